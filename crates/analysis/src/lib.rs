@@ -1,0 +1,1 @@
+//! Classification, census and rule sweeps for Cellarium.

@@ -1,0 +1,1 @@
+//! A fast, rule-generic cellular automaton toolkit with Lua scripting.

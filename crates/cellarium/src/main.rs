@@ -1,0 +1,3 @@
+//! The `cellarium` command.
+
+fn main() {}

@@ -1,0 +1,142 @@
+//! A rule on a grid, and a pattern under one.
+
+use std::fmt;
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+
+use crate::topology::Plane;
+use crate::{Pattern, Point, Rect, Rule, State, Topology};
+
+/// A rule together with the grid it runs on. It prints as `B3/S23:T30,20`. Clones are cheap.
+#[derive(Clone, Debug)]
+pub struct Automaton {
+    rule: Rule,
+    topology: Arc<dyn Topology>,
+}
+
+impl Automaton {
+    /// `rule` on `topology`.
+    pub fn new(rule: Rule, topology: Arc<dyn Topology>) -> Automaton {
+        Automaton { rule, topology }
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The grid.
+    pub fn topology(&self) -> &Arc<dyn Topology> {
+        &self.topology
+    }
+}
+
+impl From<Rule> for Automaton {
+    /// The rule on the infinite plane.
+    fn from(rule: Rule) -> Automaton {
+        Automaton::new(rule, Arc::new(Plane::INFINITE))
+    }
+}
+
+impl Default for Automaton {
+    /// Life on the infinite plane.
+    fn default() -> Automaton {
+        Rule::life().into()
+    }
+}
+
+impl fmt::Display for Automaton {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self.topology.suffix().as_str() {
+            "" => write!(formatter, "{}", self.rule.name()),
+            suffix => write!(formatter, "{}:{suffix}", self.rule.name()),
+        }
+    }
+}
+
+/// Everything that decides a pattern's future.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Snapshot {
+    /// The rule and the grid.
+    pub automaton: Automaton,
+    /// The cells. Under a B0 rule, those that differ from the background.
+    pub pattern: Pattern,
+    /// The generation number. Under a strobing B0 rule its parity is part of the state.
+    pub generation: BigUint,
+}
+
+/// Why a pattern cannot run under an automaton.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum Misfit {
+    #[error("state {state} does not exist in {rule}, which has {states} states")]
+    State { state: State, states: usize, rule: String },
+    #[error("a pattern of {width} by {height} cells does not fit the {grid} grid")]
+    Size { width: BigUint, height: BigUint, grid: String },
+    #[error("the pattern has cells outside the {grid} grid, whose center is (0, 0)")]
+    Place { grid: String },
+    #[error(
+        "{rule} gives birth amid empty cells, which would fill an infinite grid; \
+         use a finite one, such as torus:100x100"
+    )]
+    Fills { rule: String },
+}
+
+impl Snapshot {
+    /// `pattern` at generation 0.
+    pub fn new(automaton: impl Into<Automaton>, pattern: Pattern) -> Snapshot {
+        Snapshot { automaton: automaton.into(), pattern, generation: BigUint::ZERO }
+    }
+
+    /// The same cells at another generation number.
+    pub fn at(self, generation: impl Into<BigUint>) -> Snapshot {
+        Snapshot { generation: generation.into(), ..self }
+    }
+
+    /// Fails unless the rule has every state that is used and the grid holds every cell.
+    pub fn check(&self) -> Result<(), Misfit> {
+        let Automaton { rule, topology } = &self.automaton;
+        let size = topology.size();
+        if rule.fills_space() && !size.is_finite() {
+            return Err(Misfit::Fills { rule: rule.name().into() });
+        }
+        self.automaton.check_state(self.pattern.max_state())?;
+        if size.is_unbounded() {
+            return Ok(());
+        }
+        let Some(bounds) = self.pattern.bounds() else { return Ok(()) };
+        let exceeds =
+            |length: &BigUint, side: Option<u32>| side.is_some_and(|s| *length > s.into());
+        if exceeds(&bounds.width, size.width) || exceeds(&bounds.height, size.height) {
+            let (width, height) = (bounds.width, bounds.height);
+            return Err(Misfit::Size { width, height, grid: size.to_string() });
+        }
+        let inside = |rect: Rect| size.rect().intersection(rect) == Some(rect);
+        if !bounds.to_rect().is_some_and(inside) {
+            return Err(Misfit::Place { grid: size.to_string() });
+        }
+        Ok(())
+    }
+}
+
+impl Automaton {
+    /// Fails unless the cell at `point` exists and can hold `state`.
+    pub fn check_cell(&self, point: Point, state: State) -> Result<(), Misfit> {
+        let size = self.topology.size();
+        if !size.rect().contains(point) {
+            return Err(Misfit::Place { grid: size.to_string() });
+        }
+        self.check_state(state)
+    }
+
+    fn check_state(&self, state: State) -> Result<(), Misfit> {
+        let states = self.rule.states();
+        if usize::from(state) >= states {
+            return Err(Misfit::State { state, states, rule: self.rule.name().into() });
+        }
+        Ok(())
+    }
+}

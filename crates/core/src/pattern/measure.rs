@@ -1,0 +1,123 @@
+//! Counting and measuring a pattern without listing its cells.
+
+use std::sync::OnceLock;
+
+use num_bigint::{BigInt, BigUint};
+
+use super::{Block, Node, Pattern, Visit};
+use crate::{Bounds, Point, State};
+
+/// The prime modulus of fingerprints, and two arbitrary bases.
+const PRIME: u64 = (1 << 61) - 1;
+const BASES: [u64; 2] = [0x0b7e_1516_28ae_d2a7, 0x1243_f6a8_885a_308d];
+
+/// What has been worked out about a tree, wherever it is placed.
+#[derive(Debug, Default)]
+pub(super) struct Measures {
+    population: OnceLock<BigUint>,
+    max_state: OnceLock<State>,
+    /// The empty columns or rows between the cells and the root's left, top, right and bottom.
+    margins: OnceLock<[BigUint; 4]>,
+}
+
+impl Pattern {
+    /// The number of non-zero cells.
+    pub fn population(&self) -> BigUint {
+        fn count<T: Clone + From<u32> + std::iter::Sum>(pattern: &Pattern) -> T {
+            pattern.fold(T::from(0), |visit| match visit {
+                Visit::Leaf(block) => block.occupied().count_ones().into(),
+                Visit::Branch(_, quarters) => quarters.into_iter().sum(),
+            })
+        }
+        let work = || if self.level < 32 { count::<u64>(self).into() } else { count(self) };
+        self.measures.population.get_or_init(work).clone()
+    }
+
+    /// The highest state of any cell.
+    pub fn max_state(&self) -> State {
+        *self.measures.max_state.get_or_init(|| {
+            self.fold(0, |visit| match visit {
+                Visit::Leaf(block) => block.max_state(),
+                Visit::Branch(_, quarters) => quarters.into_iter().fold(0, State::max),
+            })
+        })
+    }
+
+    /// The smallest rectangle that holds every non-zero cell, if there are any.
+    pub fn bounds(&self) -> Option<Bounds> {
+        if self.is_empty() {
+            return None;
+        }
+        let [left, top, right, bottom] = self.measures.margins.get_or_init(|| {
+            [
+                self.margin([0, 2], [1, 3], |at| at.x),
+                self.margin([0, 1], [2, 3], |at| at.y),
+                self.margin([1, 3], [0, 2], |at| 7 - at.x),
+                self.margin([2, 3], [0, 1], |at| 7 - at.y),
+            ]
+        });
+        let side = BigUint::from(1u8) << self.level;
+        Some(Bounds {
+            x: &self.x + BigInt::from(left.clone()),
+            y: &self.y + BigInt::from(top.clone()),
+            width: &side - left - right,
+            height: side - top - bottom,
+        })
+    }
+
+    /// The distance from one side of the root to the nearest cell. It follows the distinct squares
+    /// that are nearest to that side down the tree, preferring their `near` quarters to the `far`.
+    fn margin(&self, near: [usize; 2], far: [usize; 2], depth: fn(Point) -> i64) -> BigUint {
+        let (mut front, mut margin) = (vec![self.root], BigUint::ZERO);
+        for level in (Block::LEVEL..self.level).rev() {
+            let half = |quarters: [usize; 2]| -> Vec<Node> {
+                let nodes =
+                    front.iter().flat_map(|&node| quarters.map(|q| self.tree.children(node)[q]));
+                nodes.filter(|&node| node != Node::EMPTY).collect()
+            };
+            let nearer = half(near);
+            margin.set_bit(level.into(), nearer.is_empty());
+            front = if nearer.is_empty() { half(far) } else { nearer };
+            front.sort_unstable();
+            front.dedup();
+        }
+        let cells = front.into_iter().flat_map(|node| self.tree.block(node).cells());
+        margin + cells.map(|(at, _)| depth(at).unsigned_abs()).min().unwrap_or(0)
+    }
+
+    /// A number below 2^61 that is equal for patterns that are shifts of each other, on any machine.
+    /// Different patterns rarely share one, but only comparing cells proves equality.
+    pub fn fingerprint(&self) -> u64 {
+        // The sum of state · a^x · b^y, with x and y counted from the corner of the bounds.
+        let Some(bounds) = self.bounds() else { return 0 };
+        let [a, b] = BASES;
+        let in_block: Vec<u64> =
+            (0..64).map(|bit| times(power(a, bit % 8), power(b, bit / 8))).collect();
+        let square = |steps: &[u64; 2]| Some(steps.map(|step| times(step, step)));
+        let steps: Vec<[u64; 2]> =
+            std::iter::successors(Some(BASES), square).take(self.level as usize).collect();
+        let sum = self.fold(0, |visit| match visit {
+            Visit::Leaf(block) => block.cells().fold(0, |sum, (at, state)| {
+                (sum + times(in_block[(8 * at.y + at.x) as usize], state.into())) % PRIME
+            }),
+            Visit::Branch(level, [nw, ne, sw, se]) => {
+                let [right, down] = steps[level as usize - 1];
+                (nw + times(right, ne) + times(down, sw + times(right, se))) % PRIME
+            }
+        });
+        let undo = |base: u64, margin: BigInt| {
+            power(base, PRIME - 1 - u64::try_from(margin % (PRIME - 1)).unwrap_or(0))
+        };
+        times(sum, times(undo(a, bounds.x - &self.x), undo(b, bounds.y - &self.y)))
+    }
+}
+
+fn times(a: u64, b: u64) -> u64 {
+    (u128::from(a) * u128::from(b) % u128::from(PRIME)) as u64
+}
+
+fn power(base: u64, exponent: u64) -> u64 {
+    (0..u64::BITS - exponent.leading_zeros()).rev().fold(1, |result, bit| {
+        times(times(result, result), if exponent >> bit & 1 == 1 { base } else { 1 })
+    })
+}

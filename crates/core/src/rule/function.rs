@@ -1,0 +1,90 @@
+//! Transitions whose domain is too large to enumerate.
+
+use std::fmt;
+use std::sync::RwLock;
+
+use foldhash::HashMap;
+
+use crate::{Point, State, Transform};
+
+/// The answers are forgotten when they take about this many bytes, so that memory stays bounded.
+const MEMO_BYTES: usize = 64 << 20;
+
+/// Why a [`Function`] gave no state. The text names the input that caused it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct FunctionError(pub String);
+
+type Source = Box<dyn Fn(&[State]) -> Result<State, FunctionError> + Send + Sync>;
+
+/// A transition that asks a function about each neighborhood as it first occurs.
+pub struct Function {
+    states: usize,
+    offsets: Vec<Point>,
+    by_count: bool,
+    source: Source,
+    memo: RwLock<HashMap<Box<[State]>, State>>,
+}
+
+impl Function {
+    /// `source` is given the center's state and then that of each of the `neighbors`. It must
+    /// always give the same answer. If `by_count`, the neighbors' states come sorted.
+    pub fn new(
+        states: usize,
+        neighbors: &[Point],
+        by_count: bool,
+        source: impl Fn(&[State]) -> Result<State, FunctionError> + Send + Sync + 'static,
+    ) -> Function {
+        let offsets = [Point::ORIGIN].iter().chain(neighbors).copied().collect();
+        Function { states, offsets, by_count, source: Box::new(source), memo: RwLock::default() }
+    }
+
+    /// The number of states.
+    pub fn states(&self) -> usize {
+        self.states
+    }
+
+    /// The center, then the neighbors.
+    pub fn offsets(&self) -> &[Point] {
+        &self.offsets
+    }
+
+    /// The next state, given the state at each of the [`offsets`](Function::offsets).
+    pub fn next(&self, cells: &[State]) -> Result<State, FunctionError> {
+        let mut key: Box<[State]> = cells.into();
+        if self.by_count {
+            key[1..].sort_unstable();
+        }
+        if let Some(state) = self.memo.read().ok().and_then(|memo| memo.get(&key).copied()) {
+            return Ok(state);
+        }
+        let state = (self.source)(&key)?;
+        if usize::from(state) >= self.states {
+            return Err(FunctionError(format!(
+                "the rule turns {key:?} into unknown state {state}"
+            )));
+        }
+        if let Ok(mut memo) = self.memo.write() {
+            if memo.len() * (key.len() + 48) > MEMO_BYTES {
+                memo.clear();
+            }
+            memo.insert(key, state);
+        }
+        Ok(state)
+    }
+
+    pub(super) fn obeys(&self, transform: Transform) -> bool {
+        let sorted = |mut points: Vec<Point>| {
+            points.sort_unstable();
+            points
+        };
+        let moved = self.offsets.iter().map(|&at| transform.apply(at)).collect();
+        self.by_count && sorted(moved) == sorted(self.offsets.clone())
+    }
+}
+
+impl fmt::Debug for Function {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Function").field("offsets", &self.offsets).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,120 @@
+//! The kinds of transition, and the lowering from dear kinds to cheap ones.
+
+use std::sync::Arc;
+
+use super::{Counts, Diagram, Function, FunctionError, RangeCounts, Table, decay};
+use crate::{Point, State, Transform};
+
+/// How a cell's next state follows from its neighborhood, cheapest kind first.
+///
+/// The first three tell only live from dead: state 1 is alive, and higher states [`decay`].
+#[derive(Clone, Debug)]
+pub enum Transition {
+    /// By the number of live neighbors at range 1.
+    Counts(Counts),
+    /// By the arrangement of live cells in the 3x3 square.
+    Table(Table),
+    /// By a weighted count over any range.
+    Range(Arc<RangeCounts>),
+    /// By the states of any cells, worked out in advance.
+    Diagram(Arc<Diagram>),
+    /// By the states of any cells, worked out on demand.
+    Function(Arc<Function>),
+}
+
+impl Transition {
+    /// The cells that are read, the center among them, in the order that
+    /// [`next`](Transition::next) takes their states.
+    pub fn offsets(&self) -> Vec<Point> {
+        match self {
+            Transition::Counts(_) | Transition::Table(_) => Table::offsets().collect(),
+            Transition::Range(range) => range.weights().iter().map(|&(at, _)| at).collect(),
+            Transition::Diagram(diagram) => diagram.offsets().to_vec(),
+            Transition::Function(function) => function.offsets().to_vec(),
+        }
+    }
+
+    /// The next state of a cell, by the definition, given the state at each of the
+    /// [`offsets`](Transition::offsets).
+    pub fn next(&self, states: usize, cells: &[State]) -> Result<State, FunctionError> {
+        let square = || (0..9).filter(|&bit| cells[bit] == 1).map(|bit| 1 << bit).sum();
+        Ok(match self {
+            Transition::Counts(counts) => decay(cells[4], counts.lives(square()), states),
+            Transition::Table(table) => decay(cells[4], table.lives(square()), states),
+            Transition::Range(range) => decay(cells[0], range.lives(cells), states),
+            Transition::Diagram(diagram) => diagram.next(cells.iter().copied()),
+            Transition::Function(function) => return function.next(cells),
+        })
+    }
+
+    /// The 3x3 table, for the kinds that have one.
+    pub fn table(&self) -> Option<Table> {
+        match self {
+            Transition::Counts(counts) => Some(Table::from_fn(|square| counts.lives(square))),
+            Transition::Table(table) => Some(*table),
+            _ => None,
+        }
+    }
+
+    pub(super) fn range(&self) -> u64 {
+        self.offsets().into_iter().map(Point::reach).max().unwrap_or(0)
+    }
+
+    pub(super) fn has_states(&self, states: usize) -> bool {
+        match self {
+            Transition::Diagram(diagram) => diagram.states() == states,
+            Transition::Function(function) => function.states() == states,
+            _ => true,
+        }
+    }
+
+    /// The cheapest kind that does the same.
+    pub(super) fn lower(self, states: usize) -> Transition {
+        let table = match &self {
+            Transition::Table(table) => Some(*table),
+            Transition::Range(range) if self.range() <= 1 && range.counts_only_live() => {
+                Some(self.sample(states))
+            }
+            Transition::Diagram(diagram) if self.range() <= 1 => {
+                Some(self.sample(states)).filter(|table| diagram.is_decaying(table))
+            }
+            _ => None,
+        };
+        match table {
+            Some(table) => table.counts().map_or(Transition::Table(table), Transition::Counts),
+            None => self,
+        }
+    }
+
+    /// What a range-1 transition does among states 0 and 1.
+    fn sample(&self, states: usize) -> Table {
+        let offsets = self.offsets();
+        Table::from_fn(|square| {
+            let cells: Vec<State> =
+                offsets.iter().map(|&at| (square & Table::bit(at) != 0).into()).collect();
+            self.next(states, &cells) == Ok(1)
+        })
+    }
+
+    /// The transition with live and dead swapped before it, after it, or both.
+    /// `None` for the kinds that know more than live and dead.
+    pub(super) fn inverted(&self, before: bool, after: bool) -> Option<Transition> {
+        Some(match self {
+            Transition::Counts(counts) => Transition::Counts(counts.inverted(before, after)),
+            Transition::Table(table) => Transition::Table(table.inverted(before, after)),
+            Transition::Range(range) => Transition::Range(Arc::new(range.inverted(before, after)?)),
+            Transition::Diagram(_) | Transition::Function(_) => return None,
+        })
+    }
+
+    /// Whether the transition is known to commute with `transform`.
+    pub(super) fn obeys(&self, transform: Transform) -> bool {
+        match self {
+            Transition::Counts(counts) => counts.obeys(transform),
+            Transition::Table(table) => table.obeys(transform),
+            Transition::Range(range) => range.obeys(transform),
+            Transition::Diagram(diagram) => diagram.obeys(transform),
+            Transition::Function(function) => function.obeys(transform),
+        }
+    }
+}

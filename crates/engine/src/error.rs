@@ -1,0 +1,40 @@
+//! Why an engine stops.
+
+use cellarium_core::pattern::TooFar;
+use cellarium_core::rule::FunctionError;
+use cellarium_core::{Canceled, Misfit};
+
+use crate::EngineKind;
+
+/// Why a pattern could not be run. After an error in a step, the world stands at some complete
+/// generation on the way.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The pattern does not go with its rule or grid.
+    #[error(transparent)]
+    Misfit(#[from] Misfit),
+    /// The work was asked to stop.
+    #[error(transparent)]
+    Canceled(#[from] Canceled),
+    /// The rule's function failed.
+    #[error(transparent)]
+    Rule(#[from] FunctionError),
+    /// The pattern is beyond an engine that works in machine words.
+    #[error(transparent)]
+    TooFar(#[from] TooFar),
+    /// The work does not fit in the memory allowed.
+    #[error("the pattern needs more than the {} MB of memory allowed; raise --memory", .limit >> 20)]
+    OutOfMemory {
+        /// The bytes allowed.
+        limit: usize,
+    },
+    /// The engine that was asked for cannot do this.
+    #[error("the {engine} engine cannot {what}")]
+    Unsupported {
+        /// The engine.
+        engine: EngineKind,
+        /// What it cannot do.
+        what: String,
+    },
+}

@@ -1,0 +1,16 @@
+//! The engines that run patterns.
+//!
+//! Results never depend on the engine. [`World`] is the front for all of them; one test harness
+//! holds each engine, kernel, vector width and topology to the `reference` engine.
+//!
+//! This crate is a part of `cellarium`, which re-exports the items that are stable.
+
+mod engine;
+mod error;
+mod options;
+mod reference;
+mod world;
+
+pub use error::Error;
+pub use options::{EngineKind, Options};
+pub use world::World;

@@ -1,0 +1,159 @@
+//! The textbook method: each live cell reports to its neighbors, and then the rule is applied to
+//! every cell that heard something. It is slow, and short enough to check by eye.
+
+use cellarium_core::{
+    Automaton, BigUint, Bounds, Cancel, Cell, Pattern, Point, Rect, Snapshot, State,
+};
+use foldhash::HashMap;
+
+use crate::engine::Engine;
+use crate::{EngineKind, Error, Options};
+
+/// The most positions that are walked in one generation beyond the edges or across a whole grid.
+const MAX_WALK: i64 = 1 << 24;
+
+pub(crate) struct Reference {
+    automaton: Automaton,
+    cells: HashMap<Point, State>,
+    generation: BigUint,
+    memory: usize,
+    cancel: Cancel,
+}
+
+impl Reference {
+    pub(crate) fn new(start: &Snapshot, options: &Options) -> Result<Reference, Error> {
+        if start.pattern.population() > (options.memory / 64).into() {
+            return Err(Error::OutOfMemory { limit: options.memory });
+        }
+        Ok(Reference {
+            automaton: start.automaton.clone(),
+            cells: start.pattern.cells()?.collect(),
+            generation: start.generation.clone(),
+            memory: options.memory,
+            cancel: options.cancel.clone(),
+        })
+    }
+
+    fn step(&mut self) -> Result<(), Error> {
+        let rule = self.automaton.rule();
+        let transition = &rule.phases()[usize::from(self.generation.bit(0)) % rule.phases().len()];
+        let offsets = transition.offsets();
+        let grid = self.automaton.topology().size().rect();
+        let blank = || vec![0; offsets.len()];
+        let most_tallies = self.memory / (2 * offsets.len() + 128);
+
+        // A cell's tally is the state that it sees at each offset.
+        let mut tallies: HashMap<Point, Vec<State>> = HashMap::default();
+        if rule.fills_space() {
+            tallies.extend(walk(grid)?.map(|at| (at, blank())));
+        }
+        for (at, state) in self.live().chain(self.ghosts()?) {
+            for (index, &offset) in offsets.iter().enumerate() {
+                if grid.contains(at - offset) {
+                    tallies.entry(at - offset).or_insert_with(blank)[index] = state;
+                }
+            }
+            self.cancel.check()?;
+            if tallies.len() > most_tallies {
+                return Err(Error::OutOfMemory { limit: self.memory });
+            }
+        }
+
+        let mut next = HashMap::default();
+        for (at, tally) in tallies {
+            match transition.next(rule.states(), &tally)? {
+                0 => None,
+                state => next.insert(at, state),
+            };
+        }
+        self.cells = next;
+        self.generation += 1u8;
+        Ok(())
+    }
+
+    fn live(&self) -> impl Iterator<Item = Cell> {
+        self.cells.iter().map(|(&at, &state)| (at, state))
+    }
+
+    /// The positions within range outside the grid that stand for live cells.
+    fn ghosts(&self) -> Result<Vec<Cell>, Error> {
+        let (topology, range) = (self.automaton.topology(), self.automaton.rule().range().into());
+        let Some(live) = Rect::around(self.cells.keys().copied()) else { return Ok(Vec::new()) };
+        let (size, mut inside) = (topology.size(), topology.size().rect());
+        // Along an infinite axis, ghosts stand level with their cells.
+        if size.width.is_none() {
+            (inside.x, inside.width) = (live.x, live.width);
+        }
+        if size.height.is_none() {
+            (inside.y, inside.height) = (live.y, live.height);
+        }
+        let mut borders = Vec::new();
+        if size.width.is_some() {
+            let columns = [inside.x - range, inside.right()];
+            borders.extend(columns.map(|x| Rect::new(x, inside.y, range, inside.height)));
+        }
+        if size.height.is_some() {
+            let (outer, rows) = (inside.grow(range), [inside.y - range, inside.bottom()]);
+            borders.extend(rows.map(|y| Rect::new(outer.x, y, outer.width, range)));
+        }
+        let mut ghosts = Vec::new();
+        for border in borders {
+            let ghost = |at| Some((at, *self.cells.get(&topology.resolve(at)?)?));
+            ghosts.extend(walk(border)?.filter_map(ghost));
+        }
+        Ok(ghosts)
+    }
+}
+
+fn walk(area: Rect) -> Result<impl Iterator<Item = Point>, Error> {
+    if area.width.saturating_mul(area.height) > MAX_WALK {
+        let what = "run a grid this large".into();
+        return Err(Error::Unsupported { engine: EngineKind::Reference, what });
+    }
+    Ok(area.points())
+}
+
+impl Engine for Reference {
+    fn kind(&self) -> EngineKind {
+        EngineKind::Reference
+    }
+
+    fn generation(&self) -> BigUint {
+        self.generation.clone()
+    }
+
+    fn advance(&mut self, generations: &BigUint) -> Result<(), Error> {
+        let end = &self.generation + generations;
+        while self.generation < end {
+            self.cancel.check()?;
+            self.step()?;
+        }
+        Ok(())
+    }
+
+    fn pattern(&self) -> Pattern {
+        self.live().collect()
+    }
+
+    fn population(&self) -> BigUint {
+        self.cells.len().into()
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        Rect::around(self.cells.keys().copied()).map(Bounds::from)
+    }
+
+    fn rasterize(&self, view: Rect, states: &mut [State]) {
+        for (state, at) in states.iter_mut().zip(view.points()) {
+            *state = self.cells.get(&at).copied().unwrap_or(0);
+        }
+    }
+
+    fn set(&mut self, at: Point, state: State) -> Result<(), Error> {
+        match state {
+            0 => self.cells.remove(&at),
+            _ => self.cells.insert(at, state),
+        };
+        Ok(())
+    }
+}

@@ -1,0 +1,1 @@
+//! Rule strings and pattern files for Cellarium.
