@@ -7,10 +7,12 @@
 
 mod engine;
 mod error;
+mod memory;
 mod options;
 mod reference;
 mod world;
 
 pub use error::Error;
+pub use memory::{Memory, MemoryError};
 pub use options::{EngineKind, Options};
 pub use world::World;

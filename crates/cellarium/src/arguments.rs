@@ -1,0 +1,127 @@
+//! The options that mean the same in every command: raw arguments, and the settings they give.
+//!
+//! A command takes a group with `#[command(flatten)]`.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use cellarium_core::{BigUint, Integer};
+use cellarium_engine::{EngineKind, Memory};
+use cellarium_notation::records::{Format, Records};
+use clap::ValueHint;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde::de::{DeserializeOwned, IntoDeserializer, value};
+
+use crate::failure::Outcome;
+use crate::signals;
+use crate::terminal::Stdout;
+
+/// The most threads that `--threads` may ask for.
+const MAX_THREADS: i64 = 1024;
+
+/// The help for a PATTERN argument.
+pub const PATTERN_HELP: &str = "A file, - for stdin, a built-in name (glider), an apgcode \
+    (xq4_153), RLE ('3o$o$bo!') or soup:WxH[:SEED[:DENSITY]]";
+
+/// Where to look for names.
+#[derive(clap::Args, Debug, Default)]
+pub struct PathArgs {
+    /// Look for rules and plugins here, before CELLARIUM_PATH and the built-ins
+    #[arg(long = "path", id = "path", value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub folders: Vec<PathBuf>,
+}
+
+/// Which rule and grid.
+#[derive(clap::Args, Debug, Default)]
+pub struct RuleArgs {
+    /// A rule (B36/S23), a name (HighLife), or a .rule or .lua file [default: the pattern's own,
+    /// or B3/S23]
+    #[arg(short, long)]
+    pub rule: Option<String>,
+
+    /// infinite, torus:WxH, bounded:WxH, klein:WxH, cross:WxH, sphere:N, hex, hex-torus:WxH,
+    /// hex-bounded:WxH, or a .lua plugin
+    #[arg(short, long)]
+    pub topology: Option<String>,
+
+    #[command(flatten)]
+    pub path: PathArgs,
+}
+
+/// How to run.
+#[derive(clap::Args, Debug)]
+pub struct EngineArgs {
+    /// How to step; results never depend on it
+    #[arg(long, default_value = "auto", help_heading = "Resources")]
+    #[arg(value_parser = one_of::<EngineKind>(&["auto", "tiles", "hashlife", "reference"]))]
+    engine: EngineKind,
+
+    /// How many threads to use [default: all cores]
+    #[arg(long, value_name = "N", help_heading = "Resources")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
+    threads: Option<u16>,
+
+    /// How much memory to use, such as 500M [default: half of what there is]
+    #[arg(long, value_name = "SIZE", help_heading = "Resources")]
+    memory: Option<Memory>,
+}
+
+impl EngineArgs {
+    /// The settings, with Ctrl-C wired in. No thread is started.
+    pub fn options(&self) -> cellarium_engine::Options {
+        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let mut options = cellarium_engine::Options::default();
+        options.engine = self.engine;
+        options.threads = self.threads.map_or_else(cores, usize::from);
+        options.memory = self.memory.unwrap_or_else(Memory::share).0;
+        options.cancel = signals::cancel();
+        options
+    }
+
+    /// The same settings, after starting rayon's global pool with that many threads.
+    pub fn options_with_pool(&self) -> Outcome<cellarium_engine::Options> {
+        let options = self.options();
+        rayon::ThreadPoolBuilder::new().num_threads(options.threads).build_global()?;
+        Ok(options)
+    }
+}
+
+/// How to print.
+#[derive(clap::Args, Debug)]
+pub struct FormatArgs {
+    /// How to print results; json is one object per line
+    #[arg(long, default_value = "text", value_parser = one_of::<Format>(&["text", "csv", "json"]))]
+    pub format: Format,
+}
+
+impl FormatArgs {
+    /// A stream of records to stdout.
+    pub fn records(&self) -> Records<Stdout> {
+        Records::new(self.format, Stdout)
+    }
+
+    /// Prints a lone record.
+    pub fn print(&self, record: &impl serde::Serialize) -> Outcome {
+        Ok(cellarium_notation::records::write_one(self.format, Stdout, record)?)
+    }
+}
+
+/// A `value_parser` for a library's enum, by the names that serde gives it.
+pub fn one_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
+where
+    T: DeserializeOwned + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names)
+        .try_map(|name| T::deserialize(IntoDeserializer::<value::Error>::into_deserializer(name)))
+}
+
+/// A `value_parser` for a count of any size, written like `1000`, `1e9` or `2^100`.
+pub fn big_count(text: &str) -> Result<BigUint, String> {
+    let integer = text.parse::<Integer>().map_err(|error| error.to_string())?;
+    integer.to_count().ok_or_else(|| "it cannot be negative".into())
+}
+
+/// A `value_parser` for a count that fits a machine word, written in the same ways.
+pub fn count(text: &str) -> Result<u64, String> {
+    big_count(text)?.try_into().map_err(|_| "it must be below 2^64".into())
+}

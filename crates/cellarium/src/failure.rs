@@ -1,0 +1,46 @@
+//! How a command ends.
+
+use std::process::ExitCode;
+
+use crate::{signals, terminal};
+
+/// What a command returns.
+pub type Outcome<T = ()> = Result<T, Failure>;
+
+/// Why a command did not succeed. `?` makes one from any error, whose Display is the message.
+#[derive(Debug)]
+pub enum Failure {
+    /// Bad input or failed work: status 1.
+    Error(String),
+    /// Options that make no sense together: status 2.
+    Usage(String),
+    /// All has been said already; exit with this status.
+    Status(u8),
+}
+
+impl<E: std::error::Error> From<E> for Failure {
+    fn from(error: E) -> Failure {
+        Failure::Error(error.to_string())
+    }
+}
+
+/// Reports the outcome and gives the exit status.
+pub fn conclude(outcome: Outcome) -> ExitCode {
+    let _ending = signals::finish_first();
+    if signals::reader_has_left() {
+        return ExitCode::SUCCESS;
+    }
+    let status = match outcome {
+        Ok(()) => 0,
+        Err(Failure::Status(status)) => status,
+        Err(Failure::Usage(message)) => {
+            terminal::error(message);
+            2
+        }
+        Err(Failure::Error(message)) => {
+            terminal::error(message);
+            1
+        }
+    };
+    signals::interrupted_status().unwrap_or(status).into()
+}

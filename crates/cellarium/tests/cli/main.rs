@@ -1,0 +1,17 @@
+//! The binary, run as a user runs it.
+
+mod census;
+mod classify;
+mod conformance;
+mod convert;
+mod frame;
+mod list;
+mod merge;
+mod render;
+mod rule;
+mod run;
+mod sandbox;
+mod script;
+mod sweep;
+mod tutorial;
+mod view;

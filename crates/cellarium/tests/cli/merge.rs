@@ -1,0 +1,1 @@
+//! `cellarium merge`
