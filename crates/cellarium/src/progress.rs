@@ -94,6 +94,7 @@ pub fn beside_stderr<T>(print: impl FnOnce() -> T) -> T {
 
 /// Runs `print` with the bar out of the way, if stdout shares its terminal.
 pub fn beside_stdout<T>(print: impl FnOnce() -> T) -> T {
-    static SHARED: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| io::stdout().is_terminal());
+    static SHARED: std::sync::LazyLock<bool> =
+        std::sync::LazyLock::new(|| io::stdout().is_terminal());
     if *SHARED { beside_stderr(print) } else { print() }
 }

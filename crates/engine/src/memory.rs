@@ -45,7 +45,8 @@ fn control_group_limit(groups: &str, root: &Path) -> Option<u64> {
             "memory" => (root.join("memory"), "memory.limit_in_bytes"),
             _ => return None,
         };
-        let read = |group| fs::read_to_string(root.join(group).join(file)).ok()?.trim().parse().ok();
+        let read =
+            |group| fs::read_to_string(root.join(group).join(file)).ok()?.trim().parse().ok();
         Path::new(group).ancestors().filter_map(read).min()
     };
     groups.lines().filter_map(limit).min()

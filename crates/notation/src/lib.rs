@@ -1,1 +1,4 @@
 //! Rule strings and pattern files for Cellarium.
+
+pub mod output;
+pub mod records;

@@ -127,7 +127,8 @@ fn open(path: &Path) -> io::Result<(File, Option<Draft>)> {
             return Err(io::Error::new(ErrorKind::NotFound, cause));
         }
         None => {
-            let (file, name) = drafts().make_in(folder, |name| File::create_new(name))?.into_parts();
+            let (file, name) =
+                drafts().make_in(folder, |name| File::create_new(name))?.into_parts();
             (file, Some(name))
         }
     };

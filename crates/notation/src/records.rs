@@ -122,7 +122,8 @@ impl<W: Write> Records<W> {
         let mut rows = std::mem::take(&mut self.held);
         self.layout.resize(columns.len(), Column::default());
         for (column, value) in rows.iter().flat_map(|row| row.iter().enumerate()) {
-            self.layout[column].has_words |= !self.has_header && !value.is_null() && !is_number(value);
+            self.layout[column].has_words |=
+                !self.has_header && !value.is_null() && !is_number(value);
         }
         if !std::mem::replace(&mut self.has_header, true) {
             rows.insert(0, columns.iter().map(|key| key.as_str().into()).collect());
@@ -136,7 +137,8 @@ impl<W: Write> Records<W> {
             text if text.is_empty() => "-".into(),
             text => printable(&text).into_owned(),
         };
-        let rows: Vec<Vec<String>> = rows.iter().map(|row| row.iter().map(entry).collect()).collect();
+        let rows: Vec<Vec<String>> =
+            rows.iter().map(|row| row.iter().map(entry).collect()).collect();
         for (column, entry) in rows.iter().flat_map(|row| row.iter().enumerate()) {
             let width = &mut self.layout[column].width;
             *width = entry.chars().count().min(MAX_COLUMN_WIDTH).max(*width);
@@ -189,7 +191,9 @@ fn flatten(value: &Value) -> Cow<'_, str> {
         Value::Array(items) if items.iter().all(is_plain) => {
             items.iter().map(flatten).collect::<Vec<_>>().join(" ").into()
         }
-        Value::Object(fields) if fields.iter().all(|(key, item)| is_word(key) && is_plain(item)) => {
+        Value::Object(fields)
+            if fields.iter().all(|(key, item)| is_word(key) && is_plain(item)) =>
+        {
             let pairs = fields.iter().map(|(key, item)| format!("{key}:{}", flatten(item)));
             pairs.collect::<Vec<_>>().join(" ").into()
         }
@@ -212,7 +216,11 @@ fn csv(rows: &[Vec<Value>]) -> String {
             text.insert(0, '\'');
         }
         // Some locales split at semicolons, which would let a formula start in mid-entry.
-        if text.contains([',', ';', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+        if text.contains([',', ';', '"']) {
+            format!("\"{}\"", text.replace('"', "\"\""))
+        } else {
+            text
+        }
     };
     let line = |row: &Vec<Value>| match row.iter().map(entry).collect::<Vec<_>>().join(",") {
         blank if blank.is_empty() => "\"\"\n".into(),
