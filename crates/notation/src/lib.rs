@@ -2,3 +2,4 @@
 
 pub mod output;
 pub mod records;
+pub mod soup;
