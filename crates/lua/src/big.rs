@@ -1,0 +1,97 @@
+//! Integers beyond Lua's 64 bits. Whatever fits is a plain Lua integer, so `==` always works.
+
+use cellarium_core::{BigInt, Integer};
+use mlua::{IntoLua, Lua, MetaMethod, Result, UserData, UserDataFields, UserDataMethods, Value};
+use num_integer::Integer as _;
+use num_traits::{ToPrimitive, Zero};
+
+use crate::data::describe;
+use crate::error::{OrFault, fault};
+use crate::fields::deserialize;
+
+/// A power may have at most this many bits.
+const MAX_POWER_BITS: u64 = 1 << 20;
+
+/// An exact integer on its way to Lua.
+pub(crate) struct Exact(pub BigInt);
+
+impl IntoLua for Exact {
+    fn into_lua(self, lua: &Lua) -> Result<Value> {
+        match self.0.to_i64() {
+            Some(small) => Ok(Value::Integer(small)),
+            None => Big(self.0).into_lua(lua),
+        }
+    }
+}
+
+/// An integer that does not fit in 64 bits.
+pub(crate) struct Big(pub BigInt);
+
+/// Any whole number: an integer, a float that is exact, a big integer, or text such as `2^100`.
+pub(crate) fn integer(value: &Value) -> Result<BigInt> {
+    match value {
+        Value::Integer(small) => Ok((*small).into()),
+        Value::UserData(big) if big.is::<Big>() => Ok(big.borrow::<Big>()?.0.clone()),
+        Value::String(text) => Ok(text.to_string_lossy().parse::<Integer>().or_fault()?.0),
+        Value::Number(_) => Ok(deserialize::<Integer>(value)?.0),
+        other => Err(fault(format!("expected a whole number, got {}", describe(other)))),
+    }
+}
+
+fn float(value: &Value) -> Result<f64> {
+    value.as_number().map_or_else(|| Ok(integer(value)?.to_f64().unwrap_or(f64::NAN)), Ok)
+}
+
+fn divisor(value: BigInt) -> Result<BigInt> {
+    if value.is_zero() { Err(fault("attempt to divide by zero")) } else { Ok(value) }
+}
+
+fn power(base: BigInt, exponent: BigInt) -> Result<BigInt> {
+    let fits = |&exponent: &u32| base.bits().saturating_mul(exponent.into()) <= MAX_POWER_BITS;
+    let exponent = exponent.to_u32().filter(fits);
+    Ok(base.pow(exponent.ok_or_else(|| fault("the exponent is negative or too large"))?))
+}
+
+impl UserData for Big {
+    fn add_fields<F: UserDataFields<Big>>(fields: &mut F) {
+        fields.add_meta_field("__name", "big integer");
+    }
+
+    fn add_methods<M: UserDataMethods<Big>>(methods: &mut M) {
+        type Operation = fn(BigInt, BigInt) -> Result<BigInt>;
+        let operations: [(MetaMethod, Operation); 6] = [
+            (MetaMethod::Add, |a, b| Ok(a + b)),
+            (MetaMethod::Sub, |a, b| Ok(a - b)),
+            (MetaMethod::Mul, |a, b| Ok(a * b)),
+            (MetaMethod::IDiv, |a, b| Ok(a.div_floor(&divisor(b)?))),
+            (MetaMethod::Mod, |a, b| Ok(a.mod_floor(&divisor(b)?))),
+            (MetaMethod::Pow, power),
+        ];
+        for (name, operation) in operations {
+            methods.add_meta_function(name, move |_, (a, b): (Value, Value)| {
+                operation(integer(&a)?, integer(&b)?).map(Exact)
+            });
+        }
+        for (name, or_equal) in [(MetaMethod::Lt, false), (MetaMethod::Le, true)] {
+            methods.add_meta_function(name, move |_, (a, b): (Value, Value)| {
+                let order = match a.is_number() || b.is_number() {
+                    true => float(&a)?.partial_cmp(&float(&b)?),
+                    false => Some(integer(&a)?.cmp(&integer(&b)?)),
+                };
+                Ok(order.is_some_and(|order| order.is_lt() || or_equal && order.is_eq()))
+            });
+        }
+        methods.add_meta_function(MetaMethod::Eq, |_, (a, b): (Value, Value)| {
+            Ok(integer(&a).ok() == integer(&b).ok())
+        });
+        // As between Lua's own integers, `/` gives a float.
+        methods.add_meta_function(MetaMethod::Div, |_, (a, b): (Value, Value)| {
+            Ok(float(&a)? / float(&b)?)
+        });
+        methods.add_meta_function(MetaMethod::Concat, |_, (a, b): (Value, Value)| {
+            Ok(a.to_string()? + &b.to_string()?)
+        });
+        methods.add_meta_method(MetaMethod::Unm, |_, big, ()| Ok(Exact(-&big.0)));
+        methods.add_meta_method(MetaMethod::ToString, |_, big, ()| Ok(big.0.to_string()));
+    }
+}

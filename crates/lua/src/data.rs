@@ -1,0 +1,146 @@
+//! Plain data between Lua and serde, by way of JSON values.
+
+use cellarium_core::{BigInt, Integer};
+use mlua::{IntoLua, Lua, Result, Table, Value};
+use serde::Serialize;
+use serde_json::{Map, Value as Json};
+
+use crate::big::{Big, Exact};
+use crate::error::{OrFault, fault};
+
+/// Tables may nest this deep.
+const MAX_DEPTH: usize = 32;
+
+/// One value may take about this many bytes. Tables that share parts can stand for far more.
+const MAX_BYTES: usize = 256 << 20;
+
+/// The metatable field that lists a record's keys in order, those without a value too.
+const KEYS: &str = "keys";
+
+/// Record keys whose text is never a number, however it looks.
+const TEXT_KEYS: [&str; 4] = ["name", "seed", "detail", "file"];
+
+/// A value as an error message shows it.
+pub(crate) fn describe(value: &Value) -> String {
+    match value {
+        Value::String(text) => {
+            let text = text.to_string_lossy();
+            let start: String = text.chars().take(40).collect();
+            format!("{start:?}{}", if start.len() < text.len() { "..." } else { "" })
+        }
+        Value::Number(number) => format!("{number:?}"),
+        Value::Nil | Value::Boolean(_) | Value::Integer(_) => value.to_string().unwrap_or_default(),
+        Value::UserData(data) => {
+            let name = data.metatable().and_then(|metatable| metatable.get::<String>("__name"));
+            format!("a {}", name.as_deref().unwrap_or("userdata"))
+        }
+        other => format!("a {}", other.type_name()),
+    }
+}
+
+/// A Lua value as JSON. Patterns and rules become their text.
+pub(crate) fn to_json(value: &Value) -> Result<Json> {
+    convert(value, 0, &mut 0)
+}
+
+fn convert(value: &Value, depth: usize, bytes: &mut usize) -> Result<Json> {
+    *bytes += size_of::<Json>() + value.as_string().map_or(0, |text| text.as_bytes().len());
+    if *bytes > MAX_BYTES {
+        return Err(fault(format!("the data takes more than {} MB", MAX_BYTES >> 20)));
+    }
+    let exact = |number: BigInt| serde_json::to_value(Integer(number)).or_fault();
+    Ok(match value {
+        Value::Nil => Json::Null,
+        Value::Boolean(flag) => (*flag).into(),
+        Value::Integer(number) => (*number).into(),
+        // `1e6` and `10 / 2` are floats in Lua, and should do where a count is wanted.
+        Value::Number(number) if number.fract() == 0.0 && number.abs() < 2f64.powi(53) => {
+            (*number as i64).into()
+        }
+        Value::Number(number) => (*number).into(),
+        Value::String(text) => text.to_string_lossy().into(),
+        Value::UserData(big) if big.is::<Big>() => exact(big.borrow::<Big>()?.0.clone())?,
+        Value::UserData(_) => value.to_string()?.into(),
+        Value::Table(_) if depth == MAX_DEPTH => {
+            return Err(fault(format!("a table holds itself, or nests over {MAX_DEPTH} deep")));
+        }
+        Value::Table(table) => {
+            let mut below = |value: &Value| convert(value, depth + 1, bytes);
+            let entries = table.pairs().collect::<Result<Vec<(Value, Value)>>>()?;
+            let keys = record_keys(table)?;
+            let is_place = |key: &Value| key.as_usize().is_some_and(|n| (1..=entries.len()).contains(&n));
+            if keys.is_none() && entries.iter().all(|(key, _)| is_place(key)) {
+                let items = table.sequence_values().map(|item| below(&item?));
+                return items.collect::<Result<Json>>();
+            }
+            let mut named = Vec::new();
+            for (key, value) in &entries {
+                let Some(name) = below(key).ok().filter(|key| key.is_string() || key.is_number())
+                else {
+                    return Err(fault(format!("{} cannot be a key", describe(key))));
+                };
+                let name = name.as_str().map_or_else(|| name.to_string(), String::from);
+                named.push((key.as_integer(), name, below(value)?));
+            }
+            named.sort_by(|a, b| (a.0, &a.1).cmp(&(b.0, &b.1)));
+            let mut map: Map<_, _> = keys.into_iter().flatten().map(|k| (k, Json::Null)).collect();
+            map.extend(named.into_iter().map(|(_, name, value)| (name, value)));
+            map.into()
+        }
+        other => return Err(fault(format!("expected plain data, got {}", describe(other)))),
+    })
+}
+
+/// The keys that a record was made with; `None` for any other table.
+pub(crate) fn record_keys(table: &Table) -> Result<Option<Vec<String>>> {
+    Ok(table.metatable().and_then(|metatable| metatable.raw_get(KEYS).ok()))
+}
+
+/// Gives a table a record's order of keys, and lets it print as JSON.
+pub(crate) fn mark_record(lua: &Lua, table: &Table, keys: Vec<String>) -> Result<()> {
+    let print = match lua.named_registry_value::<Option<mlua::Function>>("print record")? {
+        Some(print) => print,
+        None => {
+            let print = lua.create_function(|_, record| Ok(to_json(&record)?.to_string()))?;
+            lua.set_named_registry_value("print record", &print)?;
+            print
+        }
+    };
+    let entries = [(KEYS, keys.into_lua(lua)?), ("__tostring", Value::Function(print))];
+    table.set_metatable(Some(lua.create_table_from(entries)?))
+}
+
+/// A record, or any other plain data, as a Lua value. Null becomes nil.
+pub(crate) fn to_lua(lua: &Lua, data: &impl Serialize) -> Result<Value> {
+    from_json(lua, serde_json::to_value(data).or_fault()?, "")
+}
+
+fn from_json(lua: &Lua, json: Json, key: &str) -> Result<Value> {
+    match json {
+        Json::Null => Ok(Value::Nil),
+        Json::Bool(flag) => Ok(Value::Boolean(flag)),
+        Json::Number(number) => match number.as_i128() {
+            Some(whole) => Exact(whole.into()).into_lua(lua),
+            None => number.as_f64().into_lua(lua),
+        },
+        // An `Integer` beyond 2^53 is serialized as its digits.
+        Json::String(text) => match text.parse::<BigInt>() {
+            Ok(number) if number.bits() > 53 && !TEXT_KEYS.contains(&key) => {
+                Exact(number).into_lua(lua)
+            }
+            _ => text.into_lua(lua),
+        },
+        Json::Array(items) => {
+            let items = items.into_iter().map(|item| from_json(lua, item, key));
+            items.collect::<Result<Vec<Value>>>()?.into_lua(lua)
+        }
+        Json::Object(map) => {
+            let table = lua.create_table_with_capacity(0, map.len())?;
+            mark_record(lua, &table, map.keys().cloned().collect())?;
+            for (key, value) in map {
+                table.raw_set(key.as_str(), from_json(lua, value, &key)?)?;
+            }
+            Ok(Value::Table(table))
+        }
+    }
+}

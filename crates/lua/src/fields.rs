@@ -1,0 +1,130 @@
+//! Reading a table of named values, such as options, so that no misspelling goes unnoticed.
+
+use mlua::{Result, Table, Value};
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value as Json};
+
+use crate::data::{describe, to_json};
+use crate::error::{Report, fault, unknown};
+
+/// The entries of a table that have not been asked for yet.
+pub(crate) struct Fields {
+    /// What an entry is called in messages.
+    noun: &'static str,
+    left: Vec<(String, Value)>,
+    known: Vec<&'static str>,
+}
+
+impl Fields {
+    pub fn new(noun: &'static str, table: Option<&Table>) -> Result<Fields> {
+        let mut left = Vec::new();
+        for entry in table.iter().flat_map(|table| table.pairs()) {
+            match entry? {
+                (Value::String(name), value) => left.push((name.to_string_lossy(), value)),
+                (_, value) => {
+                    let value = describe(&value);
+                    return Err(fault(format!("each {noun} needs a name, but {value} has none")));
+                }
+            }
+        }
+        // Lua's order changes from run to run, and the first complaint should not.
+        left.sort_by(|a, b| a.0.cmp(&b.0));
+        Ok(Fields { noun, left, known: Vec::new() })
+    }
+
+    /// An entry as it is, if there is one.
+    pub fn value(&mut self, name: &'static str) -> Option<Value> {
+        self.known.push(name);
+        let index = self.left.iter().position(|(key, _)| key == name)?;
+        Some(self.left.remove(index).1)
+    }
+
+    /// An entry as `read` understands it.
+    pub fn read<T>(
+        &mut self,
+        name: &'static str,
+        read: impl FnOnce(Value) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let value = self.value(name).map(read).transpose();
+        value.map_err(|error| self.bad(name, &Report::of(&error).message))
+    }
+
+    /// An entry as plain data.
+    pub fn get<T: DeserializeOwned>(&mut self, name: &'static str) -> Result<Option<T>> {
+        self.read(name, |value| deserialize(&value))
+    }
+
+    /// Fails if any entry was not asked for.
+    pub fn finish(self) -> Result<()> {
+        self.left.first().map_or(Ok(()), |(name, _)| Err(unknown(self.noun, name, &self.known)))
+    }
+
+    /// The other entries as a struct whose fields all have defaults.
+    pub fn rest<T: DeserializeOwned>(self) -> Result<T> {
+        let mut all = Map::new();
+        for (name, value) in &self.left {
+            let json = to_json(value).map_err(|error| self.bad(name, &Report::of(&error).message))?;
+            // serde does not say which field it failed on, so each is tried alone first.
+            let alone = Json::Object([(name.clone(), json.clone())].into_iter().collect());
+            if let Err(error) = T::deserialize(alone) {
+                let text = error.to_string();
+                if text.starts_with(&format!("unknown field `{name}`")) {
+                    let known: Vec<&str> = quoted(&text).skip(1).chain(self.known).collect();
+                    return Err(unknown(self.noun, name, &known));
+                } else if !text.starts_with("missing field") {
+                    return Err(self.bad(name, &in_lua_terms(&error)));
+                }
+            }
+            all.insert(name.clone(), json);
+        }
+        T::deserialize(Json::Object(all)).map_err(|error| fault(in_lua_terms(&error)))
+    }
+
+    fn bad(&self, name: &str, cause: &str) -> mlua::Error {
+        fault(format!("bad {} `{name}`: {cause}", self.noun))
+    }
+}
+
+/// A Lua value as any plain data.
+pub(crate) fn deserialize<T: DeserializeOwned>(value: &Value) -> Result<T> {
+    T::deserialize(to_json(value)?).map_err(|error| fault(in_lua_terms(&error)))
+}
+
+fn quoted(text: &str) -> impl Iterator<Item = &str> {
+    text.split('`').skip(1).step_by(2)
+}
+
+/// serde's complaint, without the names of Rust's types.
+fn in_lua_terms(error: &serde_json::Error) -> String {
+    let text = error.to_string();
+    if text.starts_with("unknown variant") || text.starts_with("unknown field") {
+        let names: Vec<&str> = quoted(&text).collect();
+        let noun = if text.starts_with("unknown field") { "key" } else { "choice" };
+        return Report::of(&unknown(noun, names[0], &names[1..])).message;
+    }
+    let complaint = text.strip_prefix("invalid type: ").or(text.strip_prefix("invalid value: "));
+    let Some((found, expected)) = complaint.and_then(|rest| rest.rsplit_once(", expected ")) else {
+        return text;
+    };
+    let expected = match expected {
+        "u8" => "a whole number from 0 to 255",
+        "u16" => "a whole number from 0 to 65535",
+        "u32" => "a whole number from 0 to 4294967295",
+        "u64" | "usize" => "a whole number, 0 or more",
+        "i32" | "i64" => "a whole number",
+        "f32" | "f64" => "a number",
+        "a sequence" => "a list",
+        "string or map" | "path string" => "a string",
+        _ if expected.starts_with("a nonzero") => "a whole number, 1 or more",
+        _ if expected.starts_with("struct") || expected == "a map" => "a table",
+        _ => expected,
+    };
+    let found = match found {
+        "sequence" => "a list",
+        "map" => "a table",
+        "null" => "nil",
+        _ if found.starts_with("string") => &found["string ".len()..],
+        _ => quoted(found).next().unwrap_or(found),
+    };
+    format!("expected {expected}, got {found}")
+}

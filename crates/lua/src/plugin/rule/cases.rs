@@ -1,0 +1,200 @@
+//! Working out all of a rule's answers, and lowering them to a native transition.
+//!
+//! Only the slots that the function reads are varied. A Generations rule of 256 states reads just
+//! `count[1]`, so it has a few hundred cases, not 10^17.
+
+use std::sync::Arc;
+
+use cellarium_core::rule::{Diagram, DiagramTooLarge, RangeCounts, decay};
+use cellarium_core::{Point, State, Transition};
+use foldhash::HashMap;
+use mlua::Result;
+
+use super::Description;
+use super::oracle::Answer;
+use crate::plugin::sandbox::at_function;
+
+/// At most this many cases are worked out in advance.
+const MAX_CASES: usize = 1 << 21;
+
+/// Building the decision diagram may take this many steps.
+const MAX_DIAGRAM_STEPS: usize = 1 << 24;
+
+/// A first look at this many cases of each state shows early if there will be too many.
+const GLANCE: usize = 200;
+
+/// The answers for each state of the cell.
+pub(super) struct Cases(Vec<Row>);
+
+/// The answers for one state of the cell.
+#[derive(Clone, Default)]
+struct Row {
+    /// The slots that the function has been seen to read.
+    slots: Vec<usize>,
+    /// The key has the slots' values as its digits, the first slot's lowest.
+    answers: HashMap<u128, State>,
+}
+
+/// The slots of a rule, and the values that they can take.
+#[derive(Clone, Copy)]
+struct Domain {
+    slots: usize,
+    /// One more than the highest value.
+    base: u32,
+    /// Whether the values add up to the highest, as counts do.
+    by_count: bool,
+}
+
+impl Domain {
+    fn of(Description { states, neighbors, by_count, .. }: &Description) -> Domain {
+        let (slots, base) = match by_count {
+            true => (*states, neighbors.len() + 1),
+            false => (neighbors.len(), *states),
+        };
+        Domain { slots, base: base as u32, by_count: *by_count }
+    }
+
+    /// The number of cases if `read` slots vary; infinite if their keys would overflow.
+    fn cases(self, read: usize) -> f64 {
+        let base = f64::from(self.base);
+        match self.by_count {
+            _ if u128::from(self.base).checked_pow(read as u32).is_none() => f64::INFINITY,
+            true => (1..=read.min(self.slots - 1)).map(|k| (base - 1.0) / k as f64 + 1.0).product(),
+            false => base.powi(read as i32),
+        }
+    }
+
+    /// Each case in which `slots` vary. By count, one other slot takes the neighbors that are left.
+    fn each(self, slots: &[usize]) -> impl Iterator<Item = Vec<u32>> + use<> {
+        let spare = (0..self.slots).find(|slot| !slots.contains(slot)).unwrap_or(0);
+        let varied: Vec<usize> =
+            slots.iter().copied().filter(|&slot| !self.by_count || slot != spare).collect();
+        let mut first = vec![0; self.slots];
+        if self.by_count {
+            first[spare] = self.base - 1;
+        }
+        std::iter::successors(Some(first), move |last| {
+            let mut values = last.clone();
+            for &slot in &varied {
+                if self.by_count && values[spare] > 0 {
+                    values[spare] -= 1;
+                } else if self.by_count {
+                    values[spare] = std::mem::take(&mut values[slot]);
+                    continue;
+                } else if values[slot] + 1 == self.base {
+                    values[slot] = 0;
+                    continue;
+                }
+                values[slot] += 1;
+                return Some(values);
+            }
+            None
+        })
+    }
+
+    fn key(self, slots: &[usize], values: &[u32]) -> u128 {
+        slots.iter().rev().fold(0, |key, &slot| key * u128::from(self.base) + u128::from(values[slot]))
+    }
+}
+
+impl Cases {
+    /// Asks about every case, unless there are too many or the plugin `is_spent`.
+    pub fn explore(
+        description: &Description,
+        ask: impl Fn(State, &[u32]) -> Result<Answer>,
+        is_spent: impl Fn() -> bool,
+    ) -> Result<Option<Cases>> {
+        let domain = Domain::of(description);
+        let mut rows = vec![Row::default(); description.states];
+        for (cell, most) in [GLANCE, MAX_CASES].into_iter().flat_map(|most| {
+            (0..description.states).map(move |cell| (cell, most))
+        }) {
+            'again: loop {
+                let cases: f64 = rows.iter().map(|row| domain.cases(row.slots.len())).sum();
+                if cases > MAX_CASES as f64 {
+                    return Ok(None);
+                }
+                let Row { slots, answers } = &mut rows[cell];
+                for values in domain.each(slots).take(most) {
+                    if is_spent() {
+                        return Ok(None);
+                    }
+                    let Answer { state, mut slots_read } = ask(cell as State, &values)?;
+                    slots_read.retain(|slot| !slots.contains(slot));
+                    if !slots_read.is_empty() {
+                        slots.extend(slots_read);
+                        slots.sort_unstable();
+                        slots.dedup();
+                        answers.clear();
+                        continue 'again;
+                    }
+                    if answers.insert(domain.key(slots, &values), state).is_some_and(|old| old != state) {
+                        let message = "the function gave two answers for one input; \
+                                       it must not remember earlier calls";
+                        return Err(at_function(&description.function, message));
+                    }
+                }
+                break;
+            }
+        }
+        Ok(Some(Cases(rows)))
+    }
+
+    /// The cheapest transition that gives these answers, unless it would be too large.
+    pub fn lower(&self, description: &Description) -> Option<Transition> {
+        match self.as_live_counts(description) {
+            Some(counts) => Some(Transition::Range(Arc::new(counts))),
+            None => Some(Transition::Diagram(Arc::new(self.as_diagram(description).ok()?))),
+        }
+    }
+
+    /// The rule as births and survivals by the number of neighbors in state 1, if that is all it is.
+    fn as_live_counts(&self, description: &Description) -> Option<RangeCounts> {
+        let (domain, states) = (Domain::of(description), description.states);
+        if !domain.by_count {
+            return None;
+        }
+        let lives = [0, 1].map(|cell| {
+            let Row { slots, answers } = &self.0[cell];
+            let mut values = vec![0; states];
+            let lives = |live: u32| {
+                (values[0], values[1]) = (domain.base - 1 - live, live);
+                answers[&domain.key(slots, &values)] == 1
+            };
+            (0..domain.base).map(lives).collect::<Vec<bool>>()
+        });
+        let agrees = |(cell, Row { slots, answers }): (usize, &Row)| {
+            domain.each(slots).all(|values| {
+                // The neighbors that the function does not count may or may not be alive.
+                let uncounted = domain.base - 1 - slots.iter().map(|&slot| values[slot]).sum::<u32>();
+                let mut live = match slots.contains(&1) || slots.len() == states - 1 {
+                    true => values[1]..=values[1],
+                    false => 0..=uncounted,
+                };
+                let answer = answers[&domain.key(slots, &values)];
+                live.all(|live| answer == decay(cell as State, lives[cell.min(1)][live as usize], states))
+            })
+        };
+        if states > 2 && lives[0][0] || !self.0.iter().enumerate().all(agrees) {
+            return None;
+        }
+        let [birth, survival] = lives.map(|lives| {
+            (0..).zip(lives).filter(|&(_, lives)| lives).map(|(count, _)| count..=count).collect()
+        });
+        Some(RangeCounts::new(description.neighbors.iter().map(|&at| (at, 1)), birth, survival))
+    }
+
+    fn as_diagram(&self, description: &Description) -> std::result::Result<Diagram, DiagramTooLarge> {
+        let domain = Domain::of(description);
+        let offsets = [Point::ORIGIN].iter().chain(&description.neighbors).copied().collect();
+        let read = |&(cell, key): &(State, u128), depth: usize, state: State| {
+            let Some(neighbor) = depth.checked_sub(1) else { return (state, 0) };
+            let (slot, value) = if domain.by_count { (state.into(), 1) } else { (neighbor, state) };
+            let digit = self.0[usize::from(cell)].slots.binary_search(&slot);
+            let weight = digit.map_or(0, |digit| u128::from(domain.base).pow(digit as u32));
+            (cell, key + weight * u128::from(value))
+        };
+        let answer = |&(cell, key): &(State, u128)| Ok(self.0[usize::from(cell)].answers[&key]);
+        Diagram::build(description.states, offsets, MAX_DIAGRAM_STEPS, (0, 0), read, answer)
+    }
+}

@@ -1,0 +1,195 @@
+//! Rule plugins.
+//!
+//! A plugin's function is asked about every case when it is loaded, and the answers become a
+//! native transition, so no Lua runs while stepping. Only where there are too many cases is it
+//! asked about each as it first occurs.
+
+mod cases;
+mod oracle;
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use cellarium_core::rule::{Color, Definition, Function, FunctionError, MAX_RANGE, Neighborhood};
+use cellarium_core::{Lattice, Point, Rule, State, Transition};
+use mlua::{Lua, Result, Table, Value};
+
+use self::cases::Cases;
+use self::oracle::Oracle;
+use super::sandbox::{Copies, Sandbox, Source, function};
+use crate::data::describe;
+use crate::error::{OrFault, fault, unknown};
+use crate::fields::{Fields, deserialize};
+
+/// A list of offsets may have this many.
+const MAX_NEIGHBORS: usize = 1 << 16;
+
+/// Working out the cases gives way to asking on demand after this many Lua instructions.
+const MAX_INSTRUCTIONS: u64 = 1_000_000_000;
+
+/// What a rule plugin's table says.
+struct Description {
+    name: Option<String>,
+    states: usize,
+    lattice: Lattice,
+    neighbors: Vec<Point>,
+    /// Whether the neighbors go by the points of the compass too.
+    has_compass: bool,
+    colors: Vec<(State, Color)>,
+    by_count: bool,
+    function: mlua::Function,
+}
+
+/// The rule in a plugin's file.
+pub(super) fn load(source: &Arc<Source>) -> Result<Rule> {
+    let (description, oracle, sandbox) = open(source)?;
+    let ask = |cell, values: &[u32]| oracle.ask(cell, values, |f, input| sandbox.call(f, input));
+    let cases = Cases::explore(&description, ask, || sandbox.instructions() > MAX_INSTRUCTIONS)?;
+    let transition = cases.and_then(|cases| cases.lower(&description));
+    let transition = transition.unwrap_or_else(|| on_demand(source.clone(), &description));
+    description.into_rule(&source.stem(), transition)
+}
+
+/// The rule in a table that a script made. Its function cannot leave the script's thread, so it
+/// cannot be asked on demand.
+pub(crate) fn define(lua: &Lua, table: &Table) -> Result<Rule> {
+    let description = Description::read(table)?;
+    let oracle = Oracle::new(lua, &description)?;
+    let ask = |cell, values: &[u32]| oracle.ask(cell, values, |f, input| f.call(input));
+    let transition = Cases::explore(&description, ask, || false)?;
+    let transition = transition.and_then(|cases| cases.lower(&description)).ok_or_else(|| {
+        fault("the rule has too many cases to work out in advance; move it to a plugin file")
+    })?;
+    description.into_rule("Unnamed", transition)
+}
+
+fn open(source: &Source) -> Result<(Description, Oracle, Sandbox)> {
+    let sandbox = Sandbox::open(source)?;
+    let description = Description::read(&sandbox.table)?;
+    let oracle = Oracle::new(&sandbox.lua, &description)?;
+    Ok((description, oracle, sandbox))
+}
+
+fn on_demand(source: Arc<Source>, description: &Description) -> Transition {
+    thread_local!(static COPIES: Copies<(Description, Oracle, Sandbox)> = const { Copies::new() });
+    let Description { states, by_count, ref neighbors, .. } = *description;
+    let next = move |cells: &[State]| {
+        let mut values: Vec<u32> = cells[1..].iter().map(|&state| state.into()).collect();
+        if by_count {
+            values = vec![0; states];
+            cells[1..].iter().for_each(|&state| values[usize::from(state)] += 1);
+        }
+        let answer = COPIES.with(|copies| copies.get(&source, || open(&source))).and_then(|copy| {
+            let (_, oracle, sandbox) = &*copy;
+            oracle.ask(cells[0], &values, |function, input| sandbox.call(function, input))
+        });
+        answer.map(|answer| answer.state).map_err(|e| FunctionError(source.blame(&e).to_string()))
+    };
+    Transition::Function(Arc::new(Function::new(states, neighbors, by_count, next)))
+}
+
+impl Description {
+    fn read(table: &Table) -> Result<Description> {
+        let mut fields = Fields::new("field", Some(table))?;
+        let name = fields.read("name", name)?;
+        fields.get::<String>("description")?;
+        let states = fields.get::<usize>("states")?.unwrap_or(2);
+        if !(2..=256).contains(&states) {
+            return Err(fault(format!("a rule has 2 to 256 states, not {states}")));
+        }
+        let (named, neighbors) = match fields.read("neighborhood", neighborhood)? {
+            Some(given) => given,
+            None => (Some(Neighborhood::Moore), Neighborhood::Moore.ring().into()),
+        };
+        let lattice = fields.read("lattice", lattice)?;
+        let colors = fields.read("colors", |value| colors(value, states))?.unwrap_or_default();
+        let functions = (fields.read("by_count", function)?, fields.read("by_position", function)?);
+        fields.finish()?;
+        let (by_count, function) = match functions {
+            (Some(function), None) => (true, function),
+            (None, Some(function)) => (false, function),
+            _ => return Err(fault("a rule needs one function: `by_count` or `by_position`")),
+        };
+        let usual = if named == Some(Neighborhood::Hex) { Lattice::Hex } else { Lattice::Square };
+        let (lattice, has_compass) = (lattice.unwrap_or(usual), named.is_some());
+        Ok(Description { name, states, lattice, neighbors, has_compass, colors, by_count, function })
+    }
+
+    fn into_rule(self, default_name: &str, transition: Transition) -> Result<Rule> {
+        let Description { name, states, lattice, colors, .. } = self;
+        let name = name.unwrap_or_else(|| default_name.into());
+        let family = "Lua plugin";
+        Rule::new(Definition { name, family, states, lattice, transition, colors }).or_fault()
+    }
+}
+
+/// A name goes into the headers of pattern files, where other characters would end it.
+fn name(value: Value) -> Result<String> {
+    let name: String = deserialize(&value)?;
+    let is_plain = |letter: char| letter.is_alphanumeric() || " _-+'&./".contains(letter);
+    if (1..=100).contains(&name.len()) && name.chars().all(is_plain) {
+        return Ok(name);
+    }
+    Err(fault(format!("expected a short name of letters and digits, got {}", describe(&value))))
+}
+
+fn neighborhood(value: Value) -> Result<(Option<Neighborhood>, Vec<Point>)> {
+    if let Value::String(name) = &value {
+        let named = match name.to_string_lossy().as_str() {
+            "moore" => Neighborhood::Moore,
+            "von_neumann" => Neighborhood::VonNeumann,
+            "hex" => Neighborhood::Hex,
+            other => return Err(unknown("name", other, &["moore", "von_neumann", "hex"])),
+        };
+        return Ok((Some(named), named.ring().into()));
+    }
+    let pairs = deserialize::<Vec<[i32; 2]>>(&value)
+        .map_err(|_| fault("expected \"moore\", \"von_neumann\", \"hex\" or a list of { dx, dy }"))?;
+    if !(1..=MAX_NEIGHBORS).contains(&pairs.len()) {
+        return Err(fault(format!("expected 1 to {MAX_NEIGHBORS} offsets, got {}", pairs.len())));
+    }
+    let offsets: Vec<Point> = pairs.iter().map(|&[x, y]| Point::new(x.into(), y.into())).collect();
+    let mut seen = HashSet::new();
+    for &offset in &offsets {
+        let complaint = match offset {
+            Point::ORIGIN => "is the cell itself, which the function is given first".into(),
+            _ if offset.reach() > MAX_RANGE => format!("is more than {MAX_RANGE} cells away"),
+            _ if !seen.insert(offset) => "is listed twice".into(),
+            _ => continue,
+        };
+        return Err(fault(format!("{{ {}, {} }} {complaint}", offset.x, offset.y)));
+    }
+    Ok((None, offsets))
+}
+
+fn lattice(value: Value) -> Result<Lattice> {
+    match deserialize::<String>(&value)?.as_str() {
+        "square" => Ok(Lattice::Square),
+        "hex" => Ok(Lattice::Hex),
+        other => Err(unknown("lattice", other, &["square", "hex"])),
+    }
+}
+
+fn colors(value: Value, states: usize) -> Result<Vec<(State, Color)>> {
+    let Value::Table(table) = value else {
+        return Err(fault("expected a table such as { [1] = \"#ff8000\" }"));
+    };
+    let mut colors = Vec::new();
+    for entry in table.pairs::<Value, Value>() {
+        let (key, text) = entry?;
+        let state = key.as_usize().filter(|&state| state < states);
+        let state = state.ok_or_else(|| fault(format!("there is no state {}", describe(&key))))?;
+        let color = text.as_string().and_then(|text| {
+            let text = text.to_string_lossy();
+            let is_hex = |digits: &&str| digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+            let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6).filter(is_hex)?;
+            u32::from_str_radix(digits, 16).ok()
+        });
+        let [_, color @ ..] = color
+            .ok_or_else(|| fault(format!("expected \"#rrggbb\", got {}", describe(&text))))?
+            .to_be_bytes();
+        colors.push((state as State, color));
+    }
+    colors.sort_unstable();
+    Ok(colors)
+}

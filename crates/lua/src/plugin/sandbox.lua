@@ -1,0 +1,131 @@
+-- Builds all that a plugin can see. It lists what is allowed, so nothing gets in by oversight.
+--
+-- The meter counts only Lua's own instructions, so whatever could keep a library function busy
+-- for long without running any is refused here.
+
+local check = ... -- Raises an error once the plugin has spent its allowance.
+
+local MAX_ITEMS = 1 << 22
+local MAX_MATCH_STEPS = 2e8
+
+local function pick(from, names)
+  local chosen = {}
+  for name in names:gmatch "%S+" do chosen[name] = from[name] end
+  return chosen
+end
+
+local env = pick(_G, "_VERSION assert error ipairs rawequal select tonumber tostring type")
+env.math = pick(math, [[abs acos asin atan ceil cos deg exp floor fmod huge log max maxinteger min
+  mininteger modf pi rad sin sqrt tan tointeger type ult]])
+env.string = pick(string, "byte char format len lower pack packsize reverse sub unpack upper")
+env.table = pick(table, "pack unpack")
+env._G = env
+
+local function refuse(library, prefix, names, reason)
+  local refused = {}
+  for name in names:gmatch "%S+" do refused[name] = true end
+  setmetatable(library, {
+    __index = function(_, name)
+      if refused[name] then error(("a plugin cannot use `%s%s`: %s"):format(prefix, name, reason)) end
+    end,
+  })
+end
+
+refuse(env, "", [[collectgarbage coroutine debug dofile getmetatable golly io load loadfile os
+  package print rawget rawlen rawset require utf8 warn xpcall]], "it has only math, string and table")
+refuse(env.math, "math.", "random randomseed", "it must always give the same answer")
+refuse(env.string, "string.", "dump", "it cannot load code")
+
+local function limit_items(count)
+  if count > MAX_ITEMS then error(("a plugin may handle at most %d items at once"):format(MAX_ITEMS)) end
+  check()
+end
+
+for _, name in ipairs { "concat", "insert", "remove", "sort" } do
+  local original = table[name]
+  env.table[name] = function(list, ...)
+    limit_items(type(list) == "table" and #list or 0)
+    return original(list, ...)
+  end
+end
+
+function env.table.move(list, first, last, ...)
+  limit_items(last + 0.0 - first)
+  return table.move(list, first, last, ...)
+end
+
+local rep, gsub = string.rep, string.gsub
+
+function env.string.rep(text, count, separator)
+  if text == "" and (separator or "") == "" then return "" end
+  check()
+  return rep(text, count, separator)
+end
+
+-- Matching backtracks: at worst it tries every way to share the text among the repeated items.
+for _, name in ipairs { "find", "gmatch", "gsub", "match" } do
+  local original = string[name]
+  env.string[name] = function(text, pattern, ...)
+    local length, source = #tostring(text), tostring(pattern)
+    local items = gsub(source, "%%[^b%d]", "")
+    local _, repeats = gsub(items, "[*+%-?%%]", "")
+    local steps = #source
+    for item = 1, math.min(repeats + 1, 1000) do steps = steps * (length + item) / item end
+    if steps > MAX_MATCH_STEPS then error("this string match could take too long for a plugin") end
+    check()
+    return original(text, pattern, ...)
+  end
+end
+
+-- A finalizer would run unmetered, and a false length would defeat the limit on items.
+function env.setmetatable(object, metatable)
+  local copy = metatable and {}
+  for event, handler in next, metatable or {} do
+    if event == "__gc" or event == "__len" or event == "__mode" then
+      error(("a plugin cannot use the metamethod `%s`"):format(event))
+    end
+    copy[event] = handler
+  end
+  return setmetatable(object, copy)
+end
+
+local function pass_on_limits(ok, ...)
+  if not ok then
+    check()
+    if ... == "not enough memory" then error(..., 0) end
+  end
+  return ok, ...
+end
+
+function env.pcall(...) return pass_on_limits(pcall(...)) end
+
+-- Lua's own order of keys changes from run to run, which would make a rule do so too.
+local function before(a, b)
+  if type(a) ~= type(b) then return type(a) < type(b) end
+  if type(a) == "boolean" then return b and not a end
+  return a < b
+end
+
+function env.pairs(object)
+  local keys, place = {}, 0
+  for key in pairs(object) do keys[#keys + 1] = key end
+  table.sort(keys, before)
+  return function()
+    repeat
+      place = place + 1
+    until keys[place] == nil or object[keys[place]] ~= nil
+    if keys[place] ~= nil then return keys[place], object[keys[place]] end
+  end
+end
+
+function env.next(object, last)
+  for key, value in env.pairs(object) do
+    if last == nil or before(last, key) then return key, value end
+  end
+  return nil
+end
+
+-- Methods of strings come from the guarded library too.
+getmetatable("").__index = env.string
+
+return env
