@@ -1,1 +1,3 @@
 //! Classification, census and rule sweeps for Cellarium.
+
+mod separate;
