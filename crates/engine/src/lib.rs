@@ -7,12 +7,18 @@
 
 mod engine;
 mod error;
+mod kernel;
 mod memory;
 mod options;
 mod reference;
+mod tiles;
 mod world;
 
 pub use error::Error;
 pub use memory::{Memory, MemoryError};
 pub use options::{EngineKind, Options};
+pub use tiles::Tiles;
 pub use world::World;
+
+#[cfg(test)]
+mod tests;

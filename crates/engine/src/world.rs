@@ -4,7 +4,7 @@ use cellarium_core::{Automaton, BigUint, Bounds, Pattern, Point, Rect, Snapshot,
 
 use crate::engine::Engine;
 use crate::reference::Reference;
-use crate::{EngineKind, Error, Options};
+use crate::{EngineKind, Error, Options, Tiles};
 
 /// A pattern in motion.
 pub struct World {
@@ -16,7 +16,10 @@ impl World {
     /// A world that starts from a snapshot.
     pub fn new(start: &Snapshot, options: &Options) -> Result<World, Error> {
         start.check()?;
-        let engine = Box::new(Reference::new(start, options)?);
+        let engine: Box<dyn Engine> = match options.engine {
+            EngineKind::Reference => Box::new(Reference::new(start, options)?),
+            _ => Box::new(Tiles::new(start, options)?),
+        };
         Ok(World { automaton: start.automaton.clone(), engine })
     }
 

@@ -1,0 +1,154 @@
+//! The kernel for range-1 rules that tell only live from dead. Plane p holds bit p of each state.
+
+use bytemuck::{Pod, Zeroable};
+use cellarium_core::{Rule, Transition};
+use fearless_simd::{Level, Simd, dispatch, prelude::*, u64x8};
+
+use super::circuit::Compiled;
+use super::{counts, table};
+
+/// A cache line, and the widest vector.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Line(pub [u64; 8]);
+
+/// One plane of a tile: rows of 64 cells, leftmost in the lowest bit, dealt out over the lines as
+/// [`circuit`](super::circuit) explains.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Window(pub [Line; Window::LINES]);
+
+impl Window {
+    pub(crate) const LINES: usize = 8;
+    pub(crate) const ROWS: usize = 8 * Window::LINES;
+
+    #[inline(always)]
+    pub(crate) fn row(&self, y: usize) -> u64 {
+        self.0[y % Window::LINES].0[y / Window::LINES % 8]
+    }
+
+    #[inline(always)]
+    pub(crate) fn row_mut(&mut self, y: usize) -> &mut u64 {
+        &mut self.0[y % Window::LINES].0[y / Window::LINES % 8]
+    }
+}
+
+/// One plane of 32x32 cells: rows from the top down, leftmost cell in the lowest bit.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Leaf(pub [u32; 32]);
+
+/// A shape of plane that circuits are compiled for.
+pub(crate) trait Plane: Pod {
+    fn advance(&mut self, circuit: &Phase, generations: u32);
+}
+
+impl Plane for Window {
+    #[inline(always)]
+    fn advance(&mut self, circuit: &Phase, generations: u32) {
+        circuit.0.advance_window(self, generations);
+    }
+}
+
+impl Plane for Leaf {
+    #[inline(always)]
+    fn advance(&mut self, circuit: &Phase, generations: u32) {
+        circuit.0.advance_leaf(self, generations);
+    }
+}
+
+/// The circuit for even or for odd generations.
+pub(crate) struct Phase(Box<dyn Compiled>);
+
+pub(crate) struct BitKernel {
+    phases: Vec<Phase>,
+    states: usize,
+    level: Level,
+}
+
+impl BitKernel {
+    /// `None` if the rule needs a [`ByteKernel`](super::ByteKernel).
+    pub(crate) fn new(rule: &Rule, level: Level) -> Option<BitKernel> {
+        let compile = |transition: &Transition| match transition {
+            Transition::Counts(counts) => {
+                Some(dispatch!(level, simd => counts::compile(simd, *counts)))
+            }
+            Transition::Table(table) => Some(dispatch!(level, simd => table::compile(simd, table))),
+            _ => None,
+        };
+        let phases = rule.phases().iter().map(|phase| compile(phase).map(Phase));
+        Some(BitKernel { phases: phases.collect::<Option<_>>()?, states: rule.states(), level })
+    }
+
+    /// The number of planes that the rule's states need.
+    #[inline]
+    pub(crate) fn planes(&self) -> usize {
+        (self.states - 1).ilog2() as usize + 1
+    }
+
+    /// Advances all [`planes`](BitKernel::planes) of a window from a generation that is `odd` or even.
+    #[inline(always)]
+    pub(crate) fn advance<P: Plane>(&self, planes: &mut [P], odd: bool, generations: u32) {
+        match (planes, self.phases.as_slice()) {
+            ([plane], [only]) => plane.advance(only, generations),
+            ([plane], phases) => (0..generations as usize)
+                .for_each(|done| plane.advance(&phases[(done + usize::from(odd)) % 2], 1)),
+            (planes, _) => self.advance_decaying(planes, generations),
+        }
+    }
+
+    #[inline(never)]
+    fn advance_decaying<P: Plane>(&self, planes: &mut [P], generations: u32) {
+        dispatch!(self.level, simd => for _ in 0..generations {
+            let mut lives = live_cells(simd, planes);
+            lives.advance(&self.phases[0], 1);
+            decay(simd, planes, &lives, self.states);
+        });
+    }
+}
+
+#[inline(always)]
+fn lines<P: Plane>(plane: &P) -> &[Line] {
+    bytemuck::cast_slice(std::slice::from_ref(plane))
+}
+
+#[inline(always)]
+fn lines_mut<P: Plane>(plane: &mut P) -> &mut [Line] {
+    bytemuck::cast_slice_mut(std::slice::from_mut(plane))
+}
+
+/// The cells in state 1.
+#[inline(always)]
+fn live_cells<S: Simd, P: Plane>(simd: S, planes: &[P]) -> P {
+    let mut live = planes[0];
+    for plane in &planes[1..] {
+        for (live, higher) in lines_mut(&mut live).iter_mut().zip(lines(plane)) {
+            live.0 = *(u64x8::load_array(simd, live.0) & !u64x8::load_array(simd, higher.0));
+        }
+    }
+    live
+}
+
+/// Adds one to each non-zero cell that does not survive, by a ripple of carries through the
+/// planes; empties those in the last state; and puts the newborn in.
+#[inline(always)]
+fn decay<S: Simd, P: Plane>(simd: S, planes: &mut [P], lives: &P, states: usize) {
+    for (index, lives) in lines(lives).iter().enumerate() {
+        let lives = u64x8::load_array(simd, lives.0);
+        let lowest = u64x8::load_array(simd, lines(&planes[0])[index].0);
+        let (mut dying, mut not_last) = (u64x8::splat(simd, 0), u64x8::splat(simd, 0));
+        for (bit, plane) in planes.iter().enumerate() {
+            let cells = u64x8::load_array(simd, lines(plane)[index].0);
+            dying |= cells & if bit == 0 { 0 } else { u64::MAX };
+            not_last |= cells ^ ((states as u64 - 1) >> bit & 1).wrapping_neg();
+        }
+        // A birth is one more increment: from state 0 to state 1.
+        let mut carry = dying | (lowest ^ lives);
+        for plane in planes.iter_mut() {
+            let line = &mut lines_mut(plane)[index];
+            let cells = u64x8::load_array(simd, line.0);
+            line.0 = *((cells ^ carry) & not_last);
+            carry &= cells;
+        }
+    }
+}

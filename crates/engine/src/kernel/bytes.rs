@@ -1,0 +1,103 @@
+//! The kernel for rules that need a byte per cell: long ranges and many states.
+//!
+//! A window is one flat slice, row after row, so a neighbor is a fixed distance away and the
+//! loops need not know where rows end. What wraps from one row to the next lands in the garbage.
+
+use cellarium_core::rule::FunctionError;
+use cellarium_core::{Point, Rule, State, Transition};
+use fearless_simd::{Level, dispatch};
+
+use super::{diagram, function, range};
+
+/// The cells that a kernel works on at once.
+pub(super) const CHUNK: usize = 64;
+
+/// Room for a kernel's intermediate results, kept from call to call.
+#[derive(Default)]
+pub(crate) struct Scratch(pub(super) Vec<super::Line>);
+
+/// One transition, compiled for a width of window.
+pub(super) trait Step: Send + Sync {
+    fn step(
+        &self,
+        cells: &[State],
+        next: &mut [State],
+        scratch: &mut Scratch,
+    ) -> Result<(), FunctionError>;
+}
+
+/// The width of the windows, and how far the rule reaches.
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    pub pitch: usize,
+    pub range: usize,
+}
+
+impl Frame {
+    /// The index of the first cell whose whole neighborhood is in the window.
+    pub(super) fn margin(self) -> usize {
+        self.range * (self.pitch + 1)
+    }
+
+    /// Where the cell at `offset` is, counted from the top-left cell of the neighborhood.
+    pub(super) fn index(self, offset: Point) -> usize {
+        (self.margin() as i64 + offset.y * self.pitch as i64 + offset.x) as usize
+    }
+
+    /// For each chunk of results, where its first neighborhood starts. The last chunk overlaps
+    /// the one before rather than run short.
+    #[inline(always)]
+    pub(super) fn chunks(self, length: usize) -> impl Iterator<Item = usize> {
+        let results = length - 2 * self.margin();
+        (0..results).step_by(CHUNK).map(move |start| start.min(results - CHUNK))
+    }
+}
+
+#[inline(always)]
+pub(super) fn chunk<T>(items: &[T], start: usize) -> &[T; CHUNK] {
+    items[start..].first_chunk().expect("the chunk is inside the window")
+}
+
+#[inline(always)]
+pub(super) fn chunk_mut<T>(items: &mut [T], start: usize) -> &mut [T; CHUNK] {
+    items[start..].first_chunk_mut().expect("the chunk is inside the window")
+}
+
+pub(crate) struct ByteKernel {
+    phases: Vec<Box<dyn Step>>,
+}
+
+impl ByteKernel {
+    /// A kernel for windows `pitch` cells wide. `None` if the rule has a
+    /// [`BitKernel`](super::BitKernel).
+    pub(crate) fn new(rule: &Rule, pitch: usize, level: Level) -> Option<ByteKernel> {
+        let (frame, states) = (Frame { pitch, range: rule.range() as usize }, rule.states());
+        let compile = |transition: &Transition| match transition {
+            Transition::Range(counts) => {
+                Some(dispatch!(level, simd => range::compile(simd, counts, states, frame)))
+            }
+            Transition::Diagram(diagram) => {
+                Some(dispatch!(level, simd => diagram::compile(simd, diagram, frame)))
+            }
+            Transition::Function(function) => {
+                Some(function::compile(function, rule.fills_space(), frame))
+            }
+            Transition::Counts(_) | Transition::Table(_) => None,
+        };
+        Some(ByteKernel { phases: rule.phases().iter().map(compile).collect::<Option<_>>()? })
+    }
+
+    /// Writes the generation after `cells`, which is `odd` or even, to `next`. Both are whole
+    /// rows, equally many, and have at least 64 cells from the first that gets a result to the
+    /// last. The ring of garbage holds valid states or what was there before.
+    #[inline]
+    pub(crate) fn step(
+        &self,
+        cells: &[State],
+        next: &mut [State],
+        odd: bool,
+        scratch: &mut Scratch,
+    ) -> Result<(), FunctionError> {
+        self.phases[usize::from(odd) % self.phases.len()].step(cells, next, scratch)
+    }
+}

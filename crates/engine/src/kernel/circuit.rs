@@ -1,0 +1,118 @@
+//! Running a two-state, range-1 rule down the rows of a window.
+//!
+//! A row is a machine word with one bit per cell, so a shift finds every cell's west or east
+//! neighbor. The rows are dealt out so that north and south cost nothing either. With n lines,
+//! lane j of line i holds row n·j + i:
+//!
+//! ```text
+//!   line 0:   row 0   row  8   row 16  ...  row 56
+//!   line 1:   row 1   row  9   row 17  ...  row 57
+//!     ...
+//!   line 7:   row 7   row 15   row 23  ...  row 63
+//! ```
+//!
+//! The rows above those of a line are the line before it. Only the first and last lines need
+//! their neighbors moved over by one lane.
+
+use fearless_simd::{Simd, prelude::*, u32x16, u64x8};
+
+use super::bits::{Leaf, Line, Window};
+
+/// Rows in the machine's own vector.
+pub(super) type Rows<S> = <S as Simd>::u64s;
+
+/// A two-state rule as logic on whole rows.
+pub(super) trait Circuit<S: Simd>: Send + Sync + 'static {
+    /// What is worked out once for a row, and then serves three rows of results.
+    type Digest: Copy;
+
+    fn digest(&self, simd: S, rows: Rows<S>) -> Self::Digest;
+
+    /// The next generation of the middle rows.
+    fn next(
+        &self,
+        simd: S,
+        above: Self::Digest,
+        here: Self::Digest,
+        below: Self::Digest,
+    ) -> Rows<S>;
+}
+
+/// A circuit compiled for this machine's vectors.
+pub(super) trait Compiled: Send + Sync {
+    fn advance_window(&self, window: &mut Window, generations: u32);
+    fn advance_leaf(&self, leaf: &mut Leaf, generations: u32);
+}
+
+impl<S: Simd, C: Circuit<S>> Compiled for (S, C) {
+    fn advance_window(&self, window: &mut Window, generations: u32) {
+        let (simd, circuit) = (self.0, &self.1);
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let mut lines = window.0;
+                for _ in 0..generations {
+                    let [first, .., last] = lines;
+                    let above = u64x8::load_array(simd, last.0).rotate_elements_right::<1>();
+                    let below = u64x8::load_array(simd, first.0).rotate_elements_left::<1>();
+                    lines = step(simd, circuit, Line(*above), &lines, Line(*below));
+                }
+                window.0 = lines;
+            },
+        );
+    }
+
+    /// Two 32-bit rows share each word. What a shift carries from one to the other lands in the
+    /// ring of garbage.
+    fn advance_leaf(&self, leaf: &mut Leaf, generations: u32) {
+        let (simd, circuit) = (self.0, &self.1);
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let (top, bottom) = leaf.0.split_at_mut(16);
+                let (mut even, mut odd) =
+                    u32x16::from_slice(simd, top).deinterleave(u32x16::from_slice(simd, bottom));
+                for _ in 0..generations {
+                    let above = bytemuck::cast(*odd.rotate_elements_right::<1>());
+                    let below = bytemuck::cast(*even.rotate_elements_left::<1>());
+                    let lines = step(
+                        simd,
+                        circuit,
+                        above,
+                        &bytemuck::cast::<_, [Line; 2]>([*even, *odd]),
+                        below,
+                    );
+                    even = u32x16::load_array(simd, bytemuck::cast(lines[0]));
+                    odd = u32x16::load_array(simd, bytemuck::cast(lines[1]));
+                }
+                let halves = even.interleave(odd);
+                halves.0.store_slice(top);
+                halves.1.store_slice(bottom);
+            },
+        );
+    }
+}
+
+/// One generation, a vector's width of lanes at a time so that the digests stay in registers.
+#[inline(always)]
+fn step<S: Simd, C: Circuit<S>, const N: usize>(
+    simd: S,
+    circuit: &C,
+    before: Line,
+    lines: &[Line; N],
+    after: Line,
+) -> [Line; N] {
+    let mut next = [Line::default(); N];
+    for group in 0..8 / S::u64s::LEN {
+        let lanes = group * S::u64s::LEN..(group + 1) * S::u64s::LEN;
+        let mut above = circuit.digest(simd, S::u64s::from_slice(simd, &before.0[lanes.clone()]));
+        let mut here = circuit.digest(simd, S::u64s::from_slice(simd, &lines[0].0[lanes.clone()]));
+        for (index, result) in next.iter_mut().enumerate() {
+            let line = if index + 1 < N { &lines[index + 1] } else { &after };
+            let below = circuit.digest(simd, S::u64s::from_slice(simd, &line.0[lanes.clone()]));
+            circuit.next(simd, above, here, below).store_slice(&mut result.0[lanes.clone()]);
+            (above, here) = (here, below);
+        }
+    }
+    next
+}

@@ -1,0 +1,190 @@
+//! B/S rules, by bit-sliced addition.
+//!
+//! Each bit of a vector is a different cell, so one chain of adders counts the neighbors of
+//! hundreds of cells at once. The count is left partly added, which saves the last carries:
+//!
+//! ```text
+//!   count = ones + 2·pairs,   where pairs = twos[0] + twos[1] + 2·fours
+//! ```
+//!
+//! For each number of pairs, the rule is some function of two bits, `ones` and the center. Any
+//! such function is four masks, and the numbers of pairs at which nothing lives are skipped.
+
+use cellarium_core::rule::{Counts, Neighborhood};
+use fearless_simd::{Simd, prelude::*};
+
+use super::circuit::{Circuit, Compiled, Rows};
+
+pub(super) fn compile<S: Simd>(simd: S, counts: Counts) -> Box<dyn Compiled> {
+    match counts.neighborhood {
+        _ if counts == Counts::LIFE => Box::new((simd, (Moore, Life))),
+        Neighborhood::Moore => Box::new((simd, (Moore, Masks::new(counts)))),
+        Neighborhood::Hex => Box::new((simd, (Hex, Masks::new(counts)))),
+        Neighborhood::VonNeumann => Box::new((simd, (VonNeumann, Masks::new(counts)))),
+    }
+}
+
+/// A row, and what each of its cells sees to the west and east.
+#[derive(Clone, Copy)]
+pub(super) struct Triple<V> {
+    west: V,
+    center: V,
+    east: V,
+    /// The sum of all three, low bit first.
+    sum: (V, V),
+}
+
+#[derive(Clone, Copy)]
+struct Count<V> {
+    ones: V,
+    twos: [V; 2],
+    fours: V,
+}
+
+/// Adds up one shape of neighborhood.
+trait Adder: Send + Sync + 'static {
+    fn count<S: Simd>(simd: S, rows: [Triple<Rows<S>>; 3]) -> Count<Rows<S>>;
+}
+
+/// Turns counts into cells.
+trait Verdict: Send + Sync + 'static {
+    fn lives<S: Simd>(&self, center: Rows<S>, count: Count<Rows<S>>) -> Rows<S>;
+}
+
+impl<S: Simd, A: Adder, V: Verdict> Circuit<S> for (A, V) {
+    type Digest = Triple<Rows<S>>;
+
+    #[inline(always)]
+    fn digest(&self, simd: S, center: Rows<S>) -> Self::Digest {
+        let (west, east) = (center << 1, center >> 1);
+        Triple { west, center, east, sum: add3(simd, west, east, center) }
+    }
+
+    #[inline(always)]
+    fn next(
+        &self,
+        simd: S,
+        above: Self::Digest,
+        here: Self::Digest,
+        below: Self::Digest,
+    ) -> Rows<S> {
+        self.1.lives::<S>(here.center, A::count(simd, [above, here, below]))
+    }
+}
+
+struct Moore;
+
+impl Adder for Moore {
+    #[inline(always)]
+    fn count<S: Simd>(simd: S, [above, here, below]: [Triple<Rows<S>>; 3]) -> Count<Rows<S>> {
+        let sides = add2::<S>(here.west, here.east);
+        let (ones, carry) = add3(simd, above.sum.0, sides.0, below.sum.0);
+        let (twos, fours) = add3(simd, above.sum.1, sides.1, below.sum.1);
+        Count { ones, twos: [carry, twos], fours }
+    }
+}
+
+struct Hex;
+
+impl Adder for Hex {
+    #[inline(always)]
+    fn count<S: Simd>(simd: S, [above, here, below]: [Triple<Rows<S>>; 3]) -> Count<Rows<S>> {
+        let upper = add3(simd, above.west, above.center, here.west);
+        add_halves::<S>(upper, add3(simd, here.east, below.center, below.east))
+    }
+}
+
+struct VonNeumann;
+
+impl Adder for VonNeumann {
+    #[inline(always)]
+    fn count<S: Simd>(_: S, [above, here, below]: [Triple<Rows<S>>; 3]) -> Count<Rows<S>> {
+        add_halves::<S>(add2::<S>(above.center, below.center), add2::<S>(here.west, here.east))
+    }
+}
+
+/// B3/S23 as a fixed circuit: exactly one pair, and a live center or one more neighbor.
+struct Life;
+
+impl Verdict for Life {
+    #[inline(always)]
+    fn lives<S: Simd>(&self, center: Rows<S>, count: Count<Rows<S>>) -> Rows<S> {
+        (center | count.ones) & ((count.twos[0] ^ count.twos[1]) & !count.fours)
+    }
+}
+
+/// Any rule. For each number of pairs at which something lives, the masks m for which the next
+/// state is m0 ^ m1·center ^ ones·(m2 ^ m3·center).
+struct Masks([Option<[u64; 4]>; 5]);
+
+impl Masks {
+    fn new(counts: Counts) -> Masks {
+        Masks(std::array::from_fn(|pairs| {
+            let bit =
+                |mask: u16, ones: usize| u64::from(mask >> (2 * pairs + ones) & 1).wrapping_neg();
+            let [even, odd] = [0, 1]
+                .map(|ones| (bit(counts.birth, ones), bit(counts.birth ^ counts.survival, ones)));
+            Some([even.0, even.1, even.0 ^ odd.0, even.1 ^ odd.1]).filter(|masks| *masks != [0; 4])
+        }))
+    }
+}
+
+impl Verdict for Masks {
+    #[inline(always)]
+    fn lives<S: Simd>(&self, center: Rows<S>, count: Count<Rows<S>>) -> Rows<S> {
+        let Count { ones, twos: [a, b], fours } = count;
+        let (one, both) = add2::<S>(a, b);
+        let has_pairs =
+            [!(a | b | fours), one & !fours, !one & (a ^ fours), one & fours, both & fours];
+        let mut lives = S::u64s::splat(center.token(), 0);
+        for (masks, cells) in self.0.iter().zip(has_pairs) {
+            if let Some([m0, m1, m2, m3]) = *masks {
+                lives |= cells & (((center & m1) ^ m0) ^ (ones & ((center & m3) ^ m2)));
+            }
+        }
+        lives
+    }
+}
+
+/// The count of two numbers of two bits each.
+#[inline(always)]
+fn add_halves<S: Simd>(a: (Rows<S>, Rows<S>), b: (Rows<S>, Rows<S>)) -> Count<Rows<S>> {
+    let ((ones, carry), (twos, fours)) = (add2::<S>(a.0, b.0), add2::<S>(a.1, b.1));
+    Count { ones, twos: [carry, twos], fours }
+}
+
+/// A half adder: the sum and the carry.
+#[inline(always)]
+fn add2<S: Simd>(a: Rows<S>, b: Rows<S>) -> (Rows<S>, Rows<S>) {
+    (a ^ b, a & b)
+}
+
+/// A full adder: the sum and the carry.
+#[inline(always)]
+fn add3<S: Simd>(simd: S, a: Rows<S>, b: Rows<S>, c: Rows<S>) -> (Rows<S>, Rows<S>) {
+    // The compiler does not find that each output is one AVX-512 instruction.
+    #[cfg(target_arch = "x86_64")]
+    if let (8, Some(avx512)) = (S::u64s::LEN, simd.level().as_avx512()) {
+        let [sum, carry] = add3_avx512(avx512, a.as_slice(), b.as_slice(), c.as_slice());
+        return (S::u64s::from_slice(simd, &sum), S::u64s::from_slice(simd, &carry));
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = simd;
+    let (half, carry) = add2::<S>(a, b);
+    (half ^ c, carry | (half & c))
+}
+
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn add3_avx512(avx512: Avx512, a: &[u64], b: &[u64], c: &[u64]) -> [[u64; 8]; 2] {
+        use std::arch::x86_64::_mm512_ternarylogic_epi64 as ternary;
+
+        use fearless_simd::u64x8;
+        let a = u64x8::from_slice(avx512, a).into();
+        let b = u64x8::from_slice(avx512, b).into();
+        let c = u64x8::from_slice(avx512, c).into();
+        let sum = u64x8::simd_from(avx512, ternary::<0b1001_0110>(a, b, c));
+        let carry = u64x8::simd_from(avx512, ternary::<0b1110_1000>(a, b, c));
+        [*sum, *carry]
+    }
+);

@@ -1,0 +1,44 @@
+//! Rules that are filled in on demand: gather each neighborhood and ask.
+
+use std::sync::Arc;
+
+use cellarium_core::State;
+use cellarium_core::rule::{Function, FunctionError};
+
+use super::bytes::{Frame, Scratch, Step};
+
+pub(super) fn compile(function: &Arc<Function>, fills_space: bool, frame: Frame) -> Box<dyn Step> {
+    let indices = function.offsets().iter().map(|&offset| frame.index(offset)).collect();
+    Box::new(Questions { function: function.clone(), indices, fills_space, frame })
+}
+
+struct Questions {
+    function: Arc<Function>,
+    indices: Vec<usize>,
+    fills_space: bool,
+    frame: Frame,
+}
+
+impl Step for Questions {
+    /// Goes row by row, since a neighborhood that wraps is one that the function should not meet.
+    fn step(
+        &self,
+        cells: &[State],
+        next: &mut [State],
+        _: &mut Scratch,
+    ) -> Result<(), FunctionError> {
+        let Frame { pitch, range } = self.frame;
+        let mut seen = vec![0; self.indices.len()];
+        for row in 0..cells.len() / pitch - 2 * range {
+            for start in row * pitch..(row + 1) * pitch - 2 * range {
+                seen.iter_mut()
+                    .zip(&self.indices)
+                    .for_each(|(state, index)| *state = cells[start + index]);
+                let matters = self.fills_space || seen.iter().any(|&state| state != 0);
+                next[start + self.frame.margin()] =
+                    if matters { self.function.next(&seen)? } else { 0 };
+            }
+        }
+        Ok(())
+    }
+}

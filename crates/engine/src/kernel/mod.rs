@@ -1,0 +1,56 @@
+//! Kernels: one generation of one small window of cells, as fast as the machine allows.
+//!
+//! A kernel knows nothing of tiles, trees or edges. It is given a window and leaves a ring of
+//! garbage around the result, as deep as the rule's range for each generation, so `tiles` and
+//! `hashlife` share the same ones. Each is written once over the machine's vectors; the widest
+//! that the processor has are picked at run time.
+//!
+//! | Transition | Cells | Kernel |
+//! |---|---|---|
+//! | `Counts` | bit planes | [`counts`]: adders, one bit of every cell at once |
+//! | `Table` | bit planes | [`table`]: byte shuffles |
+//! | `Range` | bytes | [`range`]: running sums |
+//! | `Diagram` | bytes | [`diagram`]: a few table lookups |
+//! | `Function` | bytes | [`function`]: the function's memo |
+
+mod bits;
+mod bytes;
+mod circuit;
+mod counts;
+mod diagram;
+mod function;
+mod range;
+mod table;
+
+pub(crate) use bits::{BitKernel, Leaf, Line, Window};
+pub(crate) use bytes::{ByteKernel, Scratch};
+use fearless_simd::Level;
+
+/// Every vector width that this machine can run, narrowest first.
+pub(crate) fn levels() -> Vec<Level> {
+    let widest = Level::new();
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    let narrower = [
+        widest.as_sse2().map(Level::Sse2),
+        widest.as_sse4_2().map(Level::Sse4_2),
+        widest.as_avx2().filter(|_| widest.as_avx512().is_some()).map(Level::Avx2),
+    ];
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    let narrower = [None];
+    narrower.into_iter().flatten().chain([widest]).collect()
+}
+
+/// The vectors to use: the widest, unless `CELLARIUM_VECTORS` names narrower ones (`sse2`,
+/// `sse4_2`, `avx2`), which lets one machine measure what others would do.
+pub(crate) fn level() -> Level {
+    static LEVEL: std::sync::LazyLock<Level> = std::sync::LazyLock::new(|| {
+        let named = std::env::var("CELLARIUM_VECTORS").ok().and_then(|name| {
+            let prefix = format!("{}(", name.to_lowercase());
+            levels()
+                .into_iter()
+                .find(|level| format!("{level:?}").to_lowercase().starts_with(&prefix))
+        });
+        named.unwrap_or_else(Level::new)
+    });
+    *LEVEL
+}

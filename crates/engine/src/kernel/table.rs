@@ -1,0 +1,87 @@
+//! Any 3x3 table, by byte shuffles.
+//!
+//! The 512 answers are 64 bytes. The three cells above and the three beside pick a byte, which a
+//! shuffle fetches for every byte of a vector at once, and the three below pick its bit. A byte
+//! of a row holds eight cells, so eight rounds do them all:
+//!
+//! ```text
+//!   for bit in 0..8:
+//!       byte = table[three(above, bit) + 8·three(here, bit)]
+//!       next |= (byte >> three(below, bit) & 1) << bit
+//! ```
+
+use cellarium_core::rule::Table;
+use fearless_simd::{Simd, prelude::*};
+
+use super::circuit::{Circuit, Compiled, Rows};
+
+pub(super) fn compile<S: Simd>(simd: S, table: &Table) -> Box<dyn Compiled> {
+    let byte = |index: usize| {
+        (0..8)
+            .fold(0, |byte, below| byte | u8::from(table.lives(index as u16 + 64 * below)) << below)
+    };
+    // Narrower vectors shuffle sixteen bytes at a time, so each holds a quarter of the table.
+    let reach = if S::u8s::LEN == 64 { 64 } else { 16 };
+    let parts =
+        [0, 1, 2, 3].map(|part| S::u8s::from_fn(simd, |i| byte((16 * part + i % reach) % 64)));
+    Box::new((simd, Shuffles::<S> { parts, bits: S::u8s::from_fn(simd, |i| 1 << (i % 8)) }))
+}
+
+struct Shuffles<S: Simd> {
+    parts: [S::u8s; 4],
+    /// Byte i has bit i, modulo 8.
+    bits: S::u8s,
+}
+
+impl<S: Simd> Shuffles<S> {
+    /// The next state of the cells at `BIT` of every byte, in that bit.
+    #[inline(always)]
+    fn round<const BIT: u32>(&self, simd: S, [above, here, below]: [Rows<S>; 3]) -> S::u8s {
+        let zero = S::u8s::splat(simd, 0);
+        let index = (align::<S>(above, BIT, 1) & 0b111) | (align::<S>(here, BIT, 4) & 0b111_000);
+        let byte = if S::u8s::LEN == 64 {
+            self.parts[0].swizzle_dyn(index)
+        } else {
+            let low = index & 15;
+            let center = (align::<S>(here, BIT, 7) & 128).simd_eq(zero);
+            let east = (align::<S>(here, BIT, 6) & 128).simd_eq(zero);
+            let [a, b, c, d] = self.parts;
+            east.select(
+                center.select(a.swizzle_dyn_within_blocks(low), b.swizzle_dyn_within_blocks(low)),
+                center.select(c.swizzle_dyn_within_blocks(low), d.swizzle_dyn_within_blocks(low)),
+            )
+        };
+        let bit = self.bits.swizzle_dyn_within_blocks(align::<S>(below, BIT, 1) & 0b111);
+        (byte & bit).simd_eq(zero).select(zero, S::u8s::splat(simd, 1 << BIT))
+    }
+}
+
+/// Shifts whole rows so that bit `from` of each byte lands on bit `to`.
+#[inline(always)]
+fn align<S: Simd>(rows: Rows<S>, from: u32, to: u32) -> S::u8s {
+    if from > to { rows >> (from - to) } else { rows << (to - from) }.to_bytes()
+}
+
+impl<S: Simd> Circuit<S> for Shuffles<S> {
+    type Digest = Rows<S>;
+
+    #[inline(always)]
+    fn digest(&self, _: S, rows: Rows<S>) -> Rows<S> {
+        rows
+    }
+
+    #[inline(always)]
+    fn next(&self, simd: S, above: Rows<S>, here: Rows<S>, below: Rows<S>) -> Rows<S> {
+        let rows = [above, here, below];
+        S::u64s::from_bytes(
+            self.round::<0>(simd, rows)
+                | self.round::<1>(simd, rows)
+                | self.round::<2>(simd, rows)
+                | self.round::<3>(simd, rows)
+                | self.round::<4>(simd, rows)
+                | self.round::<5>(simd, rows)
+                | self.round::<6>(simd, rows)
+                | self.round::<7>(simd, rows),
+        )
+    }
+}

@@ -1,0 +1,94 @@
+use cellarium_core::{BigUint, Canceled, Pattern, Point, Rect, Rule, Snapshot};
+use proptest::prelude::*;
+
+use super::cases::*;
+use super::{config, hold_to_reference};
+use crate::engine::Engine;
+use crate::{Error, Options, Tiles, kernel};
+
+fn at_every_width(start: &Snapshot) -> Vec<Box<dyn Engine>> {
+    let engine =
+        |level| Box::new(Tiles::with_vectors(start, &Options::default(), level).unwrap()) as _;
+    kernel::levels().into_iter().map(engine).collect()
+}
+
+proptest! {
+    #![proptest_config(config(150))]
+
+    #[test]
+    fn counts_agree(case in cases(count_rules(), grids(), 30)) {
+        hold_to_reference(&case, at_every_width);
+    }
+
+    #[test]
+    fn sleeping_tiles_agree(case in cases(Just(Rule::life()), grids(), 200)) {
+        hold_to_reference(&case, at_every_width);
+    }
+
+    #[test]
+    fn tables_agree(case in cases(table_rules(), grids(), 20)) {
+        hold_to_reference(&case, at_every_width);
+    }
+
+    #[test]
+    fn ranges_agree(case in cases(range_rules(), grids(), 2)) {
+        hold_to_reference(&case, at_every_width);
+    }
+
+    #[test]
+    fn diagrams_and_functions_agree(case in cases(state_rules(), grids(), 6)) {
+        hold_to_reference(&case, at_every_width);
+    }
+}
+
+fn life(cells: &[(i64, i64)], options: &Options) -> Tiles {
+    let pattern: Pattern = cells.iter().map(|&(x, y)| (Point::new(x, y), 1)).collect();
+    Tiles::new(&Snapshot::new(Rule::life(), pattern), options).unwrap()
+}
+
+const BLINKER: [(i64, i64); 3] = [(27, 28), (28, 28), (29, 28)];
+const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+
+#[test]
+fn a_blinker_sleeps_through_any_number_of_generations() {
+    let mut tiles = life(&BLINKER, &Options::default());
+    (0..3).for_each(|_| tiles.step(1).unwrap());
+    assert!(tiles.is_asleep());
+    let far: BigUint = BigUint::from(1u8) << 100;
+    tiles.advance(&far).unwrap();
+    assert_eq!((tiles.generation(), tiles.extent()), (far + 3u8, Some(Rect::new(28, 27, 1, 3))));
+    assert!(tiles.work() < 50);
+}
+
+#[test]
+fn the_tiles_behind_a_glider_are_freed() {
+    let mut tiles = life(&GLIDER, &Options::default());
+    tiles.step(100_000).unwrap();
+    assert_eq!(tiles.extent(), Some(Rect::new(25_000, 25_000, 3, 3)));
+    assert!(tiles.tiles() < 64);
+}
+
+#[test]
+fn threads_change_nothing() {
+    let start = Snapshot::new(Rule::life(), soup(Rect::new(0, 0, 900, 900), 2, 1));
+    let [one, three] = [1, 3].map(|threads| {
+        let mut tiles = Tiles::new(&start, &Options { threads, ..Options::default() }).unwrap();
+        tiles.step(1001).unwrap();
+        (tiles.pattern(), tiles.work())
+    });
+    assert_eq!(one, three);
+}
+
+#[test]
+fn a_failed_step_leaves_a_whole_generation() {
+    let start = Snapshot::new(Rule::life(), soup(Rect::new(0, 0, 100, 100), 2, 1));
+    let options = Options { memory: 20_000, ..Options::default() };
+    let mut cramped = Tiles::new(&start, &options).unwrap();
+    assert!(matches!(cramped.step(10_000), Err(Error::OutOfMemory { .. })));
+    let mut roomy = Tiles::new(&start, &Options::default()).unwrap();
+    roomy.step(cramped.elapsed()).unwrap();
+    assert_eq!(cramped.pattern(), roomy.pattern());
+
+    options.cancel.request();
+    assert!(matches!(cramped.step(1), Err(Error::Canceled(Canceled::Interrupted))));
+}

@@ -1,0 +1,279 @@
+//! Tiles of bit planes: 56x56 cells in the middle of a 64x64 window.
+//!
+//! The rim of four cells is stored empty, so filling it from the neighbors is a shift and an or.
+//! It is then deep enough for four generations.
+
+use cellarium_core::pattern::Block;
+use cellarium_core::topology::Seam;
+use cellarium_core::{Point, Rect, State};
+use fearless_simd::{Simd, prelude::*, u64x8};
+
+use super::edge::Edge;
+use super::layout::{Around, Layout, Shape, around};
+use super::pass::{Pass, Share, Worker};
+use crate::Error;
+use crate::kernel::{BitKernel, Line, Window};
+
+const RIM: usize = 4;
+const WIDTH: usize = 64 - 2 * RIM;
+const HEIGHT: usize = Window::ROWS - 2 * RIM;
+const COLUMNS: u64 = ((1 << WIDTH) - 1) << RIM;
+
+/// The cells that a tile owns.
+const OWNED: Window = {
+    let (mut window, mut y) = (Window([Line([0; 8]); Window::LINES]), RIM);
+    while y < RIM + HEIGHT {
+        window.0[y % Window::LINES].0[y / Window::LINES] = COLUMNS;
+        y += 1;
+    }
+    window
+};
+
+pub(super) struct BitLayout<S> {
+    pub simd: S,
+    pub kernel: BitKernel,
+}
+
+#[inline(always)]
+fn planes(tile: &[Line]) -> &[Window] {
+    bytemuck::cast_slice(tile)
+}
+
+#[inline(always)]
+fn planes_mut(tile: &mut [Line]) -> &mut [Window] {
+    bytemuck::cast_slice_mut(tile)
+}
+
+impl<S: Simd> BitLayout<S> {
+    /// Runs a share of a pass. `window` has room for each plane.
+    #[inline(always)]
+    fn run(&self, share: Share, worker: &mut Worker, window: &mut [Window]) {
+        let Share { pass, slots, to, first } = share;
+        let (from, to, count) = (planes(pass.from), planes_mut(to), window.len());
+        for &slot in slots {
+            let tile = pass.map.tile(slot);
+            for (plane, window) in window.iter_mut().enumerate() {
+                self.gather(window, &from[plane..], &tile.links, count);
+            }
+            match &tile.edge {
+                None => self.kernel.advance(window, pass.odd, pass.generations),
+                Some(edge) => self.advance_at_edge(window, edge, pass),
+            }
+            let mut seen_by = 0;
+            for (window, old) in window.iter().zip(&mut to[(slot as usize - first) * count..]) {
+                seen_by |= self.replace(old, window);
+            }
+            worker.wake(tile, seen_by);
+        }
+    }
+
+    /// Fills a window from the 3x3 tiles around it.
+    #[inline(always)]
+    fn gather(&self, window: &mut Window, from: &[Window], links: &[u32; 9], count: usize) {
+        let simd = self.simd;
+        let tiles = |row: usize| {
+            let tile = |column: usize| &from[links[3 * row + column] as usize * count];
+            [tile(0), tile(1), tile(2)]
+        };
+        let join = |[west, center, east]: [&Window; 3], y: usize| {
+            center.row(y) | west.row(y) >> WIDTH | east.row(y) << WIDTH
+        };
+        let (north, [west, center, east], south) = (tiles(0), tiles(1), tiles(2));
+        let first_lane = u64x8::load_array(simd, [!0, 0, 0, 0, 0, 0, 0, 0]);
+        let last_lane = u64x8::load_array(simd, [0, 0, 0, 0, 0, 0, 0, !0]);
+        for (index, line) in window.0.iter_mut().enumerate() {
+            let mut rows = u64x8::load_array_ref(simd, &center.0[index].0)
+                | u64x8::load_array_ref(simd, &west.0[index].0) >> WIDTH as u32
+                | u64x8::load_array_ref(simd, &east.0[index].0) << WIDTH as u32;
+            if index < RIM {
+                rows |= first_lane & join(north, index + HEIGHT);
+            }
+            if index + RIM >= Window::LINES {
+                rows |= last_lane & join(south, 7 * Window::LINES + index - HEIGHT);
+            }
+            rows.store_array(&mut line.0);
+        }
+    }
+
+    /// Brings in the cells that stand beyond the grid's edge, advances, and clears what is outside.
+    #[inline(always)]
+    fn advance_at_edge(&self, window: &mut [Window], edge: &Edge, pass: &Pass) {
+        for (source, runs) in edge.sources(pass.map) {
+            let source = &planes(pass.from)[source * window.len()..];
+            for (window, source) in window.iter_mut().zip(source) {
+                for run in runs {
+                    let (from, to) = (run.from(RIM), run.to(RIM));
+                    let cells = source.row(from.1) >> from.0 & u64::MAX >> (64 - run.length);
+                    *window.row_mut(to.1) |= cells << to.0;
+                }
+            }
+        }
+        let inside = edge.inside.shift(Point::new(RIM as i64, RIM as i64));
+        let columns = (u64::MAX >> (64 - inside.width)) << inside.x;
+        let lanes = u64x8::load_array(self.simd, [0, 1, 2, 3, 4, 5, 6, 7]) * Window::LINES as u64;
+        // Nothing may be born beyond a dead edge even for a generation.
+        let at_once = if pass.seam == Seam::Dead { 1 } else { pass.generations };
+        for done in 0..pass.generations / at_once {
+            self.kernel.advance(window, pass.odd ^ (done % 2 == 1), at_once);
+            for plane in window.iter_mut() {
+                for (index, line) in (0..).zip(&mut plane.0) {
+                    let rows = u64x8::load_array_ref(self.simd, &line.0) & columns;
+                    let kept = (lanes + index - inside.y as u64).simd_lt(inside.height as u64);
+                    kept.select(rows, u64x8::splat(self.simd, 0)).store_array(&mut line.0);
+                }
+            }
+        }
+    }
+
+    /// Stores the owned part of `new`, and says which tiles can see a cell that this changed.
+    #[inline(always)]
+    fn replace(&self, old: &mut Window, new: &Window) -> Around {
+        let simd = self.simd;
+        let zero = u64x8::splat(simd, 0);
+        let (mut top, mut all, mut bottom) = (zero, zero, zero);
+        for index in 0..Window::LINES {
+            let rows = u64x8::load_array_ref(simd, &new.0[index].0)
+                & u64x8::load_array(simd, OWNED.0[index].0);
+            let changes = rows ^ u64x8::load_array_ref(simd, &old.0[index].0);
+            rows.store_array(&mut old.0[index].0);
+            all |= changes;
+            if index / RIM == RIM % Window::LINES / RIM {
+                top |= changes;
+            }
+            if index / RIM == HEIGHT % Window::LINES / RIM {
+                bottom |= changes;
+            }
+        }
+        // One bit for each byte of each lane. A row's first and last bytes hold exactly the
+        // cells that the tiles beside it can see.
+        let top = nonzero_bytes(top) >> (8 * (RIM / Window::LINES)) & 0xff;
+        let bottom = nonzero_bytes(bottom) >> (8 * (HEIGHT / Window::LINES)) & 0xff;
+        let sides = |bytes: u64| {
+            [bytes & 0x0101_0101_0101_0101 != 0, bytes != 0, bytes & 0x8080_8080_8080_8080 != 0]
+        };
+        around([sides(top), sides(nonzero_bytes(all)), sides(bottom)])
+    }
+
+    /// A set bit for each non-zero cell.
+    #[inline(always)]
+    fn occupied(&self, tile: &[Line]) -> Window {
+        let (mut occupied, higher) = (planes(tile)[0], &planes(tile)[1..]);
+        for plane in higher {
+            for (all, line) in occupied.0.iter_mut().zip(&plane.0) {
+                all.0 =
+                    *(u64x8::load_array(self.simd, all.0) | u64x8::load_array(self.simd, line.0));
+            }
+        }
+        occupied
+    }
+
+    /// A set bit for each row that is not empty.
+    #[inline(always)]
+    fn rows_used(&self, window: &Window) -> u64 {
+        let mut rows = u64x8::splat(self.simd, 0);
+        let mut bits = u64x8::from_fn(self.simd, |lane| 1 << (lane * Window::LINES));
+        for line in &window.0 {
+            rows = u64x8::load_array_ref(self.simd, &line.0).simd_eq(0).select(rows, rows | bits);
+            bits <<= 1;
+        }
+        rows.reduce_sum()
+    }
+}
+
+#[inline(always)]
+fn nonzero_bytes<S: Simd>(rows: u64x8<S>) -> u64 {
+    !rows.to_bytes().simd_eq(0).to_bitmask()
+}
+
+impl<S: Simd> Layout for BitLayout<S> {
+    fn shape(&self) -> Shape {
+        let lines = self.kernel.planes() * Window::LINES;
+        Shape { width: WIDTH as i64, height: HEIGHT as i64, lines, stride: RIM as u32 }
+    }
+
+    fn advance(&self, share: Share, worker: &mut Worker) -> Result<(), Error> {
+        self.simd.vectorize(
+            #[inline(always)]
+            || match self.kernel.planes() {
+                1 => self.run(share, worker, &mut [Window::default()]),
+                planes => self.run(share, worker, &mut [Window::default(); 8][..planes]),
+            },
+        );
+        Ok(())
+    }
+
+    fn seen_by(&self, tile: &[Line]) -> Around {
+        self.simd.vectorize(
+            #[inline(always)]
+            || self.replace(&mut Window::default(), &self.occupied(tile)),
+        )
+    }
+
+    fn count(&self, tile: &[Line]) -> u64 {
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                let mut counts = u64x8::splat(self.simd, 0);
+                for line in self.occupied(tile).0 {
+                    counts += u64x8::load_array(self.simd, line.0).count_ones();
+                }
+                counts.reduce_sum()
+            },
+        )
+    }
+
+    fn extent(&self, tile: &[Line]) -> Option<Rect> {
+        let (columns, rows) = self.simd.vectorize(
+            #[inline(always)]
+            || {
+                let occupied = self.occupied(tile);
+                let words = occupied.0.iter().flat_map(|line| line.0);
+                (words.fold(0, |all, row| all | row), self.rows_used(&occupied))
+            },
+        );
+        let start = |bits: u64| i64::from(bits.trailing_zeros()) - RIM as i64;
+        let length = |bits: u64| i64::from(bits.ilog2() + 1 - bits.trailing_zeros());
+        (rows != 0).then(|| Rect::new(start(columns), start(rows), length(columns), length(rows)))
+    }
+
+    fn rows(&self, tile: &[Line], visit: &mut dyn FnMut(Point, &[u64])) {
+        let used = self.simd.vectorize(
+            #[inline(always)]
+            || self.rows_used(&self.occupied(tile)),
+        );
+        let (planes, mut words) = (planes(tile), [0; 8]);
+        for y in cellarium_core::pattern::set_bits(used) {
+            words
+                .iter_mut()
+                .zip(planes)
+                .for_each(|(word, plane)| *word = plane.row(y as usize) >> RIM);
+            visit(Point::new(0, i64::from(y) - RIM as i64), &words[..planes.len()]);
+        }
+    }
+
+    fn get(&self, tile: &[Line], at: Point) -> State {
+        let (x, y) = (at.x as usize + RIM, at.y as usize + RIM);
+        planes(tile)
+            .iter()
+            .rev()
+            .fold(0, |state, plane| state << 1 | (plane.row(y) >> x & 1) as State)
+    }
+
+    fn set(&self, tile: &mut [Line], at: Point, state: State) {
+        let (x, y) = (at.x as usize + RIM, at.y as usize + RIM);
+        for (bit, plane) in planes_mut(tile).iter_mut().enumerate() {
+            *plane.row_mut(y) = plane.row(y) & !(1 << x) | u64::from(state >> bit & 1) << x;
+        }
+    }
+
+    fn add_block(&self, tile: &mut [Line], corner: Point, block: &Block) {
+        for (plane, cells) in planes_mut(tile).iter_mut().zip(block.0) {
+            for (y, byte) in (corner.y..).zip(cells.to_le_bytes()) {
+                if (0..HEIGHT as i64).contains(&y) {
+                    let row = (u128::from(byte) << (corner.x + 8 + RIM as i64) >> 8) as u64;
+                    *plane.row_mut(y as usize + RIM) |= row & COLUMNS;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! Tiles with a byte per cell: a square window, with an empty rim as deep as the rule's range.
+
+use cellarium_core::{Point, Rect, Rule, State};
+use fearless_simd::{Level, Simd, prelude::*, u8x64};
+
+use super::edge::Edge;
+use super::layout::{Around, Layout, Shape, around};
+use super::pass::{Pass, Share, Worker};
+use crate::Error;
+use crate::kernel::{ByteKernel, Line};
+
+const LINE: usize = size_of::<Line>();
+
+pub(super) struct ByteLayout<S> {
+    simd: S,
+    kernel: ByteKernel,
+    /// The side of the window: a whole number of lines.
+    pitch: usize,
+    rim: usize,
+    /// The side of the square that the tile owns.
+    side: usize,
+    /// For each line of a row, what its columns are.
+    columns: Vec<Columns>,
+}
+
+/// Sets of the 64 columns of a line, as bits.
+#[derive(Clone, Copy)]
+struct Columns {
+    west_rim: u64,
+    east_rim: u64,
+    seen_from_west: u64,
+    seen_from_east: u64,
+}
+
+fn cells(tile: &[Line]) -> &[State] {
+    bytemuck::cast_slice(tile)
+}
+
+fn cells_mut(tile: &mut [Line]) -> &mut [State] {
+    bytemuck::cast_slice_mut(tile)
+}
+
+impl<S: Simd> ByteLayout<S> {
+    /// `None` if the rule runs on bit planes.
+    pub(super) fn new(simd: S, rule: &Rule, level: Level) -> Option<ByteLayout<S>> {
+        // A wider window wastes less on its rim; a narrower one sleeps more and stays in the cache.
+        let rim = rule.range() as usize;
+        let pitch = (8 * rim).min(4 * rim + 256).next_multiple_of(LINE);
+        let side = pitch - 2 * rim;
+        let columns = (0..pitch / LINE).map(|line| {
+            let strip = |start: usize| {
+                let columns =
+                    (0..LINE).filter(|x| (start..start + rim).contains(&(line * LINE + x)));
+                columns.map(|x| 1 << x).sum()
+            };
+            Columns {
+                west_rim: strip(0),
+                east_rim: strip(side + rim),
+                seen_from_west: strip(rim),
+                seen_from_east: strip(side),
+            }
+        });
+        let kernel = ByteKernel::new(rule, pitch, level)?;
+        Some(ByteLayout { simd, kernel, pitch, rim, side, columns: columns.collect() })
+    }
+
+    #[inline(always)]
+    fn load(&self, cells: &[State], start: usize) -> u8x64<S> {
+        u8x64::from_slice(self.simd, &cells[start..start + LINE])
+    }
+
+    /// 255 in the columns of a set, and 0 in the others.
+    #[inline(always)]
+    fn mask(&self, columns: u64) -> u8x64<S> {
+        let (all, none) = (u8x64::splat(self.simd, 255), u8x64::splat(self.simd, 0));
+        fearless_simd::mask8x64::from_bitmask(self.simd, columns).select(all, none)
+    }
+
+    fn stored<'a>(&self, pass: &Pass<'a>, slot: usize) -> &'a [State] {
+        &cells(pass.from)[slot * self.pitch * self.pitch..][..self.pitch * self.pitch]
+    }
+
+    /// Fills a window from the 3x3 tiles around it.
+    #[inline(always)]
+    fn gather(&self, window: &mut [State], links: &[u32; 9], pass: &Pass) {
+        let (pitch, rim, side) = (self.pitch, self.rim, self.side);
+        // For the tiles above, beside and below: their first row to copy, where it goes, and how many.
+        let bands = [(side, 0, rim), (rim, rim, side), (rim, side + rim, rim)];
+        for (links, (from, to, rows)) in links.as_chunks::<3>().0.iter().zip(bands) {
+            let [west, center, east] = links.map(|slot| self.stored(pass, slot as usize));
+            for (x, columns) in (0..).step_by(LINE).zip(&self.columns) {
+                let (west_rim, east_rim) =
+                    (self.mask(columns.west_rim), self.mask(columns.east_rim));
+                for row in 0..rows {
+                    let start = (from + row) * pitch + x;
+                    let line = self.load(center, start)
+                        | self.load(west, start + side) & west_rim
+                        | self.load(east, start - side) & east_rim;
+                    line.store_slice(&mut window[(to + row) * pitch + x..][..LINE]);
+                }
+            }
+        }
+    }
+
+    /// Brings in the cells that stand beyond the grid's edge.
+    fn add_ghosts(&self, window: &mut [State], edge: &Edge, pass: &Pass) {
+        for (source, runs) in edge.sources(pass.map) {
+            let source = self.stored(pass, source);
+            for run in runs {
+                let (from, to, length) = (run.from(self.rim), run.to(self.rim), run.length.into());
+                window[to.1 * self.pitch + to.0..][..length]
+                    .copy_from_slice(&source[from.1 * self.pitch + from.0..][..length]);
+            }
+        }
+    }
+
+    /// Stores the top-left `width` by `height` owned cells of `new`, and says which tiles can see
+    /// a cell that this changed.
+    #[inline(always)]
+    fn replace(&self, old: &mut [State], new: &[State], width: usize, height: usize) -> Around {
+        let mut seen = [[false; 3]; 3];
+        for (x, columns) in (0..).step_by(LINE).zip(&self.columns) {
+            let past_end = u64::MAX.unbounded_shl((self.rim + width).saturating_sub(x) as u32);
+            let kept = self.mask(!columns.west_rim & !past_end);
+            let mut changed = [0; 3];
+            for y in 0..height {
+                let start = (self.rim + y) * self.pitch + x;
+                let line = self.load(new, start) & kept;
+                let changes = !line.simd_eq(self.load(old, start)).to_bitmask();
+                line.store_slice(&mut old[start..start + LINE]);
+                changed[0] |= if y < self.rim { changes } else { 0 };
+                changed[1] |= changes;
+                changed[2] |= if y + self.rim >= self.side { changes } else { 0 };
+            }
+            for (seen, changed) in seen.iter_mut().zip(changed) {
+                seen[0] |= changed & columns.seen_from_west != 0;
+                seen[1] |= changed != 0;
+                seen[2] |= changed & columns.seen_from_east != 0;
+            }
+        }
+        around(seen)
+    }
+
+    /// Calls `visit` with the start, the cells and the non-zero columns of each line that has any.
+    #[inline(always)]
+    fn lines(&self, tile: &[Line], mut visit: impl FnMut(Point, u8x64<S>, u64)) {
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                for (y, row) in (-(self.rim as i64)..).zip(cells(tile).chunks(self.pitch)) {
+                    for x in (0..self.pitch).step_by(LINE) {
+                        let line = self.load(row, x);
+                        let used = !line.simd_eq(0).to_bitmask();
+                        if used != 0 {
+                            visit(Point::new(x as i64 - self.rim as i64, y), line, used);
+                        }
+                    }
+                }
+            },
+        );
+    }
+
+    fn index(&self, at: Point) -> usize {
+        (at.y as usize + self.rim) * self.pitch + at.x as usize + self.rim
+    }
+}
+
+impl<S: Simd> Layout for ByteLayout<S> {
+    fn shape(&self) -> Shape {
+        let side = self.side as i64;
+        Shape { width: side, height: side, lines: self.pitch * self.pitch / LINE, stride: 1 }
+    }
+
+    fn advance(&self, share: Share, worker: &mut Worker) -> Result<(), Error> {
+        let (Share { pass, slots, to, first }, lines) = (share, self.shape().lines);
+        worker.windows.resize(2 * lines, Line::default());
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                for &slot in slots {
+                    // One tile can be long work at a long range or under a plugin.
+                    pass.cancel.check()?;
+                    let tile = pass.map.tile(slot);
+                    let (window, next) = cells_mut(&mut worker.windows).split_at_mut(lines * LINE);
+                    self.gather(window, &tile.links, pass);
+                    let (mut width, mut height) = (self.side, self.side);
+                    if let Some(edge) = &tile.edge {
+                        self.add_ghosts(window, edge, pass);
+                        width = width.min(edge.inside.right() as usize);
+                        height = height.min(edge.inside.bottom() as usize);
+                    }
+                    let used = (height.max(2) + 2 * self.rim) * self.pitch;
+                    self.kernel.step(
+                        &window[..used],
+                        &mut next[..used],
+                        pass.odd,
+                        &mut worker.scratch,
+                    )?;
+                    let old = cells_mut(&mut to[(slot as usize - first) * lines..][..lines]);
+                    let seen_by = self.replace(old, next, width, height);
+                    worker.wake(tile, seen_by);
+                }
+                Ok(())
+            },
+        )
+    }
+
+    fn seen_by(&self, tile: &[Line]) -> Around {
+        let Some(extent) = self.extent(tile) else { return 0 };
+        let (near, far) = (self.rim as i64, (self.side - self.rim) as i64);
+        let columns = [extent.x < near, true, extent.right() > far];
+        around(
+            [extent.y < near, true, extent.bottom() > far]
+                .map(|row| columns.map(|column| row && column)),
+        )
+    }
+
+    fn count(&self, tile: &[Line]) -> u64 {
+        let mut count = 0;
+        self.lines(tile, |_, _, used| count += u64::from(used.count_ones()));
+        count
+    }
+
+    fn extent(&self, tile: &[Line]) -> Option<Rect> {
+        let mut extent: Option<Rect> = None;
+        self.lines(tile, |start, _, used| {
+            let (first, last) = (i64::from(used.trailing_zeros()), i64::from(used.ilog2()));
+            let piece = Rect::new(start.x + first, start.y, last + 1 - first, 1);
+            extent = Some(extent.map_or(piece, |extent| extent.union(piece)));
+        });
+        extent
+    }
+
+    fn rows(&self, tile: &[Line], visit: &mut dyn FnMut(Point, &[u64])) {
+        self.lines(
+            tile,
+            #[inline(always)]
+            |start, line, _| {
+                let (mut planes, used) = ([0; 8], line.reduce_max().ilog2() as usize + 1);
+                for (bit, plane) in planes[..used].iter_mut().enumerate() {
+                    *plane = !(line & (1u8 << bit)).simd_eq(0).to_bitmask();
+                }
+                visit(start, &planes[..used]);
+            },
+        );
+    }
+
+    fn get(&self, tile: &[Line], at: Point) -> State {
+        cells(tile)[self.index(at)]
+    }
+
+    fn set(&self, tile: &mut [Line], at: Point, state: State) {
+        cells_mut(tile)[self.index(at)] = state;
+    }
+}

@@ -1,0 +1,139 @@
+//! Copy plans: what a tile near a grid's edge sees beyond it.
+//!
+//! The topology is asked once, when the tile is made. After that its answers are runs of cells to
+//! copy from other tiles, whatever the shape of the grid.
+
+use std::sync::Arc;
+
+use cellarium_core::topology::Seam;
+use cellarium_core::{Automaton, Point, Rect, Topology};
+
+use super::layout::Shape;
+use super::map::TileMap;
+
+/// How tiles lie on a grid. A tile's *key* is its column and row among the tiles.
+pub(super) struct Tiling {
+    topology: Arc<dyn Topology>,
+    grid: Rect,
+    /// The top-left cell of the tile whose key is (0, 0).
+    origin: Point,
+    pub seam: Seam,
+    /// The layout's shape, with the stride cut down to what the seam allows.
+    pub shape: Shape,
+    /// How far a cell's influence reaches in one pass.
+    depth: i64,
+}
+
+/// Cells in a row of one tile that stand in a row of another's window.
+#[derive(Clone, Copy)]
+pub(super) struct Run {
+    from: (i16, i16),
+    to: (i16, i16),
+    pub length: u16,
+}
+
+impl Run {
+    /// The column and row of the first cell in the source's window, whose rim is `rim` deep.
+    #[inline(always)]
+    pub(super) fn from(&self, rim: usize) -> (usize, usize) {
+        (rim.wrapping_add_signed(self.from.0.into()), rim.wrapping_add_signed(self.from.1.into()))
+    }
+
+    /// Where that cell goes.
+    #[inline(always)]
+    pub(super) fn to(&self, rim: usize) -> (usize, usize) {
+        (rim.wrapping_add_signed(self.to.0.into()), rim.wrapping_add_signed(self.to.1.into()))
+    }
+}
+
+pub(super) struct Edge {
+    /// The part of the window that is on the grid, counted from the tile's top-left cell.
+    pub inside: Rect,
+    /// The key of each tile that is seen across the edge, with the runs to copy from it.
+    pub plan: Vec<(Point, Vec<Run>)>,
+}
+
+impl Edge {
+    /// The plan, with slots for keys, less the tiles that do not exist.
+    #[inline]
+    pub(super) fn sources<'a>(
+        &'a self,
+        map: &'a TileMap,
+    ) -> impl Iterator<Item = (usize, &'a [Run])> {
+        self.plan.iter().filter_map(|(key, runs)| Some((map.find(*key)? as usize, runs.as_slice())))
+    }
+}
+
+impl Tiling {
+    pub(super) fn new(automaton: &Automaton, mut shape: Shape) -> Tiling {
+        let topology = automaton.topology().clone();
+        let size = topology.size();
+        let seam = if size.is_unbounded() { Seam::Dead } else { topology.seam() };
+        // Across a twisted seam, the copies would not evolve as their originals do.
+        if !matches!(seam, Seam::Dead | Seam::Periodic) {
+            shape.stride = 1;
+        }
+        // Small grids take one tile, and so do small patterns around the origin.
+        let origin = Point::new(
+            size.width.map_or(-shape.width / 2, |_| size.corner().x),
+            size.height.map_or(-shape.height / 2, |_| size.corner().y),
+        );
+        let depth = i64::from(shape.stride * automaton.rule().range());
+        Tiling { topology, grid: size.rect(), origin, seam, shape, depth }
+    }
+
+    /// The key of the tile that owns a cell.
+    #[inline]
+    pub(super) fn key(&self, cell: Point) -> Point {
+        let Point { x, y } = cell - self.origin;
+        Point::new(x.div_euclid(self.shape.width), y.div_euclid(self.shape.height))
+    }
+
+    /// The keys of the tiles that own the cells of `area`.
+    #[inline]
+    pub(super) fn keys(&self, area: Rect) -> Rect {
+        let (first, last) =
+            (self.key(area.corner()), self.key(Point::new(area.right() - 1, area.bottom() - 1)));
+        Rect::new(first.x, first.y, last.x + 1 - first.x, last.y + 1 - first.y)
+    }
+
+    /// The keys of all tiles on the grid.
+    pub(super) fn all_keys(&self) -> Rect {
+        self.keys(self.grid)
+    }
+
+    /// The cells of a tile, on the grid or not.
+    #[inline]
+    pub(super) fn area(&self, key: Point) -> Rect {
+        let Shape { width, height, .. } = self.shape;
+        Rect::new(key.x * width, key.y * height, width, height).shift(self.origin)
+    }
+
+    /// `None` if the tile sees nothing but the grid itself.
+    pub(super) fn edge(&self, key: Point) -> Option<Edge> {
+        let area = self.area(key);
+        let window = area.grow(self.depth);
+        let inside = window.intersection(self.grid).filter(|&inside| inside != window)?;
+        let mut plan: Vec<(Point, Vec<Run>)> = Vec::new();
+        let seen = area.intersection(self.grid)?.grow(self.depth);
+        let outside =
+            seen.points().filter(|&at| self.seam != Seam::Dead && !self.grid.contains(at));
+        for (at, cell) in outside.filter_map(|at| Some((at, self.topology.resolve(at)?))) {
+            let source = self.key(cell);
+            let short = |point: Point| (point.x as i16, point.y as i16);
+            let (from, to) = (short(cell - self.area(source).corner()), short(at - area.corner()));
+            let index = plan.iter().position(|&(key, _)| key == source).unwrap_or_else(|| {
+                plan.push((source, Vec::new()));
+                plan.len() - 1
+            });
+            let end = |start: (i16, i16), run: &Run| (start.0 + run.length as i16, start.1);
+            match plan[index].1.last_mut() {
+                Some(run) if end(run.from, run) == from && end(run.to, run) == to => {
+                    run.length += 1
+                }
+                _ => plan[index].1.push(Run { from, to, length: 1 }),
+            }
+        }
+        Some(Edge { inside: inside.shift(-area.corner()), plan })
+    }
+}

@@ -1,0 +1,66 @@
+//! What the engine asks of a way to store a tile's cells.
+
+use cellarium_core::pattern::Block;
+use cellarium_core::{Point, Rect, State};
+
+use super::pass::{Share, Worker};
+use crate::Error;
+use crate::kernel::Line;
+
+/// A set of the 3x3 tiles around a tile, one bit each in reading order.
+pub(super) type Around = u16;
+
+/// The tile's own place among those around it.
+pub(super) const CENTER: usize = 4;
+
+/// The tiles that can see some cells. Each row of `seen` says whether there are any near the
+/// tile's west edge, anywhere, and near its east edge: among the rows near the top, all rows, and
+/// those near the bottom.
+#[inline(always)]
+pub(super) fn around(seen: [[bool; 3]; 3]) -> Around {
+    (0..9).fold(0, |set, place| set | Around::from(seen[place / 3][place % 3]) << place)
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Shape {
+    /// The columns and rows that a tile owns.
+    pub width: i64,
+    pub height: i64,
+    /// The lines that one generation of a tile takes.
+    pub lines: usize,
+    /// The most generations that a pass can run.
+    pub stride: u32,
+}
+
+/// Positions count from the tile's top-left cell. An empty tile is all zero bits.
+pub(super) trait Layout: Send + Sync {
+    fn shape(&self) -> Shape;
+
+    /// Computes one thread's share of a pass.
+    fn advance(&self, share: Share, worker: &mut Worker) -> Result<(), Error>;
+
+    /// The tiles that can see this one's cells.
+    fn seen_by(&self, tile: &[Line]) -> Around;
+
+    fn count(&self, tile: &[Line]) -> u64;
+
+    fn extent(&self, tile: &[Line]) -> Option<Rect>;
+
+    /// Calls `visit` with the start and the bit planes of each piece of a row, of up to 64 cells,
+    /// that is not empty.
+    fn rows(&self, tile: &[Line], visit: &mut dyn FnMut(Point, &[u64]));
+
+    fn get(&self, tile: &[Line], at: Point) -> State;
+
+    fn set(&self, tile: &mut [Line], at: Point, state: State);
+
+    /// Puts in the part of a block that falls on the tile, where there are no cells yet.
+    fn add_block(&self, tile: &mut [Line], corner: Point, block: &Block) {
+        let Shape { width, height, .. } = self.shape();
+        for (at, state) in block.cells() {
+            if Rect::new(0, 0, width, height).contains(corner + at) {
+                self.set(tile, corner + at, state);
+            }
+        }
+    }
+}

@@ -1,0 +1,265 @@
+//! The `tiles` engine: vector kernels over the parts of the pattern that are changing.
+//!
+//! Most of a pattern is empty or settled, and what is left is best done by brute force. So the
+//! plane is cut into tiles, which exist only where there are cells and are computed only while
+//! they are awake.
+//!
+//! **Passes.** Finding a tile, filling its rim and seeing what changed cost about as much as two
+//! generations of Life, so a *pass* runs up to four generations on each awake tile while it is in
+//! registers. The tile's window is 64x64 cells, one word to a row, of which it owns the middle
+//! 56x56. Smaller tiles spend more on overhead than they save around gliders; larger ones no
+//! longer fit the registers. Rules that need a byte per cell run one generation a pass.
+//!
+//! **Sleep.** There are two buffers, and each pass reads one and writes over the other, which
+//! holds the pass before last. If a tile and all that it can see are as they were two passes ago,
+//! what it would write is there already. So a tile is computed only if the last pass changed
+//! something that it can see, and whatever has a period that divides two passes costs nothing:
+//! blinkers always, and periods 4 and 8 in long steps. The argument needs the last three passes
+//! to be equally long and free of edits; otherwise every tile is woken for two passes.
+//!
+//! **Edges.** A tile near the edge of a grid has a [copy plan](edge) for what lies beyond.
+
+mod bit_layout;
+mod byte_layout;
+mod edge;
+mod layout;
+mod map;
+mod pass;
+mod read;
+mod schedule;
+
+use bit_layout::BitLayout;
+use byte_layout::ByteLayout;
+use cellarium_core::topology::Seam;
+use cellarium_core::{Automaton, BigUint, Bounds, Cell, Pattern, Point, Rect, Snapshot, State};
+use edge::Tiling;
+use fearless_simd::{Level, dispatch};
+use layout::Layout;
+use map::{Tile, TileMap};
+use pass::Worker;
+
+use crate::engine::Engine;
+use crate::kernel::{self, BitKernel, Line};
+use crate::{EngineKind, Error, Options};
+
+/// The `tiles` engine, for callers that run many small patterns under one automaton.
+/// Others want a [`World`](crate::World).
+pub struct Tiles {
+    automaton: Automaton,
+    options: Options,
+    layout: Box<dyn Layout>,
+    map: TileMap,
+    /// The cells of each slot: now, and one pass ago.
+    now: Vec<Line>,
+    before: Vec<Line>,
+    /// The slots to compute in the next pass, in ascending order.
+    awake: Vec<u32>,
+    /// The generations in the last pass.
+    stride: u32,
+    /// For how many more passes no tile may sleep.
+    restless: u32,
+    /// Empty tiles are freed when there are this many tiles.
+    crowded: usize,
+    workers: Vec<Worker>,
+    pool: Option<std::sync::Arc<rayon::ThreadPool>>,
+    /// The generation is `start + elapsed`.
+    start: BigUint,
+    elapsed: u64,
+    work: u64,
+}
+
+impl Tiles {
+    /// An engine that starts from a snapshot.
+    pub fn new(start: &Snapshot, options: &Options) -> Result<Tiles, Error> {
+        Tiles::with_vectors(start, options, kernel::level())
+    }
+
+    pub(crate) fn with_vectors(
+        start: &Snapshot,
+        options: &Options,
+        level: Level,
+    ) -> Result<Tiles, Error> {
+        start.check()?;
+        let unsupported =
+            |what: &str| Error::Unsupported { engine: EngineKind::Tiles, what: what.into() };
+        let rule = start.automaton.rule();
+        let layout: Option<Box<dyn Layout>> = match BitKernel::new(rule, level) {
+            Some(kernel) => Some(dispatch!(level, simd => Box::new(BitLayout { simd, kernel }))),
+            None => {
+                dispatch!(level, simd => ByteLayout::new(simd, rule, level).map(|it| Box::new(it) as _))
+            }
+        };
+        let layout = layout.ok_or_else(|| unsupported("run this rule"))?;
+        let tiling = Tiling::new(&start.automaton, layout.shape());
+        if tiling.seam == Seam::Arbitrary && !start.automaton.topology().size().is_finite() {
+            return Err(unsupported("glue the edges of an infinite grid arbitrarily"));
+        }
+        let mut tiles = Tiles {
+            automaton: start.automaton.clone(),
+            options: options.clone(),
+            layout,
+            map: TileMap::new(tiling),
+            now: Vec::new(),
+            before: Vec::new(),
+            awake: Vec::new(),
+            stride: 0,
+            restless: 0,
+            crowded: 0,
+            workers: vec![Worker::default()],
+            pool: None,
+            start: BigUint::ZERO,
+            elapsed: 0,
+            work: 0,
+        };
+        tiles.restart([], 0)?;
+        tiles.start = start.generation.clone();
+        tiles.load(&start.pattern)?;
+        Ok(tiles)
+    }
+
+    fn load(&mut self, pattern: &Pattern) -> Result<(), Error> {
+        let grid = self.map.tiling.all_keys();
+        for (corner, block) in pattern.blocks()? {
+            self.options.cancel.check()?;
+            let keys = self.map.tiling.keys(Rect::new(corner.x, corner.y, 8, 8));
+            for key in keys.points().filter(|&key| grid.contains(key)) {
+                let (slot, tile) = (self.make(key)?, self.map.tiling.area(key).corner());
+                let lines = self.lines(slot);
+                self.layout.add_block(&mut self.now[lines], corner - tile, &block);
+            }
+        }
+        Ok(())
+    }
+
+    /// Starts again from other cells, keeping the kernel and the memory.
+    pub fn restart(
+        &mut self,
+        cells: impl IntoIterator<Item = Cell>,
+        generation: u64,
+    ) -> Result<(), Error> {
+        self.map.clear();
+        self.awake.clear();
+        self.resize();
+        (self.start, self.elapsed) = (BigUint::ZERO, generation);
+        (self.restless, self.crowded) = (2, 0);
+        self.set_all(cells)
+    }
+
+    /// Changes one cell.
+    pub fn set(&mut self, at: Point, state: State) -> Result<(), Error> {
+        self.set_all([(at, state)])
+    }
+
+    /// Changes some cells. Every tile then stays awake for two passes.
+    pub fn set_all(&mut self, cells: impl IntoIterator<Item = Cell>) -> Result<(), Error> {
+        let (mut area, mut lines) = (Rect::default(), 0..0);
+        let (grid, states) =
+            (self.automaton.topology().size().rect(), self.automaton.rule().states());
+        for (at, state) in cells {
+            if !grid.contains(at) || usize::from(state) >= states {
+                self.automaton.check_cell(at, state)?;
+            }
+            if !area.contains(at) {
+                let key = self.map.tiling.key(at);
+                let slot = self.make(key)?;
+                (area, lines) = (self.map.tiling.area(key), self.lines(slot));
+            }
+            self.layout.set(&mut self.now[lines.clone()], at - area.corner(), state);
+            self.restless = 2;
+        }
+        Ok(())
+    }
+
+    /// The generation given to [`restart`](Tiles::restart) plus those run since; without a
+    /// restart, just those run. It starts over if it would overflow.
+    pub fn elapsed(&self) -> u64 {
+        self.elapsed
+    }
+
+    /// How many times a tile has been computed: a measure of cost that is the same on any machine.
+    pub fn work(&self) -> u64 {
+        self.work
+    }
+
+    /// The number of tiles that exist.
+    pub fn tiles(&self) -> usize {
+        self.map.len()
+    }
+
+    /// Where a slot's cells are in a buffer.
+    fn lines(&self, slot: u32) -> std::ops::Range<usize> {
+        let lines = self.map.tiling.shape.lines;
+        slot as usize * lines..(slot as usize + 1) * lines
+    }
+
+    fn cells_of(&self, tile: &Tile) -> &[Line] {
+        &self.now[self.lines(tile.slot())]
+    }
+
+    /// The slot of a tile, which is made if it does not exist.
+    fn make(&mut self, key: Point) -> Result<u32, Error> {
+        if let Some(slot) = self.map.find(key) {
+            return Ok(slot);
+        }
+        // Two buffers, a third while one of them moves to a larger home, and the bookkeeping.
+        let bytes = 3 * self.map.tiling.shape.lines * size_of::<Line>() + 3 * size_of::<Tile>();
+        if self.map.len() >= (self.options.memory / bytes).min(u32::MAX as usize - 1) {
+            return Err(Error::OutOfMemory { limit: self.options.memory });
+        }
+        let slot = self.map.insert(key);
+        self.resize();
+        Ok(slot)
+    }
+
+    /// Gives every slot its room. A slot that is new or was freed is empty in both buffers.
+    fn resize(&mut self) {
+        let lines = self.map.slots() * self.map.tiling.shape.lines;
+        self.now.resize(lines, Line::default());
+        self.before.resize(lines, Line::default());
+        let flags = self.map.slots().next_multiple_of(64);
+        self.workers.iter_mut().for_each(|worker| worker.woken.resize(flags, 0));
+    }
+}
+
+impl Engine for Tiles {
+    fn kind(&self) -> EngineKind {
+        EngineKind::Tiles
+    }
+
+    fn generation(&self) -> BigUint {
+        &self.start + self.elapsed
+    }
+
+    fn advance(&mut self, generations: &BigUint) -> Result<(), Error> {
+        if let Ok(generations) = u64::try_from(generations) {
+            return self.step(generations);
+        }
+        // So many end only if everything falls asleep, and then whole cycles can be skipped.
+        let end = self.generation() + generations;
+        let cycle = 2 * self.map.tiling.shape.stride;
+        self.step(1 << 62)?;
+        let rest = (&end - self.generation()) % cycle;
+        (self.start, self.elapsed) = (end - &rest, 0);
+        self.advance(&rest)
+    }
+
+    fn pattern(&self) -> Pattern {
+        Tiles::pattern(self)
+    }
+
+    fn population(&self) -> BigUint {
+        self.count().into()
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        self.extent().map(Bounds::from)
+    }
+
+    fn rasterize(&self, view: Rect, states: &mut [State]) {
+        Tiles::rasterize(self, view, states);
+    }
+
+    fn set(&mut self, at: Point, state: State) -> Result<(), Error> {
+        Tiles::set(self, at, state)
+    }
+}
