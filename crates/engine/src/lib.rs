@@ -5,11 +5,15 @@
 //!
 //! This crate is a part of `cellarium`, which re-exports the items that are stable.
 
+mod cycle;
 mod engine;
 mod error;
+mod hashlife;
 mod kernel;
 mod memory;
 mod options;
+mod pilot;
+mod race;
 mod reference;
 mod tiles;
 mod world;
@@ -18,7 +22,7 @@ pub use error::Error;
 pub use memory::{Memory, MemoryError};
 pub use options::{EngineKind, Options};
 pub use tiles::Tiles;
-pub use world::World;
+pub use world::{Summary, World};
 
 #[cfg(test)]
 mod tests;

@@ -1,26 +1,43 @@
 //! A running pattern, whichever engine runs it.
 
-use cellarium_core::{Automaton, BigUint, Bounds, Pattern, Point, Rect, Snapshot, State};
+use cellarium_core::{Automaton, BigUint, Bounds, Integer, Pattern, Point, Rect, Snapshot, State};
+use serde::Serialize;
 
-use crate::engine::Engine;
-use crate::reference::Reference;
-use crate::{EngineKind, Error, Options, Tiles};
+use crate::pilot::Pilot;
+use crate::{EngineKind, Error, Options};
 
 /// A pattern in motion.
 pub struct World {
-    automaton: Automaton,
-    engine: Box<dyn Engine>,
+    pilot: Pilot,
+}
+
+/// Where a [`World`] stands: the record that `cellarium run` prints.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The canonical rule, with its grid suffix.
+    pub rule: String,
+    /// The generation.
+    pub generation: Integer,
+    /// The number of non-zero cells.
+    pub population: Integer,
+    /// The leftmost column that has a cell. Like the next three, it is `None` if there are none.
+    pub x: Option<Integer>,
+    /// The top row that has a cell.
+    pub y: Option<Integer>,
+    /// The width of the bounding box.
+    pub width: Option<Integer>,
+    /// The height of the bounding box.
+    pub height: Option<Integer>,
+    /// The engine that ran last.
+    pub engine: EngineKind,
 }
 
 impl World {
     /// A world that starts from a snapshot.
     pub fn new(start: &Snapshot, options: &Options) -> Result<World, Error> {
         start.check()?;
-        let engine: Box<dyn Engine> = match options.engine {
-            EngineKind::Reference => Box::new(Reference::new(start, options)?),
-            _ => Box::new(Tiles::new(start, options)?),
-        };
-        Ok(World { automaton: start.automaton.clone(), engine })
+        Ok(World { pilot: Pilot::new(start, options)? })
     }
 
     /// Runs `generations` more.
@@ -30,42 +47,68 @@ impl World {
 
     /// Runs any number of generations more.
     pub fn advance(&mut self, generations: &BigUint) -> Result<(), Error> {
-        self.engine.advance(generations)
+        self.advance_watched(generations, |_| {})
+    }
+
+    /// Like [`advance`](World::advance), but a long run tells `watch` now and then which
+    /// generation it has reached.
+    pub fn advance_watched(
+        &mut self,
+        generations: &BigUint,
+        mut watch: impl FnMut(&BigUint),
+    ) -> Result<(), Error> {
+        self.pilot.advance(generations, &mut watch)
     }
 
     /// The rule and the grid.
     pub fn automaton(&self) -> &Automaton {
-        &self.automaton
+        &self.pilot.automaton
     }
 
     /// The engine that is running now; never [`EngineKind::Auto`].
     pub fn engine(&self) -> EngineKind {
-        self.engine.kind()
+        self.pilot.engine().kind()
     }
 
     /// The current generation.
     pub fn generation(&self) -> BigUint {
-        self.engine.generation()
+        self.pilot.engine().generation()
     }
 
     /// The number of non-zero cells.
     pub fn population(&self) -> BigUint {
-        self.engine.population()
+        self.pilot.engine().population()
     }
 
     /// The smallest rectangle that holds every non-zero cell, if there are any.
     pub fn bounds(&self) -> Option<Bounds> {
-        self.engine.bounds()
+        self.pilot.engine().bounds()
     }
 
     /// The current cells.
     pub fn pattern(&self) -> Pattern {
-        self.engine.pattern()
+        self.pilot.engine().pattern()
     }
 
     /// The current cells with their automaton and generation.
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot::new(self.automaton.clone(), self.pattern()).at(self.generation())
+        self.pilot.snapshot()
+    }
+
+    /// The rule, generation, population and bounds as a record.
+    pub fn summary(&self) -> Summary {
+        let bounds = self.bounds();
+        let measure = |of: fn(Bounds) -> Integer| bounds.clone().map(of);
+        Summary {
+            rule: self.automaton().to_string(),
+            generation: self.generation().into(),
+            population: self.population().into(),
+            x: measure(|bounds| bounds.x.into()),
+            y: measure(|bounds| bounds.y.into()),
+            width: measure(|bounds| bounds.width.into()),
+            height: measure(|bounds| bounds.height.into()),
+            engine: self.engine(),
+        }
     }
 
     /// The state of one cell.
@@ -79,8 +122,8 @@ impl World {
 
     /// Changes one cell.
     pub fn set(&mut self, at: Point, state: State) -> Result<(), Error> {
-        self.automaton.check_cell(at, state)?;
-        self.engine.set(at, state)
+        self.automaton().check_cell(at, state)?;
+        self.pilot.edit().set(at, state)
     }
 
     /// Fills `states` with the cells of `view`, row by row.
@@ -90,6 +133,6 @@ impl World {
     /// If `states` does not have one entry for each cell of the view.
     pub fn rasterize(&self, view: Rect, states: &mut [State]) {
         assert_eq!(states.len() as i64, view.width * view.height);
-        self.engine.rasterize(view, states);
+        self.pilot.engine().rasterize(view, states);
     }
 }

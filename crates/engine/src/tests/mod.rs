@@ -1,6 +1,7 @@
 //! The one harness: every engine, kernel, vector width and topology is held to `reference`.
 
 mod cases;
+mod jumps;
 mod tiles;
 
 use cellarium_core::{Point, Rect, Snapshot};

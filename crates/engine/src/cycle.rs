@@ -1,0 +1,98 @@
+//! Finding that a whole world repeats, so that its cycles can be skipped.
+//!
+//! Looking at every generation would cost far more than running it. So the world is looked at now
+//! and then, at uneven intervals, and each look is fingerprinted. Two looks will soon fall on the
+//! same phase, even of a long period. The time between them is then run once more, and comparing
+//! cells proves that it is a multiple of the period.
+
+use std::time::{Duration, Instant};
+
+use cellarium_core::topology::Size;
+use cellarium_core::{BigInt, BigUint, Pattern};
+use foldhash::HashMap;
+
+use crate::engine::Engine;
+
+/// The shortest interval between looks.
+pub(crate) const LEAST_INTERVAL: u64 = 1024;
+
+/// Intervals are multiples of this, which keeps the phase of B0 rules and lets tiles sleep.
+const GRAIN: u64 = 8;
+
+/// Running takes at least this many times as long as looking.
+const THRIFT: u32 = 16;
+
+/// The fingerprints are forgotten when there are this many.
+const MAX_LOOKS: usize = 1 << 16;
+
+/// After `period` generations the world is the same, but moved along the axes that are infinite.
+#[derive(Clone, Debug)]
+pub(crate) struct Cycle {
+    pub period: BigUint,
+    pub shift: (BigInt, BigInt),
+}
+
+pub(crate) struct Lookout {
+    size: Size,
+    /// The generation of the next look.
+    pub next: BigUint,
+    interval: u64,
+    last_look: Instant,
+    seen: HashMap<(u64, [BigInt; 2]), BigUint>,
+    /// A pattern that is expected to be back at the next look, and after how long.
+    suspect: Option<(Pattern, BigUint)>,
+}
+
+impl Lookout {
+    pub fn new(size: Size, generation: &BigUint) -> Lookout {
+        Lookout {
+            size,
+            next: generation + LEAST_INTERVAL,
+            interval: LEAST_INTERVAL,
+            last_look: Instant::now(),
+            seen: HashMap::default(),
+            suspect: None,
+        }
+    }
+
+    /// Looks at an engine that has reached the [`next`](Lookout::next) look.
+    pub fn look(&mut self, engine: &dyn Engine) -> Option<Cycle> {
+        let (running, started) = (self.last_look.elapsed(), Instant::now());
+        let (pattern, now) = (engine.pattern(), engine.generation());
+        if let Some((earlier, period)) = self.suspect.take() {
+            let ([x0, y0], [x1, y1]) = (self.corner(&earlier, false), self.corner(&pattern, false));
+            let shift = (x1 - x0, y1 - y0);
+            if earlier.shift(shift.0.clone(), shift.1.clone()) == pattern {
+                return Some(Cycle { period, shift });
+            }
+        }
+        if self.seen.len() >= MAX_LOOKS {
+            self.seen.clear();
+            self.interval = self.interval.saturating_mul(2).min(1 << 60);
+        }
+        let key = (pattern.fingerprint(), self.corner(&pattern, true));
+        if let Some(then) = self.seen.insert(key, now.clone()) {
+            self.next += &now - &then;
+            self.suspect = Some((pattern, now - then));
+        } else {
+            self.pace(running, started.elapsed());
+        }
+        self.last_look = Instant::now();
+        None
+    }
+
+    fn pace(&mut self, running: Duration, looking: Duration) {
+        if running < looking * THRIFT {
+            self.interval = (2 * self.interval).min(1 << 60);
+        }
+        let scattered = (self.seen.len() as u64).pow(3).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
+        self.next += self.interval + scattered % (self.interval / GRAIN) * GRAIN;
+    }
+
+    /// Where the pattern is along the axes that are `finite`, or along the others.
+    fn corner(&self, pattern: &Pattern, finite: bool) -> [BigInt; 2] {
+        let Some(bounds) = pattern.bounds() else { return Default::default() };
+        [(bounds.x, self.size.width), (bounds.y, self.size.height)]
+            .map(|(place, side)| if side.is_some() == finite { place } else { BigInt::ZERO })
+    }
+}

@@ -1,0 +1,219 @@
+//! The smallest squares, and running four of them through a kernel.
+
+use cellarium_core::pattern::Block;
+use cellarium_core::{Rule, State};
+use fearless_simd::Level;
+
+use crate::Error;
+use crate::kernel::{BitKernel, ByteKernel, Leaf, Scratch};
+
+/// The longest range that `hashlife` runs. Leaves grow with the range, and large ones rarely repeat.
+pub(crate) const MAX_RANGE: u32 = 32;
+
+/// The layout of leaves under one rule.
+pub(super) struct Leaves {
+    level: u32,
+    lag: u32,
+    words: usize,
+    cells: Cells,
+}
+
+enum Cells {
+    /// 16x16 cells. Each bit plane is 16 rows of 16 bits.
+    Bits { kernel: BitKernel, windows: Vec<Leaf> },
+    /// A byte for each cell, row by row, in a square at least twice as wide as the range.
+    Bytes(Bytes),
+}
+
+struct Bytes {
+    kernel: ByteKernel,
+    side: usize,
+    range: usize,
+    now: Vec<State>,
+    next: Vec<State>,
+    scratch: Scratch,
+}
+
+impl Leaves {
+    /// `None` if `hashlife` cannot run the rule.
+    pub fn new(rule: &Rule, vectors: Level) -> Option<Leaves> {
+        if !Leaves::suit(rule) {
+            return None;
+        }
+        let lag = 2 + rule.range().next_power_of_two().ilog2();
+        if let Some(kernel) = BitKernel::new(rule, vectors) {
+            let words = 4 * kernel.planes();
+            return Some(Leaves {
+                level: 4,
+                lag,
+                words,
+                cells: Cells::Bits { kernel, windows: Vec::new() },
+            });
+        }
+        // A full span must be a whole number of the rule's phases.
+        let level = (lag - 1 + rule.phases().len().ilog2()).max(Block::LEVEL);
+        let side = 1 << level;
+        let bytes = Bytes {
+            kernel: ByteKernel::new(rule, 2 * side, vectors)?,
+            side,
+            range: rule.range() as usize,
+            now: vec![0; 4 * side * side],
+            next: vec![0; 4 * side * side],
+            scratch: Scratch::default(),
+        };
+        Some(Leaves { level, lag, words: side * side / 8, cells: Cells::Bytes(bytes) })
+    }
+
+    pub fn suit(rule: &Rule) -> bool {
+        rule.range() <= MAX_RANGE && !rule.fills_space()
+    }
+
+    /// A leaf has 2 to this power cells on a side.
+    pub fn level(&self) -> u32 {
+        self.level
+    }
+
+    /// The center of a square of level k is known for 2^(k − lag) generations.
+    pub fn lag(&self) -> u32 {
+        self.lag
+    }
+
+    /// The length of a leaf.
+    pub fn words(&self) -> usize {
+        self.words
+    }
+
+    /// For each four leaves, writes the leaf at their center some generations on.
+    #[inline(always)]
+    pub fn run<'a>(
+        &mut self,
+        fours: impl ExactSizeIterator<Item = [&'a [u64]; 4]>,
+        generations: u32,
+        odd: bool,
+        centers: &mut [u64],
+    ) -> Result<(), Error> {
+        match &mut self.cells {
+            // Three loops, so that the kernel's long chains of instructions overlap one another.
+            Cells::Bits { kernel, windows } => {
+                let planes = self.words / 4;
+                windows.resize(windows.len().max(fours.len() * planes), Leaf::default());
+                let windows = &mut windows[..fours.len() * planes];
+                for (four, window) in fours.zip(windows.chunks_exact_mut(planes)) {
+                    for (plane, window) in window.iter_mut().enumerate() {
+                        *window = spread(four.map(|leaf| rows(leaf)[plane]));
+                    }
+                }
+                if generations > 0 {
+                    let each = windows.chunks_exact_mut(planes);
+                    each.for_each(|window| kernel.advance(window, odd, generations));
+                }
+                for (window, center) in windows.iter().zip(rows_mut(centers)) {
+                    *center = std::array::from_fn(|y| (window.0[8 + y] >> 8) as u16);
+                }
+            }
+            Cells::Bytes(bytes) => {
+                for (four, center) in fours.zip(centers.chunks_exact_mut(self.words)) {
+                    bytes.run(four, generations as usize, odd, center)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes the block in column `x` and row `y` of a leaf that was empty there.
+    pub fn set_block(&self, leaf: &mut [u64], x: usize, y: usize, block: Block) {
+        match &self.cells {
+            Cells::Bits { .. } => {
+                for (plane, word) in rows_mut(leaf).iter_mut().zip(block.0) {
+                    for (row, byte) in plane[8 * y..].iter_mut().zip(word.to_le_bytes()) {
+                        *row |= u16::from(byte) << (8 * x);
+                    }
+                }
+            }
+            Cells::Bytes(Bytes { side, .. }) => {
+                let states: &mut [State] = bytemuck::cast_slice_mut(leaf);
+                for (at, state) in block.cells() {
+                    states[(8 * y + at.y as usize) * side + 8 * x + at.x as usize] = state;
+                }
+            }
+        }
+    }
+
+    /// The block in column `x` and row `y` of a leaf.
+    pub fn block(&self, leaf: &[u64], x: usize, y: usize) -> Block {
+        let mut block = Block::default();
+        match &self.cells {
+            Cells::Bits { .. } => {
+                for (plane, word) in rows(leaf).iter().zip(&mut block.0) {
+                    let byte = |row: usize| (plane[8 * y + row] >> (8 * x)) as u8;
+                    *word = u64::from_le_bytes(std::array::from_fn(byte));
+                }
+            }
+            Cells::Bytes(Bytes { side, .. }) => {
+                let states: &[State] = bytemuck::cast_slice(leaf);
+                for cell in 0..64 {
+                    let state = states[(8 * y + cell / 8) * side + 8 * x + cell % 8];
+                    if state != 0 {
+                        block.set(cell as u32 % 8, cell as u32 / 8, state);
+                    }
+                }
+            }
+        }
+        block
+    }
+}
+
+impl Bytes {
+    fn run(
+        &mut self,
+        four: [&[u64]; 4],
+        generations: usize,
+        odd: bool,
+        center: &mut [u64],
+    ) -> Result<(), Error> {
+        let (side, pitch) = (self.side, 2 * self.side);
+        for (quarter, leaf) in four.into_iter().enumerate() {
+            let corner = quarter / 2 * side * pitch + quarter % 2 * side;
+            copy_square(bytemuck::cast_slice(leaf), side, &mut self.now[corner..], pitch, side);
+        }
+        for done in 0..generations {
+            // Only the rows that can still reach the center matter.
+            let reach = (generations - done) * self.range;
+            let cone = (side / 2 - reach) * pitch..(3 * side / 2 + reach) * pitch;
+            let (now, next) = (&self.now[cone.clone()], &mut self.next[cone]);
+            self.kernel.step(now, next, odd != (done % 2 == 1), &mut self.scratch)?;
+            std::mem::swap(&mut self.now, &mut self.next);
+        }
+        let middle = &self.now[side / 2 * (pitch + 1)..];
+        copy_square(middle, pitch, bytemuck::cast_slice_mut(center), side, side);
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn copy_square(from: &[State], from_pitch: usize, to: &mut [State], to_pitch: usize, side: usize) {
+    for x in (0..side).step_by(8) {
+        for y in 0..side {
+            to[y * to_pitch + x..][..8].copy_from_slice(&from[y * from_pitch + x..][..8]);
+        }
+    }
+}
+
+#[inline(always)]
+fn rows(leaves: &[u64]) -> &[[u16; 16]] {
+    bytemuck::cast_slice(leaves)
+}
+
+#[inline(always)]
+fn rows_mut(leaves: &mut [u64]) -> &mut [[u16; 16]] {
+    bytemuck::cast_slice_mut(leaves)
+}
+
+/// One plane of four leaves as the kernel's window.
+#[inline(always)]
+fn spread([nw, ne, sw, se]: [[u16; 16]; 4]) -> Leaf {
+    let beside = |west: [u16; 16], east: [u16; 16]| -> [u32; 16] {
+        std::array::from_fn(|y| u32::from(west[y]) | u32::from(east[y]) << 16)
+    };
+    bytemuck::cast([beside(nw, ne), beside(sw, se)])
+}

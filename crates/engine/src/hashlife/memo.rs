@@ -1,0 +1,291 @@
+//! The futures that are known.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::pages::{Budget, Full, Pages, mix, place, prefetch};
+use super::squares::{Id, Quad};
+
+/// What becomes of the center of four squares after a [`Span`]: their ids, with two bits of the
+/// span on top of each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(transparent)]
+pub(super) struct Question(pub Quad);
+
+/// A length of time, in a byte that is spread out to fit a [`Question`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Span(Quad);
+
+const ID_BITS: u32 = u32::MAX >> 2;
+
+impl Span {
+    /// As long as the light cone allows, which follows from the squares' level.
+    pub const FULL: Span = Span::new(0);
+
+    /// One generation, starting from an odd one, under a strobing rule.
+    pub const ODD: Span = Span::new(1);
+
+    /// Exponents that differ by this many share a span, so a memo holds one such era at a time.
+    pub const ERA: u32 = 250;
+
+    /// 2^`exponent` generations.
+    pub const fn power(exponent: u32) -> Span {
+        Span::new(2 + exponent % Span::ERA)
+    }
+
+    const fn new(byte: u32) -> Span {
+        Span([byte << 30, byte >> 2 << 30, byte >> 4 << 30, byte >> 6 << 30])
+    }
+
+    #[inline(always)]
+    pub fn ask(self, quad: Quad) -> Question {
+        Question(std::array::from_fn(|i| quad[i] | self.0[i]))
+    }
+}
+
+impl Question {
+    /// Equal to no real question.
+    const NONE: Question = Question([u32::MAX; 4]);
+
+    #[inline(always)]
+    pub fn quad(self) -> Quad {
+        self.0.map(|word| word & ID_BITS)
+    }
+
+    /// The same question about squares that have new ids.
+    pub fn renamed(self, rename: impl Fn(Id) -> Id) -> Question {
+        Question(self.0.map(|word| word & !ID_BITS | rename(word & ID_BITS)))
+    }
+
+    #[inline(always)]
+    fn words(self) -> [u64; 2] {
+        bytemuck::cast(self.0)
+    }
+
+    #[inline(always)]
+    fn hash(self) -> u64 {
+        let [a, b] = self.words();
+        mix(a, b)
+    }
+}
+
+/// A question, its answer, and how much it is worth keeping.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub question: Question,
+    pub answer: Id,
+    pub worth: u8,
+}
+
+const WAYS: usize = 3;
+
+/// One cache line.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Bucket {
+    questions: [Quad; WAYS],
+    answers: [Id; WAYS],
+    worths: [u8; WAYS],
+    len: u8,
+}
+
+const _: () = assert!(size_of::<Bucket>() == 64);
+
+impl Bucket {
+    /// Which way holds the question, found without a branch. Unused ways hold the empty question,
+    /// with its right answer.
+    #[inline(always)]
+    fn way(&self, question: Question) -> Option<usize> {
+        let [a, b] = question.words();
+        let matches = |way: usize| {
+            let [c, d] = Question(self.questions[way]).words();
+            u32::from((a ^ c) | (b ^ d) == 0) << way
+        };
+        let found = matches(0) | matches(1) | matches(2);
+        (found != 0).then(|| (found.trailing_zeros() as usize).min(WAYS - 1))
+    }
+
+    #[inline(always)]
+    fn put(&mut self, way: usize, entry: Entry) {
+        (self.questions[way], self.answers[way]) = (entry.question.0, entry.answer);
+        self.worths[way] = entry.worth;
+        self.len = way as u8 + 1;
+    }
+
+    #[inline(always)]
+    fn entries(self) -> impl Iterator<Item = Entry> {
+        (0..WAYS).take(self.len.into()).map(move |way| Entry {
+            question: Question(self.questions[way]),
+            answer: self.answers[way],
+            worth: self.worths[way],
+        })
+    }
+}
+
+/// A hash table from questions to answers. A full bucket spills into the next.
+pub(super) struct Memo {
+    buckets: Pages<Bucket>,
+    len: usize,
+}
+
+impl Memo {
+    /// The bytes that an entry takes when the table is about to grow.
+    pub const COST: usize = 36;
+
+    pub fn new(entries: usize, budget: &mut Budget) -> Result<Memo, Full> {
+        Ok(Memo { buckets: Pages::new(entries * Memo::COST / 64 + 1, budget)?, len: 0 })
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Makes room for `more` entries.
+    #[inline(always)]
+    pub fn reserve(&mut self, more: usize, budget: &mut Budget) -> Result<(), Full> {
+        while (self.len + more) * Memo::COST > self.buckets.len() * 64 {
+            self.grow(budget)?;
+        }
+        Ok(())
+    }
+
+    /// Looks the questions up and renews their `worth`. One that is new is entered with the
+    /// answer that `if_new` gives. There must be room for them all.
+    #[inline(always)]
+    pub fn look_up(
+        &mut self,
+        questions: &[Question],
+        answers: &mut [Id],
+        worth: u8,
+        mut if_new: impl FnMut(Question) -> Id,
+    ) {
+        const AHEAD: usize = 24;
+        let buckets = &mut *self.buckets;
+        let mut homes = [0; 32];
+        let mut fetched = 0;
+        for (index, (&question, answer)) in questions.iter().zip(answers).enumerate() {
+            while fetched < questions.len().min(index + AHEAD) {
+                homes[fetched % 32] = place(questions[fetched].hash(), buckets.len());
+                prefetch(buckets, homes[fetched % 32]);
+                fetched += 1;
+            }
+            let mut at = homes[index % 32];
+            *answer = loop {
+                let bucket = &mut buckets[at];
+                if let Some(way) = bucket.way(question) {
+                    bucket.worths[way] = worth;
+                    break bucket.answers[way];
+                }
+                if usize::from(bucket.len) < WAYS {
+                    let answer = if_new(question);
+                    bucket.put(bucket.len.into(), Entry { question, answer, worth });
+                    self.len += 1;
+                    break answer;
+                }
+                at = if at + 1 == buckets.len() { 0 } else { at + 1 };
+            };
+        }
+    }
+
+    #[inline(always)]
+    fn find(&mut self, question: Question) -> Option<(&mut Bucket, usize)> {
+        let buckets = &mut *self.buckets;
+        let mut at = place(question.hash(), buckets.len());
+        loop {
+            match buckets[at].way(question) {
+                Some(way) => return Some((&mut buckets[at], way)),
+                None if usize::from(buckets[at].len) < WAYS => return None,
+                None => at = if at + 1 == buckets.len() { 0 } else { at + 1 },
+            }
+        }
+    }
+
+    /// Corrects the answer to a question that has been entered.
+    #[inline(always)]
+    pub fn answer(&mut self, question: Question, answer: Id) {
+        if let Some((bucket, way)) = self.find(question) {
+            bucket.answers[way] = answer;
+        }
+    }
+
+    /// Gives a question the highest worth, or drops it if its answer `is_unfinished`.
+    pub fn pin(&mut self, question: Question, is_unfinished: impl Fn(Id) -> bool) {
+        match self.find(question) {
+            Some((bucket, way)) if is_unfinished(bucket.answers[way]) => {
+                bucket.questions[way] = Question::NONE.0;
+            }
+            Some((bucket, way)) => bucket.worths[way] = u8::MAX,
+            None => {}
+        }
+    }
+
+    /// Adds an entry that is not there yet.
+    #[inline(always)]
+    fn insert(buckets: &mut [Bucket], mut at: usize, entry: Entry) {
+        while usize::from(buckets[at].len) >= WAYS {
+            at = if at + 1 == buckets.len() { 0 } else { at + 1 };
+        }
+        buckets[at].put(buckets[at].len.into(), entry);
+    }
+
+    /// Entries lie in the order of their hashes, so the table spreads out in place, from the end.
+    #[cold]
+    fn grow(&mut self, budget: &mut Budget) -> Result<(), Full> {
+        let old = self.buckets.len();
+        self.buckets.grow(100, budget)?;
+        let buckets = &mut *self.buckets;
+        let mut later = Vec::new();
+        for from in (0..old).rev() {
+            for entry in std::mem::replace(&mut buckets[from], Bucket::zeroed()).entries() {
+                let home = place(entry.question.hash(), buckets.len());
+                // Only the buckets from here on have been cleared out.
+                let free = |&at: &usize| at >= from && usize::from(buckets[at].len) < WAYS;
+                match (home..buckets.len()).take_while(|&at| at >= from).find(free) {
+                    Some(at) => Memo::insert(buckets, at, entry),
+                    None => later.push(entry),
+                }
+            }
+        }
+        for entry in later {
+            Memo::insert(buckets, place(entry.question.hash(), buckets.len()), entry);
+        }
+        Ok(())
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = Entry> {
+        let all = self.buckets.iter().flat_map(|bucket| bucket.entries());
+        all.filter(|entry| entry.question != Question::NONE)
+    }
+
+    /// Keeps what `keep` makes of each entry. The kept ones are packed together first, so that
+    /// the old table and the new never both take their full room.
+    pub fn retain(&mut self, keep: impl Fn(Entry) -> Option<Entry>, budget: &mut Budget) {
+        let mut kept = 0;
+        for from in 0..self.buckets.len() {
+            let bucket = std::mem::replace(&mut self.buckets[from], Bucket::zeroed());
+            let real = bucket.entries().filter(|entry| entry.question != Question::NONE);
+            for entry in real.filter_map(&keep) {
+                self.buckets[kept / WAYS].put(kept % WAYS, entry);
+                kept += 1;
+            }
+        }
+        self.buckets.shrink(kept / WAYS + 1, budget);
+        let room = budget.limit.saturating_sub(budget.used) / Memo::COST;
+        let Ok(fresh) = Memo::new((3 * kept).min(room).max(kept), budget) else {
+            self.buckets.fill(Bucket::zeroed());
+            self.len = 0;
+            return;
+        };
+        let packed = std::mem::replace(self, fresh);
+        let buckets = &mut *self.buckets;
+        for (index, bucket) in packed.buckets.iter().enumerate() {
+            for entry in packed.buckets.get(index + 8).into_iter().flat_map(|next| next.entries()) {
+                prefetch(buckets, place(entry.question.hash(), buckets.len()));
+            }
+            for entry in bucket.entries() {
+                Memo::insert(buckets, place(entry.question.hash(), buckets.len()), entry);
+            }
+        }
+        self.len = kept;
+        packed.buckets.free(budget);
+    }
+}

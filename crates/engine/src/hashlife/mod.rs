@@ -1,0 +1,221 @@
+//! The `hashlife` engine: Gosper's algorithm, which never works out the same square twice.
+//!
+//! The pattern is a quadtree in which equal squares are stored once. Nothing outruns light, so a
+//! square decides its own center for some time to come, and that [future](future) is remembered.
+//! A pattern that repeats in space or time is then run at a cost that grows with its variety, not
+//! with its size or the number of generations.
+//!
+//! The work is a few instructions between lookups in tables far larger than the cache, so the
+//! layout is chosen to wait for memory seldom, and for many things at once:
+//!
+//! - A [square](squares) is a 32-bit id. A branch is four ids; a [leaf](leaves) is 16x16 bits or
+//!   some bytes, run by the same kernels as `tiles`.
+//! - Futures are not kept in the squares but in a [memo](memo) keyed by four ids and a span of
+//!   time. One cache line holds both question and answer, the overlapping squares that are only
+//!   asked about are never stored, and leaps of different lengths do not evict each other.
+//! - Questions are asked in batches, level by level, so their addresses are known in advance.
+//!
+//! When memory is full the leap unwinds, [garbage](garbage) is collected, and the leap starts
+//! again, finding in the memo what it had finished.
+//!
+//! The engine knows nothing of a grid's edges. [`World`](crate::World) keeps it clear of them.
+
+mod future;
+mod garbage;
+mod leaves;
+mod memo;
+mod pages;
+mod root;
+mod squares;
+
+use std::sync::OnceLock;
+
+use cellarium_core::{BigUint, Bounds, Cancel, Pattern, Point, Rect, Rule, Snapshot, State};
+use fearless_simd::Level;
+use foldhash::HashMap;
+use future::{Leap, Stop, Universe};
+use leaves::Leaves;
+use root::Root;
+
+use crate::engine::Engine;
+use crate::{EngineKind, Error, Options, kernel};
+
+/// A leap that does not fit in memory is halved at most this many times.
+const MAX_HALVINGS: u32 = 8;
+
+/// An attempt at a leap that fills memory with fewer answers than this is getting nowhere.
+const LEAST_WORK: u64 = 32;
+
+/// Until its first leap it only holds a pattern, which costs nothing, whatever the size and rule.
+pub(crate) struct Hashlife {
+    rule: Rule,
+    options: Options,
+    vectors: Level,
+    start: BigUint,
+    generation: BigUint,
+    universe: Option<Universe>,
+    /// The cells but for the edits, in at least one of two forms.
+    root: Option<Root>,
+    pattern: OnceLock<Pattern>,
+    edits: HashMap<Point, State>,
+}
+
+impl Hashlife {
+    pub(crate) fn new(start: &Snapshot, options: &Options) -> Hashlife {
+        Hashlife::with_vectors(start, options, kernel::level())
+    }
+
+    pub(crate) fn with_vectors(start: &Snapshot, options: &Options, vectors: Level) -> Hashlife {
+        Hashlife {
+            rule: start.automaton.rule().clone(),
+            options: options.clone(),
+            vectors,
+            start: start.generation.clone(),
+            generation: start.generation.clone(),
+            universe: None,
+            root: None,
+            pattern: start.pattern.clone().into(),
+            edits: HashMap::default(),
+        }
+    }
+
+    /// Whether it can run the rule.
+    pub(crate) fn runs(rule: &Rule) -> bool {
+        Leaves::suit(rule)
+    }
+
+    /// Whether it has tried to leap.
+    pub(crate) fn has_started(&self) -> bool {
+        self.universe.is_some()
+    }
+
+    /// The generations that it has run.
+    pub(crate) fn leapt(&self) -> BigUint {
+        &self.generation - &self.start
+    }
+
+    /// Runs `generations` more, in leaps that are powers of two, unless `cancel` stops it.
+    pub(crate) fn run(&mut self, generations: &BigUint, cancel: &Cancel) -> Result<(), Error> {
+        let mut left = generations.clone();
+        while let Some(highest) = left.bits().checked_sub(1) {
+            let odd = self.rule.phases().len() > 1 && self.generation.bit(0);
+            let exponent = if odd { 0 } else { highest.min(Pattern::MAX_LEVEL.into()) as u32 };
+            self.leap_or_halve(Leap { exponent, odd }, MAX_HALVINGS, cancel)?;
+            left -= BigUint::from(1u8) << exponent;
+        }
+        Ok(())
+    }
+
+    fn leap_or_halve(&mut self, leap: Leap, halvings: u32, cancel: &Cancel) -> Result<(), Error> {
+        match self.leap(leap, cancel) {
+            Ok(()) => Ok(()),
+            Err(Stop::Error(error)) => Err(error),
+            // Halves must start from even generations too.
+            Err(Stop::Full) if halvings > 0 && leap.exponent >= self.rule.phases().len() as u32 => {
+                let half = Leap { exponent: leap.exponent - 1, ..leap };
+                (0..2).try_for_each(|_| self.leap_or_halve(half, halvings - 1, cancel))
+            }
+            Err(Stop::Full) => Err(Error::OutOfMemory { limit: self.options.memory }),
+        }
+    }
+
+    fn leap(&mut self, leap: Leap, cancel: &Cancel) -> Result<(), Stop> {
+        cancel.check().map_err(|canceled| Stop::Error(canceled.into()))?;
+        let (universe, root) = self.tree()?;
+        let mut retried = false;
+        loop {
+            match root.leap(leap, universe, cancel) {
+                Err(Stop::Full) => {}
+                done => break done?,
+            }
+            let stuck = std::mem::replace(&mut retried, true) && universe.work < LEAST_WORK;
+            if stuck || universe.collect(&mut root.id, true).is_err() {
+                universe.collect(&mut root.id, false)?;
+                return Err(Stop::Full);
+            }
+        }
+        self.pattern.take();
+        self.generation += BigUint::from(1u8) << leap.exponent;
+        Ok(())
+    }
+
+    /// The tables, with the present cells in them.
+    fn tree(&mut self) -> Result<(&mut Universe, &mut Root), Stop> {
+        if !self.edits.is_empty() {
+            (self.pattern, self.root) = (self.pattern().into(), None);
+            self.edits.clear();
+        }
+        let universe = match &mut self.universe {
+            Some(universe) => universe,
+            none => {
+                let what = "run this rule".into();
+                let unsupported = Error::Unsupported { engine: EngineKind::Hashlife, what };
+                let leaves =
+                    Leaves::new(&self.rule, self.vectors).ok_or(Stop::Error(unsupported))?;
+                // The rest is for working lists, marks, and the pattern that is given back.
+                none.insert(Universe::new(leaves, self.options.memory / 8 * 7)?)
+            }
+        };
+        let root = match &mut self.root {
+            Some(root) => root,
+            none => {
+                let pattern = self.pattern.get().expect("there is a pattern if there is no root");
+                none.insert(Root::import(pattern, universe).or_else(|_| {
+                    universe.collect(&mut 0, false)?;
+                    Root::import(pattern, universe)
+                })?)
+            }
+        };
+        Ok((universe, root))
+    }
+
+    fn unedited(&self) -> &Pattern {
+        self.pattern.get_or_init(|| {
+            let tree = self.root.as_ref().zip(self.universe.as_ref());
+            let (root, universe) = tree.expect("there is a root if there is no pattern");
+            root.export(universe)
+        })
+    }
+}
+
+impl Engine for Hashlife {
+    fn kind(&self) -> EngineKind {
+        EngineKind::Hashlife
+    }
+
+    fn generation(&self) -> BigUint {
+        self.generation.clone()
+    }
+
+    fn advance(&mut self, generations: &BigUint) -> Result<(), Error> {
+        self.run(generations, &self.options.cancel.clone())
+    }
+
+    fn pattern(&self) -> Pattern {
+        let edited = self.edits.keys().map(|&at| (at, 1)).collect();
+        let edits = self.edits.iter().map(|(&at, &state)| (at, state)).collect();
+        self.unedited().difference(&edited).union(&edits)
+    }
+
+    fn population(&self) -> BigUint {
+        self.pattern().population()
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        self.pattern().bounds()
+    }
+
+    fn rasterize(&self, view: Rect, states: &mut [State]) {
+        self.unedited().rasterize(view, states);
+        if !self.edits.is_empty() {
+            for (state, at) in states.iter_mut().zip(view.points()) {
+                *state = self.edits.get(&at).copied().unwrap_or(*state);
+            }
+        }
+    }
+
+    fn set(&mut self, at: Point, state: State) -> Result<(), Error> {
+        self.edits.insert(at, state);
+        Ok(())
+    }
+}

@@ -1,0 +1,144 @@
+//! Arrays that live in pages of their own, within a budget.
+//!
+//! The allocator would copy a table to grow it, and so need room for two. Mapped pages grow in
+//! place, go back to the system when freed, and can be huge, which spares most TLB misses.
+
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+
+use bytemuck::Pod;
+use memmap2::MmapMut;
+
+const PAGE: usize = 4 << 10;
+const HUGE_PAGE: usize = 2 << 20;
+
+/// The budget, or the system, has no more memory to give.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Full;
+
+/// The bytes that the tables may take, and have taken.
+pub(super) struct Budget {
+    pub limit: usize,
+    pub used: usize,
+}
+
+impl Budget {
+    fn whole_pages(&self, bytes: usize) -> usize {
+        let huge = bytes >= HUGE_PAGE && self.limit >= 32 * HUGE_PAGE;
+        bytes.max(1).next_multiple_of(if huge { HUGE_PAGE } else { PAGE })
+    }
+}
+
+/// An array that starts as zeros and grows by zeros.
+pub(super) struct Pages<T> {
+    map: MmapMut,
+    items: PhantomData<T>,
+}
+
+impl<T: Pod> Pages<T> {
+    /// An array of at least `len` items. The budget is charged, but not asked.
+    pub fn new(len: usize, budget: &mut Budget) -> Result<Pages<T>, Full> {
+        let map = map(budget.whole_pages(len * size_of::<T>()))?;
+        budget.used += map.len();
+        Ok(Pages { map, items: PhantomData })
+    }
+
+    /// Grows by up to `percent`. Near the limit it takes only its share of what is left, since
+    /// the other tables will soon need theirs.
+    pub fn grow(&mut self, percent: usize, budget: &mut Budget) -> Result<(), Full> {
+        let (old, room) = (self.map.len(), budget.limit.saturating_sub(budget.used));
+        let share = (room as f64 / budget.used as f64 * 100.0) as usize;
+        let percent = if old < HUGE_PAGE { 100 } else { percent }.min(share);
+        let new = budget.whole_pages(old + old / 100 * percent);
+        if share < 5 || new - old > room {
+            return Err(Full);
+        }
+        self.resize(new, budget)
+    }
+
+    /// Gives back the pages past the first `len` items.
+    pub fn shrink(&mut self, len: usize, budget: &mut Budget) {
+        // If the system refuses, the array is only longer than it need be.
+        let _ = self.resize(budget.whole_pages(len * size_of::<T>()).min(self.map.len()), budget);
+    }
+
+    /// Gives back all the pages.
+    pub fn free(self, budget: &mut Budget) {
+        budget.used -= self.map.len();
+    }
+
+    fn resize(&mut self, new: usize, budget: &mut Budget) -> Result<(), Full> {
+        let old = self.map.len();
+        // A small map is not aligned for huge pages, so it is copied into one that is.
+        if cfg!(target_os = "linux") && old >= HUGE_PAGE {
+            #[cfg(target_os = "linux")]
+            #[expect(unsafe_code)]
+            // SAFETY: no file backs the map, so all of the new length is valid memory.
+            unsafe { self.map.remap(new, memmap2::RemapOptions::new().may_move(true)) }
+                .map_err(|_| Full)?;
+        } else {
+            let mut larger = map(new)?;
+            larger[..old.min(new)].copy_from_slice(&self.map[..old.min(new)]);
+            self.map = larger;
+        }
+        budget.used = budget.used + new - old;
+        Ok(())
+    }
+}
+
+fn map(bytes: usize) -> Result<MmapMut, Full> {
+    let map = MmapMut::map_anon(bytes).map_err(|_| Full)?;
+    #[cfg(target_os = "linux")]
+    if bytes >= HUGE_PAGE {
+        // It is only advice: small pages work too.
+        let _ = map.advise(memmap2::Advice::HugePage);
+    }
+    Ok(map)
+}
+
+impl<T: Pod> Deref for Pages<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        bytemuck::cast_slice(&self.map)
+    }
+}
+
+impl<T: Pod> DerefMut for Pages<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        bytemuck::cast_slice_mut(&mut self.map)
+    }
+}
+
+/// Starts to fetch `items[index]`, which need not exist, into the cache.
+#[inline(always)]
+#[cfg_attr(any(target_arch = "x86_64", target_arch = "aarch64"), expect(unsafe_code))]
+pub(super) fn prefetch<T>(items: &[T], index: usize) {
+    let _address = items.as_ptr().wrapping_add(index);
+    // SAFETY: a prefetch is a hint that never faults, whatever the address.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch(_address.cast(), _MM_HINT_T0);
+    }
+    // SAFETY: likewise.
+    #[cfg(target_arch = "aarch64")]
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) _address, options(nostack, readonly));
+    }
+}
+
+/// Mixes two words. Tables place items by the high bits, so growing keeps them in order.
+#[inline(always)]
+pub(super) fn mix(a: u64, b: u64) -> u64 {
+    let product = u128::from(a ^ 0x9e37_79b9_7f4a_7c15) * u128::from(b ^ 0xd1b5_4a32_d192_ed03);
+    product as u64 ^ (product >> 64) as u64
+}
+
+/// Where a hash belongs in a table of any length.
+#[inline(always)]
+pub(super) fn place(hash: u64, len: usize) -> usize {
+    ((u128::from(hash) * len as u128) >> 64) as usize
+}

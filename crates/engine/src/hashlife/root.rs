@@ -1,0 +1,165 @@
+//! The square that holds the whole pattern: bringing it in, moving it on, and giving it back.
+
+use cellarium_core::pattern::{Block, Node, Tree, TreeBuilder};
+use cellarium_core::{BigInt, Cancel, Pattern};
+use foldhash::HashMap;
+
+use super::future::{Leap, Stop, Universe};
+use super::pages::Full;
+use super::squares::{Id, Quad};
+use crate::{EngineKind, Error};
+
+/// A pattern within a [`Universe`]. Its center never moves, so squares stay aligned as they were.
+pub(super) struct Root {
+    pub id: Id,
+    level: u32,
+    /// The cell just south-east of the center.
+    center: (BigInt, BigInt),
+}
+
+impl Root {
+    pub fn import(pattern: &Pattern, universe: &mut Universe) -> Result<Root, Full> {
+        let (tree, (node, level)) = (pattern.tree(), pattern.root());
+        let mut id = import(tree, node, level, universe, &mut vec![0; tree.size()])?;
+        let leaf_level = universe.kernel.level();
+        let mut level = level.max(leaf_level);
+        while level < leaf_level + 2 {
+            (id, level) = (universe.join([id, 0, 0, 0])?, level + 1);
+        }
+        let ((x, y), half) = (pattern.root_corner(), BigInt::from(1) << (level - 1));
+        Ok(Root { id, level, center: (x + &half, y + half) })
+    }
+
+    pub fn export(&self, universe: &Universe) -> Pattern {
+        let mut builder = TreeBuilder::default();
+        let node = export(universe, self.id, self.level, &mut builder, &mut HashMap::default());
+        let half = BigInt::from(1) << (self.level - 1);
+        builder.finish(node, self.level, &self.center.0 - &half, &self.center.1 - half)
+    }
+
+    /// Moves on in time. If it stops, the pattern is as it was.
+    pub fn leap(
+        &mut self,
+        leap: Leap,
+        universe: &mut Universe,
+        cancel: &Cancel,
+    ) -> Result<(), Stop> {
+        // Nothing may outrun the square: it needs an empty rim that light cannot cross in time.
+        let least = (leap.exponent + universe.kernel.lag()).max(universe.kernel.level() + 2);
+        while self.level > least && self.has_empty_rim(universe) {
+            let center = universe.center(universe.branches.quarters(self.id));
+            (self.id, self.level) = (universe.join(center)?, self.level - 1);
+        }
+        while self.level < least || !self.has_empty_rim(universe) {
+            if self.level >= Pattern::MAX_LEVEL {
+                let what = format!("run a pattern more than 2^{} cells wide", self.level - 2);
+                return Err(Stop::Error(Error::Unsupported { engine: EngineKind::Hashlife, what }));
+            }
+            let padded = self.padded(universe)?;
+            (self.id, self.level) = (universe.join(padded)?, self.level + 1);
+        }
+        let padded = self.padded(universe)?;
+        self.id = universe.future(padded, self.level + 1, leap, cancel)?;
+        Ok(())
+    }
+
+    /// Whether every cell is in the square half as wide at the center.
+    fn has_empty_rim(&self, universe: &Universe) -> bool {
+        let quarters = universe.branches.quarters(self.id).map(|id| universe.branches.quarters(id));
+        (0..4).all(|outer| (0..4).all(|inner| inner == 3 - outer || quarters[outer][inner] == 0))
+    }
+
+    /// The quarters of the square twice as wide that has this one at its center.
+    fn padded(&self, universe: &mut Universe) -> Result<Quad, Full> {
+        let mut quarters = universe.branches.quarters(self.id);
+        for (outer, id) in quarters.iter_mut().enumerate() {
+            *id = universe
+                .join(std::array::from_fn(|inner| if inner == 3 - outer { *id } else { 0 }))?;
+        }
+        Ok(quarters)
+    }
+}
+
+fn import(
+    tree: &Tree,
+    node: Node,
+    level: u32,
+    universe: &mut Universe,
+    known: &mut [Id],
+) -> Result<Id, Full> {
+    if node == Node::EMPTY || known[tree.index(node)] != 0 {
+        return Ok(known[tree.index(node)]);
+    }
+    let id = if level <= universe.kernel.level() {
+        let mut leaf = vec![0; universe.kernel.words()];
+        each_block(tree, node, level, (0, 0), &mut |x, y, block| {
+            universe.kernel.set_block(&mut leaf, x, y, block);
+        });
+        universe.leaves.intern(&leaf, &mut universe.budget)?
+    } else {
+        let mut quad = [0; 4];
+        for (id, child) in quad.iter_mut().zip(tree.children(node)) {
+            *id = import(tree, child, level - 1, universe, known)?;
+        }
+        universe.join(quad)?
+    };
+    known[tree.index(node)] = id;
+    Ok(id)
+}
+
+/// Visits the blocks of a node that is at `(x, y)` in units of its own width.
+fn each_block(
+    tree: &Tree,
+    node: Node,
+    level: u32,
+    (x, y): (usize, usize),
+    visit: &mut impl FnMut(usize, usize, Block),
+) {
+    if level == Block::LEVEL {
+        return visit(x, y, tree.block(node));
+    }
+    for (quarter, child) in tree.children(node).into_iter().enumerate() {
+        each_block(tree, child, level - 1, (2 * x + quarter % 2, 2 * y + quarter / 2), visit);
+    }
+}
+
+fn export(
+    universe: &Universe,
+    id: Id,
+    level: u32,
+    builder: &mut TreeBuilder,
+    known: &mut HashMap<Id, Node>,
+) -> Node {
+    if id == 0 {
+        return Node::EMPTY;
+    }
+    if let Some(&node) = known.get(&id) {
+        return node;
+    }
+    let node = if level == universe.kernel.level() {
+        let leaf = universe.leaves.get(id);
+        join_blocks(builder, level, (0, 0), &|x, y| universe.kernel.block(leaf, x, y))
+    } else {
+        let quarters = universe.branches.quarters(id);
+        let children = quarters.map(|id| export(universe, id, level - 1, builder, known));
+        builder.branch(children)
+    };
+    known.insert(id, node);
+    node
+}
+
+/// The inverse of [`each_block`].
+fn join_blocks(
+    builder: &mut TreeBuilder,
+    level: u32,
+    (x, y): (usize, usize),
+    block: &impl Fn(usize, usize) -> Block,
+) -> Node {
+    if level == Block::LEVEL {
+        return builder.leaf(block(x, y));
+    }
+    let children = std::array::from_fn(|quarter| {
+        join_blocks(builder, level - 1, (2 * x + quarter % 2, 2 * y + quarter / 2), block)
+    });
+    builder.branch(children)
+}
