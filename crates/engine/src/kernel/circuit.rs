@@ -50,14 +50,12 @@ impl<S: Simd, C: Circuit<S>> Compiled for (S, C) {
         simd.vectorize(
             #[inline(always)]
             || {
-                let mut lines = window.0;
                 for _ in 0..generations {
-                    let [first, .., last] = lines;
+                    let [first, .., last] = &window.0;
                     let above = u64x8::load_array(simd, last.0).rotate_elements_right::<1>();
                     let below = u64x8::load_array(simd, first.0).rotate_elements_left::<1>();
-                    lines = step(simd, circuit, Line(*above), &lines, Line(*below));
+                    step(simd, circuit, &Line(*above), &mut window.0, &Line(*below));
                 }
-                window.0 = lines;
             },
         );
     }
@@ -75,13 +73,8 @@ impl<S: Simd, C: Circuit<S>> Compiled for (S, C) {
                 for _ in 0..generations {
                     let above = bytemuck::cast(*odd.rotate_elements_right::<1>());
                     let below = bytemuck::cast(*even.rotate_elements_left::<1>());
-                    let lines = step(
-                        simd,
-                        circuit,
-                        above,
-                        &bytemuck::cast::<_, [Line; 2]>([*even, *odd]),
-                        below,
-                    );
+                    let mut lines: [Line; 2] = bytemuck::cast([*even, *odd]);
+                    step(simd, circuit, &above, &mut lines, &below);
                     even = u32x16::load_array(simd, bytemuck::cast(lines[0]));
                     odd = u32x16::load_array(simd, bytemuck::cast(lines[1]));
                 }
@@ -98,21 +91,27 @@ impl<S: Simd, C: Circuit<S>> Compiled for (S, C) {
 fn step<S: Simd, C: Circuit<S>, const N: usize>(
     simd: S,
     circuit: &C,
-    before: Line,
-    lines: &[Line; N],
-    after: Line,
-) -> [Line; N] {
-    let mut next = [Line::default(); N];
+    before: &Line,
+    lines: &mut [Line; N],
+    after: &Line,
+) {
     for group in 0..8 / S::u64s::LEN {
-        let lanes = group * S::u64s::LEN..(group + 1) * S::u64s::LEN;
-        let mut above = circuit.digest(simd, S::u64s::from_slice(simd, &before.0[lanes.clone()]));
-        let mut here = circuit.digest(simd, S::u64s::from_slice(simd, &lines[0].0[lanes.clone()]));
-        for (index, result) in next.iter_mut().enumerate() {
-            let line = if index + 1 < N { &lines[index + 1] } else { &after };
-            let below = circuit.digest(simd, S::u64s::from_slice(simd, &line.0[lanes.clone()]));
-            circuit.next(simd, above, here, below).store_slice(&mut result.0[lanes.clone()]);
-            (above, here) = (here, below);
+        let lanes = || group * S::u64s::LEN..(group + 1) * S::u64s::LEN;
+        let mut above = circuit.digest(simd, S::u64s::from_slice(simd, &before.0[lanes()]));
+        let mut here = circuit.digest(simd, S::u64s::from_slice(simd, &lines[0].0[lanes()]));
+        // The compiler would not unroll a loop this long, and would copy digests around in it.
+        macro_rules! for_each_line {
+            ($($index:literal)*) => {$(
+                if let [line, rest @ ..] = &mut lines[N.min($index)..] {
+                    let following = rest.first().unwrap_or(after);
+                    let below = circuit.digest(simd, S::u64s::from_slice(simd, &following.0[lanes()]));
+                    circuit.next(simd, above, here, below).store_slice(&mut line.0[lanes()]);
+                    (above, here) = (here, below);
+                }
+            )*};
         }
+        const { assert!(N <= 8) };
+        for_each_line!(0 1 2 3 4 5 6 7);
+        let _ = (above, here);
     }
-    next
 }

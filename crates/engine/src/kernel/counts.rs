@@ -18,9 +18,9 @@ use super::circuit::{Circuit, Compiled, Rows};
 pub(super) fn compile<S: Simd>(simd: S, counts: Counts) -> Box<dyn Compiled> {
     match counts.neighborhood {
         _ if counts == Counts::LIFE => Box::new((simd, (Moore, Life))),
-        Neighborhood::Moore => Box::new((simd, (Moore, Masks::new(counts)))),
-        Neighborhood::Hex => Box::new((simd, (Hex, Masks::new(counts)))),
-        Neighborhood::VonNeumann => Box::new((simd, (VonNeumann, Masks::new(counts)))),
+        Neighborhood::Moore => Box::new((simd, (Moore, Masks::new(simd, counts)))),
+        Neighborhood::Hex => Box::new((simd, (Hex, Masks::new(simd, counts)))),
+        Neighborhood::VonNeumann => Box::new((simd, (VonNeumann, Masks::new(simd, counts)))),
     }
 }
 
@@ -47,11 +47,11 @@ trait Adder: Send + Sync + 'static {
 }
 
 /// Turns counts into cells.
-trait Verdict: Send + Sync + 'static {
-    fn lives<S: Simd>(&self, center: Rows<S>, count: Count<Rows<S>>) -> Rows<S>;
+trait Verdict<S: Simd>: Send + Sync + 'static {
+    fn lives(&self, center: Rows<S>, count: Count<Rows<S>>) -> Rows<S>;
 }
 
-impl<S: Simd, A: Adder, V: Verdict> Circuit<S> for (A, V) {
+impl<S: Simd, A: Adder, V: Verdict<S>> Circuit<S> for (A, V) {
     type Digest = Triple<Rows<S>>;
 
     #[inline(always)]
@@ -68,7 +68,7 @@ impl<S: Simd, A: Adder, V: Verdict> Circuit<S> for (A, V) {
         here: Self::Digest,
         below: Self::Digest,
     ) -> Rows<S> {
-        self.1.lives::<S>(here.center, A::count(simd, [above, here, below]))
+        self.1.lives(here.center, A::count(simd, [above, here, below]))
     }
 }
 
@@ -106,40 +106,46 @@ impl Adder for VonNeumann {
 /// B3/S23 as a fixed circuit: exactly one pair, and a live center or one more neighbor.
 struct Life;
 
-impl Verdict for Life {
+impl<S: Simd> Verdict<S> for Life {
     #[inline(always)]
-    fn lives<S: Simd>(&self, center: Rows<S>, count: Count<Rows<S>>) -> Rows<S> {
+    fn lives(&self, center: Rows<S>, count: Count<Rows<S>>) -> Rows<S> {
         (center | count.ones) & ((count.twos[0] ^ count.twos[1]) & !count.fours)
     }
 }
 
 /// Any rule. For each number of pairs at which something lives, the masks m for which the next
 /// state is m0 ^ m1·center ^ ones·(m2 ^ m3·center).
-struct Masks([Option<[u64; 4]>; 5]);
+struct Masks<S: Simd>([Option<[Rows<S>; 4]>; 5]);
 
-impl Masks {
-    fn new(counts: Counts) -> Masks {
+impl<S: Simd> Masks<S> {
+    fn new(simd: S, counts: Counts) -> Masks<S> {
         Masks(std::array::from_fn(|pairs| {
             let bit =
                 |mask: u16, ones: usize| u64::from(mask >> (2 * pairs + ones) & 1).wrapping_neg();
             let [even, odd] = [0, 1]
                 .map(|ones| (bit(counts.birth, ones), bit(counts.birth ^ counts.survival, ones)));
-            Some([even.0, even.1, even.0 ^ odd.0, even.1 ^ odd.1]).filter(|masks| *masks != [0; 4])
+            let masks = [even.0, even.1, even.0 ^ odd.0, even.1 ^ odd.1];
+            (masks != [0; 4]).then(|| masks.map(|mask| S::u64s::splat(simd, mask)))
         }))
     }
 }
 
-impl Verdict for Masks {
+impl<S: Simd> Verdict<S> for Masks<S> {
     #[inline(always)]
-    fn lives<S: Simd>(&self, center: Rows<S>, count: Count<Rows<S>>) -> Rows<S> {
+    fn lives(&self, center: Rows<S>, count: Count<Rows<S>>) -> Rows<S> {
         let Count { ones, twos: [a, b], fours } = count;
         let (one, both) = add2::<S>(a, b);
-        let has_pairs =
-            [!(a | b | fours), one & !fours, !one & (a ^ fours), one & fours, both & fours];
         let mut lives = S::u64s::splat(center.token(), 0);
-        for (masks, cells) in self.0.iter().zip(has_pairs) {
-            if let Some([m0, m1, m2, m3]) = *masks {
-                lives |= cells & (((center & m1) ^ m0) ^ (ones & ((center & m3) ^ m2)));
+        for (pairs, masks) in self.0.iter().enumerate() {
+            if let Some([m0, m1, m2, m3]) = masks {
+                let verdict = ((center & *m1) ^ *m0) ^ (ones & ((center & *m3) ^ *m2));
+                lives |= match pairs {
+                    0 => verdict & !(a | b | fours),
+                    1 => verdict & one & !fours,
+                    2 => verdict & (a ^ fours) & !one,
+                    3 => verdict & one & fours,
+                    _ => verdict & both & fours,
+                };
             }
         }
         lives

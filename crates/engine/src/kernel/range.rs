@@ -14,18 +14,15 @@ use std::sync::Arc;
 use bytemuck::Pod;
 use cellarium_core::State;
 use cellarium_core::rule::{FunctionError, RangeCounts, Spans};
-use fearless_simd::Simd;
-use num_traits::{AsPrimitive, PrimInt, WrappingAdd, WrappingMul, WrappingSub};
+use fearless_simd::{Simd, mask8x64, prelude::*, u8x64, u16x32, u32x16, u64x8};
+use num_traits::AsPrimitive;
 
 use super::Line;
 use super::bytes::{CHUNK, Frame, Scratch, Step, chunk, chunk_mut};
 
-/// An unsigned integer that counts are kept in.
-trait Count: PrimInt + WrappingAdd + WrappingSub + WrappingMul + From<u8> + Pod + Send + Sync {}
-impl<T: PrimInt + WrappingAdd + WrappingSub + WrappingMul + From<u8> + Pod + Send + Sync> Count
-    for T
-{
-}
+/// A vector of counts.
+trait Counts<S: Simd>: SimdInt<S, Element: Pod + From<u8>> {}
+impl<S: Simd, V: SimdInt<S, Element: Pod + From<u8>>> Counts<S> for V {}
 
 pub(super) fn compile<S: Simd>(
     simd: S,
@@ -35,10 +32,10 @@ pub(super) fn compile<S: Simd>(
 ) -> Box<dyn Step> {
     let possible = rule.possible_counts();
     match (possible.end() - possible.start()).max(1).ilog2() {
-        0..8 => Box::new((simd, Sums::<u8>::new(rule, states, frame))),
-        8..16 => Box::new((simd, Sums::<u16>::new(rule, states, frame))),
-        16..32 => Box::new((simd, Sums::<u32>::new(rule, states, frame))),
-        _ => Box::new((simd, Sums::<u64>::new(rule, states, frame))),
+        0..8 => Box::new(Sums::<S, u8x64<S>>::new(simd, rule, states, frame)),
+        8..16 => Box::new(Sums::<S, u16x32<S>>::new(simd, rule, states, frame)),
+        16..32 => Box::new(Sums::<S, u32x16<S>>::new(simd, rule, states, frame)),
+        _ => Box::new(Sums::<S, u64x8<S>>::new(simd, rule, states, frame)),
     }
 }
 
@@ -70,24 +67,29 @@ impl Plan {
     }
 }
 
-struct Sums<T> {
+struct Sums<S, V> {
+    simd: S,
     rule: Arc<RangeCounts>,
     directions: Vec<usize>,
-    /// Each weight with the taps that have it.
-    taps: Vec<(T, Vec<usize>)>,
+    /// The taps that weigh 1, and those that weigh −1.
+    added: Vec<usize>,
+    subtracted: Vec<usize>,
+    /// Each other weight with the taps that have it.
+    weighted: Vec<(V, Vec<usize>)>,
     /// For dead cells and for live ones, each span's start and how far it goes beyond that.
-    spans: [Vec<(T, T)>; 2],
+    spans: [Vec<(V, V)>; 2],
     /// The zeros before the first sum, into which taps and running sums reach back.
     lead: usize,
     last_state: State,
     frame: Frame,
 }
 
-impl<T: Count> Sums<T>
-where
-    i64: AsPrimitive<T>,
-{
-    fn new(rule: &Arc<RangeCounts>, states: usize, frame: Frame) -> Sums<T> {
+impl<S: Simd, V: Counts<S>> Sums<S, V> {
+    fn new(simd: S, rule: &Arc<RangeCounts>, states: usize, frame: Frame) -> Sums<S, V>
+    where
+        i64: AsPrimitive<V::Element>,
+    {
+        let splat = |number: i64| V::splat(simd, number.as_());
         let choices = [1, frame.pitch, frame.pitch - 1, frame.pitch + 1];
         let lead = (choices.iter().sum::<usize>() + 2 * CHUNK).next_multiple_of(CHUNK);
         let mut weights = vec![0; lead + 2 * frame.margin() + 1];
@@ -103,132 +105,122 @@ where
             let shift = excess * i64::from(rule.value(state));
             let spans = spans.as_slice().iter();
             spans
-                .map(|span| ((span.start() + shift).as_(), (span.end() - span.start()).as_()))
+                .map(|span| (splat(span.start() + shift), splat(span.end() - span.start())))
                 .collect()
         };
 
         let plan = Plan::best(&weights, Vec::new(), &choices);
-        let mut taps: BTreeMap<T, Vec<usize>> = BTreeMap::new();
-        plan.taps
-            .into_iter()
-            .for_each(|(tap, weight)| taps.entry(weight.as_()).or_default().push(tap));
+        let mut taps: BTreeMap<i64, Vec<usize>> = BTreeMap::new();
+        plan.taps.into_iter().for_each(|(tap, weight)| taps.entry(weight).or_default().push(tap));
         Sums {
+            simd,
             rule: rule.clone(),
             directions: plan.directions,
-            taps: taps.into_iter().collect(),
+            added: taps.remove(&1).unwrap_or_default(),
+            subtracted: taps.remove(&-1).unwrap_or_default(),
+            weighted: taps.into_iter().map(|(weight, taps)| (splat(weight), taps)).collect(),
             spans: [spans(rule.birth(), 0), spans(rule.survival(), 1)],
             lead,
             last_state: (states - 1) as State,
             frame,
         }
     }
-}
 
-impl<T: Count> Sums<T> {
     #[inline(always)]
-    fn step(&self, cells: &[State], next: &mut [State], scratch: &mut Scratch) {
+    fn run(&self, cells: &[State], next: &mut [State], scratch: &mut Scratch) {
         let length = self.lead + cells.len().next_multiple_of(CHUNK);
-        scratch.0.resize(length * size_of::<T>() / size_of::<Line>(), Line::default());
-        let sums: &mut [T] = bytemuck::cast_slice_mut(&mut scratch.0);
+        scratch.0.resize(length / V::LEN, Line::default());
+        let sums: &mut [V::Element] = bytemuck::cast_slice_mut(&mut scratch.0);
         let (lead, values) = sums.split_at_mut(self.lead);
-        lead.fill(T::zero());
+        lead.fill(0.into());
+        let pairs = values.iter_mut().zip(cells);
         if self.rule.counts_only_live() {
-            values
-                .iter_mut()
-                .zip(cells)
-                .for_each(|(value, &cell)| *value = u8::from(cell == 1).into());
+            pairs.for_each(|(value, &cell)| *value = u8::from(cell == 1).into());
         } else {
-            values
-                .iter_mut()
-                .zip(cells)
-                .for_each(|(value, &cell)| *value = self.rule.value(cell).into());
+            pairs.for_each(|(value, &cell)| *value = self.rule.value(cell).into());
         }
         for &direction in &self.directions {
-            sum_along(sums, self.lead, direction);
+            self.sum_along(sums, direction);
         }
         for start in self.frame.chunks(cells.len()) {
             let center = start + self.frame.margin();
-            *chunk_mut(next, center) =
-                self.judge(chunk(cells, center), &self.count(&sums[start..]));
+            *chunk_mut(next, center) = self.judge(chunk(cells, center), &sums[start..]);
         }
     }
 
     #[inline(always)]
-    fn count(&self, sums: &[T]) -> [T; CHUNK] {
-        let mut counts = [T::zero(); CHUNK];
-        for (weight, taps) in &self.taps {
-            let mut total = [T::zero(); CHUNK];
-            for &tap in taps {
-                total = add(&total, chunk(sums, tap));
+    fn load(&self, sums: &[V::Element], start: usize) -> V {
+        V::from_slice(self.simd, &sums[start..start + V::LEN])
+    }
+
+    /// Replaces each value by the sum of itself and all before it at multiples of `distance`.
+    #[inline(always)]
+    fn sum_along(&self, sums: &mut [V::Element], mut distance: usize) {
+        let vectors = self.lead / V::LEN..sums.len() / V::LEN;
+        // Within a vector each sum would wait for the one before, so first add pairs, then pairs
+        // of pairs, until the terms that are left lie a whole vector apart.
+        while distance < V::LEN {
+            for index in vectors.clone().rev() {
+                self.add_behind(sums, index * V::LEN, distance);
             }
-            for (count, total) in counts.iter_mut().zip(total) {
-                *count = count.wrapping_add(&total.wrapping_mul(weight));
-            }
+            distance *= 2;
         }
-        counts
+        for index in vectors {
+            self.add_behind(sums, index * V::LEN, distance);
+        }
     }
 
     #[inline(always)]
-    fn judge(&self, cells: &[State; CHUNK], counts: &[T; CHUNK]) -> [State; CHUNK] {
-        // First every cell decays; then those that are born or survive become 1.
-        let mut next = [0; CHUNK];
-        for (next, &cell) in next.iter_mut().zip(cells) {
-            *next = if cell == 0 || cell == self.last_state { 0 } else { cell.wrapping_add(1) };
+    fn add_behind(&self, sums: &mut [V::Element], start: usize, distance: usize) {
+        let sum = self.load(sums, start) + self.load(sums, start - distance);
+        sum.store_slice(&mut sums[start..start + V::LEN]);
+    }
+
+    #[inline(always)]
+    fn total(&self, sums: &[V::Element], taps: &[usize]) -> V {
+        let mut total = V::splat(self.simd, 0.into());
+        for &tap in taps {
+            total += self.load(sums, tap);
         }
-        for (state, spans) in (0..).zip(&self.spans) {
-            for (start, extent) in spans {
-                for ((next, &cell), count) in next.iter_mut().zip(cells).zip(counts) {
-                    *next = if (cell == state) & (count.wrapping_sub(start) <= *extent) {
-                        1
-                    } else {
-                        *next
-                    };
+        total
+    }
+
+    /// The next state of a chunk of cells, given the sums from their first neighbor's on.
+    #[inline(always)]
+    fn judge(&self, cells: &[State; CHUNK], sums: &[V::Element]) -> [State; CHUNK] {
+        let simd = self.simd;
+        let mut within = [0; 2];
+        for lane in (0..CHUNK).step_by(V::LEN) {
+            let sums = &sums[lane..];
+            let mut counts = self.total(sums, &self.added) - self.total(sums, &self.subtracted);
+            for (weight, taps) in &self.weighted {
+                counts += *weight * self.total(sums, taps);
+            }
+            for (within, spans) in within.iter_mut().zip(&self.spans) {
+                for &(start, extent) in spans {
+                    *within |= (counts - start).simd_le(extent).to_bitmask() << lane;
                 }
             }
         }
-        next
+        let cells = u8x64::load_array_ref(simd, cells);
+        let lives =
+            within[0] & cells.simd_eq(0).to_bitmask() | within[1] & cells.simd_eq(1).to_bitmask();
+        let ends = cells.simd_eq(0) | cells.simd_eq(self.last_state);
+        let decayed = ends.select(u8x64::splat(simd, 0), cells + 1);
+        *mask8x64::from_bitmask(simd, lives).select(u8x64::splat(simd, 1), decayed)
     }
 }
 
-/// Replaces each value by the sum of itself and all before it at multiples of `distance`.
-#[inline(always)]
-fn sum_along<T: Count>(sums: &mut [T], lead: usize, mut distance: usize) {
-    let chunks = lead / CHUNK..sums.len() / CHUNK;
-    // Within a chunk each sum would wait for the one before, so first add pairs, then pairs of
-    // pairs, until the terms that are left lie a whole chunk apart.
-    while distance < CHUNK {
-        for index in chunks.clone().rev() {
-            add_behind(sums, index * CHUNK, distance);
-        }
-        distance *= 2;
-    }
-    for index in chunks {
-        add_behind(sums, index * CHUNK, distance);
-    }
-}
-
-#[inline(always)]
-fn add_behind<T: Count>(sums: &mut [T], start: usize, distance: usize) {
-    *chunk_mut(sums, start) = add(chunk(sums, start), chunk(sums, start - distance));
-}
-
-#[inline(always)]
-fn add<T: Count>(a: &[T; CHUNK], b: &[T; CHUNK]) -> [T; CHUNK] {
-    let mut sum = *a;
-    sum.iter_mut().zip(b).for_each(|(sum, term)| *sum = sum.wrapping_add(term));
-    sum
-}
-
-impl<S: Simd, T: Count> Step for (S, Sums<T>) {
+impl<S: Simd, V: Counts<S>> Step for Sums<S, V> {
     fn step(
         &self,
         cells: &[State],
         next: &mut [State],
         scratch: &mut Scratch,
     ) -> Result<(), FunctionError> {
-        self.0.vectorize(
+        self.simd.vectorize(
             #[inline(always)]
-            || self.1.step(cells, next, scratch),
+            || self.run(cells, next, scratch),
         );
         Ok(())
     }

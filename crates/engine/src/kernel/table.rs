@@ -34,25 +34,29 @@ struct Shuffles<S: Simd> {
 }
 
 impl<S: Simd> Shuffles<S> {
-    /// The next state of the cells at `BIT` of every byte, in that bit.
+    /// Adds to `lives` the next state of the cells at `BIT` of every byte.
     #[inline(always)]
-    fn round<const BIT: u32>(&self, simd: S, [above, here, below]: [Rows<S>; 3]) -> S::u8s {
-        let zero = S::u8s::splat(simd, 0);
-        let index = (align::<S>(above, BIT, 1) & 0b111) | (align::<S>(here, BIT, 4) & 0b111_000);
-        let byte = if S::u8s::LEN == 64 {
-            self.parts[0].swizzle_dyn(index)
+    fn round<const BIT: u32>(&self, lives: S::u8s, [above, here, below]: [Rows<S>; 3]) -> S::u8s {
+        let (above, below) = (align::<S>(above, BIT, 1), align::<S>(below, BIT, 1));
+        let (byte, bit) = if S::u8s::LEN == 64 {
+            // AVX-512 shuffles ignore the two highest bits of an index.
+            let index = (above & 0b111) | (align::<S>(here, BIT, 4) & !0b111);
+            (self.parts[0].swizzle_dyn(index), self.bits.swizzle_dyn(below))
         } else {
-            let low = index & 15;
-            let center = (align::<S>(here, BIT, 7) & 128).simd_eq(zero);
-            let east = (align::<S>(here, BIT, 6) & 128).simd_eq(zero);
+            let index = (above & 0b111) | (align::<S>(here, BIT, 4) & 0b1000);
+            let center = align::<S>(here, BIT, 7).cast_signed().simd_lt(0);
+            let east = align::<S>(here, BIT, 6).cast_signed().simd_lt(0);
             let [a, b, c, d] = self.parts;
-            east.select(
-                center.select(a.swizzle_dyn_within_blocks(low), b.swizzle_dyn_within_blocks(low)),
-                center.select(c.swizzle_dyn_within_blocks(low), d.swizzle_dyn_within_blocks(low)),
-            )
+            let byte = east.select(
+                center
+                    .select(d.swizzle_dyn_within_blocks(index), c.swizzle_dyn_within_blocks(index)),
+                center
+                    .select(b.swizzle_dyn_within_blocks(index), a.swizzle_dyn_within_blocks(index)),
+            );
+            (byte, self.bits.swizzle_dyn_within_blocks(below & 0b111))
         };
-        let bit = self.bits.swizzle_dyn_within_blocks(align::<S>(below, BIT, 1) & 0b111);
-        (byte & bit).simd_eq(zero).select(zero, S::u8s::splat(simd, 1 << BIT))
+        let set = lives | (1u8 << BIT);
+        (byte & bit).simd_eq(0).select(lives, set)
     }
 }
 
@@ -73,15 +77,14 @@ impl<S: Simd> Circuit<S> for Shuffles<S> {
     #[inline(always)]
     fn next(&self, simd: S, above: Rows<S>, here: Rows<S>, below: Rows<S>) -> Rows<S> {
         let rows = [above, here, below];
-        S::u64s::from_bytes(
-            self.round::<0>(simd, rows)
-                | self.round::<1>(simd, rows)
-                | self.round::<2>(simd, rows)
-                | self.round::<3>(simd, rows)
-                | self.round::<4>(simd, rows)
-                | self.round::<5>(simd, rows)
-                | self.round::<6>(simd, rows)
-                | self.round::<7>(simd, rows),
-        )
+        let mut lives = S::u8s::splat(simd, 0);
+        lives = self.round::<0>(lives, rows);
+        lives = self.round::<1>(lives, rows);
+        lives = self.round::<2>(lives, rows);
+        lives = self.round::<3>(lives, rows);
+        lives = self.round::<4>(lives, rows);
+        lives = self.round::<5>(lives, rows);
+        lives = self.round::<6>(lives, rows);
+        S::u64s::from_bytes(self.round::<7>(lives, rows))
     }
 }

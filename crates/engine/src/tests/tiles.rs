@@ -21,7 +21,7 @@ proptest! {
     }
 
     #[test]
-    fn sleeping_tiles_agree(case in cases(Just(Rule::life()), grids(), 200)) {
+    fn sleeping_tiles_agree(case in cases(Just(Rule::life()), grids(), 400)) {
         hold_to_reference(&case, at_every_width);
     }
 
@@ -91,4 +91,16 @@ fn a_failed_step_leaves_a_whole_generation() {
 
     options.cancel.request();
     assert!(matches!(cramped.step(1), Err(Error::Canceled(Canceled::Interrupted))));
+}
+
+#[test]
+fn a_pulsar_sleeps_in_a_long_step() {
+    let arm =
+        [2, 3, 4].into_iter().flat_map(|along| [(along, 1), (along, 6), (1, along), (6, along)]);
+    let cells: Vec<_> = arm.flat_map(|(x, y)| [(x, y), (-x, y), (x, -y), (-x, -y)]).collect();
+    let (mut far, mut near) =
+        (life(&cells, &Options::default()), life(&cells, &Options::default()));
+    far.advance(&(BigUint::from(1u8) << 100)).unwrap();
+    near.step(1).unwrap();
+    assert_eq!(far.pattern(), near.pattern());
 }

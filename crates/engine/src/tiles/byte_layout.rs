@@ -122,16 +122,20 @@ impl<S: Simd> ByteLayout<S> {
         for (x, columns) in (0..).step_by(LINE).zip(&self.columns) {
             let past_end = u64::MAX.unbounded_shl((self.rim + width).saturating_sub(x) as u32);
             let kept = self.mask(!columns.west_rim & !past_end);
+            // The rows near the top, those in the middle, and those near the bottom.
+            let ends = [0, self.rim, self.side - self.rim, self.side].map(|y| y.min(height));
             let mut changed = [0; 3];
-            for y in 0..height {
-                let start = (self.rim + y) * self.pitch + x;
-                let line = self.load(new, start) & kept;
-                let changes = !line.simd_eq(self.load(old, start)).to_bitmask();
-                line.store_slice(&mut old[start..start + LINE]);
-                changed[0] |= if y < self.rim { changes } else { 0 };
-                changed[1] |= changes;
-                changed[2] |= if y + self.rim >= self.side { changes } else { 0 };
+            for (changed, band) in changed.iter_mut().zip(ends.windows(2)) {
+                let mut changes = u8x64::splat(self.simd, 0);
+                for y in band[0]..band[1] {
+                    let start = (self.rim + y) * self.pitch + x;
+                    let line = self.load(new, start) & kept;
+                    changes |= line ^ self.load(old, start);
+                    line.store_slice(&mut old[start..start + LINE]);
+                }
+                *changed = !changes.simd_eq(0).to_bitmask();
             }
+            changed[1] |= changed[0] | changed[2];
             for (seen, changed) in seen.iter_mut().zip(changed) {
                 seen[0] |= changed & columns.seen_from_west != 0;
                 seen[1] |= changed != 0;

@@ -14,7 +14,8 @@
 //! holds the pass before last. If a tile and all that it can see are as they were two passes ago,
 //! what it would write is there already. So a tile is computed only if the last pass changed
 //! something that it can see, and whatever has a period that divides two passes costs nothing:
-//! blinkers always, and periods 4 and 8 in long steps. The argument needs the last three passes
+//! blinkers always, and in long steps periods 4 and 8 or, by [choice](gait), 3 and 6.
+//! The argument needs the last three passes
 //! to be equally long and free of edits; otherwise every tile is woken for two passes.
 //!
 //! **Edges.** A tile near the edge of a grid has a [copy plan](edge) for what lies beyond.
@@ -22,6 +23,7 @@
 mod bit_layout;
 mod byte_layout;
 mod edge;
+mod gait;
 mod layout;
 mod map;
 mod pass;
@@ -34,6 +36,7 @@ use cellarium_core::topology::Seam;
 use cellarium_core::{Automaton, BigUint, Bounds, Cell, Pattern, Point, Rect, Snapshot, State};
 use edge::Tiling;
 use fearless_simd::{Level, dispatch};
+use gait::Gait;
 use layout::Layout;
 use map::{Tile, TileMap};
 use pass::Worker;
@@ -56,6 +59,7 @@ pub struct Tiles {
     awake: Vec<u32>,
     /// The generations in the last pass.
     stride: u32,
+    gait: Gait,
     /// For how many more passes no tile may sleep.
     restless: u32,
     /// Empty tiles are freed when there are this many tiles.
@@ -103,6 +107,7 @@ impl Tiles {
             before: Vec::new(),
             awake: Vec::new(),
             stride: 0,
+            gait: Gait::default(),
             restless: 0,
             crowded: 0,
             workers: vec![Worker::default()],
@@ -141,7 +146,7 @@ impl Tiles {
         self.awake.clear();
         self.resize();
         (self.start, self.elapsed) = (BigUint::ZERO, generation);
-        (self.restless, self.crowded) = (2, 0);
+        (self.restless, self.crowded, self.gait) = (2, 0, Gait::default());
         self.set_all(cells)
     }
 
@@ -234,9 +239,10 @@ impl Engine for Tiles {
         if let Ok(generations) = u64::try_from(generations) {
             return self.step(generations);
         }
-        // So many end only if everything falls asleep, and then whole cycles can be skipped.
+        // So many end only if everything falls asleep, and then whole cycles can be skipped:
+        // at any stride, 24 generations are a whole number of double passes.
         let end = self.generation() + generations;
-        let cycle = 2 * self.map.tiling.shape.stride;
+        let cycle = 24u32;
         self.step(1 << 62)?;
         let rest = (&end - self.generation()) % cycle;
         (self.start, self.elapsed) = (end - &rest, 0);

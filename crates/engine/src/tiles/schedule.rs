@@ -19,6 +19,9 @@ const LINES_PER_THREAD: usize = 512;
 /// Threads are started once this many tiles have been computed, so that short runs never pay for them.
 const WORK_BEFORE_THREADS: u64 = 20_000;
 
+/// Shorter steps always take the longest stride, so that callers know which periods sleep.
+const LONG_STEP: u64 = 256;
+
 impl Tiles {
     /// Runs `generations` more. Multiples of four are quickest.
     pub fn step(&mut self, generations: u64) -> Result<(), Error> {
@@ -26,18 +29,20 @@ impl Tiles {
             self.start += std::mem::take(&mut self.elapsed);
         }
         let end = self.elapsed + generations;
+        let long = generations >= LONG_STEP && self.map.tiling.shape.stride > 1;
         while self.elapsed < end {
             // Inside the pool, a thread that waits for the others spins rather than sleeps.
             match self.pool_if_useful(end - self.elapsed) {
-                Some(pool) => pool.install(|| self.run_until(end, true))?,
-                None => self.run_until(end, false)?,
+                Some(pool) => pool.install(|| self.run_until(end, long, true))?,
+                None => self.run_until(end, long, false)?,
             }
         }
         Ok(())
     }
 
     /// Whether nothing is changing: the whole pattern repeats in place after two of the last
-    /// passes, which after a step of a multiple of four generations is a divisor of 8.
+    /// passes. That is 8 generations after a step of a multiple of 4, or perhaps 6 if it was of 256
+    /// or more.
     pub fn is_asleep(&self) -> bool {
         self.awake.is_empty() && self.restless == 0
     }
@@ -83,10 +88,11 @@ impl Tiles {
     }
 
     /// Runs passes until generation `end` or, outside the pool, until threads would help.
-    fn run_until(&mut self, end: u64, pooled: bool) -> Result<(), Error> {
+    fn run_until(&mut self, end: u64, long: bool, pooled: bool) -> Result<(), Error> {
+        let longest = self.map.tiling.shape.stride;
         loop {
             let left = end - self.elapsed;
-            let stride = left.min(self.map.tiling.shape.stride.into());
+            let stride = left.min((longest - u32::from(long && self.gait.is_short())).into());
             if stride == u64::from(self.stride) && self.is_asleep() {
                 let passes = left / stride;
                 if passes % 2 == 1 {
@@ -97,6 +103,9 @@ impl Tiles {
                 self.options.cancel.check()?;
                 let threads = if pooled { self.useful_threads() } else { 1 };
                 self.pass(stride as u32, threads).inspect_err(|_| self.forget_wakes())?;
+                if long && left > longest.into() {
+                    self.gait.observe(self.awake.len(), self.map.len());
+                }
             }
             if self.elapsed == end || !pooled && self.options.threads > 1 && self.wants_pool(left) {
                 return Ok(());
@@ -234,7 +243,9 @@ impl Tiles {
     /// Frees the tiles that are asleep and empty in both buffers. It runs each time that their
     /// number has grown by a quarter, which spreads its cost over the tiles that were made.
     fn free_empty(&mut self) {
-        let is_empty = |lines: &[Line]| lines.iter().all(|line| *line == Line::default());
+        let is_empty = |lines: &[Line]| {
+            lines.iter().all(|line| line.0.iter().fold(0, |all, word| all | word) == 0)
+        };
         let mut awake = self.awake.iter().peekable();
         for slot in 1..self.map.slots() as u32 {
             let lines = self.lines(slot);
