@@ -1,0 +1,71 @@
+//! Golly's own patterns, run far ahead, beside its HashLife and lifelib's.
+
+use std::path::PathBuf;
+
+use super::advance;
+use crate::job::agree;
+use crate::report::{Row, Target};
+use crate::{Bench, Result, peers};
+
+/// A name, a file under `Patterns`, the exponent of the generations, the population, and the target.
+pub struct Workload(pub &'static str, &'static str, u32, u64, f64);
+
+const CATACRYST: Workload = Workload("catacryst", "HashLife/catacryst.mc", 28, 36_313_542_625, 1.5);
+
+pub const WORKLOADS: [Workload; 6] = [
+    Workload("metapixel", "HashLife/metapixel-galaxy.mc.gz", 20, 6_835_194, 2.5),
+    Workload("turing", "Life/Signal-Circuitry/Turing-Machine-3-state.rle", 24, 36_550, 4.0),
+    Workload("twinprimes", "Life/Miscellaneous/twinprimes.rle", 18, 1_130_855, 1.5),
+    CATACRYST,
+    Workload("propagator", "HashLife/linear-propagator-p237228340.mc.gz", 24, 290_273, 1.5),
+    Workload("wireworld", "WireWorld/primes.mc", 20, 62_037, 1.5),
+];
+
+impl Workload {
+    pub fn file(&self, bench: &Bench) -> PathBuf {
+        bench.golly("Patterns").join(self.1)
+    }
+
+    pub fn generations(&self) -> u64 {
+        1 << self.2
+    }
+}
+
+pub fn run(bench: &mut Bench) -> Result {
+    for workload @ &Workload(name, path, _, population, target) in &WORKLOADS {
+        if !bench.wants(name) {
+            continue;
+        }
+        let (file, generations) = (workload.file(bench), workload.generations());
+        let is_life = !path.starts_with("WireWorld");
+        let algorithm = if is_life { "HashLife" } else { "RuleLoader" };
+        let mut jobs = vec![
+            advance(bench, &file, generations, 1),
+            peers::bgolly(bench, algorithm, &file, generations),
+        ];
+        jobs.extend(
+            is_life.then(|| peers::lifelib_run(bench, "b3s23", &file, generations)).flatten(),
+        );
+        let timings = bench.time_all(&jobs, 1)?;
+        for timing in &timings {
+            agree(name, [population.to_string(), timing.population()?])?;
+        }
+        bench.report(
+            Row::cpu(name, &timings[0], "bgolly", &timings[1]).target(Target::Faster(target)),
+        );
+        if let Some(lifelib) = timings.get(2) {
+            bench.report(Row::cpu(name, &timings[0], "lifelib", lifelib));
+        }
+    }
+    if bench.wants("memory") {
+        let job = advance(bench, &CATACRYST.file(bench), CATACRYST.generations(), 1);
+        let [limited, base] =
+            bench.time([job.args("--memory 100M"), bench.cellarium("run glider")])?;
+        agree("memory", [CATACRYST.3.to_string(), limited.population()?])?;
+        let row = Row::new("memory", limited.peak - base.peak, "--memory", 100.0, "MB");
+        bench.report(
+            row.target(Target::Within(1.15)).note(format!("catacryst, in {:.2} s", limited.cpu)),
+        );
+    }
+    Ok(())
+}

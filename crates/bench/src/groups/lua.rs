@@ -1,0 +1,7 @@
+//! The lua workloads.
+
+use crate::{Bench, Result};
+
+pub fn run(_bench: &mut Bench) -> Result {
+    Ok(())
+}

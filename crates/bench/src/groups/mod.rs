@@ -1,0 +1,33 @@
+//! The workloads. Each group is a file and a line in the list below.
+
+mod auto;
+mod census;
+mod classify;
+mod jumps;
+mod lua;
+mod render;
+mod scaling;
+mod stepping;
+
+use std::path::Path;
+
+use crate::job::Job;
+use crate::{Bench, Result};
+
+type Group = fn(&mut Bench) -> Result;
+
+pub const ALL: [(&str, Group); 8] = [
+    ("stepping", stepping::run),
+    ("jumps", jumps::run),
+    ("auto", auto::run),
+    ("scaling", scaling::run),
+    ("census", census::run),
+    ("classify", classify::run),
+    ("render", render::run),
+    ("lua", lua::run),
+];
+
+/// `cellarium run` on a file.
+fn advance(bench: &Bench, file: &Path, generations: u64, threads: usize) -> Job {
+    bench.cellarium(&format!("run --format json -g {generations} --threads {threads}")).arg(file)
+}
