@@ -60,6 +60,29 @@ impl PatternBuilder {
         }
     }
 
+    /// Sets the non-zero cells among `states`, from `start` rightward.
+    pub fn states(&mut self, start: Point, states: &[State]) {
+        const LOW_BITS: u64 = 0x0101_0101_0101_0101;
+        // Multiplying by this gathers the low bit of each byte in the top byte.
+        const GATHER: u64 = 0x0102_0408_1020_4080;
+        let (lead, down) = ((start.x & 7) as usize, 8 * (start.y & 7));
+        let (first, rest) = states.split_at(states.len().min(8 - lead));
+        let (middle, last) = rest.as_chunks::<8>();
+        let pack = |states: &[State]| states.iter().rfold(0, |row, &s| row << 8 | u64::from(s));
+        let middle = middle.iter().map(|&eight| u64::from_le_bytes(eight));
+        let rows = [pack(first) << (8 * lead)].into_iter().chain(middle).chain([pack(last)]);
+        for (x, row) in (start.x >> 3..).zip(rows).filter(|&(_, row)| row != 0) {
+            let index = self.block_at(Point::new(x, start.y >> 3));
+            let plane = |p: usize| (row >> p & LOW_BITS).wrapping_mul(GATHER) >> 56 << down;
+            if row & !LOW_BITS == 0 {
+                self.blocks.paint(index, plane(0), &[plane(0)]);
+            } else {
+                let block = Block(std::array::from_fn(plane));
+                self.blocks.paint(index, block.occupied(), &block.0);
+            }
+        }
+    }
+
     /// The number of 8x8 blocks touched so far, by which readers bound their memory.
     pub fn blocks(&self) -> usize {
         self.places.len()

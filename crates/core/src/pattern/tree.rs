@@ -133,6 +133,11 @@ pub struct TreeBuilder {
 }
 
 impl TreeBuilder {
+    /// The nodes so far.
+    pub fn tree(&self) -> &Tree {
+        &self.tree
+    }
+
     /// The node of a block.
     pub fn leaf(&mut self, block: Block) -> Node {
         if block.occupied() == 0 {

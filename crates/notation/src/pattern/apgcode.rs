@@ -1,0 +1,214 @@
+//! apgcodes, such as `xq4_153`: what an object is, then its cells in extended Wechsler format.
+//!
+//! The cells are cut into strips five rows tall, with one base-32 digit for each column of a
+//! strip. A multi-state object has one such layer for each bit of its cells' values.
+
+use cellarium_core::pattern::set_bits;
+use cellarium_core::{Cell, Pattern, Point, Rect, Rule, State, Transition};
+use nom::Parser;
+use nom::bytes::complete::{tag, tag_no_case};
+use nom::character::complete::{char, digit1, one_of};
+use nom::combinator::recognize as matched;
+
+use super::{Head, from_line};
+use crate::error::{Fault, Result, shorten};
+use crate::syntax::{Checked, Parsed, lines};
+
+const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
+
+/// The values of 256 states of decay need this many bits.
+const MAX_LAYERS: usize = 10;
+
+/// The most cells in a code. Objects in a census have at most thousands.
+const MAX_CELLS: usize = 1 << 22;
+
+/// What follows the prefix and its underscore for `cells`, in any order and place, as they are
+/// now. The canonical code is the shortest of these over all phases and orientations.
+pub fn encode(cells: &[Cell], rule: &Rule) -> String {
+    let Some(bounds) = Rect::around(cells.iter().map(|&(at, _)| at)) else { return "0".into() };
+    let values = Values::of(rule);
+    // Sorted by layer, strip and column, the bits of each digit are adjacent.
+    let mut bits = Vec::with_capacity(cells.len());
+    for &(at, state) in cells {
+        let Point { x, y } = at - bounds.corner();
+        bits.extend(set_bits(values.value(state)).map(|layer| ((layer, y / 5, x), 1 << (y % 5))));
+    }
+    bits.sort_unstable();
+
+    let (mut code, mut next) = (String::new(), (0, 0, 0));
+    for column in bits.chunk_by(|a, b| a.0 == b.0) {
+        let (layer, strip, x) = column[0].0;
+        while next.0 < layer {
+            code.push_str(if next.2 == 0 { "0_" } else { "_" });
+            next = (next.0 + 1, 0, 0);
+        }
+        if next.1 < strip {
+            code.extend((next.1..strip).map(|_| 'z'));
+            next.2 = 0;
+        }
+        push_zeros(&mut code, x - next.2);
+        code.push(DIGITS[column.iter().fold(0, |digit, bit| digit | bit.1)].into());
+        next = (layer, strip, x + 1);
+    }
+    code
+}
+
+fn push_zeros(code: &mut String, mut count: i64) {
+    while count > 39 {
+        code.push_str("yz");
+        count -= 39;
+    }
+    match count {
+        0..4 => code.push_str(["", "0", "w", "x"][count as usize]),
+        _ => code.extend(['y', DIGITS[count as usize - 4].into()]),
+    }
+}
+
+/// The cells of a whole code, with their top-left corner at the origin.
+pub fn decode(code: &str, rule: &Rule) -> Result<Pattern> {
+    let source = code.as_bytes();
+    read(source, rule).map_err(|fault| fault.in_text(source).within(shorten(code)))
+}
+
+/// How states are numbered in layers. Under decay the last state has the lowest value.
+#[derive(Clone, Copy)]
+struct Values {
+    states: u64,
+    decays: bool,
+}
+
+impl Values {
+    fn of(rule: &Rule) -> Values {
+        let is_general = matches!(
+            rule.definition().transition,
+            Transition::Diagram(_) | Transition::Function(_)
+        );
+        Values { states: rule.states() as u64, decays: !is_general }
+    }
+
+    fn value(self, state: State) -> u64 {
+        match u64::from(state) {
+            state @ 2.. if self.decays && state < self.states => 4 * (self.states - state) - 2,
+            state => state,
+        }
+    }
+
+    fn state(self, value: u64) -> Option<State> {
+        let state = if self.decays && value > 1 {
+            self.states.checked_sub((value + 2) / 4)?
+        } else {
+            value
+        };
+        Some(state as State).filter(|&found| state < self.states && self.value(found) == value)
+    }
+}
+
+fn prefix(input: &[u8]) -> Parsed<'_, &[u8]> {
+    matched((tag_no_case("x"), one_of("spqSPQ"), digit1, char('_'))).parse(input)
+}
+
+/// The beginning of a census label that stands for no cells in particular.
+fn label(input: &[u8]) -> Parsed<'_, &[u8]> {
+    let words = tag("ov_").or(tag("zz_")).or(tag("PATHOLOGICAL"));
+    let scores = tag("methuselah_").or(tag("messless_")).or(tag("megasized_"));
+    matched((tag("yl"), digit1, char('_'))).or(words).or(scores).parse(input)
+}
+
+/// The code in a line of a list or in a Catagolue address, and the field after it.
+pub(crate) fn find(line: &[u8]) -> Option<(&[u8], &[u8])> {
+    let mut line = line.strip_prefix(b"\"").unwrap_or(line);
+    if line.starts_with(b"http") {
+        line = &line[memchr::memmem::find(line, b"/object/")? + 8..];
+    }
+    prefix.or(label).parse(line).ok()?;
+    let end = line.iter().position(|byte| b" \t,;/\"".contains(byte)).unwrap_or(line.len());
+    let (code, rest) = line.split_at(end);
+    let field = &rest[rest.iter().take_while(|byte| b" \t,;/\"".contains(byte)).count()..];
+    // A sentence that begins with a code is chatter.
+    let is_sentence = rest.starts_with(b" ") && field.split(|&byte| byte == b' ').count() > 3;
+    (!is_sentence).then(|| (code, field.strip_suffix(b"\"").unwrap_or(field)))
+}
+
+pub(super) fn recognize(text: &[u8]) -> Option<Checked<'_, Head<'_>>> {
+    let line = lines(from_line(text, |line| find(line.trim_ascii()).is_some())?).next()?;
+    let (code, field) = find(line.trim_ascii())?;
+    let mut head = Head::new(code, |head, rule| read(head.body, rule));
+    // Other fields are counts or common names.
+    let is_rule = |field: &str| {
+        let is_count =
+            field.bytes().all(|byte| byte.is_ascii_digit() || b",;\t \"".contains(&byte));
+        !is_count
+            && crate::rule::parse(field.split(':').next().unwrap_or(field))
+                .is_some_and(|rule| rule.is_ok())
+            || crate::builtin::spelling(field).is_some()
+    };
+    if !field.is_empty()
+        && (line.contains(&b'/') && !line.contains(&b',')
+            || is_rule(&String::from_utf8_lossy(field)))
+    {
+        head.set_rule(field);
+    }
+    Some(Ok(head))
+}
+
+fn read<'a>(code: &'a [u8], rule: &Rule) -> Checked<'a, Pattern> {
+    if label(code).is_ok() {
+        return Err(Fault::new(
+            code,
+            "this is a census label, from which no cells can be recovered",
+        ));
+    }
+    let advice = "an apgcode is xs, xp or xq, a number, an underscore and the cells, as in xq4_153";
+    let (layers, _) = prefix(code).map_err(|error| Fault::from(error).advise(advice))?;
+    let mut bits: Vec<(Point, u64)> = Vec::new();
+    for (number, layer) in layers.split(|&byte| byte == b'_').enumerate() {
+        if layer.is_empty() || number == MAX_LAYERS {
+            return Err(Fault::unexpected(layer).advise(advice));
+        }
+        read_layer(layer, |at| {
+            bits.push((at, 1 << number));
+            bits.len() <= MAX_CELLS
+        })?;
+    }
+    bits.sort_unstable();
+    let values = Values::of(rule);
+    let cell = |bits: &[(Point, u64)]| {
+        let state = values.state(bits.iter().map(|bit| bit.1).sum()).ok_or_else(|| {
+            let message = format!("the code has states that {} lacks", shorten(rule.name()));
+            Fault::new(layers, message).advise("a code carries no rule; give it with --rule")
+        })?;
+        Ok((bits[0].0, state))
+    };
+    bits.chunk_by(|a, b| a.0 == b.0).map(cell).collect()
+}
+
+/// Gives each cell to `accept`, until that says that there are too many.
+fn read_layer(mut rest: &[u8], mut accept: impl FnMut(Point) -> bool) -> Checked<'_, ()> {
+    let mut at = Point::ORIGIN;
+    while !rest.is_empty() {
+        match digit(&mut rest)? {
+            35 => at = Point::new(0, at.y + 5),
+            34 => at.x += 4 + i64::from(digit(&mut rest)?),
+            short @ 32.. => at.x += i64::from(short) - 30,
+            column => {
+                if !set_bits(column.into()).all(|row| accept(at + Point::new(0, row.into()))) {
+                    return Err(Fault::new(
+                        &rest[..0],
+                        format!("the code has over {MAX_CELLS} cells"),
+                    ));
+                }
+                at.x += 1;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn digit<'a>(rest: &mut &'a [u8]) -> Checked<'a, u32> {
+    let digit = rest.first().and_then(|&byte| char::from(byte).to_digit(36));
+    let digit = digit.ok_or_else(|| {
+        Fault::unexpected(rest).advise("the cells of an apgcode are digits and letters")
+    })?;
+    *rest = &rest[1..];
+    Ok(digit)
+}

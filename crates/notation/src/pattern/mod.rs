@@ -1,0 +1,240 @@
+//! Pattern formats.
+//!
+//! A file is read in two steps, because what its cells mean depends on the rule: a reader first
+//! recognizes the text and gives its [`Head`], and once the rule is chosen the head reads the cells.
+
+pub mod apgcode;
+pub(crate) mod image;
+mod life;
+mod macrocell;
+mod mcell;
+mod plaintext;
+pub(crate) mod rle;
+mod runs;
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use cellarium_core::pattern::{PatternBuilder, Visit};
+use cellarium_core::{BigInt, BigUint, Pattern, Rule};
+use serde::Deserialize;
+
+use crate::document::Document;
+use crate::error::{Error, Fault, Result, offset};
+use crate::limits::{MAX_BLOCKS, MAX_COMMENTS};
+use crate::syntax::{Checked, lines, text};
+
+/// `None` if the text is not in this format.
+type Reader = fn(&[u8]) -> Option<Checked<'_, Head<'_>>>;
+
+/// Formats that announce themselves come before those that are known only by their looks.
+const READERS: &[Reader] = &[
+    rle::with_header,
+    macrocell::recognize,
+    mcell::recognize,
+    life::recognize,
+    apgcode::recognize,
+    rle::without_header,
+    plaintext::recognize,
+];
+
+pub(crate) fn recognize(text: &[u8]) -> Option<Checked<'_, Head<'_>>> {
+    READERS.iter().find_map(|reader| reader(text))
+}
+
+/// What to try for a text that no reader knows, given its first line of substance.
+pub(crate) fn advice(line: &[u8]) -> &'static str {
+    if life::coordinates(line).is_ok() {
+        "if these numbers are cells, put `#Life 1.06` above them"
+    } else if macrocell::looks_like_node(line) {
+        "if this is a macrocell file, put `[M2]` above it"
+    } else {
+        "the formats are RLE, plaintext, Life 1.05 and 1.06, macrocell, MCell and apgcode"
+    }
+}
+
+/// Where a file puts its cells.
+pub(crate) enum Place {
+    /// It does not say.
+    Anywhere,
+    /// Their coordinates count from this cell.
+    At(BigInt, BigInt),
+    /// In a box of this width and height, centered on a finite grid.
+    Header(u32, u32),
+    /// In the middle of the grid, as MCell rounds it.
+    Board,
+}
+
+/// All of a file but its cells.
+pub(crate) struct Head<'a> {
+    /// Where the rule is stated, and its text.
+    pub rule: Option<(&'a [u8], String)>,
+    pub rule_file: Option<&'a [u8]>,
+    pub place: Place,
+    pub generation: BigUint,
+    /// The name, author, comments and warnings.
+    pub notes: Document,
+    pub cells: fn(&mut Head<'a>, &Rule) -> Checked<'a, Pattern>,
+    body: &'a [u8],
+}
+
+impl<'a> Head<'a> {
+    fn new(body: &'a [u8], cells: fn(&mut Head<'a>, &Rule) -> Checked<'a, Pattern>) -> Head<'a> {
+        let (generation, notes) = Default::default();
+        Head { rule: None, rule_file: None, place: Place::Anywhere, generation, notes, cells, body }
+    }
+
+    fn set_rule(&mut self, at: &'a [u8]) {
+        let rule = text(at);
+        let rule = rule.trim_end_matches([',', ';', '.']).trim_matches(['"', '\'', '“', '”']);
+        if !rule.is_empty() {
+            self.rule = Some((at, rule.into()));
+        }
+    }
+
+    /// Keeps a comment. One that begins `Name:` or `Author:` gives that instead.
+    fn comment(&mut self, line: &[u8]) {
+        let line = line.strip_prefix(b" ").unwrap_or(line).trim_ascii_end();
+        let Document { name, author, comments, warnings, .. } = &mut self.notes;
+        match (line.strip_prefix(b"Name:"), line.strip_prefix(b"Author:")) {
+            (Some(rest), _) if name.is_none() => *name = note(rest),
+            (_, Some(rest)) if author.is_none() => *author = note(rest),
+            _ if comments.len() < MAX_COMMENTS => {
+                comments.push(harmless(&String::from_utf8_lossy(line)))
+            }
+            _ if warnings.is_empty() => {
+                warnings.push(format!("only {MAX_COMMENTS} comments are kept"))
+            }
+            _ => {}
+        }
+    }
+}
+
+fn note(line: &[u8]) -> Option<String> {
+    Some(harmless(&text(line))).filter(|note| !note.is_empty())
+}
+
+/// `text` without the characters that could end a line or command a terminal.
+fn harmless(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\t' || matches!(c, '\u{2028}' | '\u{2029}'), " ")
+}
+
+/// `text` from the first line that passes `test`, without the spaces before it.
+fn from_line(text: &[u8], test: impl Fn(&[u8]) -> bool) -> Option<&[u8]> {
+    let line = lines(text).map(<[u8]>::trim_ascii_start).find(|line| test(line))?;
+    Some(&text[offset(text, line)..])
+}
+
+/// `text` to the end of the last line that passes `test`. What follows is chatter.
+fn through_line(text: &[u8], test: impl Fn(&[u8]) -> bool) -> &[u8] {
+    let last = text.rsplit(|&byte| byte == b'\n').find(|line| test(line.trim_ascii()));
+    &text[..last.map_or(0, |line| offset(text, line) + line.len())]
+}
+
+/// Fails if a run of `length` more cells could take a pattern past the size limit.
+fn check_room<'a>(canvas: &PatternBuilder, length: u64, at: &'a [u8]) -> Checked<'a, ()> {
+    let message = match (length / 8) as usize {
+        blocks if blocks > MAX_BLOCKS => format!("a run of {length} cells is over the size limit"),
+        blocks if canvas.blocks() + blocks > MAX_BLOCKS => {
+            format!("the pattern is over the size limit of {MAX_BLOCKS} blocks of 8x8 cells")
+        }
+        _ => return Ok(()),
+    };
+    Err(Fault::new(at, message).advise("only macrocell files can be larger"))
+}
+
+fn no_such_state<'a>(at: &'a [u8], state: usize, spelling: &str, rule: &Rule) -> Fault<'a> {
+    Fault::new(at, format!("state {state}{spelling} in a rule with {} states", rule.states()))
+        .advise(format!("is {} the right rule?", crate::error::shorten(rule.name())))
+}
+
+/// The formats that can be written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Format {
+    /// Extended RLE: `.rle`.
+    #[default]
+    Rle,
+    /// A picture in `.` and `O`: `.cells`.
+    Plaintext,
+    /// A list of coordinates: `.lif`.
+    Life106,
+    /// Golly's quadtree: `.mc`.
+    Macrocell,
+}
+
+impl Format {
+    /// The format that a file's extension names, perhaps before `.gz`. Without one it is RLE.
+    pub fn of(path: &Path) -> Result<Format> {
+        let inner = if is_gzip(path) { path.with_extension("") } else { path.into() };
+        match inner.extension().map(|text| text.to_string_lossy().to_lowercase()).as_deref() {
+            None | Some("rle") => Ok(Format::Rle),
+            Some("cells" | "txt") => Ok(Format::Plaintext),
+            Some("lif" | "life") => Ok(Format::Life106),
+            Some("mc") => Ok(Format::Macrocell),
+            Some(other) => Err(Error::new(format!("patterns cannot be saved as .{other}"))
+                .advise("use .rle, .cells, .lif or .mc, with or without .gz; render makes pictures")
+                .within(path.display())),
+        }
+    }
+
+    pub(crate) fn write(self, document: &Document, out: &mut dyn Write) -> Result<Vec<String>> {
+        match self {
+            Format::Rle => rle::write(document, out).map(|()| Vec::new()),
+            Format::Plaintext => plaintext::write(document, out),
+            Format::Life106 => life::write(document, out),
+            Format::Macrocell => macrocell::write(document, out).map(|()| Vec::new()),
+        }
+    }
+}
+
+pub(crate) fn is_gzip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+fn too_large(pattern: &Pattern, format: &str) -> Error {
+    let (width, height) = pattern.bounds().map(|b| (b.width, b.height)).unwrap_or_default();
+    let cells = pattern.population();
+    Error::new(format!(
+        "a pattern of {cells} cells, {width} by {height}, is too large for {format}"
+    ))
+    .advise("save it as macrocell, in a file whose name ends in .mc")
+}
+
+/// Fails if a format that lists each cell would be too large to read back.
+fn check_listable(pattern: &Pattern, format: &str) -> Result<()> {
+    let blocks = pattern.fold(0, |visit| match visit {
+        Visit::Leaf(_) => 1,
+        Visit::Branch(_, quarters) => quarters.into_iter().fold(0, usize::saturating_add),
+    });
+    if blocks > MAX_BLOCKS { Err(too_large(pattern, format)) } else { Ok(()) }
+}
+
+fn check_two_states(pattern: &Pattern, format: &str) -> Result<()> {
+    match pattern.max_state() {
+        0 | 1 => Ok(()),
+        state => Err(Error::new(format!(
+            "{format} has only two states, but the pattern has state {state}"
+        ))
+        .advise("save it as .rle or .mc")),
+    }
+}
+
+/// The warning for a format that has no generation number.
+fn lost_generation(document: &Document, format: &str) -> Option<String> {
+    let generation = &document.snapshot.generation;
+    (*generation != BigUint::ZERO)
+        .then(|| format!("{format} cannot hold the generation number, {generation}"))
+}
+
+/// Writes the name, the author and the comments, each line after its own prefix.
+fn write_notes(document: &Document, prefixes: [&str; 3], out: &mut dyn Write) -> io::Result<()> {
+    let notes = [document.name.as_slice(), document.author.as_slice(), &document.comments];
+    for (prefix, notes) in prefixes.into_iter().zip(notes) {
+        for line in notes.iter().flat_map(|note| note.split('\n')) {
+            writeln!(out, "{}", format!("{prefix}{}", harmless(line)).trim_end())?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,281 @@
+//! RLE: `#` lines, a header such as `x = 3, y = 3, rule = B3/S23`, and runs of cells up to a `!`.
+
+use std::io::Write;
+
+use cellarium_core::{BigInt, BigUint, Pattern, Rule};
+use nom::Parser;
+use nom::bytes::complete::{tag_no_case, take_while};
+use nom::character::complete::{alpha1, char, digit1, multispace0, one_of, space0};
+use nom::combinator::{opt, recognize};
+use nom::sequence::{delimited, preceded, separated_pair};
+
+use super::runs::{self, Dialect};
+use super::{Head, Place, check_listable, from_line, note, too_large, write_notes};
+use crate::document::Document;
+use crate::error::{Fault, Result, offset};
+use crate::syntax::{Checked, Parsed, after, lines, signed, unsigned, whole};
+use crate::unquote::is_comment;
+
+/// Where `x = 3, y =` begins in a line. Pasting may have put other words before it.
+pub(crate) fn header_start(line: &[u8]) -> Option<usize> {
+    if is_comment(line) {
+        return None;
+    }
+    memchr::memchr_iter(b'=', line).find_map(|equals| {
+        let start = line[..equals].trim_ascii_end().len().checked_sub(1)?;
+        let (rest, _) = (one_of("xXyY"), equals_sign, size, gap).parse(&line[start..]).ok()?;
+        let continues = key(rest).is_ok_and(|(_, key)| is_known(key));
+        (continues || start == 0 && line[0] | 32 == b'x' && rest.is_empty()).then_some(start)
+    })
+}
+
+fn is_known(key: &[u8]) -> bool {
+    ["x", "y", "rule"].iter().any(|known| key.eq_ignore_ascii_case(known.as_bytes()))
+}
+
+fn equals_sign(input: &[u8]) -> Parsed<'_, char> {
+    delimited(space0, char('='), space0).parse(input)
+}
+
+fn size(input: &[u8]) -> Parsed<'_, &[u8]> {
+    recognize((opt(one_of("+-")), digit1)).parse(input)
+}
+
+fn gap(input: &[u8]) -> Parsed<'_, &[u8]> {
+    take_while(|byte: u8| byte.is_ascii_whitespace() || b",;".contains(&byte))(input)
+}
+
+/// A word and the `=` after it.
+fn key(input: &[u8]) -> Parsed<'_, &[u8]> {
+    (alpha1, multispace0, char('='), space0).map(|(key, ..)| key).parse(input)
+}
+
+pub(super) fn with_header(text: &[u8]) -> Option<Checked<'_, Head<'_>>> {
+    let start = lines(text).find_map(|line| {
+        let line = line.trim_ascii_start();
+        let only_rule = (tag_no_case("rule"), equals_sign).parse(line).ok().map(|_| 0);
+        // A bare `rule =` is common in programs, so it counts only above something like RLE.
+        let has_body = |_: &usize| {
+            lines(&text[offset(text, line)..])
+                .take(3)
+                .any(|next| bare_line(next.trim_ascii()).is_some() || header_start(next).is_some())
+        };
+        Some(offset(text, line) + only_rule.filter(has_body).or_else(|| header_start(line))?)
+    })?;
+    Some(header(&text[start..]).and_then(|head| surround(head, &text[..start])))
+}
+
+/// Reads `key = value` pairs, which may be wrapped onto further lines.
+fn header(mut rest: &[u8]) -> Checked<'_, Head<'_>> {
+    let (mut width, mut height, mut rule) = (0, 0, None);
+    while let Ok((value, key)) = preceded(gap, key).parse(rest) {
+        if key.eq_ignore_ascii_case(b"rule") {
+            let text = rule_text(value);
+            (rule, rest) = (Some(text), &value[offset(value, text) + text.len()..]);
+            continue;
+        }
+        let (next, digits) = size(value).map_err(|_| {
+            Fault::unexpected(value).advise("a header reads x = 3, y = 3, rule = B3/S23")
+        })?;
+        // The sizes never clip the body, so one that makes no sense is as good as none.
+        let length = whole(digits, signed).unwrap_or(0);
+        match key {
+            b"x" | b"X" => width = length,
+            b"y" | b"Y" => height = length,
+            _ => {}
+        }
+        rest = next;
+    }
+    let mut head = Head::new(gap(rest)?.0, cells);
+    head.place = Place::Header(width, height);
+    rule.into_iter().for_each(|rule| head.set_rule(rule));
+    Ok(head)
+}
+
+/// The rule that begins `input`. It may hold spaces and commas, and the body may follow on its line.
+fn rule_text(input: &[u8]) -> &[u8] {
+    let mut lines = lines(input).map(<[u8]>::trim_ascii);
+    let is_body =
+        |word: &[u8]| bare_line(word).is_some() || word.contains(&b'o') && is_two_state(word);
+    let line = match (lines.next(), lines.next()) {
+        (Some([]), Some(next)) if !is_body(next) && !is_comment(next) => next,
+        (first, _) => first.unwrap_or(input),
+    };
+    let mut words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).skip(1);
+    let begins_more = |word: &&[u8]| {
+        let starts_dead = word.ends_with(b"b") && is_two_state(word);
+        word[0] == b'#' || starts_dead || is_body(word) || key(&line[offset(line, word)..]).is_ok()
+    };
+    line[..words.find(begins_more).map_or(line.len(), |word| offset(line, word))].trim_ascii_end()
+}
+
+fn is_two_state(text: &[u8]) -> bool {
+    text.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'b' | b'o' | b'$' | b' ' | b'\t'))
+}
+
+/// Whether a line could be part of a body. Words in capitals could too, so spaces rule those out.
+fn could_be_body(line: &[u8]) -> bool {
+    let is_item = |(place, byte): (usize, &u8)| match byte {
+        b'0'..=b'9' | b'.' | b'A'..=b'X' | b'b' | b'o' | b'$' => true,
+        b'p'..=b'y' => line.get(place + 1).is_some_and(u8::is_ascii_uppercase),
+        _ => false,
+    };
+    is_two_state(line) || line.iter().enumerate().all(is_item)
+}
+
+/// If a line has the marks of a body, whether it has the final `!`.
+pub(crate) fn bare_line(line: &[u8]) -> Option<bool> {
+    let (items, end) = line.split_at(memchr::memchr(b'!', line).unwrap_or(line.len()));
+    let has_marks = items.contains(&b'$') || !end.is_empty() && is_two_state(items);
+    let has_cells = items.iter().any(|&byte| byte == b'o' || byte.is_ascii_uppercase());
+    (has_marks && has_cells && could_be_body(items)).then_some(!end.is_empty())
+}
+
+/// Finds a body by its looks alone. Amid other text it needs both a `$` and its `!`.
+pub(super) fn without_header(text: &[u8]) -> Option<Checked<'_, Head<'_>>> {
+    let (mut start, mut has_chatter, mut has_marks) = (None, false, false);
+    for line in lines(text).map(<[u8]>::trim_ascii).filter(|line| !matches!(line, [] | [b'#', ..]))
+    {
+        let items = line.split(|&byte| byte == b'!').next()?;
+        // A damaged line stays in the body, to be pointed at rather than passed over.
+        let is_damaged = items.contains(&b'$') && !items.contains(&b' ') && items.len() > 8;
+        if !could_be_body(items) && !is_damaged {
+            if has_marks {
+                break;
+            }
+            (start, has_chatter) = (None, true);
+            continue;
+        }
+        let begin = *start.get_or_insert(offset(text, line));
+        has_marks |= bare_line(line).is_some();
+        if items.len() < line.len() {
+            let body = &text[begin..offset(text, items) + items.len()];
+            let has_count =
+                body.iter().any(u8::is_ascii_digit) && body.iter().any(u8::is_ascii_alphabetic);
+            let is_alone = !has_chatter && (has_marks || has_count && !is_damaged);
+            if is_alone
+                || body.contains(&b'$') && (has_marks || body.contains(&b'o') && !has_chatter)
+            {
+                return Some(surround(bare(&text[begin..]), &text[..begin]));
+            }
+            (start, has_chatter, has_marks) = (None, true, false);
+        }
+    }
+    let start = start.filter(|_| has_marks && !has_chatter && text.contains(&b'o'))?;
+    Some(surround(bare(&text[start..]), &text[..start]))
+}
+
+/// The head of a text that is taken to be a body.
+pub(crate) fn bare(body: &[u8]) -> Head<'_> {
+    Head::new(body, cells)
+}
+
+/// Reads the `#` lines above and within the body, and what follows it.
+fn surround<'a>(mut head: Head<'a>, above: &'a [u8]) -> Checked<'a, Head<'a>> {
+    let (body, rule) = (head.body, head.rule.take());
+    let is_tagged = |line: &&[u8]| line.starts_with(b"#");
+    for line in lines(above).map(<[u8]>::trim_ascii).filter(is_tagged) {
+        tagged(&mut head, line)?;
+    }
+    let mut rest = body;
+    while let Some(found) = memchr::memchr2(b'#', b'!', rest).filter(|&at| rest[at] == b'#') {
+        let line = lines(&rest[found..]).next().unwrap_or_default();
+        tagged(&mut head, line)?;
+        rest = &rest[found + line.len()..];
+    }
+    head.rule = rule.or(head.rule);
+    head.rule_file = from_line(rest, |line| after(line, "@RULE").is_some());
+    rest = &rest[..head.rule_file.map_or(rest.len(), |file| offset(rest, file))];
+    let end = memchr::memchr(b'!', rest).map_or(rest.len(), |at| at + 1);
+    head.body = &body[..offset(body, rest) + end];
+    for line in lines(rest[end..].trim_ascii()) {
+        head.comment(after(line, "#C").unwrap_or(line));
+    }
+    Ok(head)
+}
+
+fn tagged<'a>(head: &mut Head<'a>, line: &'a [u8]) -> Checked<'a, ()> {
+    if let Some(fields) = after(line, "#CXRLE") {
+        return extended(head, fields);
+    }
+    let (tag, rest) = match line {
+        [b'#', tag] => (*tag, &line[2..]),
+        [b'#', tag, b' ' | b'\t', ..] | [b'#', tag @ (b'C' | b'D'), ..] => (*tag, &line[2..]),
+        [b'#', tag @ (b'r' | b'R' | b'P'), b'0'..=b'9' | b'-' | b'B', ..] => (*tag, &line[2..]),
+        _ => (b'C', &line[1..]),
+    };
+    let corner = whole(rest.trim_ascii(), separated_pair(signed, gap, signed));
+    match (tag, corner) {
+        (b'N' | b'n', _) if head.notes.name.is_none() => head.notes.name = note(rest),
+        (b'O' | b'o', _) if head.notes.author.is_none() => head.notes.author = note(rest),
+        (b'P' | b'p' | b'R', Ok(_)) if matches!(head.place, Place::At(..)) => {}
+        (b'P' | b'p' | b'R', Ok((x, y))) => head.place = Place::At(x, y),
+        (b'r' | b'R', _) => head.set_rule(rest.trim_ascii()),
+        _ => head.comment(rest),
+    }
+    Ok(())
+}
+
+/// What follows `#CXRLE`: `Pos=-5,7 Gen=12`.
+fn extended<'a>(head: &mut Head<'a>, mut fields: &'a [u8]) -> Checked<'a, ()> {
+    let advise = |error| Fault::from(error).or_advise("write it as #CXRLE Pos=-5,7 Gen=12");
+    while !fields.trim_ascii().is_empty() {
+        let (value, key) = preceded(gap, key).parse(fields).map_err(advise)?;
+        fields = if key.eq_ignore_ascii_case(b"pos") {
+            let (rest, (x, y)) =
+                separated_pair(signed, gap, signed).parse(value).map_err(advise)?;
+            head.place = Place::At(x, y);
+            rest
+        } else if key.eq_ignore_ascii_case(b"gen") {
+            let (rest, generation) = unsigned(value).map_err(advise)?;
+            head.generation = generation;
+            rest
+        } else {
+            take_while(|byte| byte != b' ')(value)?.0
+        };
+    }
+    Ok(())
+}
+
+fn cells<'a>(head: &mut Head<'a>, rule: &Rule) -> Checked<'a, Pattern> {
+    let whole_body = head.body.trim_ascii_end();
+    let body = whole_body.strip_suffix(b"!").unwrap_or(whole_body);
+    let items = || lines(body).filter(|line| !is_comment(line));
+    let is_upper_case = rule.states() == 2
+        && memchr::memchr(b'O', body).is_some()
+        && items().all(|line| memchr::memchr2(b'A', b'.', line).is_none());
+    let dialect = if is_upper_case { Dialect::UpperCase } else { Dialect::Rle };
+    let (pattern, rows) = runs::read(body, dialect, rule)?;
+    if body.len() == whole_body.len() {
+        let promised = if let Place::Header(_, height) = head.place { height.into() } else { 0 };
+        if rows < promised || body.is_empty() || body.last().is_some_and(u8::is_ascii_digit) {
+            let fault =
+                Fault::new(&body[body.len()..], "the pattern stops short, without its final `!`");
+            return Err(fault.advise("if nothing is missing, add the ! here"));
+        }
+    }
+    Ok(pattern)
+}
+
+pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
+    let snapshot = &document.snapshot;
+    check_listable(&snapshot.pattern, "RLE")?;
+    let pattern = snapshot.pattern.at_origin();
+    let cells = pattern.cells().map_err(|_| too_large(&pattern, "RLE"))?;
+    let bounds = snapshot.pattern.bounds().map(|b| (b.x, b.y, b.width, b.height));
+    let (x, y, width, height) = bounds.unwrap_or_default();
+
+    // Golly heeds this line only at the very top.
+    let is_implied =
+        snapshot.automaton.topology().size().is_unbounded() && x == BigInt::ZERO && y == x;
+    if snapshot.generation != BigUint::ZERO {
+        writeln!(out, "#CXRLE Pos={x},{y} Gen={}", snapshot.generation)?;
+    } else if !is_implied {
+        writeln!(out, "#CXRLE Pos={x},{y}")?;
+    }
+    write_notes(document, ["#N ", "#O ", "#C "], out)?;
+    writeln!(out, "x = {width}, y = {height}, rule = {}", snapshot.automaton)?;
+    let states = snapshot.automaton.rule().states().max(usize::from(pattern.max_state()) + 1);
+    runs::write(cells, states, out)?;
+    Ok(out.write_all(document.rule_file().unwrap_or_default())?)
+}

@@ -1,0 +1,1 @@
+//! Writing any range-1 rule as a `@TREE` that Golly can load.

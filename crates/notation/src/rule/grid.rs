@@ -1,0 +1,199 @@
+//! Grids, as Golly's suffixes (`T30,20`) and as `--topology` spells them (`torus:30x20`).
+
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+use cellarium_core::topology::{
+    CrossSurface, KleinBottle, Plane, Seam, Size, Sphere, Torus, Twist,
+};
+use cellarium_core::{Point, Rule, Topology};
+use nom::Parser;
+use nom::character::complete::{char, one_of};
+use nom::combinator::{consumed, cut, opt, peek};
+use nom::sequence::preceded;
+
+use super::range::{HROT, LARGER_THAN_LIFE};
+use crate::error::{Fault, Result, shorten};
+use crate::limits::MAX_GRID_SIDE;
+use crate::syntax::{Checked, Parsed, after, bounded, signed, whole};
+
+/// The words of `--topology`, and the letters that Golly has for them.
+pub(crate) const WORDS: &[(&str, u8)] =
+    &[("torus", b'T'), ("bounded", b'P'), ("klein", b'K'), ("cross", b'C'), ("sphere", b'S')];
+
+/// A built-in grid as it was asked for.
+#[derive(Clone, Copy)]
+struct Request<'a> {
+    kind: u8,
+    width: Side<'a>,
+    height: Side<'a>,
+    /// Whether it is in Golly's spelling, and so means what Golly makes of it.
+    is_suffix: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Side<'a> {
+    at: &'a [u8],
+    /// 0 is infinite.
+    length: u32,
+    twisted: bool,
+    shift: i32,
+}
+
+/// Whether `text` asks for the hex lattice, and the rest of it.
+pub(crate) fn split_lattice(text: &str) -> (bool, &str) {
+    match after(text.as_bytes(), "hex") {
+        Some([]) => (true, ""),
+        Some([b'-' | b'_', ..]) => (true, &text[4..]),
+        _ => (false, text),
+    }
+}
+
+/// The built-in grid that `text` spells, for `rule`. `None` if it is none, and so may be a plugin.
+pub(crate) fn parse(text: &str, rule: &Rule) -> Option<Result<Arc<dyn Topology>>> {
+    let source: Vec<u8> = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
+    let grid = request(&source)?.and_then(|request| request.build_for(rule));
+    let place = || format!("grid {}", shorten(text));
+    Some(grid.map_err(|fault| fault.in_text(&source).within(place())))
+}
+
+/// A plugin's size: `30x20` or `30`.
+pub(crate) fn size(text: &str) -> Result<Size> {
+    let plain = |side: Side| (side.shift == 0 && !side.twisted).then_some(side.length);
+    let source = text.as_bytes();
+    let size = whole(source, sides).and_then(|(width, height)| {
+        let (width, height) = (plain(width).zip(plain(height.unwrap_or(width))))
+            .ok_or_else(|| Fault::new(source, "a plugin's grid has no twist or shift"))?;
+        Ok(Size::new(width, height))
+    });
+    size.map_err(|fault| fault.or_advise("write the size as 30x20").in_text(source))
+}
+
+fn request(text: &[u8]) -> Option<Checked<'_, Request<'_>>> {
+    let word = text.split(|&byte| byte == b':').next()?;
+    let is = |name: &str| word.eq_ignore_ascii_case(name.as_bytes());
+    let (kind, size, is_suffix) = match WORDS.iter().find(|(name, _)| is(name)) {
+        Some(&(_, kind)) => (kind, &text[text.len().min(word.len() + 1)..], false),
+        None if text.is_empty() || word == text && ["infinite", "T", "P"].into_iter().any(is) => {
+            let none = Side::default();
+            return Some(Ok(Request { kind: b'P', width: none, height: none, is_suffix: false }));
+        }
+        None => {
+            let (kind, size) = text.split_first()?;
+            let kind = WORDS.iter().find(|word| word.1 == kind.to_ascii_uppercase())?.1;
+            (kind, size.first().is_some_and(u8::is_ascii_digit).then_some(size)?, true)
+        }
+    };
+    let advice = match (is_suffix, kind) {
+        (true, _) => "write the width and height, as in T30,20",
+        (false, b'S') => "write the side, as in sphere:30",
+        (false, _) => "write the width and height, as in torus:30x20",
+    };
+    Some(whole(size, sides).map_err(|fault| fault.or_advise(advice)).map(|(width, height)| {
+        let height = height.unwrap_or(Side { twisted: false, shift: 0, ..width });
+        Request { kind, width, height, is_suffix }
+    }))
+}
+
+fn sides(input: &[u8]) -> Parsed<'_, (Side<'_>, Option<Side<'_>>)> {
+    (side, opt(preceded(one_of(",xX"), cut(side)))).parse(input)
+}
+
+fn side(input: &[u8]) -> Parsed<'_, Side<'_>> {
+    let length = bounded("a side of the grid", 0..=MAX_GRID_SIDE);
+    let shift = preceded(peek(one_of("+-")), cut(signed));
+    let (rest, (at, (length, star, shift))) =
+        consumed((length, opt(char('*')), opt(shift))).parse(input)?;
+    let (length, twisted, shift) = (length as u32, star.is_some(), shift.unwrap_or(0));
+    Ok((rest, Side { at, length, twisted, shift }))
+}
+
+impl<'a> Request<'a> {
+    /// Golly widens a grid to twice the range of a Larger than Life rule, so a suffix does too.
+    /// A smaller grid keeps its other spelling, lest it grow when it is read again.
+    fn build_for(mut self, rule: &Rule) -> Checked<'a, Arc<dyn Topology>> {
+        let least = match written_range(rule) {
+            Some(range) if matches!(self.kind, b'T' | b'P') => 2 * range,
+            _ => 0,
+        };
+        let is_small = self.width.length.min(self.height.length) < least;
+        if self.is_suffix && is_small {
+            self.width.length = self.width.length.max(least);
+            self.height.length = self.height.length.max(least);
+        }
+        let grid = self.build()?;
+        let needs_word = is_small && !self.is_suffix && !grid.size().is_unbounded();
+        Ok(if needs_word { Arc::new(InWords(grid)) } else { grid })
+    }
+
+    fn build(self) -> Checked<'a, Arc<dyn Topology>> {
+        let Request { kind, width, height, .. } = self;
+        let forbid = |test: fn(&Side) -> bool, message: &'static str| {
+            let culprit = [width, height].into_iter().find(test);
+            culprit.map_or(Ok(()), |side| Err(Fault::new(side.at, message)))
+        };
+        if kind != b'K' {
+            forbid(|side| side.twisted, "only a Klein bottle has a twist")?;
+        }
+        if !matches!(kind, b'K' | b'T') {
+            forbid(|side| side.shift != 0, "only a torus or a Klein bottle has a shift")?;
+        }
+        let finite = |side: Side<'a>| {
+            let fault = || Fault::new(side.at, "only a torus or a plane can have an infinite side");
+            NonZeroU32::new(side.length).ok_or_else(fault)
+        };
+        let size = Size::new(width.length, height.length);
+        Ok(match kind {
+            b'P' => Arc::new(Plane::new(size)),
+            b'T' => {
+                let shift = |side: Side| side.shift.checked_rem(side.length as i32);
+                let [x, y] = [width, height].map(|side| shift(side).unwrap_or(side.shift));
+                let message = "a shift needs a finite torus, and only one side may have one";
+                Arc::new(Torus::shifted(size, x, y).ok_or(Fault::new(height.at, message))?)
+            }
+            b'K' => {
+                let (twist, twisted, plain) = match width.twisted {
+                    true => (Twist::TopAndBottom, width, height),
+                    false => (Twist::LeftAndRight, height, width),
+                };
+                if plain.twisted || plain.shift != 0 {
+                    let message = "a Klein bottle has one twisted side, and only that has a shift";
+                    return Err(Fault::new(plain.at, message));
+                }
+                let is_shifted = twisted.shift != 0 && twisted.length % 2 == 0;
+                Arc::new(KleinBottle::new(finite(width)?, finite(height)?, twist, is_shifted))
+            }
+            b'C' => Arc::new(CrossSurface::new(finite(width)?, finite(height)?)),
+            _ if width.at.as_ptr() == height.at.as_ptr() => Arc::new(Sphere::new(finite(width)?)),
+            _ => return Err(Fault::new(height.at, "a sphere has only one size")),
+        })
+    }
+}
+
+/// The `R` of a Larger than Life or HROT rule, which its neighbors need not reach.
+fn written_range(rule: &Rule) -> Option<u32> {
+    let name = rule.name().strip_prefix('R')?.split(',').next()?;
+    name.parse().ok().filter(|_| [LARGER_THAN_LIFE, HROT].contains(&rule.definition().family))
+}
+
+/// A grid whose suffix is its `--topology` spelling.
+#[derive(Debug)]
+struct InWords(Arc<dyn Topology>);
+
+impl Topology for InWords {
+    fn suffix(&self) -> String {
+        self.0.suffix().replace('T', "torus:").replace('P', "bounded:").replace(',', "x")
+    }
+
+    fn size(&self) -> Size {
+        self.0.size()
+    }
+
+    fn glue(&self, outside: Point) -> Option<Point> {
+        self.0.glue(outside)
+    }
+
+    fn seam(&self) -> Seam {
+        self.0.seam()
+    }
+}

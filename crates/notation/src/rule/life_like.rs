@@ -1,0 +1,214 @@
+//! Birth and survival at range 1, with or without letters and decay:
+//! `B3/S23`, `23/3`, `B2-a/S12`, `B2o/S2m34H`, `345/2/4`, `g4b2s345`.
+
+use cellarium_core::Transition;
+use cellarium_core::rule::{Definition, Neighborhood, Table};
+use nom::Parser;
+use nom::bytes::complete::{take_while, take_while1};
+use nom::character::complete::{char, one_of, satisfy};
+use nom::combinator::{opt, recognize};
+use nom::multi::many0;
+
+use super::classes::{ClassSet, Classes, lattice};
+use crate::error::Fault;
+use crate::syntax::{Checked, Parsed, bounded, whole};
+
+const FORM: &str = "write birth and survival counts, as in B3/S23";
+
+/// A rule that treats all rotations and reflections alike.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Isotropic {
+    pub neighborhood: Neighborhood,
+    pub birth: ClassSet,
+    pub survival: ClassSet,
+    /// Given for Generations rules.
+    pub states: Option<usize>,
+}
+
+impl Isotropic {
+    /// The rule that does what `table` does, if there is one in this neighborhood.
+    pub fn of(table: &Table, neighborhood: Neighborhood, states: usize) -> Option<Isotropic> {
+        let classes = Classes::of(neighborhood);
+        let [birth, survival] = [0, Table::CENTER].map(|center| {
+            let squares = (0..512).filter(|&s| s & Table::CENTER == center && table.lives(s));
+            squares.fold(0, |set, square| set | 1 << classes.index(square))
+        });
+        let states = (states > 2).then_some(states);
+        Some(Isotropic { neighborhood, birth, survival, states })
+            .filter(|rule| rule.table() == *table)
+    }
+
+    fn table(&self) -> Table {
+        let classes = Classes::of(self.neighborhood);
+        Table::from_fn(|square| {
+            let set = if square & Table::CENTER == 0 { self.birth } else { self.survival };
+            set >> classes.index(square) & 1 == 1
+        })
+    }
+
+    pub fn define(&self) -> Definition {
+        let classes = Classes::of(self.neighborhood);
+        let [birth, survival] =
+            [self.birth, self.survival].map(|set| classes.terms(set).collect::<String>());
+        let has_letters = [&birth, &survival].iter().any(|text| text.contains(char::is_alphabetic));
+        let (suffix, family) = match (self.neighborhood, has_letters) {
+            (Neighborhood::Moore, false) => ("", "Life-like"),
+            (Neighborhood::Moore, true) => ("", "isotropic"),
+            (Neighborhood::VonNeumann, _) => ("V", "von Neumann"),
+            (Neighborhood::Hex, false) => ("H", "hex"),
+            (Neighborhood::Hex, true) => ("H", "isotropic hex"),
+        };
+        let (name, family) = match self.states {
+            Some(states) => (format!("{survival}/{birth}/{states}{suffix}"), "Generations"),
+            None => (format!("B{birth}/S{survival}{suffix}"), family),
+        };
+        Definition {
+            name,
+            family,
+            states: self.states.unwrap_or(2),
+            lattice: lattice(self.neighborhood),
+            transition: Transition::Table(self.table()),
+            colors: Vec::new(),
+        }
+    }
+}
+
+pub(super) fn parse(text: &[u8]) -> Option<Checked<'_, Definition>> {
+    let start = match text.to_ascii_lowercase()[..] {
+        [b'b', b's', next, ..] | [b's', b'b', next, ..] => next,
+        [b'b' | b's' | b'c' | b'g', next, ..] | [next, ..] => next,
+        [] => return None,
+    };
+    (start.is_ascii_digit() || start == b'/').then(|| read(text).map(|rule| rule.define()))
+}
+
+/// What stands between two slashes.
+#[derive(Clone, Copy)]
+struct Part<'a> {
+    all: &'a [u8],
+    label: Option<char>,
+    body: &'a [u8],
+    suffix: Option<&'a [u8]>,
+}
+
+fn part(input: &[u8]) -> Parsed<'_, Part<'_>> {
+    let is_body = |byte: u8| {
+        (byte.is_ascii_alphanumeric() || byte == b'-') && !b"bsghvl".contains(&(byte | 32))
+    };
+    let suffix = recognize(one_of("hHvV")).or(recognize((one_of("lL"), opt(one_of("eEvViIoO")))));
+    let (rest, (label, body, suffix)) =
+        (opt(one_of("bscgBSCG")), take_while(is_body), opt(suffix)).parse(input)?;
+    let (all, label) = (&input[..input.len() - rest.len()], label.map(|l| l.to_ascii_lowercase()));
+    Ok((rest, Part { all, label, body, suffix }))
+}
+
+/// Up to three parts. One with a label needs no slash before it.
+fn parts(text: &[u8]) -> Checked<'_, Vec<Part<'_>>> {
+    let (mut rest, first) = part(text)?;
+    let mut parts = vec![first];
+    while !rest.is_empty() {
+        let (next, (slash, part)) = (opt(one_of("/_")), part).parse(rest)?;
+        if slash.is_none() && part.label.is_none() || parts.len() == 3 {
+            return Err(Fault::unexpected(rest).advise(FORM));
+        }
+        parts.push(part);
+        rest = next;
+    }
+    Ok(parts)
+}
+
+fn read(text: &[u8]) -> Checked<'_, Isotropic> {
+    let mut parts = parts(text)?;
+    let mut suffixes = parts.iter().filter_map(|part| part.suffix);
+    let neighborhood = match (suffixes.next(), suffixes.next()) {
+        (None, _) => Neighborhood::Moore,
+        (_, Some(second)) => return Err(Fault::new(second, "the neighborhood is given twice")),
+        (Some(b"h" | b"H"), _) => Neighborhood::Hex,
+        (Some(b"v" | b"V"), _) => Neighborhood::VonNeumann,
+        (Some(other), _) => return Err(super::triangular(other)),
+    };
+    match parts[..] {
+        [Part { label: None, all, .. }] => {
+            return Err(Fault::new(all, "these counts could be for birth or survival").advise(FORM));
+        }
+        [_, _, Part { label: None, body: [], .. }] => parts.truncate(2),
+        _ => {}
+    }
+
+    // Survival, birth and states: parts without a label fill what is left, in that order.
+    let mut slots: [Option<&[u8]>; 3] = [None; 3];
+    for part in &parts {
+        let (slot, what) = match part.label {
+            Some('s') => (0, "survival"),
+            Some('b') => (1, "birth"),
+            Some(_) => (2, "the number of states"),
+            None => continue,
+        };
+        if slots[slot].replace(part.body).is_some() {
+            return Err(Fault::new(part.all, format!("{what} is given twice")).advise(FORM));
+        }
+    }
+    let unlabeled = parts.iter().filter(|part| part.label.is_none());
+    for (slot, part) in slots.iter_mut().filter(|slot| slot.is_none()).zip(unlabeled) {
+        *slot = Some(part.body);
+    }
+    let [survival, birth, states] = slots;
+    Ok(Isotropic {
+        neighborhood,
+        birth: conditions(birth.unwrap_or_default(), neighborhood)?,
+        survival: conditions(survival.unwrap_or_default(), neighborhood)?,
+        states: states.map(|digits| whole(digits, state_count)).transpose()?,
+    })
+}
+
+pub(super) fn state_count(input: &[u8]) -> Parsed<'_, usize> {
+    bounded("the number of states", 2..=256)(input)
+}
+
+/// The classes that counts and letters such as `2-a34ei` select.
+fn conditions(text: &[u8], neighborhood: Neighborhood) -> Checked<'_, ClassSet> {
+    let letters = opt(take_while1(|byte: u8| byte.is_ascii_alphabetic()));
+    let term = (recognize(satisfy(|c| c.is_ascii_digit())), opt(char('-')), letters);
+    let classes = Classes::of(neighborhood);
+    let (mut set, mut seen, mut seen_with_minus) = (0, 0, 0);
+    for (digit, minus, letters) in whole(text, many0(term)).map_err(|fault| fault.advise(FORM))? {
+        let count = usize::from(digit[0] - b'0');
+        let all = classes.select(|class| class.count == count);
+        if all == 0 {
+            return Err(too_many(digit, neighborhood));
+        }
+        let mut named = 0;
+        for letter in letters.unwrap_or_default().chunks(1) {
+            let wanted = char::from(letter[0].to_ascii_lowercase());
+            let class = all & classes.select(|class| class.letter == Some(wanted));
+            if class == 0 {
+                let advice = match classes.letters(all).as_str() {
+                    "" => format!("a count of {count} takes no letters here"),
+                    known => format!("the letters for {count} are {known}"),
+                };
+                let message = format!("there is no arrangement {count}{wanted}");
+                return Err(Fault::new(letter, message).advise(advice));
+            }
+            named |= class;
+        }
+        let is_minus = minus.is_some() && named != 0;
+        if all & (if is_minus { seen } else { seen_with_minus }) != 0 {
+            let fault = Fault::new(digit, format!("{count} is given twice, once with a minus"));
+            return Err(fault.advise("give all its letters in one place"));
+        }
+        seen |= all;
+        seen_with_minus |= if is_minus { all } else { 0 };
+        set |= if is_minus || named == 0 { all & !named } else { named };
+    }
+    Ok(set)
+}
+
+fn too_many(digit: &[u8], neighborhood: Neighborhood) -> Fault<'_> {
+    let message = match neighborhood {
+        Neighborhood::Moore => "a cell cannot have 9 neighbors",
+        Neighborhood::VonNeumann => "a cell has only 4 von Neumann neighbors",
+        Neighborhood::Hex => "a cell on a hex grid has only 6 neighbors",
+    };
+    let most = neighborhood.ring().len();
+    Fault::new(digit, message).advise(format!("use a count from 0 to {most}"))
+}

@@ -1,0 +1,168 @@
+//! Larger than Life and HROT. These four spellings are one rule:
+//! `R5,C0,M1,S34..58,B34..45,NM`, `5,34,45,34,58`, `r5b34t45s34t58`, `R5,C2,S33-57,B34-45`.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use cellarium_core::rule::{Definition, MAX_RANGE, RangeCounts, Spans};
+use cellarium_core::{Point, Transition};
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::tag;
+use nom::character::complete::{char, digit1, one_of};
+use nom::combinator::{consumed, cut, opt};
+use nom::multi::separated_list0;
+use nom::sequence::preceded;
+
+use super::shape::{Shape, shape};
+use crate::error::Fault;
+use crate::syntax::{Checked, Parsed, bounded, letter, unsigned, whole};
+
+pub(super) const LARGER_THAN_LIFE: &str = "Larger than Life";
+pub(super) const HROT: &str = "HROT";
+
+/// A span of counts, and where it was written.
+type Written<'a> = (&'a [u8], RangeInclusive<i64>);
+
+struct Spelling<'a> {
+    range: i64,
+    states: usize,
+    /// Whether a cell counts itself. HROT does not say.
+    middle: Option<bool>,
+    survival: Vec<Written<'a>>,
+    birth: Vec<Written<'a>>,
+    shape: Option<Shape>,
+}
+
+pub(super) fn parse(text: &[u8]) -> Option<Checked<'_, Definition>> {
+    let starts = |parser: fn(&[u8]) -> Parsed<'_, char>| parser(text).is_ok();
+    let spelling = if starts(|text| preceded((letter('r'), digit1), char(',')).parse(text)) {
+        whole(text, with_commas).map_err(|fault| fault.or_advise("write it as R2,C0,S5-9,B7-8,NM"))
+    } else if starts(|text| preceded(digit1, char(',')).parse(text)) {
+        whole(text, five_numbers).map_err(|fault| fault.or_advise("write it as 5,34,45,34,58"))
+    } else if starts(|text| preceded((opt(decay), letter('r'), digit1), letter('b')).parse(text)) {
+        whole(text, lifelib).map_err(|fault| fault.or_advise("write it as r5b34t45s34t58"))
+    } else {
+        return None;
+    };
+    Some(spelling.and_then(define))
+}
+
+fn range(input: &[u8]) -> Parsed<'_, i64> {
+    bounded("the range", 1..=MAX_RANGE as usize).map(|range| range as i64).parse(input)
+}
+
+/// 0 and 1 mean two states too.
+fn states(input: &[u8]) -> Parsed<'_, usize> {
+    bounded("the number of states", 0..=256).map(|states| states.max(2)).parse(input)
+}
+
+fn decay(input: &[u8]) -> Parsed<'_, usize> {
+    preceded(letter('g'), states).parse(input)
+}
+
+/// One count, or two with `between` in the middle.
+fn span<'a, T>(
+    between: impl Parser<&'a [u8], Output = T, Error = Fault<'a>>,
+) -> impl Parser<&'a [u8], Output = Written<'a>, Error = Fault<'a>> {
+    let ends = (unsigned, opt(preceded(between, cut(unsigned))));
+    consumed(ends.map(|(low, high)| low..=high.unwrap_or(low)))
+}
+
+fn with_commas(input: &[u8]) -> Parsed<'_, Spelling<'_>> {
+    let field = |name| (char(','), letter(name));
+    let list = |name| {
+        let spans = separated_list0(char(','), span(alt((tag(".."), tag("-")))));
+        preceded(field(name), spans)
+    };
+    let (rest, (range, states, middle, (survival, birth), has_shape)) = (
+        preceded(letter('r'), range),
+        opt(preceded(field('c'), cut(states))).map(|states| states.unwrap_or(2)),
+        opt(preceded(field('m'), cut(one_of("01")))).map(|flag| flag.map(|flag| flag == '1')),
+        alt(((list('s'), cut(list('b'))), (list('b'), list('s')).map(|(b, s)| (s, b)))),
+        opt(field('n')),
+    )
+        .parse(input)?;
+    let (rest, shape) = match has_shape {
+        Some(_) => shape(rest, range, states).map(|(rest, shape)| (rest, Some(shape)))?,
+        None => (rest, None),
+    };
+    Ok((rest, Spelling { range, states, middle, survival, birth, shape }))
+}
+
+fn five_numbers(input: &[u8]) -> Parsed<'_, Spelling<'_>> {
+    let pair = || preceded(char(','), consumed((unsigned, char(','), unsigned)));
+    let pair = || pair().map(|(at, (low, _, high))| (at, low..=high));
+    (range, pair(), pair()).map(|(range, b, s)| Spelling::inclusive(range, 2, b, s)).parse(input)
+}
+
+fn lifelib(input: &[u8]) -> Parsed<'_, Spelling<'_>> {
+    let span = |name| preceded(letter(name), span(letter('t')));
+    (opt(decay), preceded(letter('r'), range), span('b'), span('s'))
+        .map(|(states, range, b, s)| Spelling::inclusive(range, states.unwrap_or(2), b, s))
+        .parse(input)
+}
+
+impl<'a> Spelling<'a> {
+    /// A rule on the whole square, center included.
+    fn inclusive(range: i64, states: usize, birth: Written<'a>, survival: Written<'a>) -> Self {
+        let (birth, survival) = (vec![birth], vec![survival]);
+        Spelling { range, states, middle: Some(true), survival, birth, shape: None }
+    }
+}
+
+fn define(spelling: Spelling<'_>) -> Checked<'_, Definition> {
+    let Spelling { range, states, middle, survival, birth, shape } = spelling;
+    let mut shape = shape.unwrap_or_else(|| Shape::moore(range));
+    let values = shape.values.take().unwrap_or(vec![0, 1]);
+    let counts_itself = middle == Some(true) && !shape.weighs_center;
+    let heaviest = i64::from(values.iter().copied().max().unwrap_or(0));
+    let weights = shape.weights.iter().map(|&(_, weight)| i64::from(weight.max(0)));
+    let most = weights.sum::<i64>() * heaviest + i64::from(counts_itself);
+    for (at, span) in survival.iter().chain(&birth) {
+        if span.is_empty() {
+            return Err(Fault::new(at, "the span ends before it begins"));
+        }
+        if *span.end() > most {
+            let fault = Fault::new(at, format!("a count of {} cannot occur", span.end()));
+            return Err(fault.advise(format!("this neighborhood gives 0 to {most}")));
+        }
+    }
+
+    // HROT has no M, so there a cell's own share comes off its survival counts.
+    let is_larger_than_life = middle.is_some() && survival.len() == 1 && birth.len() == 1;
+    let own = i64::from(counts_itself && !is_larger_than_life);
+    let lowered = |(_, span): &Written| (span.start() - own).max(0)..=span.end() - own;
+    let survival: Spans = survival.iter().map(lowered).collect();
+    let birth: Spans = birth.into_iter().map(|(_, span)| span).collect();
+    let head = format!("R{range},C{}", if states == 2 { 0 } else { states });
+    let name = match (survival.as_slice(), birth.as_slice()) {
+        ([s], [b]) if is_larger_than_life => {
+            format!("{head},M{},S{s:?},B{b:?},N{}", u8::from(counts_itself), shape.name)
+                .replace("..=", "..")
+        }
+        _ if shape.name == "M" => format!("{head},S{},B{}", list(&survival), list(&birth)),
+        _ => format!("{head},S{},B{},N{}", list(&survival), list(&birth), shape.name),
+    };
+    if counts_itself && is_larger_than_life {
+        shape.weights.push((Point::ORIGIN, 1));
+    }
+    let counts = RangeCounts::with_values(shape.weights, &values, birth, survival);
+    Ok(Definition {
+        name,
+        family: if is_larger_than_life { LARGER_THAN_LIFE } else { HROT },
+        states,
+        lattice: shape.lattice,
+        transition: Transition::Range(Arc::new(counts)),
+        colors: Vec::new(),
+    })
+}
+
+/// Spans as HROT writes them: `4-7,9`.
+fn list(spans: &Spans) -> String {
+    let spell = |span: &RangeInclusive<i64>| match (span.start(), span.end()) {
+        (low, high) if low == high => low.to_string(),
+        (low, high) => format!("{low}-{high}"),
+    };
+    spans.as_slice().iter().map(spell).collect::<Vec<_>>().join(",")
+}
