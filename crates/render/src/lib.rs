@@ -1,1 +1,51 @@
-//! Pictures, animations and galleries for Cellarium.
+//! Pictures, animations, plots and galleries.
+//!
+//! Every frame is made of indices into one palette that is fixed before the first frame, so frames
+//! stream to their file and nothing is ever quantized.
+//!
+//! ```text
+//! plan      what the pattern does decides the length and the framing
+//! camera    which cells are seen, and how large
+//! stage     those cells as colors: states, ages, trails or densities
+//! paint     those colors as squares or hexagons
+//! output    one file for each format
+//! ```
+//!
+//! This crate is a part of `cellarium`, which re-exports the items that are stable.
+
+mod animation;
+mod area;
+mod camera;
+mod color;
+mod density;
+mod error;
+mod gallery;
+mod history;
+mod options;
+mod output;
+mod paint;
+mod palette;
+mod plan;
+pub mod plot;
+mod rig;
+mod stage;
+mod text;
+mod theme;
+
+pub use animation::{Animation, Summary, render};
+pub use color::{Color, Colors};
+pub use error::Error;
+pub use gallery::Gallery;
+pub use options::{CameraMode, Options, Size, Viewport};
+pub use plot::plot;
+pub use theme::{Theme, ThemeChoice, themes};
+
+/// The parts that the terminal viewer draws with.
+#[doc(hidden)]
+pub mod live {
+    pub use crate::area::Area;
+    pub use crate::camera::{Camera, Lens, Zoom};
+    pub use crate::palette::Palette;
+    pub use crate::stage::{Stage, Subject};
+    pub use crate::text::count;
+}

@@ -1,0 +1,111 @@
+//! Upright rectangles on either lattice.
+
+use cellarium_core::pattern::Visit;
+use cellarium_core::{BigInt, Bounds, Lattice, Pattern};
+
+/// A rectangle as it appears in a picture. `left` and `right` count half cells, because each row of
+/// hexagons starts half a cell to the left of the row above; `top` and `bottom` count rows.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Area {
+    pub(crate) left: BigInt,
+    pub(crate) top: BigInt,
+    pub(crate) right: BigInt,
+    pub(crate) bottom: BigInt,
+}
+
+/// The half cells by which each row starts further left than the row above.
+pub(crate) fn shear(lattice: Lattice) -> i64 {
+    (lattice == Lattice::Hex).into()
+}
+
+/// Where cell (`x`, `y`) starts, in half cells.
+pub(crate) fn column(lattice: Lattice, x: &BigInt, y: &BigInt) -> BigInt {
+    x * 2 - y * shear(lattice)
+}
+
+impl Area {
+    /// The area that holds every cell of `bounds`.
+    pub fn around(bounds: &Bounds, lattice: Lattice) -> Area {
+        let bottom = bounds.bottom();
+        Area {
+            left: column(lattice, &bounds.x, &(&bottom - 1)),
+            right: column(lattice, &bounds.right(), &bounds.y),
+            top: bounds.y.clone(),
+            bottom,
+        }
+    }
+
+    /// The smallest area that holds the non-zero cells, if there are any.
+    pub fn of(pattern: &Pattern, lattice: Lattice) -> Option<Area> {
+        let area = Area::around(&pattern.bounds()?, lattice);
+        if lattice == Lattice::Square {
+            return Some(area);
+        }
+        let (first, last) = pattern.fold(None, |visit| match visit {
+            Visit::Leaf(block) => {
+                let columns = || block.cells().map(|(at, _)| 2 * at.x - at.y);
+                Some((BigInt::from(columns().min()?), BigInt::from(columns().max()?)))
+            }
+            Visit::Branch(level, quarters) => {
+                let placed =
+                    quarters.into_iter().zip([0, 2, -1, 1]).filter_map(|(span, halves)| {
+                        let offset = BigInt::from(halves) << (level - 1);
+                        span.map(|(first, last)| (first + &offset, last + &offset))
+                    });
+                placed.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+            }
+        })?;
+        let (x, y) = pattern.root_corner();
+        let corner = column(lattice, x, y);
+        Some(Area { left: &corner + first, right: corner + last + 2, ..area })
+    }
+
+    /// The area of the cell at the origin, which stands in for an empty pattern's.
+    pub fn origin() -> Area {
+        Area { left: 0.into(), top: 0.into(), right: 2.into(), bottom: 1.into() }
+    }
+
+    /// The width in half cells.
+    pub(crate) fn width(&self) -> BigInt {
+        &self.right - &self.left
+    }
+
+    /// The height in rows.
+    pub(crate) fn height(&self) -> BigInt {
+        &self.bottom - &self.top
+    }
+
+    /// The longer side in cells.
+    pub(crate) fn side(&self) -> BigInt {
+        self.height().max(self.width() / 2)
+    }
+
+    pub(crate) fn union(self, other: Area) -> Area {
+        Area {
+            left: self.left.min(other.left),
+            top: self.top.min(other.top),
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
+    }
+
+    /// This area with `cells` more on every side.
+    pub(crate) fn grow(&self, cells: &BigInt) -> Area {
+        Area {
+            left: &self.left - cells * 2,
+            top: &self.top - cells,
+            right: &self.right + cells * 2,
+            bottom: &self.bottom + cells,
+        }
+    }
+
+    /// This area, moved right by `halves` of a cell and down by `rows`.
+    pub(crate) fn shift(&self, halves: &BigInt, rows: &BigInt) -> Area {
+        Area {
+            left: &self.left + halves,
+            top: &self.top + rows,
+            right: &self.right + halves,
+            bottom: &self.bottom + rows,
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Colors, as people write them.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::str::FromStr;
+
+use cellarium_core::State;
+use serde::{Deserialize, Deserializer, de};
+
+use crate::Error;
+use crate::error::refuse;
+
+/// The names of CSS that people reach for, with their values there.
+const NAMES: [(&str, u32); 18] = [
+    ("black", 0x000000),
+    ("blue", 0x0000ff),
+    ("brown", 0xa52a2a),
+    ("cyan", 0x00ffff),
+    ("gold", 0xffd700),
+    ("gray", 0x808080),
+    ("green", 0x008000),
+    ("grey", 0x808080),
+    ("lime", 0x00ff00),
+    ("magenta", 0xff00ff),
+    ("navy", 0x000080),
+    ("orange", 0xffa500),
+    ("pink", 0xffc0cb),
+    ("purple", 0x800080),
+    ("red", 0xff0000),
+    ("teal", 0x008080),
+    ("white", 0xffffff),
+    ("yellow", 0xffff00),
+];
+
+/// Red, green and blue. It is read from `#rrggbb`, `#rgb` or a name such as `gold`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Color(pub [u8; 3]);
+
+impl Color {
+    pub(crate) const BLACK: Color = Color([0; 3]);
+    pub(crate) const WHITE: Color = Color([255; 3]);
+
+    /// The color `share` of the way from this one to `other`.
+    pub(crate) fn mix(self, other: Color, share: f32) -> Color {
+        Color(std::array::from_fn(|channel| {
+            let (from, to) = (f32::from(self.0[channel]), f32::from(other.0[channel]));
+            (from + (to - from) * share).round() as u8
+        }))
+    }
+
+    /// The color `share` of the way along a gradient, which has at least one stop.
+    pub(crate) fn along(stops: &[Color], share: f32) -> Color {
+        let place = share.clamp(0.0, 1.0) * (stops.len() - 1) as f32;
+        stops[place.floor() as usize].mix(stops[place.ceil() as usize], place.fract())
+    }
+
+    /// How different two colors look, roughly.
+    pub(crate) fn distance(self, other: Color) -> u32 {
+        let squared = |channel: usize| u32::from(self.0[channel].abs_diff(other.0[channel])).pow(2);
+        3 * squared(0) + 6 * squared(1) + squared(2)
+    }
+
+    /// Black or white, whichever stands out on this color.
+    pub(crate) fn opposite(self) -> Color {
+        let is_dark = self.distance(Color::BLACK) < self.distance(Color::WHITE);
+        if is_dark { Color::WHITE } else { Color::BLACK }
+    }
+}
+
+impl FromStr for Color {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Color, Error> {
+        let word = text.trim().to_ascii_lowercase();
+        let digits = word.strip_prefix('#').unwrap_or(&word);
+        let digits: Option<Vec<u32>> = digits.chars().map(|digit| digit.to_digit(16)).collect();
+        let value = match (NAMES.iter().find(|(name, _)| *name == word), digits) {
+            (Some(&(_, value)), _) => value,
+            (_, Some(digits)) if digits.len() == 3 => {
+                digits.iter().fold(0, |v, d| v << 8 | (d * 17))
+            }
+            (_, Some(digits)) if digits.len() == 6 => digits.iter().fold(0, |v, d| v << 4 | d),
+            _ => refuse!("{text:?} is not a color; write it like #ff8800, #f80 or orange"),
+        };
+        let [_, red, green, blue] = value.to_be_bytes();
+        Ok(Color([red, green, blue]))
+    }
+}
+
+impl TryFrom<String> for Color {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Color, Error> {
+        text.parse()
+    }
+}
+
+impl fmt::Display for Color {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let [red, green, blue] = self.0;
+        write!(formatter, "#{red:02x}{green:02x}{blue:02x}")
+    }
+}
+
+/// Colors for some states; state 0 is the background. It is read from `0=black,1=gold`, from a map
+/// of the same, or from a list that starts at state 1.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Colors(pub BTreeMap<State, Color>);
+
+fn state(text: &str) -> Result<State, Error> {
+    let Ok(state) = text.trim().parse() else {
+        refuse!("{text:?} is not a state; states are numbers from 0 to 255")
+    };
+    Ok(state)
+}
+
+impl FromStr for Colors {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Colors, Error> {
+        let (mut colors, mut next) = (Colors::default(), "1".to_owned());
+        for entry in text.split(',') {
+            let (number, color) = entry.split_once('=').unwrap_or((&next, entry));
+            let state = state(number)?;
+            colors.0.insert(state, color.parse()?);
+            next = (usize::from(state) + 1).to_string();
+        }
+        Ok(colors)
+    }
+}
+
+impl<'de> Deserialize<'de> for Colors {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Colors, D::Error> {
+        deserializer.deserialize_any(Colors::default())
+    }
+}
+
+impl<'de> de::Visitor<'de> for Colors {
+    type Value = Colors;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("colors by state, such as \"0=black,1=gold\"")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Colors, E> {
+        text.parse().map_err(E::custom)
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(mut self, mut list: A) -> Result<Colors, A::Error> {
+        while let Some(color) = list.next_element()? {
+            let state = state(&(self.0.len() + 1).to_string()).map_err(de::Error::custom)?;
+            self.0.insert(state, color);
+        }
+        Ok(self)
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(mut self, mut map: A) -> Result<Colors, A::Error> {
+        // Lua's keys are numbers, and JSON's are strings.
+        while let Some((key, color)) = map.next_entry::<serde_json::Value, Color>()? {
+            let state = state(key.to_string().trim_matches('"')).map_err(de::Error::custom)?;
+            self.0.insert(state, color);
+        }
+        Ok(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_gives_the_same_colors() {
+        let expected = Colors([(1, Color([255, 136, 0])), (2, Color([0, 0, 128]))].into());
+        for json in [r##""#F80,navy""##, r##""2=000080, 1=#ff8800""##, r##"["f80", "Navy"]"##] {
+            assert_eq!(serde_json::from_str::<Colors>(json).unwrap(), expected, "{json}");
+        }
+        let map = r##"{"1": "#f80", "2": "navy"}"##;
+        assert_eq!(serde_json::from_str::<Colors>(map).unwrap(), expected);
+    }
+
+    #[test]
+    fn bad_colors_and_states_are_refused() {
+        for text in ["", "#12", "#+12345", "mauve", "é12", "256=red", "255=red,blue", "x=red"] {
+            assert!(text.parse::<Colors>().is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! A page of animated thumbnails and facts, which needs no server and no network.
+//!
+//! The rows are JSON inside the page, and its script puts them on show as text, a screenful at a
+//! time. A thumbnail is named for its pattern, and the page is put in place last, so an older
+//! gallery in the same folder works until the new one is whole.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use cellarium_core::Snapshot;
+use cellarium_notation::Document;
+use cellarium_notation::output::{Output, create_folder};
+use rayon::prelude::*;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::animation::shoot;
+use crate::error::refuse;
+use crate::output::{Medium, Target};
+use crate::plan::{Budget, Plan};
+use crate::text::escape;
+use crate::{Error, Options, Size};
+
+const PAGE: &str = include_str!("page.html");
+/// Where the rows go in the page.
+const ROWS: &str = "ROWS";
+const THUMBNAILS: &str = "thumbnails";
+const THUMBNAIL_SIZE: Size = Size { width: 132, height: 132 };
+const THUMBNAIL_FRAMES: u64 = 64;
+/// How far a pattern is run to learn how to show it.
+const THUMBNAIL_GENERATIONS: u32 = 2000;
+/// A pattern with more cells gets a still thumbnail, and no RLE to copy.
+const MAX_CELLS: u32 = 50_000;
+/// The rows whose thumbnails are drawn side by side.
+const BATCH: usize = 64;
+
+/// A gallery that is being written. Its page appears on [`finish`](Gallery::finish).
+pub struct Gallery {
+    folder: PathBuf,
+    page: Output,
+    engine: cellarium_engine::Options,
+    waiting: Vec<(Value, Option<Snapshot>)>,
+}
+
+impl Gallery {
+    /// Begins a gallery in `folder`, which is made if need be.
+    pub fn create(
+        folder: impl AsRef<Path>,
+        title: &str,
+        engine: &cellarium_engine::Options,
+    ) -> Result<Gallery, Error> {
+        let folder = folder.as_ref().to_owned();
+        create_folder(folder.join(THUMBNAILS))?;
+        let mut page = Output::create(folder.join("index.html"))?;
+        page.write_all(halves().0.replace("TITLE", &escape(title)).as_bytes())?;
+        let mut engine = engine.clone();
+        engine.threads = 1;
+        Ok(Gallery { folder, page, engine, waiting: Vec::new() })
+    }
+
+    /// Adds a row. `facts` is a record, whose keys can be sorted by. A row with no pattern, such
+    /// as a file that could not be read, has no picture.
+    pub fn add(
+        &mut self,
+        name: &str,
+        pattern: Option<&Snapshot>,
+        facts: &impl Serialize,
+    ) -> Result<(), Error> {
+        let Ok(Value::Object(mut facts)) = serde_json::to_value(facts) else {
+            refuse!("the facts of {name:?} in a gallery must be a record of keys and values")
+        };
+        facts.retain(|_, value| !value.is_null());
+        self.waiting.push((json!({ "name": name, "facts": facts }), pattern.cloned()));
+        if self.waiting.len() == BATCH { self.flush() } else { Ok(()) }
+    }
+
+    /// Puts the page in place, and gives its path.
+    pub fn finish(mut self) -> Result<PathBuf, Error> {
+        self.flush()?;
+        self.page.write_all(halves().1.as_bytes())?;
+        let path = self.page.path().to_owned();
+        self.page.commit()?;
+        Ok(path)
+    }
+
+    fn flush(&mut self) -> Result<(), Error> {
+        let mut rows = std::mem::take(&mut self.waiting);
+        rows.par_iter_mut().try_for_each(|(row, pattern)| match pattern {
+            Some(pattern) => illustrate(row, pattern, &self.folder, &self.engine),
+            None => Ok(()),
+        })?;
+        for (row, _) in rows {
+            // Only `<` can end the element that holds the rows.
+            writeln!(self.page, "{}", row.to_string().replace('<', "\\u003c"))?;
+        }
+        Ok(())
+    }
+}
+
+/// The page before and after its rows.
+fn halves() -> (&'static str, &'static str) {
+    PAGE.split_once(ROWS).expect("the page has a place for its rows")
+}
+
+/// Gives a row its thumbnail and its RLE.
+fn illustrate(
+    row: &mut Value,
+    start: &Snapshot,
+    folder: &Path,
+    engine: &cellarium_engine::Options,
+) -> Result<(), Error> {
+    let is_small = start.pattern.population() <= MAX_CELLS.into();
+    if is_small {
+        let mut document = Document::from(start.clone());
+        document.name = row["name"].as_str().map(String::from);
+        row["rle"] = document.to_rle().ok().into();
+    }
+    let mut hasher = DefaultHasher::new();
+    (start.automaton.to_string(), start.pattern.fingerprint(), start.pattern.bounds())
+        .hash(&mut hasher);
+    let picture = format!("{THUMBNAILS}/{:016x}.gif", hasher.finish());
+
+    let options = Options { size: Some(THUMBNAIL_SIZE), ..Options::default() };
+    let mut budget = Budget { frames: THUMBNAIL_FRAMES, ..Budget::default() };
+    budget.classify.generations = Some(THUMBNAIL_GENERATIONS.into());
+    budget.classify.population = Some(MAX_CELLS.into());
+    let draw = |medium| {
+        let plan = Plan::new(start, &options, medium, &budget, engine)?;
+        shoot(plan, Target::new(&folder.join(&picture), &options)?, &options, engine, |_, _| {})
+    };
+    // One pattern that cannot be run should not cost the gallery.
+    match draw(if is_small { Medium::Film } else { Medium::Still }) {
+        Ok(_) => row["picture"] = picture.into(),
+        Err(Error::Write(error)) => return Err(error.into()),
+        Err(error) => {
+            engine.cancel.check()?;
+            row["trouble"] = error.to_string().into();
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,61 @@
+//! A file for each frame, named like `frames/%04d.png`.
+
+use std::path::{Path, PathBuf};
+
+use cellarium_notation::output::{Output, create_folder};
+
+use super::{Encoder, Open, Reel};
+use crate::Error;
+use crate::paint::Frame;
+
+/// A file name with a place for a number in it.
+pub(super) struct Numbering {
+    folder: PathBuf,
+    before: String,
+    digits: u8,
+    after: String,
+}
+
+impl Numbering {
+    /// The numbering of a path whose file name holds `%d` or the like of `%04d`.
+    pub(super) fn of(path: &Path) -> Option<Numbering> {
+        let name = path.file_name()?.to_str()?;
+        name.match_indices('%').find_map(|(at, _)| {
+            let (digits, after) = name[at + 1..].split_once('d')?;
+            let digits = if digits.is_empty() { 0 } else { digits.parse().ok()? };
+            let folder = path.parent()?.into();
+            Some(Numbering { folder, before: name[..at].into(), digits, after: after.into() })
+        })
+    }
+}
+
+struct Numbered {
+    numbering: Numbering,
+    open: Open,
+    reel: Reel,
+    next: u64,
+}
+
+pub(super) fn open(
+    numbering: Numbering,
+    open: Open,
+    reel: Reel,
+) -> Result<Box<dyn Encoder>, Error> {
+    create_folder(&numbering.folder)?;
+    Ok(Box::new(Numbered { numbering, open, reel, next: 0 }))
+}
+
+impl Encoder for Numbered {
+    fn frame(&mut self, frame: &Frame) -> Result<(), Error> {
+        let Numbering { folder, before, digits, after } = &self.numbering;
+        let name = format!("{before}{:0digits$}{after}", self.next, digits = usize::from(*digits));
+        self.next += 1;
+        let mut file = (self.open)(Output::create(folder.join(name))?, self.reel.clone())?;
+        file.frame(frame)?;
+        file.finish()
+    }
+
+    fn finish(self: Box<Self>) -> Result<(), Error> {
+        Ok(())
+    }
+}

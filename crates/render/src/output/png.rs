@@ -1,0 +1,58 @@
+//! PNG stills, with a palette.
+
+use std::io::{self, Write};
+
+use super::{Format, still};
+use crate::Size;
+use crate::palette::{Ink, Palette};
+
+pub(super) const FORMAT: Format = Format::new("png", None, |output, reel| {
+    still(output, reel, |output, reel, frame| {
+        let mut pixels = Vec::new();
+        frame.paint(&reel.palette, &mut pixels);
+        Ok(write(output, reel.size, &reel.palette, &pixels)?)
+    })
+});
+
+/// An encoder for one byte a pixel.
+pub(super) fn encoder<W: Write>(
+    file: W,
+    size: Size,
+    palette: &Palette,
+) -> png::Encoder<'static, W> {
+    let mut encoder = png::Encoder::new(file, size.width, size.height);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(palette.bytes());
+    // Differences between indices mean nothing.
+    encoder.set_filter(png::Filter::NoFilter);
+    encoder
+}
+
+pub(super) fn write(
+    file: impl Write,
+    size: Size,
+    palette: &Palette,
+    pixels: &[Ink],
+) -> io::Result<()> {
+    finish(encoder(file, size, palette), pixels)
+}
+
+/// Writes a picture of red, green and blue bytes.
+pub(crate) fn write_rgb(file: impl Write, size: Size, pixels: &[u8]) -> io::Result<()> {
+    let mut encoder = png::Encoder::new(file, size.width, size.height);
+    encoder.set_color(png::ColorType::Rgb);
+    finish(encoder, pixels)
+}
+
+fn finish(encoder: png::Encoder<impl Write>, pixels: &[u8]) -> io::Result<()> {
+    let mut writer = encoder.write_header().map_err(failure)?;
+    writer.write_image_data(pixels).map_err(failure)?;
+    writer.finish().map_err(failure)
+}
+
+pub(super) fn failure(error: png::EncodingError) -> io::Error {
+    match error {
+        png::EncodingError::IoError(error) => error,
+        other => io::Error::other(other),
+    }
+}

@@ -1,0 +1,105 @@
+//! MP4 and WebM, by piping frames to `ffmpeg`.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::process::{Child, Command, Stdio};
+
+use cellarium_notation::output::Output;
+use tempfile::NamedTempFile;
+
+use super::{Encoder, Format, Open, Reel, scratch_failure};
+use crate::Error;
+use crate::error::refuse;
+use crate::paint::Frame;
+use crate::palette::Ink;
+
+pub(super) const MP4: Format =
+    format("mp4", |output, reel| open(output, reel, "-crf 16 -movflags +faststart -f mp4"));
+pub(super) const WEBM: Format =
+    format("webm", |output, reel| open(output, reel, "-crf 24 -b:v 0 -cpu-used 4 -f webm"));
+
+const fn format(extension: &'static str, open: Open) -> Format {
+    Format { max_side: 16_000, available, ..Format::new(extension, Some(240.0), open) }
+}
+
+fn available() -> Result<(), Error> {
+    if let Err(error) = Command::new("ffmpeg").arg("-version").stdin(Stdio::null()).output() {
+        let cause = match error.kind() {
+            io::ErrorKind::NotFound => "it is not on the PATH".into(),
+            _ => error.to_string(),
+        };
+        refuse!("video needs the program ffmpeg, and {cause}; install it, or write .gif or .apng");
+    }
+    Ok(())
+}
+
+struct Video {
+    output: Output,
+    reel: Reel,
+    ffmpeg: Ffmpeg,
+    /// ffmpeg must seek in what it writes.
+    scratch: NamedTempFile,
+    pixels: Vec<Ink>,
+}
+
+/// The running program, and the file that takes its complaints.
+struct Ffmpeg(Child, File);
+
+fn open(output: Output, reel: Reel, settings: &str) -> Result<Box<dyn Encoder>, Error> {
+    let scratch = NamedTempFile::with_prefix("cellarium-").map_err(scratch_failure)?;
+    let log = tempfile::tempfile().map_err(scratch_failure)?;
+    let Reel { size, fps, palette } = &reel;
+    // Players want chroma at half resolution, which needs even sides.
+    let arguments = format!(
+        "-v error -y -f rawvideo -pix_fmt rgb24 -s {}x{} -framerate {fps} -i - \
+         -vf pad=ceil(iw/2)*2:ceil(ih/2)*2:color={} -pix_fmt yuv420p {settings}",
+        size.width,
+        size.height,
+        palette.color(0),
+    );
+    let mut command = Command::new("ffmpeg");
+    command.args(arguments.split(' ')).arg(scratch.path());
+    let child =
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(log.try_clone()?).spawn()?;
+    Ok(Box::new(Video { output, reel, ffmpeg: Ffmpeg(child, log), scratch, pixels: Vec::new() }))
+}
+
+impl Encoder for Video {
+    fn frame(&mut self, frame: &Frame) -> Result<(), Error> {
+        frame.paint(&self.reel.palette, &mut self.pixels);
+        let colors: Vec<_> =
+            self.pixels.iter().map(|&ink| self.reel.palette.color(ink).0).collect();
+        match self.ffmpeg.0.stdin.as_mut().map(|pipe| pipe.write_all(colors.as_flattened())) {
+            Some(Ok(())) => Ok(()),
+            _ => Err(self.ffmpeg.complaint(&self.output)?.into()),
+        }
+    }
+
+    fn finish(mut self: Box<Self>) -> Result<(), Error> {
+        if !self.ffmpeg.0.wait()?.success() {
+            return Err(self.ffmpeg.complaint(&self.output)?.into());
+        }
+        io::copy(&mut File::open(self.scratch.path())?, &mut self.output)?;
+        Ok(self.output.commit()?)
+    }
+}
+
+impl Ffmpeg {
+    /// Why it stopped.
+    fn complaint(&mut self, output: &Output) -> io::Result<io::Error> {
+        let (status, mut log) = (self.0.wait()?, Vec::new());
+        self.1.rewind()?;
+        self.1.read_to_end(&mut log)?;
+        let log = String::from_utf8_lossy(&log);
+        let cause = log.lines().next().map_or(status.to_string(), String::from);
+        Ok(io::Error::other(format!("ffmpeg could not make {}: {cause}", output.path().display())))
+    }
+}
+
+impl Drop for Ffmpeg {
+    fn drop(&mut self) {
+        // It has ended already unless the video was abandoned.
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}

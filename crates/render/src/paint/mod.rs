@@ -1,0 +1,39 @@
+//! Frames as pixels.
+
+mod caption;
+mod hex;
+mod square;
+
+pub(crate) use caption::Caption;
+use cellarium_core::Lattice;
+pub(crate) use hex::gap as hex_gap;
+
+use crate::palette::{Ink, Palette};
+use crate::stage::Field;
+
+/// One picture, before it is painted.
+pub(crate) struct Frame {
+    pub(crate) field: Field,
+    pub(crate) caption: Option<Caption>,
+}
+
+impl Frame {
+    /// Replaces `pixels` by the picture's, row by row.
+    pub(crate) fn paint(&self, palette: &Palette, pixels: &mut Vec<Ink>) {
+        self.field.paint(palette, pixels);
+        if let Some(caption) = &self.caption {
+            caption.paint(self.field.size.width as usize, palette, pixels);
+        }
+    }
+}
+
+impl Field {
+    /// Replaces `pixels` by the field's, row by row.
+    pub fn paint(&self, palette: &Palette, pixels: &mut Vec<Ink>) {
+        pixels.resize(self.size.width as usize * self.size.height as usize, 0);
+        match self.lens.lattice {
+            Lattice::Hex => hex::paint(self, palette, pixels),
+_ => square::paint(self, palette, pixels),
+        }
+    }
+}

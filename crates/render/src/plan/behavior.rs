@@ -1,0 +1,135 @@
+//! What a pattern does, as far as a picture of it cares.
+
+use cellarium_analysis::{Kind, classify};
+use cellarium_core::topology::Seam;
+use cellarium_core::{BigUint, Bounds, Integer, Pattern, Point, Rect, Snapshot};
+use cellarium_engine::{Options as Means, World};
+use num_traits::Zero;
+
+use super::advanced;
+use crate::Error;
+use crate::rig::Velocity;
+
+/// The generations that a stream gets to cross a picture.
+const MAX_STREAM_TIME: u32 = 1 << 20;
+/// The most cells that are listed to recognize a spaceship on a torus.
+const MAX_TORUS_SHIP: u32 = 100_000;
+
+pub(super) enum Behavior {
+    /// It is a still life or an oscillator.
+    Repeats { period: BigUint },
+    /// It is a spaceship.
+    Flies(Velocity),
+    /// It is a gun from `onset` on, with its stationary part in `core`.
+    Fires { onset: BigUint, period: BigUint, core: Bounds },
+    /// Nothing new happens after `onset`, and nothing but escaping spaceships leaves `action`.
+    Settles { onset: BigUint, period: BigUint, action: Option<Bounds>, velocity: Option<Velocity> },
+    /// It goes on. A puffer has a velocity.
+    Continues(Option<Velocity>),
+}
+
+impl Behavior {
+    pub(super) fn of(
+        start: &Snapshot,
+        budget: &classify::Options,
+        means: &Means,
+    ) -> Result<Behavior, Error> {
+        let found = classify(start, budget, means)?;
+        let onset = BigUint::from(found.onset.unwrap_or(0));
+        let period = found.period.as_ref().and_then(Integer::to_count).unwrap_or(1u8.into());
+        let velocity = (found.dx.zip(found.dy))
+            .map(|(dx, dy)| Velocity { dx: dx.0, dy: dy.0, period: period.clone().into() })
+            .filter(|velocity| !(velocity.dx.is_zero() && velocity.dy.is_zero()));
+        Ok(match (found.kind, velocity, found.action.map(Bounds::from)) {
+            (Kind::Spaceship, Some(velocity), _) if onset.is_zero() => Behavior::Flies(velocity),
+            (Kind::Dies | Kind::StillLife | Kind::Oscillator, ..) if onset.is_zero() => {
+                Behavior::Repeats { period }
+            }
+            (Kind::Gun, _, Some(core)) => Behavior::Fires { onset, period, core },
+            (Kind::Ash, _, action) => Behavior::Settles { onset, period, action, velocity: None },
+            (Kind::Dies | Kind::StillLife | Kind::Oscillator | Kind::Spaceship, velocity, _) => {
+                Behavior::Settles { onset, period, action: None, velocity }
+            }
+            (_, velocity, _) => Behavior::Continues(velocity),
+        })
+    }
+
+    /// The velocity that a camera can keep up with, if one is known.
+    pub(super) fn velocity(&self) -> Option<&Velocity> {
+        match self {
+            Behavior::Flies(velocity) => Some(velocity),
+            Behavior::Settles { velocity, .. } | Behavior::Continues(velocity) => velocity.as_ref(),
+            _ => None,
+        }
+    }
+}
+
+/// If `start` is a spaceship on a torus, where it counts as an oscillator: the same on the plane.
+pub(super) fn unrolled_ship(
+    start: &Snapshot,
+    budget: &classify::Options,
+    means: &Means,
+) -> Result<Option<(Snapshot, Velocity)>, Error> {
+    let topology = start.automaton.topology();
+    if topology.seam() != Seam::Periodic || start.pattern.population() > MAX_TORUS_SHIP.into() {
+        return Ok(None);
+    }
+    let cells: Vec<_> = start.pattern.cells().into_iter().flatten().collect();
+    let sides = topology.size();
+    let across = unrolled(cells.iter().map(|(at, _)| at.x), sides.width);
+    let down = unrolled(cells.iter().map(|(at, _)| at.y), sides.height);
+    let whole = || cells.iter().map(|&(at, state)| (Point::new(across(at.x), down(at.y)), state));
+    let plane = Snapshot::new(start.automaton.rule().clone(), whole().collect());
+    let plane = plane.at(start.generation.clone());
+    if plane.check().is_err() {
+        return Ok(None);
+    }
+    let Behavior::Flies(velocity) = Behavior::of(&plane, budget, means)? else { return Ok(None) };
+
+    // On a tight torus it would run into itself.
+    let (Ok(dx), Ok(dy)) = ((&velocity.dx).try_into(), (&velocity.dy).try_into()) else {
+        return Ok(None);
+    };
+    let moved =
+        whole().filter_map(|(at, state)| Some((topology.resolve(at + Point::new(dx, dy))?, state)));
+    let flies =
+        advanced(start, velocity.period.magnitude(), means)?.pattern == moved.collect::<Pattern>();
+    Ok(flies.then_some((plane, velocity)))
+}
+
+/// Makes coordinates around a ring of `side` cells contiguous, by cutting it at its widest gap.
+fn unrolled(coordinates: impl Iterator<Item = i64>, side: Option<u32>) -> impl Fn(i64) -> i64 {
+    let mut used: Vec<i64> = coordinates.collect();
+    used.sort_unstable();
+    let side = side.map_or(0, i64::from);
+    used.extend(used.first().map(|first| first + side));
+    let cut = used.windows(2).max_by_key(|pair| pair[1] - pair[0]).map_or(0, |pair| pair[0]);
+    move |coordinate| if coordinate > cut { coordinate - side } else { coordinate }
+}
+
+/// A whole number of periods after which a gun's streams have crossed `view`, so that it repeats.
+pub(super) fn stream_time(
+    gun: &Snapshot,
+    period: &BigUint,
+    view: &Bounds,
+    means: &Means,
+) -> Result<Option<BigUint>, Error> {
+    let mut world = World::new(gun, means)?;
+    let mut periods = BigUint::ZERO;
+    while periods < 4u8.into() || &periods * period < MAX_STREAM_TIME.into() {
+        let before = world.pattern().crop(view);
+        world.advance(period)?;
+        if world.pattern().crop(view) == before {
+            return Ok(Some(periods * period));
+        }
+        let skipped = &periods / 8u8;
+        world.advance(&(&skipped * period))?;
+        periods += skipped + 1u8;
+    }
+    Ok(None)
+}
+
+/// The smallest bounds that hold both.
+pub(super) fn hull(a: &Bounds, b: &Bounds) -> Option<Bounds> {
+    Some(Rect::union(a.to_rect()?, b.to_rect()?).into())
+}

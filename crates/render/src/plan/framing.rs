@@ -1,0 +1,139 @@
+//! What to show, and how large.
+
+use cellarium_core::{BigInt, BigUint, Bounds, Snapshot};
+use cellarium_engine::{Options as Means, World};
+use num_integer::Integer;
+
+use super::Timing;
+use crate::area::{Area, column};
+use crate::camera::{Camera, Lens, Zoom, near};
+use crate::error::refuse;
+use crate::options::MAX_CELL_SIZE;
+use crate::output::{MAX_PIXELS, check_size};
+use crate::paint::Caption;
+use crate::palette::ruled_from;
+use crate::rig::Velocity;
+use crate::stage::Subject;
+use crate::{Error, Options, Size};
+
+/// Left to itself, a picture may be this many pixels on a side to have cells this large.
+const BARGAINS: [(u32, u32); 3] = [(480, 24), (800, 10), (1280, 1)];
+/// The same for each frame of a filmstrip.
+const STRIP_BARGAINS: [(u32, u32); 2] = [(180, 16), (400, 4)];
+/// A finite grid up to this many cells on a side is shown whole, however little is on it.
+const SMALL_GRID: u32 = 400;
+/// The fewest cells of room around a pattern whose future is unknown.
+const ROOM: u32 = 18;
+/// The most generations whose extent is measured.
+const SAMPLES: u64 = 1200;
+
+/// The area that the options or a finite grid dictate, margin included.
+pub(crate) fn dictated(start: &Snapshot, options: &Options) -> Option<Area> {
+    let whole_grid = || {
+        let size = start.automaton.topology().size();
+        let side = size.width?.max(size.height?);
+        let used = start.pattern.bounds().map_or(BigUint::ZERO, |used| used.width.max(used.height));
+        (side <= SMALL_GRID || used * 4u8 > side.into()).then(|| size.rect().into())
+    };
+    let bounds = options.viewport.clone().map(|viewport| viewport.0).or_else(whole_grid)?;
+    let area = Area::around(&bounds, start.automaton.rule().lattice());
+    Some(area.grow(&options.margin.unwrap_or(0).into()))
+}
+
+/// The cells of space to leave around an area.
+pub(crate) fn margin(area: &Area, options: &Options) -> BigInt {
+    options.margin.map_or_else(|| (area.side() / 20u8).max(2.into()), BigInt::from)
+}
+
+/// The area that holds every frame's cells, or those `within` some bounds, as seen from a camera
+/// that moves at `velocity`.
+pub(super) fn survey(
+    start: &Snapshot,
+    timing: &Timing,
+    within: Option<&Bounds>,
+    velocity: Option<&Velocity>,
+    means: &Means,
+) -> Result<Area, Error> {
+    let lattice = start.automaton.rule().lattice();
+    if timing.shots == 1 && within.is_none() {
+        return Ok(start.area().unwrap_or_else(Area::origin));
+    }
+    let (mut world, mut all, mut shot) = (World::new(start, means)?, None, 0);
+    loop {
+        let area = match within {
+            Some(bounds) => Area::of(&world.pattern().crop(bounds), lattice),
+            None => world.area(),
+        };
+        // A gliding camera sees a shot from anywhere up to where it will be for the next.
+        let views = [shot, shot + u64::from(timing.tweens > 1)].map(|shot| match velocity {
+            Some(Velocity { dx, dy, period }) => {
+                let time = BigInt::from(&timing.step * shot);
+                let (halves, rows) = (-column(lattice, dx, dy) * &time, -dy * time);
+                let area = area.as_ref()?;
+                let early = area.shift(&halves.div_floor(period), &rows.div_floor(period));
+                Some(early.union(area.shift(&halves.div_ceil(period), &rows.div_ceil(period))))
+            }
+            None => area.clone(),
+        });
+        all = views.into_iter().flatten().chain(all).reduce(Area::union);
+        let stride = timing.shots.div_ceil(SAMPLES).min(timing.shots - 1 - shot);
+        if stride == 0 {
+            return Ok(all.unwrap_or_else(Area::origin));
+        }
+        means.cancel.check()?;
+        world.advance(&(&timing.step * stride))?;
+        shot += stride;
+    }
+}
+
+/// The camera that shows `area` at the cell size and picture size of the options, or at good ones.
+pub(crate) fn camera(start: &Snapshot, area: &Area, options: &Options) -> Result<Camera, Error> {
+    let lattice = start.automaton.rule().lattice();
+    let lens = |cell: u32| Lens { lattice, zoom: Zoom::cell(cell) };
+    let strip = if options.caption { Caption::HEIGHT } else { 0 };
+    if let Some(size) = options.size.filter(|size| size.height <= strip) {
+        refuse!("{} pixels leave no room above the caption; raise --size", size.height);
+    }
+    let size = options.size.map(|size| Size { height: size.height - strip, ..size });
+    let lens = match (options.cell_size, size) {
+        (Some(cell), _) => lens(cell),
+        (None, Some(size)) => lens(MAX_CELL_SIZE).fitting(area, size),
+        (None, None) => {
+            let bargains = if options.filmstrip { &STRIP_BARGAINS[..] } else { &BARGAINS };
+            let fit = |&(side, cell)| lens(cell).fitting(area, Size { width: side, height: side });
+            bargains.iter().map(fit).max_by_key(|lens| lens.zoom).unwrap_or(lens(1))
+        }
+    };
+    let is_hex = lattice == cellarium_core::Lattice::Hex;
+    let size = match size {
+        Some(size) => size,
+        None => {
+            let (width, height) = lens.measure(area);
+            // The last row and column need their closing lines.
+            let is_ruled = lens.zoom.pixels() >= ruled_from(&start.automaton, options)?;
+            let line = u32::from(is_ruled && !is_hex);
+            let (width, height) = (width + line, height + line);
+            let size =
+                check_size(&width, &(height + strip), "lower --cell-size, or give a --viewport")?;
+            let least = if options.caption { Caption::MIN_WIDTH } else { 1 };
+            Size { width: size.width.max(least), height: size.height - strip }
+        }
+    };
+    let camera = Camera::centered(lens, size, area);
+    let window = camera.window();
+    if is_hex && near(BigInt::from(window.width) * window.height) as u64 > 2 * MAX_PIXELS {
+        refuse!(
+            "the picture is too tall for such small hexagons; give a smaller --size or --viewport"
+        );
+    }
+    Ok(camera)
+}
+
+/// A square around a pattern, with room for whatever it may do.
+pub(crate) fn roomy(start: &Snapshot, options: &Options) -> Area {
+    let area = start.area().unwrap_or_else(Area::origin);
+    let side = area.side();
+    let (wider, taller) = (&side - area.width() / 2u8, (&side - area.height()) / 2u8);
+    let square = area.shift(&-&wider, &-&taller).union(area.shift(&wider, &taller));
+    square.grow(&options.margin.map_or_else(|| (side / 4u8).max(ROOM.into()), BigInt::from))
+}

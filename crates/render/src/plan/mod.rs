@@ -1,0 +1,355 @@
+//! From what a pattern does to the frames that show it best.
+//!
+//! | The pattern      | Length                       | Camera                              |
+//! |------------------|------------------------------|-------------------------------------|
+//! | repeats          | one period                   | fixed on every phase                |
+//! | is a spaceship   | one period                   | glides with it                      |
+//! | is a gun         | one period, once it streams  | fixed on it and its streams' start  |
+//! | settles          | until then, and a little     | fixed on all but escaping ships     |
+//! | does other things| [`OPEN_ENDED`] frames        | fixed on all of it                  |
+
+mod behavior;
+pub(crate) mod framing;
+mod timing;
+
+use behavior::Behavior;
+use cellarium_analysis::classify;
+use cellarium_core::{BigInt, BigUint, Bounds, Point, Rect, Snapshot};
+use cellarium_engine::{Options as Means, World};
+use num_integer::Integer;
+use num_traits::{One, Signed, ToPrimitive, Zero};
+pub(crate) use timing::Timing;
+
+use crate::area::Area;
+use crate::camera::{Camera, Zoom};
+use crate::history::OLD;
+use crate::output::Medium;
+use crate::palette::ruled_from;
+use crate::rig::{Motion, Rig, Velocity};
+use crate::{CameraMode, Error, Options};
+
+/// The frames of a pattern that never settles.
+const OPEN_ENDED: u64 = 300;
+/// A large pattern gets fewer: its distinct squares times its frames stay below this.
+const OPEN_ENDED_WORK: u64 = 10_000_000;
+/// The frames for which the end of a pattern that settles stays on show.
+const CODA: u64 = 24;
+/// The most frames in a filmstrip whose step is not given.
+const STRIP_FRAMES: u64 = 24;
+/// The cells that a spaceship is seen to fly before a fixed camera.
+const FLIGHT: i64 = 12;
+
+/// How much work the defaults may cause.
+pub(crate) struct Budget {
+    /// The most frames, when the length or the step is left open.
+    pub(crate) frames: u64,
+    pub(crate) classify: classify::Options,
+}
+
+impl Default for Budget {
+    fn default() -> Budget {
+        let mut classify = classify::Options::default();
+        classify.statistics = false;
+        Budget { frames: 1200, classify }
+    }
+}
+
+pub(crate) struct Plan {
+    /// The first frame.
+    pub(crate) first: Snapshot,
+    /// Where the run begins, which is `lead` shots before the first frame or one just like it.
+    /// Those shots are not written; they give the first frame its ages and trails.
+    pub(crate) opening: Snapshot,
+    pub(crate) lead: u64,
+    /// The number that the rig has for the opening frame.
+    pub(crate) opening_frame: i64,
+    pub(crate) timing: Timing,
+    pub(crate) rig: Rig,
+    pub(crate) tiles_torus: bool,
+}
+
+/// The state of planning: the request, and the first frame as it stands.
+struct Planner<'a> {
+    options: &'a Options,
+    means: &'a Means,
+    medium: Medium,
+    /// The most frames that a default may have.
+    most: u64,
+    first: Snapshot,
+}
+
+/// `start`, some generations on.
+fn advanced(start: &Snapshot, generations: &BigUint, means: &Means) -> Result<Snapshot, Error> {
+    if generations.is_zero() {
+        return Ok(start.clone());
+    }
+    let mut world = World::new(start, means)?;
+    world.advance(generations)?;
+    Ok(world.snapshot())
+}
+
+impl Plan {
+    pub(crate) fn new(
+        start: &Snapshot,
+        options: &Options,
+        medium: Medium,
+        budget: &Budget,
+        means: &Means,
+    ) -> Result<Plan, Error> {
+        start.check()?;
+        let most = if medium == Medium::Strip { STRIP_FRAMES } else { budget.frames };
+        let (mut skipped, mut given) = (options.start(), None);
+        match (medium, options.generations()) {
+            (Medium::Still, generations) => {
+                skipped += generations.unwrap_or_default();
+                given = Some(Timing::still(options));
+            }
+            (_, None) => {}
+            (_, Some(generations)) => {
+                let apart = if medium == Medium::Strip {
+                    generations.div_ceil(&most.into())
+                } else {
+                    One::one()
+                };
+                let step = options.step().unwrap_or(apart.max(One::one()));
+                given = Some(Timing::exactly(generations, step)?);
+            }
+        }
+        if options.viewport.is_some() {
+            // A picture that is too large is refused before anything runs.
+            framing::dictated(start, options)
+                .map(|area| framing::camera(start, &area, options))
+                .transpose()?;
+        }
+
+        let first = advanced(start, &skipped, means)?;
+        let mut planner = Planner { options, means, medium, most, first };
+        let (timing, rig, tiles_torus) = planner.plan(given, &budget.classify)?;
+        let first = planner.first;
+
+        let (mut opening, mut lead, mut opening_frame) = (first.clone(), 0, 0);
+        if options.remembers() && timing.loops {
+            lead = u64::from(OLD).next_multiple_of(timing.shots);
+        } else if options.remembers() {
+            let past = &first.generation - &start.generation;
+            lead = (&past / &timing.step).min(OLD.into()).to_u64().unwrap_or(0);
+            opening = advanced(start, &(past - &timing.step * lead), means)?;
+            opening_frame = -(lead as i64);
+        }
+        Ok(Plan { first, opening, lead, opening_frame, timing, rig, tiles_torus })
+    }
+}
+
+impl Planner<'_> {
+    fn plan(
+        &mut self,
+        given: Option<Timing>,
+        budget: &classify::Options,
+    ) -> Result<(Timing, Rig, bool), Error> {
+        let (options, means) = (self.options, self.means);
+        let tracks = options.camera == Some(CameraMode::Track) && self.medium != Medium::Still;
+        if tracks
+            && let Some((plane, velocity)) = behavior::unrolled_ship(&self.first, budget, means)?
+        {
+            let (timing, rig) =
+                self.glide(&plane, &Behavior::Flies(velocity.clone()), &velocity, given)?;
+            return Ok((timing, rig, true));
+        }
+
+        let dictated = framing::dictated(&self.first, options);
+        let is_decided = given.is_some() && dictated.is_some() && !tracks;
+        let behavior = match is_decided || self.medium == Medium::Still {
+            true => Behavior::Continues(None),
+            false => Behavior::of(&self.first, budget, means)?,
+        };
+        let glides = match (options.camera, &behavior) {
+            (None, Behavior::Flies(_)) => dictated.is_none() && self.medium != Medium::Strip,
+            (Some(CameraMode::Fit), Behavior::Flies(_)) => true,
+            _ => tracks,
+        };
+        if let Some(velocity) = behavior.velocity().filter(|_| glides) {
+            let (timing, rig) = self.glide(&self.first, &behavior, velocity, given)?;
+            return Ok((timing, rig, false));
+        }
+
+        let stays = matches!(behavior, Behavior::Repeats { .. } if dictated.is_none());
+        let (timing, rig) = match (options.camera, &behavior) {
+            (Some(CameraMode::Fit | CameraMode::Track), _)
+                if !stays && self.medium != Medium::Still =>
+            {
+                let timing = given.map_or_else(|| self.length(&behavior, false), Ok)?;
+                (timing, Rig::following(&self.first, options, tracks)?)
+            }
+            (_, Behavior::Fires { onset, period, core }) => self.gun(onset, period, core, given)?,
+            _ => {
+                let timing = given.map_or_else(|| self.length(&behavior, false), Ok)?;
+                let area = dictated.map_or_else(|| self.action(&behavior, &timing), Ok)?;
+                (timing, Rig::fixed(framing::camera(&self.first, &area, options)?))
+            }
+        };
+        Ok((timing, rig, false))
+    }
+
+    /// The timing when no length is given.
+    fn length(&self, behavior: &Behavior, is_tracked: bool) -> Result<Timing, Error> {
+        let (options, most) = (self.options, self.most);
+        let step = options.step().unwrap_or(One::one());
+        let span = match behavior {
+            Behavior::Repeats { period } => return Timing::looping(period, options, most),
+            Behavior::Flies(velocity) if is_tracked => {
+                return Timing::looping(velocity.period.magnitude(), options, most);
+            }
+            Behavior::Flies(velocity) if self.medium == Medium::Strip => {
+                velocity.period.magnitude().clone()
+            }
+            Behavior::Flies(Velocity { dx, dy, period }) => {
+                let room = framing::dictated(&self.first, options).map(|area| area.side());
+                let periods = room.unwrap_or(FLIGHT.into()).div_ceil(&dx.abs().max(dy.abs()));
+                (periods * period).into_parts().1
+            }
+            Behavior::Settles { onset, period, .. } => {
+                let pace = onset.div_ceil(&most.into()).max(step);
+                let coda = if self.medium == Medium::Strip {
+                    Zero::zero()
+                } else {
+                    pace * CODA.min(most / 8)
+                };
+                onset + coda.max(period.min(onset).clone())
+            }
+            Behavior::Fires { .. } | Behavior::Continues(_) => {
+                let affordable = OPEN_ENDED_WORK / self.first.pattern.tree().size() as u64;
+                let frames = OPEN_ENDED.min(affordable.max(CODA));
+                step * (if self.medium == Medium::Strip && options.step.is_none() {
+                    frames
+                } else {
+                    frames.min(most)
+                } - 1)
+            }
+        };
+        Timing::covering(span, options, most)
+    }
+
+    /// What a fixed camera should see.
+    fn action(&self, behavior: &Behavior, timing: &Timing) -> Result<Area, Error> {
+        let within = match behavior {
+            Behavior::Settles { action: Some(ash), .. } => {
+ let ends = behavior::hull(ash, &self.first.pattern.bounds().unwrap_or(ash.clone()));
+ ends.map(|ends| surroundings(&ends))
+ }
+ _ => None, };
+        let area = framing::survey(&self.first, timing, within.as_ref(), None, self.means)?;
+        Ok(area.grow(&framing::margin(&area, self.options)))
+    }
+
+    /// A camera that keeps up with `ship`, which is the first frame or the same on the plane.
+    fn glide(
+        &self,
+        ship: &Snapshot,
+        behavior: &Behavior,
+        velocity: &Velocity,
+        given: Option<Timing>,
+    ) -> Result<(Timing, Rig), Error> {
+        let options = self.options;
+        let is_free = given.is_none() && options.step.is_none() && options.fps.is_none();
+        let mut timing = given.map_or_else(|| self.length(behavior, true), Ok)?;
+        let frame = |timing: &Timing| {
+            let area = match (framing::dictated(ship, options), behavior) {
+                (Some(area), _) => area,
+                (None, Behavior::Flies(_)) => {
+                    let area = framing::survey(ship, timing, None, Some(velocity), self.means)?;
+                    area.grow(&framing::margin(&area, options))
+                }
+                (None, _) => framing::roomy(ship, options),
+            };
+            framing::camera(ship, &area, options)
+        };
+        let mut camera = frame(&timing)?;
+        let is_ruled = camera.lens.zoom.pixels() >= ruled_from(&ship.automaton, options)?;
+        if is_free && is_ruled && self.medium == Medium::Film && !options.remembers() {
+            timing.smooth(velocity, camera.lens.lattice);
+            camera = frame(&timing)?;
+        }
+        let step = BigInt::from(timing.step.clone());
+        let Velocity { dx, dy, period } = velocity;
+        let per_frame = Velocity { dx: dx * &step, dy: dy * &step, period: period * timing.tweens };
+        Ok((timing, Rig { camera, motion: Motion::Glide(per_frame) }))
+    }
+
+    /// A fixed frame that a gun's streams leave. Unless the options say when to start or stop, the
+    /// first frame is put off until the streams have crossed it, so that one period loops.
+    fn gun(
+        &mut self,
+        onset: &BigUint,
+        period: &BigUint,
+        core: &Bounds,
+        given: Option<Timing>,
+    ) -> Result<(Timing, Rig), Error> {
+        let (options, means) = (self.options, self.means);
+        let firing = advanced(&self.first, onset, means)?;
+        let one_loop = Timing::looping(period, options, self.most)?;
+        let area = match framing::dictated(&self.first, options) {
+            Some(area) => area,
+            None => {
+                let near = surroundings(core);
+                let time = behavior::stream_time(&firing, period, &near, means)?;
+                let streaming = advanced(&firing, &time.unwrap_or_default(), means)?;
+                let area = framing::survey(&streaming, &one_loop, Some(&near), None, means)?;
+                area.grow(&framing::margin(&area, options))
+            }
+        };
+        let camera = framing::camera(&self.first, &area, options)?;
+        if let Some(timing) = given {
+            return Ok((timing, Rig::fixed(camera)));
+        }
+        let time = match behavior::hull(&seen(&camera), core) {
+            Some(view) => behavior::stream_time(&firing, period, &view, means)?,
+            None => None,
+        };
+        let timing = match time.map(|time| time + onset) {
+            Some(wait) if options.start.is_none() || wait.is_zero() => {
+                self.first = advanced(&self.first, &wait, means)?;
+                one_loop
+            }
+            Some(wait) => Timing::covering(wait + period, options, self.most)?,
+            None => self.length(&Behavior::Continues(None), false)?,
+        };
+        Ok((timing, Rig::fixed(camera)))
+    }
+}
+
+/// Bounds with room to watch spaceships leave them.
+fn surroundings(bounds: &Bounds) -> Bounds {
+    let grown = |rect: Rect| rect.grow(FLIGHT.max(rect.width.max(rect.height) / 10)).into();
+    bounds.to_rect().map_or(bounds.clone(), grown)
+}
+
+/// Bounds around every cell that shows in a camera's picture.
+fn seen(camera: &Camera) -> Bounds {
+    let around = camera.picture().grow(camera.lens.zoom.pixels().into());
+    let (x, y) = camera.cell_at(around.corner());
+    let (right, bottom) = camera.cell_at(Point::new(around.right(), around.bottom()));
+    Bounds { width: (right - &x).into_parts().1, height: (bottom - &y).into_parts().1, x, y }
+}
+
+impl Rig {
+    pub(crate) fn fixed(camera: Camera) -> Rig {
+        Rig { camera, motion: Motion::Fixed }
+    }
+
+    /// A rig for a pattern whose future is unknown: it `tracks` at one scale, or else fits.
+    pub(crate) fn following(
+        first: &Snapshot,
+        options: &Options,
+        tracks: bool,
+    ) -> Result<Rig, Error> {
+        let area =
+            framing::dictated(first, options).unwrap_or_else(|| framing::roomy(first, options));
+        let camera = framing::camera(first, &area, options)?;
+        let closest = camera.lens.zoom.max(Zoom::cell(options.cell_size.unwrap_or(12)));
+        let margin = options.margin.unwrap_or(2).into();
+        Ok(Rig {
+            camera,
+            motion: if tracks { Motion::Follow } else { Motion::Fit { margin, closest } },
+        })
+    }
+}

@@ -1,0 +1,100 @@
+//! How many frames to draw, how far apart and how fast.
+
+use cellarium_core::{BigUint, Lattice};
+use num_integer::Integer;
+use num_traits::{One, Signed, ToPrimitive, Zero};
+
+use crate::area::column;
+use crate::error::refuse;
+use crate::output::MAX_FRAMES;
+use crate::rig::Velocity;
+use crate::{Error, Options};
+
+/// The generations a second of an animation with up to so many frames, and of a longer one.
+/// Each is a whole number of a GIF's hundredths.
+const PACES: [(u64, f64); 3] = [(3, 4.0), (16, 6.25), (90, 12.5)];
+const FASTEST_PACE: f64 = 25.0;
+
+pub(crate) struct Timing {
+    /// The number of generations that are shown.
+    pub(crate) shots: u64,
+    /// The generations from one to the next.
+    pub(crate) step: BigUint,
+    /// The frames that show each, while the camera glides on.
+    pub(crate) tweens: u64,
+    /// Whether the shot after the last would equal the first.
+    pub(crate) loops: bool,
+}
+
+impl Timing {
+    fn new(shots: BigUint, step: BigUint, loops: bool) -> Result<Timing, Error> {
+        let Some(shots) = shots.to_u64().filter(|&shots| shots <= MAX_FRAMES) else {
+            refuse!(
+                "that would take {shots} frames, and the limit is {MAX_FRAMES}; \
+                 raise --step, or give fewer --generations"
+            )
+        };
+        Ok(Timing { shots, step, tweens: 1, loops })
+    }
+
+    /// One frame. The `step` is for the frames that lead up to it.
+    pub(super) fn still(options: &Options) -> Timing {
+        Timing { shots: 1, step: options.step().unwrap_or(One::one()), tweens: 1, loops: false }
+    }
+
+    /// The `generations` that were asked for, both ends included.
+    pub(super) fn exactly(generations: BigUint, step: BigUint) -> Result<Timing, Error> {
+        Timing::new(generations / &step + 1u8, step, false)
+    }
+
+    /// At least `span` generations, in up to `most` frames unless a step is given.
+    pub(super) fn covering(span: BigUint, options: &Options, most: u64) -> Result<Timing, Error> {
+        // An odd step lets blinkers blink.
+        let step =
+            options.step().unwrap_or_else(|| span.div_ceil(&(most - 1).into()) | BigUint::one());
+        Timing::new(span.div_ceil(&step) + 1u8, step, false)
+    }
+
+    /// One loop of a `period`. A long one is stepped through in up to `most` frames, exactly if
+    /// the period has a handy divisor.
+    pub(super) fn looping(period: &BigUint, options: &Options, most: u64) -> Result<Timing, Error> {
+        if let Some(step) = options.step() {
+            return Timing::new(period / period.gcd(&step), step, true);
+        }
+        let mut counts = (most / 4..=most).rev().map(BigUint::from);
+        let exact = counts.find(|count| (period % count).is_zero());
+        match exact {
+            _ if *period <= most.into() => Timing::new(period.clone(), One::one(), true),
+            Some(count) => Timing::new(count.clone(), period / count, true),
+            None => {
+                let step = period.div_ceil(&most.into());
+                Timing::new(period.div_ceil(&step), step, false)
+            }
+        }
+    }
+
+    /// Adds frames until the grid scrolls a quarter of a cell at a time. By half a cell, it would
+    /// only seem to flicker.
+    pub(super) fn smooth(&mut self, velocity: &Velocity, lattice: Lattice) {
+        let Velocity { dx, dy, period } = velocity;
+        let quarters = (column(lattice, dx, dy).abs() * 2u8).max(dy.abs() * 4u8);
+        while self.step.is_one()
+            && self.tweens < 4
+            && quarters > period * self.tweens
+            && self.fps() * 2.0 <= 2.0 * FASTEST_PACE
+        {
+            self.tweens *= 2;
+        }
+    }
+
+    /// The number of frames.
+    pub(crate) fn frames(&self) -> u64 {
+        self.shots * self.tweens
+    }
+
+    /// The frame rate when none is given.
+    pub(crate) fn fps(&self) -> f64 {
+        let pace = PACES.iter().find(|&&(most, _)| self.shots <= most);
+        pace.map_or(FASTEST_PACE, |&(_, pace)| pace) * self.tweens as f64
+    }
+}
