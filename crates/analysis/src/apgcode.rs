@@ -1,0 +1,95 @@
+//! The canonical apgcode of a cycle: the shortest over its phases and orientations.
+
+use cellarium_core::{Cell, Point, Rect, Rule, Transform};
+use cellarium_notation::apgcode::encode;
+
+use crate::cycle::Motion;
+use crate::space;
+
+/// A pattern whose empty space alone takes more characters than this gets no apgcode.
+const MAX_PADDING: i64 = 1 << 20;
+
+/// The search for a code, fed one phase at a time. It finds the cycle's symmetry on the way, and
+/// skips the phases and orientations that would only repeat a code.
+pub(crate) struct Naming<'a> {
+    rule: &'a Rule,
+    group: &'a [Transform],
+    first: &'a [Cell],
+    motion: Motion,
+    /// The transforms that map the first phase onto itself. They do the same for every phase.
+    pub symmetries: Vec<Transform>,
+    /// The first age at which the pattern is an image of its first phase.
+    pub modulus: u64,
+    orientations: Vec<Transform>,
+    best: Option<String>,
+    is_too_long: bool,
+    turned: Vec<Cell>,
+}
+
+impl<'a> Naming<'a> {
+    /// The search among the orientations in `group`, which the automaton must obey.
+    pub fn new(rule: &'a Rule, group: &'a [Transform], first: &'a [Cell], motion: Motion) -> Self {
+        let is_symmetry = |&turn: &Transform| turn == Transform::IDENTITY || maps(turn, first, first);
+        let symmetries: Vec<Transform> = group.iter().copied().filter(is_symmetry).collect();
+        let mut orientations = Vec::with_capacity(group.len());
+        for &turn in group {
+            if !symmetries.iter().any(|same| orientations.contains(&same.then(turn))) {
+                orientations.push(turn);
+            }
+        }
+        let (modulus, turned) = (motion.period, Vec::new());
+        let (best, is_too_long) = (None, false);
+        Naming { rule, group, first, motion, symmetries, modulus, orientations, best, is_too_long, turned }
+    }
+
+    /// Considers the phase that comes `age` generations after the first, at `generation`.
+    pub fn offer(&mut self, phase: &[Cell], age: u64, generation: u64) {
+        let beat = self.rule.phases().len() as u64;
+        // The identity is left out: it takes a whole period, unless the grid has edges.
+        if (1..self.modulus).contains(&age)
+            && age.is_multiple_of(beat)
+            && self.motion.period.is_multiple_of(age)
+            && self.group[1..].iter().any(|&turn| maps(turn, self.first, phase))
+        {
+            self.modulus = age;
+        }
+        // A code stands for generation 0, when a strobing background is dead.
+        if age >= self.modulus || !generation.is_multiple_of(beat) {
+            return;
+        }
+        let Rect { width, height, .. } = space::bounds(phase).unwrap_or_default();
+        let rows = (phase.len() as i64).min(width.max(height) / 5 + 1);
+        self.is_too_long |= (width.max(height) / 20).saturating_mul(rows.max(4)) > MAX_PADDING;
+        if self.is_too_long {
+            return;
+        }
+        for turn in &self.orientations {
+            self.turned.clear();
+            self.turned.extend(phase.iter().map(|&(at, state)| (turn.apply(at), state)));
+            let code = encode(&self.turned, self.rule);
+            if self.best.as_ref().is_none_or(|best| (code.len(), &code) < (best.len(), best)) {
+                self.best = Some(code);
+            }
+        }
+    }
+
+    /// The code, once every phase has been offered.
+    pub fn code(self) -> Option<String> {
+        let best = self.best.filter(|_| !self.is_too_long)?;
+        Some(match self.motion {
+            Motion { period: 1, shift: Point::ORIGIN } => format!("xs{}_{best}", self.first.len()),
+            Motion { period, shift: Point::ORIGIN } => format!("xp{period}_{best}"),
+            Motion { period, .. } => format!("xq{period}_{best}"),
+        })
+    }
+}
+
+/// Whether `turn`, with some shift, maps `from` onto `onto`, which is in reading order.
+fn maps(turn: Transform, from: &[Cell], onto: &[Cell]) -> bool {
+    let turned = from.iter().map(|&(at, state)| (turn.apply(at), state));
+    let Some((least, _)) = turned.clone().min().filter(|_| from.len() == onto.len()) else {
+        return from.len() == onto.len();
+    };
+    let shift = onto[0].0 - least;
+    turned.rev().all(|(at, state)| onto.binary_search(&(at + shift, state)).is_ok())
+}

@@ -1,0 +1,1 @@
+//! Counting the objects that random soups leave.

@@ -1,0 +1,246 @@
+//! Saying what a pattern is.
+
+mod activity;
+mod options;
+mod periodic;
+mod record;
+mod rule_range;
+mod speed;
+mod symmetry;
+
+use cellarium_core::{Automaton, BigInt, BigUint, Canceled, Cell, Point, Rect, Snapshot};
+use cellarium_engine::{self as engine, World};
+use num_integer::Integer;
+pub use options::Options;
+pub use record::{Classification, Direction, Kind, Structure};
+use rule_range::RuleRange;
+
+use crate::cycle::{Cycle, Motion, Tracer};
+use crate::meeting::Velocity;
+use crate::runner::{CELL_EFFORT, MAX_LISTED};
+use crate::settle::{self, Diagram, EFFORT, Ending, Fate, Inventory, Limit};
+
+/// Most patterns in bulk are small and already periodic. Up to this population and period they
+/// are just followed around their cycle.
+const QUICK: (u64, u64) = (2048, 64);
+
+/// Why there is no classification. A budget that runs out is no error, but [`Kind::Unknown`].
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The pattern could not be run, or the work was interrupted.
+    #[error(transparent)]
+    Engine(#[from] engine::Error),
+    /// An option makes no sense.
+    #[error("the budget for {0} must be zero or more")]
+    Budget(&'static str),
+    /// A detector would replace a key.
+    #[error("a detector adds the key `{0}`, which the record has already")]
+    Key(String),
+}
+
+/// Says what a pattern is, or what it becomes.
+pub fn classify(
+    pattern: &Snapshot,
+    options: &Options,
+    engine: &engine::Options,
+) -> Result<Classification, Error> {
+    Ok(Classifier::new(&pattern.automaton, engine)?.classify(pattern, options)?.0)
+}
+
+/// Classifies a world, and takes it to the onset of its final behavior or to the budget's end.
+pub fn until_stable(
+    world: &mut World,
+    options: &Options,
+    engine: &engine::Options,
+) -> Result<Classification, Error> {
+    let (record, last) = Classifier::new(world.automaton(), engine)?.classify(&world.snapshot(), options)?;
+    *world = World::new(&last, engine)?;
+    Ok(record)
+}
+
+/// Classifies patterns under one automaton. Making one costs more than a small pattern does.
+pub(crate) struct Classifier {
+    tracer: Tracer,
+    engine: engine::Options,
+    /// Worked out when first needed.
+    rule_range: Option<Option<RuleRange>>,
+}
+
+impl Classifier {
+    pub fn new(automaton: &Automaton, engine: &engine::Options) -> Result<Classifier, engine::Error> {
+        Ok(Classifier { tracer: Tracer::new(automaton, engine)?, engine: engine.clone(), rule_range: None })
+    }
+
+    /// The record of a pattern, and the pattern at its onset or where the run ended.
+    pub fn classify(&mut self, start: &Snapshot, options: &Options) -> Result<(Classification, Snapshot), Error> {
+        let (budget, cancel) = (options.budget()?, &self.engine.cancel);
+        self.tracer.cancel = options.duration()?.map_or_else(|| cancel.clone(), |time| cancel.after(time));
+        start.check().map_err(engine::Error::from)?;
+        let blank = Classification { rule: Some(start.automaton.to_string()), ..Default::default() };
+        let mut record = blank.clone();
+        let last = match self.fill(start, &budget, options.statistics, &mut record) {
+            Err(engine::Error::Canceled(Canceled::OutOfTime)) => {
+                record = Classification { detail: Some(exhausted(Limit::Time, 0)), ..blank };
+                start.clone()
+            }
+            last => last?,
+        };
+        record.population = Some(last.pattern.population().into());
+        Ok((record, last))
+    }
+
+    fn fill(
+        &mut self,
+        start: &Snapshot,
+        budget: &settle::Budget,
+        statistics: bool,
+        record: &mut Classification,
+    ) -> Result<Snapshot, engine::Error> {
+        if let Some(cells) = listed(start, QUICK.0.min(budget.population.unwrap_or(u64::MAX)))
+            && !cells.is_empty()
+            && let limit = budget.generations.unwrap_or(u64::MAX).min(QUICK.1)
+            && let Some(motion) = self.tracer.motion(&cells, parity(start), limit, u64::MAX)?
+        {
+            (record.onset, record.generations) = (Some(0), motion.period);
+            self.set_cycle(motion, &BigUint::from(1u8), record);
+            self.survey(&cells, parity(start), motion, statistics, record)?;
+            return Ok(start.clone());
+        }
+
+        let mut engine = self.engine.clone();
+        engine.cancel = self.tracer.cancel.clone();
+        let ending = settle::settle(&mut self.tracer, start, budget, &engine)?;
+        let (onset, last) = settle::onset(&mut self.tracer, start, &ending, &engine)?;
+        (record.onset, record.generations) = (Some(onset), ending.age);
+        let motion = match &ending.fate {
+            Fate::Periodic(motion) => Some(*motion),
+            Fate::Parts(parts) => self.set_parts(parts, record)?,
+            Fate::Linear(diagram) => return self.set_linear(diagram, record).map(|()| last),
+            Fate::Unsettled { .. } => {
+                set_unsettled(&ending, record);
+                None
+            }
+        };
+        let Some(motion) = motion else { return Ok(last) };
+        if last.pattern.is_empty() && (motion.period == 1 || !self.tracer.space.fills) {
+            record.kind = Kind::Dies;
+            return Ok(last);
+        }
+        self.set_cycle(motion, &BigUint::from(1u8), record);
+        // Whoever pays for the generations of a period also gets its statistics.
+        let affordable = match budget.generations {
+            Some(generations) if generations >= motion.period => MAX_LISTED,
+            _ => MAX_LISTED.min(EFFORT / CELL_EFFORT / motion.period),
+        };
+        match listed(&last, affordable) {
+            Some(cells) => self.survey(&cells, parity(&last), motion, statistics, record)?,
+            None => record.detail = Some(TOO_LARGE.into()),
+        }
+        Ok(last)
+    }
+
+    /// Says that the pattern repeats after `laps` times `motion`.
+    fn set_cycle(&self, motion: Motion, laps: &BigUint, record: &mut Classification) {
+        record.kind = match motion.shift {
+            Point::ORIGIN if motion.period == 1 && laps.bits() == 1 => Kind::StillLife,
+            Point::ORIGIN => Kind::Oscillator,
+            _ => Kind::Spaceship,
+        };
+        let times = |value: i64| Some((BigInt::from(laps.clone()) * value).into());
+        (record.dx, record.dy) = (times(motion.shift.x), times(motion.shift.y));
+        record.period = times(motion.period as i64);
+        if motion.shift != Point::ORIGIN {
+            let lattice = self.tracer.automaton().rule().lattice();
+            let velocity = Velocity::new(motion.shift, motion.period);
+            (record.speed, record.direction) = Some(speed::describe(velocity, lattice)).unzip();
+        }
+    }
+
+    /// Describes parts that never meet. If they move as one, it gives their common motion,
+    /// unless that is too long to go around.
+    fn set_parts(&mut self, parts: &[Cycle], record: &mut Classification) -> Result<Option<Motion>, engine::Error> {
+        record.objects = Inventory::default().count(&mut self.tracer, parts)?;
+        let staying = parts.iter().filter(|part| part.shift == Point::ORIGIN);
+        record.action = staying.filter_map(Cycle::bounds).reduce(Rect::union);
+        let velocity = |part: &Cycle| Velocity::new(part.shift, part.period);
+        let Velocity { period: unit, shift } = velocity(&parts[0]);
+        if parts.iter().any(|part| velocity(part) != velocity(&parts[0])) {
+            record.kind = Kind::Ash;
+            return Ok(None);
+        }
+        let lcm = |all: BigUint, part: &Cycle| all.lcm(&(part.period / unit).into());
+        let laps = parts.iter().fold(BigUint::from(1u8), lcm);
+        if let Ok(laps) = u32::try_from(&laps) {
+            let shift = crate::space::scale(shift, laps.into());
+            return Ok(Some(Motion { period: unit * u64::from(laps), shift }));
+        }
+        self.set_cycle(Motion { period: unit, shift }, &laps, record);
+        record.detail = Some(TOO_LARGE.into());
+        Ok(None)
+    }
+
+    fn set_linear(&mut self, diagram: &Diagram, record: &mut Classification) -> Result<(), engine::Error> {
+        let lattice = self.tracer.automaton().rule().lattice();
+        let likeness = |source: &settle::Source| {
+            let Motion { period, shift } = source.motion;
+            (period, speed::describe(Velocity::new(shift, period), lattice))
+        };
+        let source = &diagram.sources[0];
+        if diagram.sources.iter().any(|other| likeness(other) != likeness(source)) {
+            (record.kind, record.exponent) = (Kind::Growing, Some(1.0));
+            record.detail = Some("it has guns or puffers of several speeds or periods".into());
+            return Ok(());
+        }
+        self.set_cycle(source.motion, &BigUint::from(1u8), record);
+        record.kind = if source.motion.shift == Point::ORIGIN { Kind::Gun } else { Kind::Puffer };
+        if record.kind == Kind::Gun {
+            record.action = source.bounds(&mut self.tracer)?;
+        }
+        let laps = diagram.period / source.motion.period;
+        let output = diagram.output.as_ref().filter(|all| all.values().all(|count| count % laps == 0));
+        record.objects = output.map(|all| all.iter().map(|(code, count)| (code.clone(), count / laps)).collect());
+        if record.objects.is_none() {
+            record.detail = Some("its output does not come apart into objects".into());
+        }
+        if diagram.sources.len() > 1 {
+            record.detail = Some(format!("such puffers go {} ways", diagram.sources.len()));
+        }
+        Ok(())
+    }
+}
+
+const TOO_LARGE: &str = "the cycle is too large for an apgcode and statistics";
+
+fn set_unsettled(ending: &Ending, record: &mut Classification) {
+    if let Fate::Unsettled { limit, exponent } = ending.fate {
+        record.kind = if exponent.is_some() { Kind::Growing } else { Kind::Unknown };
+        record.exponent = exponent.map(|exponent| (exponent * 100.0).round() / 100.0);
+        (record.onset, record.detail) = (None, Some(exhausted(limit, ending.age)));
+    }
+}
+
+/// Says which budget ran out.
+fn exhausted(limit: Limit, age: u64) -> String {
+    match limit {
+        Limit::Generations => format!("not settled after {age} generations; raise --generations"),
+        Limit::Population(most) => format!("over {most} cells at generation {age}; raise --population"),
+        Limit::Time => "out of time; raise --time".into(),
+        Limit::Memory => format!("out of memory at generation {age}; raise --memory"),
+    }
+}
+
+/// A pattern's cells in reading order, if there are at most so many and they are within reach.
+fn listed(snapshot: &Snapshot, most: u64) -> Option<Vec<Cell>> {
+    let count = u64::try_from(snapshot.pattern.population()).ok().filter(|&count| count <= most)?;
+    let mut cells = Vec::with_capacity(count as usize);
+    snapshot.pattern.cells().ok()?.for_each(|cell| cells.push(cell));
+    Some(cells)
+}
+
+fn parity(snapshot: &Snapshot) -> u64 {
+    snapshot.generation.bit(0).into()
+}
+
+#[cfg(test)]
+mod tests;

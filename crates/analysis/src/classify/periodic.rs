@@ -1,0 +1,98 @@
+//! The record of a pattern that repeats as a whole.
+
+use cellarium_core::{Cell, Transform};
+use cellarium_engine::Error;
+
+use super::activity::Activity;
+use super::rule_range::RuleRange;
+use super::{Classification, Classifier, Structure, symmetry};
+use crate::apgcode::Naming;
+use crate::cycle::Motion;
+use crate::meeting::{self, FUTURE};
+use crate::separate::{self, Sets};
+use crate::settle::{Counts, Inventory};
+use crate::space;
+
+/// Splitting a pattern into objects is dear, so it is done up to this many cells over a period.
+const MAX_SEPARATED: u64 = 1 << 21;
+
+impl Classifier {
+    /// Goes once around the cycle of `cells` for their apgcode and, if wanted, their statistics.
+    pub(super) fn survey(
+        &mut self,
+        cells: &[Cell],
+        generation: u64,
+        motion: Motion,
+        statistics: bool,
+        record: &mut Classification,
+    ) -> Result<(), Error> {
+        let (rule, space) = (self.tracer.automaton().rule().clone(), self.tracer.space);
+        // A pattern that feels the edges of its grid cannot be turned.
+        let mut is_clear = true;
+        if !space.size.is_unbounded() {
+            let check = |phase: &[Cell]| is_clear &= space::bounds(phase).is_some_and(|all| space.is_clear(all));
+            self.tracer.replay(cells, generation, motion.period, check)?;
+        }
+        let group = if is_clear { rule.symmetries() } else { &[Transform::IDENTITY] };
+
+        let mut naming = Naming::new(&rule, group, cells, motion);
+        let mut activity = Activity::new(motion);
+        let range = (statistics && is_clear).then(|| self.rule_range.get_or_insert_with(|| RuleRange::of(&rule)));
+        let (range, mut used, mut age) = (range.and_then(Option::as_mut), Default::default(), 0);
+        self.tracer.replay(cells, generation, motion.period, |phase| {
+            naming.offer(phase, age, generation + age);
+            activity.add(phase, age);
+            if let Some(range) = &range {
+                range.scan(phase, generation + age, &mut used);
+            }
+            age += 1;
+        })?;
+        record.action = activity.bounds;
+        if statistics {
+            activity.report(cells, record);
+            if let Some(range) = range {
+                range.report(&used, record);
+            }
+            record.modulus = Some(naming.modulus);
+            let name = |bounds| symmetry::name(&naming.symmetries, bounds, rule.lattice());
+            record.symmetry = space::bounds(cells).filter(|_| is_clear).map(name);
+        }
+        record.apgcode = naming.code();
+        if record.apgcode.is_none() {
+            record.detail = Some("the cells are too scattered for an apgcode".into());
+        }
+        if is_clear && motion.period.saturating_mul(cells.len() as u64) <= MAX_SEPARATED {
+            self.separate(cells, generation, motion, record)?;
+        }
+        Ok(())
+    }
+
+    fn separate(
+        &mut self,
+        cells: &[Cell],
+        generation: u64,
+        Motion { period, shift }: Motion,
+        record: &mut Classification,
+    ) -> Result<(), Error> {
+        let (rule, cancel) = (self.tracer.automaton().rule(), &self.tracer.cancel);
+        let pieces = separate::objects(rule, cells, generation, period, shift, cancel)?;
+        if pieces.len() == 1 {
+            record.structure = Some(Structure::Strict);
+            record.objects = record.apgcode.clone().map(|code| Counts::from([(code, 1)]));
+            return Ok(());
+        }
+        let cycle = |piece: &Vec<Cell>| self.tracer.cycle(piece, generation, period);
+        let objects = pieces.iter().map(cycle).collect::<Result<Option<Vec<_>>, Error>>()?;
+        let Some(objects) = objects else { return Ok(()) };
+        record.objects = Inventory::default().count(&mut self.tracer, &objects)?;
+
+        let mut touching = Sets::default();
+        touching.reset(objects.len());
+        let (space, cancel) = (self.tracer.space, &self.tracer.cancel);
+        meeting::contacts(&objects, space, &FUTURE, cancel, |a, b, _| {
+            touching.join(a as u32, b as u32);
+        })?;
+        record.structure = Some(if touching.count() == 1 { Structure::Pseudo } else { Structure::Constellation });
+        Ok(())
+    }
+}

@@ -1,0 +1,153 @@
+//! The smallest and the largest rule in which a pattern does the same.
+//!
+//! The transitions that a pattern uses must stay as they are, and the rest are free.
+
+use cellarium_core::rule::{Background, Counts, Neighborhood, Table};
+use cellarium_core::{Cell, Lattice, Point, Rule, Transition};
+use cellarium_notation::space::named;
+use foldhash::HashMap;
+
+use super::Classification;
+
+/// The names of this many rules are remembered for each way of grouping transitions.
+const MAX_NAMES: usize = 1 << 12;
+
+/// A set of 3x3 squares, or of classes of them.
+type Squares = [u64; 8];
+
+/// Works out ranges around one rule that has a 3x3 table.
+pub(super) struct RuleRange {
+    rule: Rule,
+    /// The squares whose center lives.
+    living: Squares,
+    /// Squares are alike if the rule's symmetries say so, or if they have the same count.
+    by_symmetry: Classes,
+    by_count: Classes,
+}
+
+struct Classes {
+    /// For each square, the least that is like it.
+    leaders: Vec<u16>,
+    names: HashMap<Squares, Option<String>>,
+}
+
+impl RuleRange {
+    pub fn of(rule: &Rule) -> Option<RuleRange> {
+        let transition = &rule.definition().transition;
+        let table = transition.table().filter(|_| !rule.fills_space())?;
+        let ignores_corners = (0..512).all(|square| {
+            table.lives(square) == table.lives(square & (Neighborhood::Hex.square() | Table::CENTER))
+        });
+        let neighborhood = match transition {
+            _ if rule.lattice() == Lattice::Hex && !ignores_corners => return None,
+            _ if rule.lattice() == Lattice::Hex => Neighborhood::Hex,
+            Transition::Counts(Counts { neighborhood: Neighborhood::VonNeumann, .. }) => Neighborhood::VonNeumann,
+            _ => Neighborhood::Moore,
+        };
+        let image = |square: u16, turn: cellarium_core::Transform| {
+            let live = neighborhood.ring().iter().filter(|&&at| square & Table::bit(at) != 0);
+            live.map(|&at| Table::bit(turn.apply(at))).sum::<u16>() | square & Table::CENTER
+        };
+        let by_symmetry = |square| rule.symmetries().iter().map(|&turn| image(square, turn)).fold(511, u16::min);
+        let by_count = |square: u16| {
+            let count = (square & neighborhood.square()).count_ones() as usize;
+            neighborhood.ring()[..count].iter().map(|&at| Table::bit(at)).sum::<u16>() | square & Table::CENTER
+        };
+        let classes = |leader: &dyn Fn(u16) -> u16| Classes {
+            leaders: (0..512).map(leader).collect(),
+            names: HashMap::default(),
+        };
+        let mut living = Squares::default();
+        (0..512).filter(|&square| table.lives(square)).for_each(|square| insert(&mut living, square));
+        Some(RuleRange { rule: rule.clone(), living, by_symmetry: classes(&by_symmetry), by_count: classes(&by_count) })
+    }
+
+    /// Adds to `used` the squares that decide the generation after `cells`, which are in reading order.
+    pub fn scan(&self, cells: &[Cell], generation: u64, used: &mut Squares) {
+        let inverse = match self.rule.background() {
+            Background::Alive => 511,
+            Background::Strobing if generation % 2 == 1 => 511,
+            _ => 0,
+        };
+        insert(used, inverse);
+        let (mut start, mut y) = (0, i64::MIN);
+        while let Some(&(next, _)) = cells.get(start) {
+            y = (y + 1).max(next.y - 1);
+            let mut rest = &cells[start..];
+            let rows = [y - 1, y, y + 1].map(|y| {
+                let row;
+                (row, rest) = rest.split_at(rest.iter().take_while(|(at, _)| at.y == y).count());
+                row
+            });
+            start += rows[0].len();
+            slide(rows, |square| insert(used, square ^ inverse));
+        }
+    }
+
+    /// Fills in the record, given all the squares that a period uses.
+    pub fn report(&mut self, used: &Squares, record: &mut Classification) {
+        [record.min_rule, record.max_rule] = self.by_symmetry.range(used, &self.living, &self.rule);
+        [record.min_totalistic_rule, record.max_totalistic_rule] =
+            self.by_count.range(used, &self.living, &self.rule);
+    }
+}
+
+impl Classes {
+    /// The ends of the range, unless some class would have to go both ways.
+    fn range(&mut self, used: &Squares, living: &Squares, rule: &Rule) -> [Option<String>; 2] {
+        let (mut needed, mut barred) = (Squares::default(), Squares::default());
+        for (word, &bits) in (0..).zip(used) {
+            for square in cellarium_core::pattern::set_bits(bits).map(|bit| 64 * word + bit as u16) {
+                let set = if contains(living, square) { &mut needed } else { &mut barred };
+                insert(set, self.leaders[usize::from(square)]);
+            }
+        }
+        if needed.iter().zip(barred).any(|(needed, barred)| needed & barred != 0) {
+            return [None, None];
+        }
+        if self.names.len() >= MAX_NAMES {
+            self.names.clear();
+        }
+        [needed, barred.map(|word| !word)].map(|classes| {
+            let name = || {
+                let table = Table::from_fn(|square| contains(&classes, self.leaders[usize::from(square)]));
+                named(table, rule.states(), rule.lattice()).ok().map(|rule| rule.name().into())
+            };
+            self.names.entry(classes).or_insert_with(name).clone()
+        })
+    }
+}
+
+/// Visits each square along three rows that holds a cell, unless its center is decaying.
+fn slide(mut rows: [&[Cell]; 3], mut visit: impl FnMut(u16)) {
+    let first = |rows: &[&[Cell]; 3]| rows.iter().filter_map(|row| row.first()).map(|cell| cell.0.x).min();
+    while let Some(mut x) = first(&rows) {
+        let (mut live, mut decaying) = (0, 0);
+        loop {
+            [live, decaying] = [live, decaying].map(|square: u16| square >> 1 & 0b011_011_011);
+            for (y, row) in (-1..).zip(&mut rows) {
+                if let [(at, state), rest @ ..] = *row
+                    && at.x == x
+                {
+                    *(if *state == 1 { &mut live } else { &mut decaying }) |= Table::bit(Point::new(1, y));
+                    *row = rest;
+                }
+            }
+            if live | decaying == 0 {
+                break;
+            }
+            if decaying & Table::CENTER == 0 {
+                visit(live);
+            }
+            x += 1;
+        }
+    }
+}
+
+fn insert(set: &mut Squares, square: u16) {
+    set[usize::from(square / 64)] |= 1 << (square % 64);
+}
+
+fn contains(set: &Squares, square: u16) -> bool {
+    set[usize::from(square / 64)] >> (square % 64) & 1 == 1
+}

@@ -1,0 +1,62 @@
+//! Counting the true objects in periodic parts.
+
+use std::collections::BTreeMap;
+
+use cellarium_core::{Cell, Point};
+use cellarium_engine::Error;
+use foldhash::HashMap;
+
+use crate::cycle::{Cycle, Tracer};
+use crate::separate;
+
+/// How many there are of each object, by apgcode.
+pub(crate) type Counts = BTreeMap<String, u64>;
+
+/// Names the objects in parts, and remembers those of the shapes that it has met.
+#[derive(Default)]
+pub(crate) struct Inventory {
+    known: HashMap<(Vec<Cell>, u64), Option<Vec<String>>>,
+}
+
+impl Inventory {
+    /// The objects in all `parts`, unless one of them is too large to name.
+    pub fn count(&mut self, tracer: &mut Tracer, parts: &[Cycle]) -> Result<Option<Counts>, Error> {
+        let mut counts = Counts::new();
+        for part in parts {
+            let Some(codes) = self.name(tracer, part)? else { return Ok(None) };
+            for code in codes {
+                *counts.entry(code.clone()).or_default() += 1;
+            }
+        }
+        Ok(Some(counts))
+    }
+
+    /// The apgcode of each object in `part`.
+    pub fn name(&mut self, tracer: &mut Tracer, part: &Cycle) -> Result<Option<&[String]>, Error> {
+        let cells = &part.phases[0];
+        let anchor = tracer.space.slide(cells.first().map_or(Point::ORIGIN, |cell| cell.0));
+        let shape = cells.iter().map(|&(at, state)| (at - anchor, state)).collect();
+        let key = (shape, part.generation % tracer.space.beat);
+        if !self.known.contains_key(&key) {
+            self.known.insert(key.clone(), name(tracer, part)?);
+        }
+        Ok(self.known[&key].as_deref())
+    }
+}
+
+fn name(tracer: &mut Tracer, part: &Cycle) -> Result<Option<Vec<String>>, Error> {
+    let rule = tracer.automaton().rule().clone();
+    let Cycle { period, shift, generation, .. } = *part;
+    // What reaches across a grid's edge is no object of the plane, and is not taken apart.
+    let pieces = match part.bounds().filter(|&bounds| tracer.space.is_clear(bounds)) {
+        Some(_) => separate::objects(&rule, &part.phases[0], generation, period, shift, &tracer.cancel)?,
+        None => Vec::new(),
+    };
+    if pieces.len() <= 1 {
+        return Ok(part.apgcode(&rule).map(|code| vec![code]));
+    }
+    let code = |piece: &Vec<Cell>| {
+        Ok(tracer.cycle(piece, generation, period)?.and_then(|object| object.apgcode(&rule)))
+    };
+    pieces.iter().map(code).collect()
+}

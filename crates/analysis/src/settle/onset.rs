@@ -1,0 +1,94 @@
+//! Going back to the first generation of a pattern's final behavior.
+
+use cellarium_core::{Cell, Snapshot};
+use cellarium_engine::{Error, Options};
+
+use super::{Ending, Fate, parts, recurrence};
+use crate::cycle::{Cycle, Tracer};
+use crate::meeting;
+use crate::runner::Runner;
+
+/// The age at which `start` met its fate, and what it was then. For a pattern that has not
+/// settled, that is the last that was seen of it.
+pub(crate) fn onset(
+    tracer: &mut Tracer,
+    start: &Snapshot,
+    ending: &Ending,
+    options: &Options,
+) -> Result<(u64, Snapshot), Error> {
+    let advance = |from: &Snapshot, generations: u64| {
+        let mut runner = Runner::new(from, ending.jumps, options)?;
+        runner.step(generations)?;
+        Ok(runner.snapshot())
+    };
+    let cells = |snapshot: &Snapshot| Ok::<Vec<Cell>, Error>(snapshot.pattern.cells()?.collect());
+    let (space, end) = (tracer.space, ending.age);
+    match &ending.fate {
+        Fate::Unsettled { .. } => Ok((end, ending.snapshot.clone())),
+        Fate::Periodic(motion) => {
+            // The pattern runs beside its own future of one period.
+            let both = |[now, later]: &[Snapshot; 2], by| Ok([advance(now, by)?, advance(later, by)?]);
+            let repeats = |[now, later]: &[Snapshot; 2], _| {
+                Ok(recurrence::shift(space, &now.pattern, &later.pattern).is_some())
+            };
+            let pair = [start.clone(), advance(start, motion.period)?];
+            bisect((0, pair), end, both, repeats).map(|(age, [now, _])| (age, now))
+        }
+        Fate::Linear(diagram) => {
+            let generation = u64::from(ending.snapshot.generation.bit(0));
+            let fits = |now: &Snapshot, age| diagram.foretells(tracer, generation, &cells(now)?, end - age);
+            bisect((0, start.clone()), end, advance, fits)
+        }
+        Fate::Parts(parts) => {
+            let is_apart = |now: &Snapshot, age: u64| {
+                let expected = parts::together(parts, age as i64 - end as i64);
+                Ok(now.pattern.population() == expected.len().into() && cells(now)? == expected)
+            };
+            let mut first = bisect((0, start.clone()), end, advance, is_apart)?;
+            // Parts may brush past each other and make sparks that leave no trace.
+            let (mut age, mut now) = first.clone();
+            for time in contact_times(tracer, parts, end - age)? {
+                let after = end.saturating_add_signed(time + 1);
+                if after > age {
+                    (age, now) = (after, advance(&now, after - age)?);
+                    while !is_apart(&now, age)? {
+                        (age, now) = (age + 1, advance(&now, 1)?);
+                        first = (age, now.clone());
+                    }
+                }
+            }
+            Ok(first)
+        }
+    }
+}
+
+/// The times, in the last `span` generations before their first phases, at which parts touched.
+fn contact_times(tracer: &Tracer, parts: &[Cycle], span: u64) -> Result<Vec<i64>, Error> {
+    let mut times = Vec::new();
+    let past = -(span as i64)..0;
+    meeting::contacts(parts, tracer.space, &past, &tracer.cancel, |_, _, when| times.extend(when))?;
+    times.sort_unstable();
+    Ok(times)
+}
+
+/// The first age from which a run `holds`, given that it does at `end`, and its state there.
+fn bisect<S>(
+    (mut early, mut state): (u64, S),
+    mut end: u64,
+    advance: impl Fn(&S, u64) -> Result<S, Error>,
+    mut holds: impl FnMut(&S, u64) -> Result<bool, Error>,
+) -> Result<(u64, S), Error> {
+    if holds(&state, early)? {
+        return Ok((early, state));
+    }
+    while early + 1 < end {
+        let middle = early.midpoint(end);
+        let probe = advance(&state, middle - early)?;
+        if holds(&probe, middle)? {
+            end = middle;
+        } else {
+            (early, state) = (middle, probe);
+        }
+    }
+    Ok((early + 1, advance(&state, 1)?))
+}

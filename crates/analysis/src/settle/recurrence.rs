@@ -1,0 +1,76 @@
+//! Noticing that the whole pattern has come back, and proving it.
+
+use std::hash::{BuildHasher, Hash};
+
+use cellarium_core::{BigInt, Cell, Pattern, Point};
+use cellarium_engine::{Error};
+use foldhash::HashMap;
+use foldhash::quality::FixedState;
+
+use crate::cycle::Motion;
+use crate::runner::Runner;
+use crate::space::Space;
+
+/// When each of some generations was last seen, by a hash that ignores slides.
+pub(super) struct Sightings {
+    space: Space,
+    ages: HashMap<u64, u64>,
+}
+
+impl Sightings {
+    pub fn new(space: Space) -> Sightings {
+        Sightings { space, ages: HashMap::default() }
+    }
+
+    /// Notes a pattern by its cells, in any order, and says how long ago one like it was noted.
+    pub fn note_cells(&mut self, cells: &[Cell], age: u64) -> Option<u64> {
+        let least = cells.iter().map(|cell| cell.0).min().unwrap_or_default();
+        let (anchor, hasher) = (self.space.slide(least), FixedState::default());
+        let hash = |&(at, state): &Cell| hasher.hash_one((at - anchor, state));
+        self.note(cells.iter().map(hash).fold(0, u64::wrapping_add), age)
+    }
+
+    /// The same for a pattern that is too large to list.
+    pub fn note_tree(&mut self, pattern: &Pattern, age: u64) -> Option<u64> {
+        let size = self.space.size;
+        let place = pattern.bounds().map(|at| (size.width.map(|_| at.x), size.height.map(|_| at.y)));
+        self.note((place, pattern.fingerprint()), age)
+    }
+
+    fn note(&mut self, likeness: impl Hash, age: u64) -> Option<u64> {
+        let hash = FixedState::default().hash_one((likeness, age % self.space.beat));
+        self.ages.insert(hash, age).map(|then| age - then).filter(|&span| span > 0)
+    }
+}
+
+/// The pattern's least period, if that divides `span`. Otherwise the runner ends `span` further on.
+pub(super) fn prove(runner: &mut Runner, space: Space, span: u64) -> Result<Option<Motion>, Error> {
+    let (start, mut age) = (runner.pattern(), 0);
+    for period in divisors(span).into_iter().filter(|period| period.is_multiple_of(space.beat)) {
+        runner.step(period - age)?;
+        age = period;
+        if let Some(shift) = shift(space, &start, &runner.pattern()) {
+            return Ok(Some(Motion { period, shift }));
+        }
+    }
+    Ok(None)
+}
+
+/// The slide that takes `earlier` to `later`, if there is one.
+pub(super) fn shift(space: Space, earlier: &Pattern, later: &Pattern) -> Option<Point> {
+    let (Some(from), Some(to)) = (earlier.bounds(), later.bounds()) else {
+        return (earlier.is_empty() && later.is_empty()).then_some(Point::ORIGIN);
+    };
+    let word = |difference: BigInt| i64::try_from(difference).ok();
+    let shift = space.slide(Point::new(word(to.x - from.x)?, word(to.y - from.y)?));
+    (earlier.shift(shift.x, shift.y) == *later).then_some(shift)
+}
+
+/// The numbers that divide `number`, from 1 up.
+pub(super) fn divisors(number: u64) -> Vec<u64> {
+    let small = (1..=number.isqrt()).filter(|&divisor| number.is_multiple_of(divisor));
+    let mut all: Vec<u64> = small.flat_map(|divisor| [divisor, number / divisor]).collect();
+    all.sort_unstable();
+    all.dedup();
+    all
+}

@@ -1,0 +1,163 @@
+//! What the trails of a linear diagram are made of, and which of their ends makes them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use cellarium_core::{Cell, Point, Rect};
+use cellarium_engine::Error;
+
+use super::linear::Map;
+use super::{Counts, Inventory, recurrence};
+use crate::cycle::{Cycle, Motion, Tracer};
+use crate::separate::Clusters;
+use crate::space;
+
+/// A gun's box is measured in this many of its phases.
+const PHASES: u64 = 16;
+
+/// A gun or a puffer.
+#[derive(Debug)]
+pub(crate) struct Source {
+    /// Its own least period, which divides the diagram's, and its shift in that time.
+    pub motion: Motion,
+    /// Its cells with the start of its trails, which may be cut anywhere.
+    pub cells: Vec<Cell>,
+    /// The generation of those cells.
+    pub generation: u64,
+}
+
+impl Source {
+    /// The box around a gun in all its phases, without the ships that are leaving.
+    pub fn bounds(&self, tracer: &mut Tracer) -> Result<Option<Rect>, Error> {
+        let (mut cells, mut generation) = (self.cells.clone(), self.generation);
+        let (mut bounds, mut clusters) = (Vec::new(), Clusters::default());
+        let step = self.motion.period.div_ceil(PHASES);
+        for _ in 0..self.motion.period.min(PHASES) {
+            clusters.find(&mut cells, tracer.space.gap());
+            for cluster in clusters.iter() {
+                let motion = tracer.motion(cluster, generation, self.motion.period, 0)?;
+                if motion.is_none_or(|motion| motion.shift == Point::ORIGIN) {
+                    bounds.extend(space::bounds(cluster));
+                }
+            }
+            cells = tracer.advance(&cells, generation, step)?;
+            generation += step;
+        }
+        Ok(bounds.into_iter().reduce(Rect::union))
+    }
+}
+
+/// The sources of a diagram, and what they make in its `period`. There are none if it is not
+/// clear for every trail which end makes it.
+pub(super) fn explain(
+    tracer: &mut Tracer,
+    map: &Map,
+    [before, now, _]: [&[Cell]; 3],
+    generation: u64,
+    period: u64,
+) -> Result<(Vec<Source>, Option<Counts>), Error> {
+    let Output { objects, shifts: made } = output(tracer, before, now, generation, period)?;
+    let trails: BTreeSet<_> = map.frames.values().filter(|frames| frames.count_ones() > 1).collect();
+    let mut makers = BTreeSet::new();
+    for &frames in trails {
+        // The frames of a trail lie on a line, with those of its ends outermost.
+        let (Some(a), Some(b)) = (map.members(frames).min(), map.members(frames).max()) else { continue };
+        makers.insert(match (made.contains(&a), made.contains(&b)) {
+            (true, false) => b,
+            (false, true) => a,
+            // Ships on their way from one part of a source to another.
+            (false, false) if objects.is_some() => continue,
+            // A wick: it is not made of objects, but it stays where it is put.
+            (false, false) if a == Point::ORIGIN => b,
+            (false, false) if b == Point::ORIGIN => a,
+            _ => return Ok((Vec::new(), None)),
+        });
+    }
+    let source = |shift| source(tracer, map, now, generation, Motion { period, shift });
+    Ok((makers.into_iter().map(source).collect::<Result<_, _>>()?, objects))
+}
+
+/// The node that comes back by `lap`, with its least period.
+fn source(
+    tracer: &mut Tracer,
+    map: &Map,
+    now: &[Cell],
+    generation: u64,
+    lap: Motion,
+) -> Result<Source, Error> {
+    let is_own = |frames| map.members(frames).eq([lap.shift]);
+    let (mut later, mut age, mut motion) = (now.to_vec(), 0, lap);
+    for period in recurrence::divisors(lap.period) {
+        let laps = (lap.period / period) as i64;
+        let shift = Point::new(lap.shift.x / laps, lap.shift.y / laps);
+        if space::scale(shift, laps) != lap.shift || !period.is_multiple_of(tracer.space.beat) {
+            continue;
+        }
+        later = tracer.advance(&later, generation + age, period - age)?;
+        age = period;
+        let disturbed = map.disturbed(&later, -shift, now);
+        if !map.frames.iter().any(|(tile, &frames)| is_own(frames) && disturbed.contains(tile)) {
+            motion = Motion { period, shift };
+            break;
+        }
+    }
+    let cells = now.iter().copied().filter(|&(at, _)| is_own(map.frames_at(at))).collect();
+    Ok(Source { motion, cells, generation })
+}
+
+/// What a period adds to a pattern.
+struct Output {
+    /// The objects, if they account for all of it.
+    objects: Option<Counts>,
+    /// How far the periodic pieces of it move in a period.
+    shifts: BTreeSet<Point>,
+}
+
+/// Compares the clusters of two snapshots by shape. Sources and the ends of trails are the same
+/// in both and cancel. Of the rest, what is not periodic is cut into tighter clusters and compared again.
+fn output(
+    tracer: &mut Tracer,
+    before: &[Cell],
+    now: &[Cell],
+    generation: u64,
+    period: u64,
+) -> Result<Output, Error> {
+    let mut surplus = BTreeMap::from([(before.to_vec(), -1), (now.to_vec(), 1)]);
+    let mut periodic: Vec<(Cycle, i64)> = Vec::new();
+    let mut clusters = Clusters::default();
+    for gap in [4, 3, 2, 1].map(|ranges| ranges * tracer.space.range) {
+        for (mut cells, count) in std::mem::take(&mut surplus) {
+            clusters.find(&mut cells, gap);
+            for cluster in clusters.iter() {
+                let anchor = tracer.space.slide(cluster[0].0);
+                let shape = cluster.iter().map(|&(at, state)| (at - anchor, state)).collect();
+                *surplus.entry(shape).or_default() += count;
+            }
+        }
+        for (shape, count) in std::mem::take(&mut surplus).into_iter().filter(|&(_, count)| count != 0) {
+            match tracer.cycle(&shape, generation, period)? {
+                Some(cycle) if period.is_multiple_of(cycle.period) => periodic.push((cycle, count)),
+                _ => _ = surplus.insert(shape, count),
+            }
+        }
+    }
+
+    let (mut inventory, mut is_whole) = (Inventory::default(), surplus.is_empty());
+    let mut gains: BTreeMap<(String, Point), i64> = BTreeMap::new();
+    for (cycle, count) in &periodic {
+        let codes = inventory.name(tracer, cycle)?;
+        is_whole &= codes.is_some();
+        let shift = space::scale(cycle.shift, (period / cycle.period) as i64);
+        for code in codes.unwrap_or_default() {
+            *gains.entry((code.clone(), shift)).or_default() += count;
+        }
+    }
+    let (mut objects, mut shifts) = (Counts::new(), BTreeSet::new());
+    for ((code, shift), gain) in gains {
+        is_whole &= gain >= 0;
+        if gain > 0 {
+            shifts.insert(shift);
+            *objects.entry(code).or_default() += gain as u64;
+        }
+    }
+    Ok(Output { objects: is_whole.then_some(objects), shifts })
+}

@@ -1,0 +1,88 @@
+//! What an automaton's grid and background mean for the question "is this the same again?".
+
+use cellarium_core::topology::Size;
+use cellarium_core::{Automaton, Cell, Point, Rect};
+
+/// The freedoms of a pattern. It can slide along infinite axes only, and under a strobing
+/// background it is the same again only after an even number of generations.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Space {
+    pub size: Size,
+    /// How far a cell's influence reaches in one generation.
+    pub range: i64,
+    /// Every period is a multiple of this.
+    pub beat: u64,
+    /// Whether an empty grid comes to life.
+    pub fills: bool,
+}
+
+impl Space {
+    pub fn of(automaton: &Automaton) -> Space {
+        let rule = automaton.rule();
+        Space {
+            size: automaton.topology().size(),
+            range: rule.range().into(),
+            beat: rule.phases().len() as u64,
+            fills: rule.fills_space(),
+        }
+    }
+
+    /// Cells that are further apart than this have no neighbor in common.
+    pub fn gap(self) -> i64 {
+        2 * self.range
+    }
+
+    /// `offset` without its part along finite axes.
+    pub fn slide(self, offset: Point) -> Point {
+        let free = |side: Option<u32>, value: i64| if side.is_none() { value } else { 0 };
+        Point::new(free(self.size.width, offset.x), free(self.size.height, offset.y))
+    }
+
+    /// The slide that takes `earlier` to `later`, if there is one. Both are in reading order.
+    pub fn shift(self, earlier: &[Cell], later: &[Cell]) -> Option<Point> {
+        let first = earlier.first().zip(later.first());
+        let shift = first.map_or(Point::ORIGIN, |(from, to)| self.slide(to.0 - from.0));
+        let moved = earlier.iter().map(|&(at, state)| (at + shift, state));
+        (earlier.len() == later.len() && moved.eq(later.iter().copied())).then_some(shift)
+    }
+
+    /// Whether cells that stay within `bounds` behave as they would on the infinite plane.
+    pub fn is_clear(self, bounds: Rect) -> bool {
+        let reach = bounds.grow(self.range);
+        self.size.is_unbounded() || !self.fills && self.size.rect().union(reach) == self.size.rect()
+    }
+}
+
+/// The smallest rectangle that holds `cells`, which are in reading order.
+pub(crate) fn bounds(cells: &[Cell]) -> Option<Rect> {
+    let (top, bottom) = (cells.first()?.0.y, cells.last()?.0.y);
+    let widen = |(left, right): (i64, i64), &(at, _): &Cell| (left.min(at.x), right.max(at.x));
+    let (left, right) = cells.iter().fold((i64::MAX, i64::MIN), widen);
+    Some(Rect::new(left, top, right - left + 1, bottom - top + 1))
+}
+
+/// The cells in the rows from `top` to `bottom`, of a list in reading order.
+pub(crate) fn rows(cells: &[Cell], top: i64, bottom: i64) -> &[Cell] {
+    let below = &cells[cells.partition_point(|(at, _)| at.y < top)..];
+    &below[..below.partition_point(|(at, _)| at.y <= bottom)]
+}
+
+/// Visits, in reading order, each place where `later` differs from `earlier` moved by `shift`,
+/// with its state in `later`. Both are in reading order.
+pub(crate) fn changes(earlier: &[Cell], shift: Point, later: &[Cell], mut visit: impl FnMut(Cell)) {
+    let mut earlier = earlier.iter().map(|&(at, state)| (at + shift, state)).peekable();
+    for &cell in later {
+        while let Some((at, _)) = earlier.next_if(|old| old.0 < cell.0) {
+            visit((at, 0));
+        }
+        if earlier.next_if(|old| old.0 == cell.0) != Some(cell) {
+            visit(cell);
+        }
+    }
+    earlier.for_each(|(at, _)| visit((at, 0)));
+}
+
+/// `offset`, `times` over.
+pub(crate) fn scale(offset: Point, times: i64) -> Point {
+    Point::new(offset.x * times, offset.y * times)
+}
