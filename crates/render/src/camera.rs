@@ -86,11 +86,10 @@ impl Lens {
     /// The width and height in pixels that `area` needs.
     pub(crate) fn measure(self, area: &Area) -> (BigInt, BigInt) {
         let (wider, taller) = match (self.zoom.level(), self.lattice) {
-            
             // The tips of hexagons reach into the rows above and below.
             (0, Lattice::Hex) => (1, self.row_pixels() / 3 + 1),
             (0, _) => (0, 0),
-_ => (2, 2),
+            _ => (2, 2),
         };
         (self.across(&area.width()) + wider, self.down(&area.height()) + taller)
     }
@@ -98,9 +97,8 @@ _ => (2, 2),
     /// The pixels from one row to the next. Rounding makes every hexagon the same pixels.
     pub(crate) fn row_pixels(self) -> u32 {
         match self.lattice {
-            
             Lattice::Hex => (f64::from(self.zoom.pixels()) * 0.75f64.sqrt()).round() as u32,
-_ => self.zoom.pixels(),
+            _ => self.zoom.pixels(),
         }
     }
 

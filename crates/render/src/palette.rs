@@ -120,7 +120,8 @@ impl Palette {
 
     /// Whether an ink stands for cells, and not for the background, the grid or what lies beyond.
     pub fn is_cell(&self, ink: Ink) -> bool {
-        let is_blank_edge = self.edges.iter().any(|edges| edges.first().is_some_and(|blank| blank.contains(&ink)));
+        let is_blank_edge =
+            self.edges.iter().any(|edges| edges.first().is_some_and(|blank| blank.contains(&ink)));
         ink != 0 && ink != self.grid && ink != self.outside && !is_blank_edge
     }
 

@@ -33,7 +33,7 @@ impl Field {
         pixels.resize(self.size.width as usize * self.size.height as usize, 0);
         match self.lens.lattice {
             Lattice::Hex => hex::paint(self, palette, pixels),
-_ => square::paint(self, palette, pixels),
+            _ => square::paint(self, palette, pixels),
         }
     }
 }

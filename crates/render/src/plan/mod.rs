@@ -233,10 +233,11 @@ impl Planner<'_> {
     fn action(&self, behavior: &Behavior, timing: &Timing) -> Result<Area, Error> {
         let within = match behavior {
             Behavior::Settles { action: Some(ash), .. } => {
- let ends = behavior::hull(ash, &self.first.pattern.bounds().unwrap_or(ash.clone()));
- ends.map(|ends| surroundings(&ends))
- }
- _ => None, };
+                let ends = behavior::hull(ash, &self.first.pattern.bounds().unwrap_or(ash.clone()));
+                ends.map(|ends| surroundings(&ends))
+            }
+            _ => None,
+        };
         let area = framing::survey(&self.first, timing, within.as_ref(), None, self.means)?;
         Ok(area.grow(&framing::margin(&area, self.options)))
     }

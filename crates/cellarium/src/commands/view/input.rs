@@ -46,7 +46,9 @@ impl Viewer {
                 self.message = None;
                 self.attempt(|viewer| viewer.press(key));
             }
-            Event::Mouse(mouse) if self.question.is_none() => self.attempt(|viewer| viewer.point(mouse)),
+            Event::Mouse(mouse) if self.question.is_none() => {
+                self.attempt(|viewer| viewer.point(mouse))
+            }
             _ => {}
         }
     }
@@ -119,7 +121,9 @@ impl Viewer {
         match (&question, key.code) {
             (Question::Overwrite(path), _) if agrees => self.save(path)?,
             (Question::Discard(status), _) if agrees => self.exit = Some(*status),
-            (Question::Discard(_), KeyCode::Char('s')) => self.ask(Question::Save, self.saved_name()),
+            (Question::Discard(_), KeyCode::Char('s')) => {
+                self.ask(Question::Save, self.saved_name())
+            }
             (Question::Overwrite(_) | Question::Discard(_), _) | (_, KeyCode::Esc) => {}
             (_, KeyCode::Enter) if answer.trim().is_empty() => {}
             (Question::Rule, KeyCode::Enter) => self.change_rule(answer.trim())?,
@@ -152,7 +156,9 @@ impl Viewer {
                     _ => self.stroke = Some((pixel, self.pen)),
                 }
             }
-            MouseEventKind::Drag(MouseButton::Left) if is_on_picture => self.continue_stroke(pixel)?,
+            MouseEventKind::Drag(MouseButton::Left) if is_on_picture => {
+                self.continue_stroke(pixel)?
+            }
             MouseEventKind::Drag(MouseButton::Right | MouseButton::Middle) => {
                 if let Some((from, state)) = self.stroke {
                     self.pan(from - pixel);

@@ -80,7 +80,8 @@ pub fn run(args: Args) -> Outcome {
         session.0.draw(|frame| screen::draw(frame, &mut viewer, depth))?;
         while events.is_empty() && !(viewer.is_playing && Instant::now() >= due) {
             signals::cancel().check().map_err(|_| Failure::Status(130))?;
-            let wait = if viewer.is_playing { due.saturating_duration_since(Instant::now()) } else { NAP };
+            let wait =
+                if viewer.is_playing { due.saturating_duration_since(Instant::now()) } else { NAP };
             gather(wait.min(NAP), &mut events)?;
         }
         gather(Duration::ZERO, &mut events)?;
@@ -89,17 +90,17 @@ pub fn run(args: Args) -> Outcome {
             due = Instant::now() + viewer.interval();
         }
         let began = Instant::now();
- events = attended(&stop, || {
+        events = attended(&stop, || {
             if ticks {
                 viewer.attempt(Viewer::step);
             }
             events.into_iter().for_each(|event| viewer.handle(event));
         });
         if began.elapsed() >= PATIENCE {
- // The notice was written behind the screen buffer's back.
- session.0.resize(session.0.size()?.into())?;
- }
- match viewer.exit.or(signals::interrupted_status()) {
+            // The notice was written behind the screen buffer's back.
+            session.0.resize(session.0.size()?.into())?;
+        }
+        match viewer.exit.or(signals::interrupted_status()) {
             Some(0) => return Ok(()),
             Some(status) => return Err(Failure::Status(status)),
             None => {}
@@ -125,13 +126,19 @@ fn attended(stop: &Cancel, work: impl FnOnce()) -> VecDeque<Event> {
         let (mut events, mut wait) = (VecDeque::new(), PATIENCE);
         while finished.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
             if wait == PATIENCE {
-                
-                let _ = execute!(io::stdout(), cursor::MoveTo(0, 0), Print(" working; any key stops it "));
-                
+                let _ = execute!(
+                    io::stdout(),
+                    cursor::MoveTo(0, 0),
+                    Print(" working; any key stops it ")
+                );
+
                 wait = NAP / 4;
             }
             let is_gone = gather(Duration::ZERO, &mut events).is_err();
-            if is_gone || events.iter().any(Event::is_key_press) || signals::cancel().check().is_err() {
+            if is_gone
+                || events.iter().any(Event::is_key_press)
+                || signals::cancel().check().is_err()
+            {
                 stop.request();
             }
         }

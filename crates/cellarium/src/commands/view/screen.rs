@@ -61,7 +61,8 @@ pub fn draw(frame: &mut Frame, viewer: &mut Viewer, depth: Depth) {
     // A tiny terminal gives up the status line first, and keeps the line that asks questions.
     let rows = frame.area().height;
     let lines = [4, 1].map(|least| Constraint::Length((rows >= least).into()));
-    let [picture, status, bottom] = Layout::vertical([Constraint::Fill(1), lines[0], lines[1]]).areas(frame.area());
+    let [picture, status, bottom] =
+        Layout::vertical([Constraint::Fill(1), lines[0], lines[1]]).areas(frame.area());
     if !picture.is_empty() {
         draw_picture(frame, picture, viewer, depth);
     }
@@ -85,8 +86,13 @@ fn draw_picture(frame: &mut Frame, place: Rect, viewer: &mut Viewer, depth: Dept
             let ink = pixels[y * usize::from(place.width) + x];
             let is_hidden = depth == Depth::None && !palette.is_cell(ink);
             let color = if is_hidden { background } else { palette.color(ink).0 };
-            let is_cursor = cursor.is_some_and(|cursor| cursor.contains(Point::new(x as i64, y as i64)));
-            if is_cursor { [0, 1, 2].map(|channel| color[channel].midpoint(CURSOR[channel])) } else { color }
+            let is_cursor =
+                cursor.is_some_and(|cursor| cursor.contains(Point::new(x as i64, y as i64)));
+            if is_cursor {
+                [0, 1, 2].map(|channel| color[channel].midpoint(CURSOR[channel]))
+            } else {
+                color
+            }
         });
         // The glyph covers the cells, so that the picture survives without colors.
         let (glyph, fore, back) = match (upper == background, lower == background) {
@@ -95,7 +101,10 @@ fn draw_picture(frame: &mut Frame, place: Rect, viewer: &mut Viewer, depth: Dept
             (false, false) if upper == lower => ('█', upper, upper),
             (false, _) => ('▀', upper, lower),
         };
-        frame.buffer_mut()[position].set_char(glyph).set_fg(depth.color(fore)).set_bg(depth.color(back));
+        frame.buffer_mut()[position]
+            .set_char(glyph)
+            .set_fg(depth.color(fore))
+            .set_bg(depth.color(back));
     }
     if let Some(cursor) = cursor.and_then(|cursor| cursor.intersection(viewer.camera.picture())) {
         frame.set_cursor_position((cursor.x as u16, cursor.y as u16 / 2));
@@ -108,11 +117,17 @@ fn status_line(viewer: &Viewer, depth: Depth) -> Line<'static> {
     let population = world.population();
     let mut spans = vec![
         Span::raw(if viewer.is_playing { " playing " } else { " paused " }).reversed(),
-        Span::raw(format!(" gen {}  pop {}", count(&world.generation()), count(&population))).bold(),
+        Span::raw(format!(" gen {}  pop {}", count(&world.generation()), count(&population)))
+            .bold(),
     ];
     if (3..=SCORED_STATES).contains(&states) && population <= SCORED_CELLS.into() {
         let mut scores = [0; SCORED_STATES];
-        world.pattern().cells().into_iter().flatten().for_each(|(_, state)| scores[usize::from(state)] += 1);
+        world
+            .pattern()
+            .cells()
+            .into_iter()
+            .flatten()
+            .for_each(|(_, state)| scores[usize::from(state)] += 1);
         for (state, score) in (1..).zip(&scores[1..states]) {
             spans.extend([" ".into(), swatch(state), format!("{state}:{score}").into()]);
         }
@@ -162,7 +177,8 @@ fn draw_help(frame: &mut Frame) {
         [Span::raw(format!(" {key:7}")).bold(), Span::raw(format!("{effect:0$}", HELP_COLUMN - 8))]
     };
     let line = |row| KEYS.iter().skip(row).step_by(rows).flat_map(entry).collect::<Line>();
-    let [width, height] = [columns * HELP_COLUMN, rows].map(|side| Constraint::Length(side as u16 + 2));
+    let [width, height] =
+        [columns * HELP_COLUMN, rows].map(|side| Constraint::Length(side as u16 + 2));
     let place = frame.area().centered(width, height);
     let page = Paragraph::new((0..rows).map(line).collect::<Vec<_>>()).style(Style::reset());
     frame.render_widget(Clear, place);

@@ -4,7 +4,9 @@ use cellarium_core::{Pattern, Point, Snapshot};
 use cellarium_notation::{Library, Overrides};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
-use ratatui::crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use ratatui::crossterm::event::{
+    Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
 
 use super::screen::{self, Depth};
 use super::viewer::Viewer;
@@ -18,10 +20,15 @@ impl Seat {
     fn new(pattern: Option<&str>, rule: &str) -> Seat {
         let library = Library::default();
         let document = match pattern {
-            Some(pattern) => library.load(pattern, &Overrides::new(Some(rule.into()), None)).unwrap(),
-            None => Snapshot::new(library.automaton(rule, None).unwrap(), Pattern::default()).into(),
+            Some(pattern) => {
+                library.load(pattern, &Overrides::new(Some(rule.into()), None)).unwrap()
+            }
+            None => {
+                Snapshot::new(library.automaton(rule, None).unwrap(), Pattern::default()).into()
+            }
         };
-        let viewer = Viewer::new(document, library, Default::default(), Default::default()).unwrap();
+        let viewer =
+            Viewer::new(document, library, Default::default(), Default::default()).unwrap();
         let mut seat = Seat { viewer, terminal: Terminal::new(TestBackend::new(80, 24)).unwrap() };
         seat.screen();
         seat
@@ -44,7 +51,12 @@ impl Seat {
     }
 
     fn mouse(&mut self, kind: MouseEventKind, column: u16, row: u16) {
-        self.viewer.handle(Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }));
+        self.viewer.handle(Event::Mouse(MouseEvent {
+            kind,
+            column,
+            row,
+            modifiers: KeyModifiers::NONE,
+        }));
     }
 
     fn cells(&self) -> Pattern {
@@ -83,7 +95,10 @@ fn two_players_draw_with_keys_and_mouse() {
     seat.mouse(MouseEventKind::Up(MouseButton::Left), 27, 5);
     let screen = seat.screen();
     assert!(screen.contains("■1:3 ■2:4"), "{screen}");
-    assert_eq!(screen.lines().nth(5).unwrap().chars().skip(18).take(12).collect::<String>(), "  ████████  ");
+    assert_eq!(
+        screen.lines().nth(5).unwrap().chars().skip(18).take(12).collect::<String>(),
+        "  ████████  "
+    );
     let buffer = seat.terminal.backend().buffer();
     assert_ne!(buffer[(20, 5)].fg, buffer[(40, 11)].fg);
     assert_eq!(seat.cells().get(Point::ORIGIN), 1);
@@ -106,7 +121,10 @@ fn edits_are_not_lost_unasked() {
     assert!(seat.press("xq").contains("discard your edits?"));
     assert!(seat.press(&format!("n{save}")).contains("replace "));
     assert!(seat.press("nq").contains("discard your edits?"));
-    assert_eq!((seat.viewer.exit, std::fs::read_to_string(&path).unwrap()), (None, "precious".into()));
+    assert_eq!(
+        (seat.viewer.exit, std::fs::read_to_string(&path).unwrap()),
+        (None, "precious".into())
+    );
 
     seat.press(&format!("n{save}yq"));
     assert_eq!(seat.viewer.exit, Some(0));

@@ -204,7 +204,8 @@ impl Viewer {
         let zoom = self.camera.lens.zoom;
         let place = self.cursor_pixels().unwrap_or(self.camera.picture());
         let about = about.unwrap_or(middle(place));
-        self.camera.zoom_about(about, if closer { zoom.doubled().min(CLOSEST) } else { zoom.halved() });
+        self.camera
+            .zoom_about(about, if closer { zoom.doubled().min(CLOSEST) } else { zoom.halved() });
         self.align();
         self.is_fitted = false;
     }
@@ -212,7 +213,8 @@ impl Viewer {
     fn cell_at(&self, pixel: Point) -> Outcome<Point> {
         let (x, y) = self.camera.cell_at(pixel);
         let cell = Bounds { x, y, width: 1u8.into(), height: 1u8.into() }.to_rect();
-        cell.map(Rect::corner).ok_or(Failure::Error("this is too far from the origin to edit".into()))
+        cell.map(Rect::corner)
+            .ok_or(Failure::Error("this is too far from the origin to edit".into()))
     }
 
     fn area_of(&self, cell: Point) -> Area {
@@ -257,7 +259,9 @@ impl Viewer {
     /// Puts the pen's state in a cell, or takes it out if it is there. Gives the state put in.
     pub fn flip(&mut self, cell: Point) -> Outcome<State> {
         let state = if self.timeline.world.get(cell) == self.pen { 0 } else { self.pen };
-        self.automaton().check_cell(cell, state).map_err(|_| Failure::Error("that is outside the grid".into()))?;
+        self.automaton()
+            .check_cell(cell, state)
+            .map_err(|_| Failure::Error("that is outside the grid".into()))?;
         self.timeline.begin_edit();
         self.timeline.world.set(cell, state)?;
         (self.has_edits, self.is_playing) = (true, false);
@@ -277,7 +281,8 @@ impl Viewer {
         let Some((from, state)) = self.stroke else { return Ok(()) };
         let (way, steps) = (to - from, (to - from).reach() as i64);
         for step in 1..=steps {
-            let cell = self.cell_at(from + Point::new(way.x * step / steps, way.y * step / steps))?;
+            let cell =
+                self.cell_at(from + Point::new(way.x * step / steps, way.y * step / steps))?;
             if self.automaton().check_cell(cell, state).is_ok() {
                 self.timeline.world.set(cell, state)?;
             }
@@ -289,12 +294,17 @@ impl Viewer {
     /// Puts a soup of the pen's state on the part of the grid in view, or in the middle of the view.
     pub fn fill_randomly(&mut self) -> Outcome {
         let (picture, grid) = (self.camera.picture(), self.automaton().topology().size());
-        let part = if grid.is_finite() { picture } else { picture.grow(-picture.height.min(picture.width) / 4) };
+        let part = if grid.is_finite() {
+            picture
+        } else {
+            picture.grow(-picture.height.min(picture.width) / 4)
+        };
         let corners = [part.corner(), Point::new(part.right() - 1, part.bottom() - 1)];
         let center = self.cell_at(middle(picture))?;
         let most = Rect::new(center.x, center.y, 0, 0).grow(MAX_FILL / 2);
         let seen = Rect::around([self.cell_at(corners[0])?, self.cell_at(corners[1])?]);
-        let Some(rect) = seen.and_then(|seen| seen.intersection(most)?.intersection(grid.rect())) else {
+        let Some(rect) = seen.and_then(|seen| seen.intersection(most)?.intersection(grid.rect()))
+        else {
             return Err(Failure::Error("none of the grid is in view".into()));
         };
         let seed = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
@@ -310,7 +320,8 @@ impl Viewer {
 
     /// Changes the rule, and the grid too if `text` has a suffix. States that it lacks become 1.
     pub fn change_rule(&mut self, text: &str) -> Outcome {
-        let named = self.library.automaton(text, None).map_err(|error| Failure::Error(error.summary()))?;
+        let named =
+            self.library.automaton(text, None).map_err(|error| Failure::Error(error.summary()))?;
         let keeps_grid = named.topology().size().is_unbounded() && !text.contains(':');
         let grid = if keeps_grid { self.automaton() } else { &named }.topology().clone();
         let states = named.rule().states();
@@ -344,8 +355,14 @@ impl Viewer {
         let found = classify(&self.timeline.world.snapshot(), &options, &self.timeline.engine)?;
         let facts = [
             Some(found.kind.to_string().replace('_', " ")),
-            found.onset.filter(|&onset| onset > 0).map(|onset| format!("after {} generations", count(&onset.into()))),
-            found.period.filter(|period| *period > 1.into()).map(|period| format!("period {period}")),
+            found
+                .onset
+                .filter(|&onset| onset > 0)
+                .map(|onset| format!("after {} generations", count(&onset.into()))),
+            found
+                .period
+                .filter(|period| *period > 1.into())
+                .map(|period| format!("period {period}")),
             found.speed,
             found.apgcode,
             found.detail,
