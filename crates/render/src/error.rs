@@ -2,6 +2,7 @@
 
 use std::io;
 
+use cellarium_analysis::classify;
 use cellarium_core::{Canceled, Misfit};
 
 /// Why a picture could not be made. The file that it was meant for is as it was.
@@ -22,6 +23,15 @@ pub enum Error {
 impl From<Canceled> for Error {
     fn from(canceled: Canceled) -> Error {
         Error::Engine(canceled.into())
+    }
+}
+
+impl From<classify::Error> for Error {
+    fn from(error: classify::Error) -> Error {
+        match error {
+            classify::Error::Engine(error) => Error::Engine(error),
+            other => Error::Request(other.to_string()),
+        }
     }
 }
 
