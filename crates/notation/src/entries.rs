@@ -55,7 +55,7 @@ pub struct Entries<'a> {
 
 impl<'a> Entries<'a> {
     /// Reads `source`, which errors call `origin`. Its rules are looked for in `folder` first.
-    pub fn new(source: impl Read + 'a, origin: &str, folder: Option<&Path>) -> Entries<'a> {
+    pub fn new(source: impl Read + Send + 'a, origin: &str, folder: Option<&Path>) -> Entries<'a> {
         let (origin, folder) = (origin.into(), folder.map(Arc::from));
         let entry = Entry { text: Vec::new(), origin, folder, line: 1, is_whole_file: true };
         let lines = Some(Lines::new(Box::new(source), MAX_PATTERN_BYTES));
@@ -133,7 +133,7 @@ impl Iterator for Entries<'_> {
 }
 
 /// The whole of a small file as clean text.
-pub(crate) fn read_text(source: impl Read, limit: usize) -> Result<Vec<u8>> {
+pub(crate) fn read_text(source: impl Read + Send, limit: usize) -> Result<Vec<u8>> {
     let (mut lines, mut text) = (Lines::new(Box::new(source), limit)?, Vec::new());
     while let Some(line) = lines.next(text.len())? {
         text.extend_from_slice(line);

@@ -50,7 +50,7 @@ impl Library {
     pub fn load(&self, pattern: impl AsRef<OsStr>, overrides: &Overrides) -> Result<Document> {
         let (path, text) = (Path::new(&pattern), pattern.as_ref().to_string_lossy());
         if text == "-" {
-            return self.first(Entries::new(io::stdin().lock(), "standard input", None), overrides);
+            return self.first(Entries::new(io::stdin(), "standard input", None), overrides);
         }
         let metadata = fs::metadata(path);
         if metadata.as_ref().is_ok_and(|metadata| !metadata.is_dir()) {

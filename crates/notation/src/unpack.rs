@@ -29,7 +29,7 @@ const STRANGERS: &[(&[u8], &str, Option<&str>)] = {
     ]
 };
 
-pub(crate) type Source<'a> = Box<dyn Read + 'a>;
+pub(crate) type Source<'a> = Box<dyn Read + Send + 'a>;
 
 /// A stream of text in UTF-8 or an 8-bit encoding.
 pub(crate) fn unpack(mut source: Source<'_>) -> Result<Source<'_>> {

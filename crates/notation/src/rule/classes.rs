@@ -22,21 +22,15 @@ const HENSEL: &[(char, u8)] = &[
 const HEX: &[(char, u8)] =
     &[('o', 0b11), ('m', 0b101), ('p', 0b1001), ('o', 0b111), ('m', 0b1011), ('p', 0b10101)];
 
-/// An arrangement of live neighbors with all its rotations and reflections.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Class {
-    pub count: usize,
-    /// `None` if the class is the only one of its count.
-    pub letter: Option<char>,
-}
-
-/// A set of classes: bit i stands for [`Classes::list`]`[i]`.
+/// A set of classes, a bit for each.
 pub(super) type ClassSet = u64;
 
-/// All the classes of a neighborhood.
+/// The arrangements of a neighborhood, each with all its rotations and reflections as one class.
 pub(super) struct Classes {
-    /// In the order that canonical names list them.
-    pub list: Vec<Class>,
+    /// The classes of each number of live neighbors.
+    pub by_count: Vec<ClassSet>,
+    /// The letter of each class, unless it is the only one of its count.
+    letters: Vec<Option<char>>,
     neighborhood: Neighborhood,
     of_square: [u8; 512],
 }
@@ -56,25 +50,27 @@ impl Classes {
 
     fn new(neighborhood: Neighborhood, letters: &[(char, u8)]) -> Classes {
         let (ring, symmetries) = (neighborhood.ring(), lattice(neighborhood).symmetries());
-        let mut classes = Classes { list: Vec::new(), neighborhood, of_square: [0; 512] };
+        let (by_count, of_square) = (Vec::new(), [0; 512]);
+        let mut classes = Classes { by_count, letters: Vec::new(), neighborhood, of_square };
         for count in 0..=ring.len() {
             let fewer = count.min(ring.len() - count);
             let flip = if fewer < count { u8::MAX >> (8 - ring.len()) } else { 0 };
-            let first = classes.list.len();
+            let first = classes.letters.len();
             for &(letter, bits) in letters.iter().filter(|l| l.1.count_ones() as usize == fewer) {
                 for symmetry in &symmetries {
                     let cells = set_bits((bits ^ flip).into()).map(|bit| ring[bit as usize]);
                     let square: u16 = cells.map(|at| Table::bit(symmetry.apply(at))).sum();
-                    classes.of_square[usize::from(square)] = classes.list.len() as u8;
+                    classes.of_square[usize::from(square)] = classes.letters.len() as u8;
                 }
-                classes.list.push(Class { count, letter: Some(letter) });
+                classes.letters.push(Some(letter));
             }
-            if classes.list.len() == first {
+            if classes.letters.len() == first {
                 let squares = classes.of_square.iter_mut().enumerate();
                 let alike = squares.filter(|(square, _)| square.count_ones() as usize == count);
                 alike.for_each(|(_, class)| *class = first as u8);
-                classes.list.push(Class { count, letter: None });
+                classes.letters.push(None);
             }
+            classes.by_count.push((1 << classes.letters.len()) - (1 << first));
         }
         classes
     }
@@ -84,27 +80,32 @@ impl Classes {
         self.of_square[usize::from(square & self.neighborhood.square())].into()
     }
 
-    /// The classes that pass a test.
-    pub fn select(&self, test: impl Fn(Class) -> bool) -> ClassSet {
-        self.list.iter().enumerate().map(|(index, &class)| u64::from(test(class)) << index).sum()
+    /// The class among `set` that has this letter, if any.
+    pub fn lettered(&self, set: ClassSet, letter: char) -> ClassSet {
+        let found = set_bits(set).find(|&index| self.letters[index as usize] == Some(letter));
+        found.map_or(0, |index| 1 << index)
     }
 
     /// The letters of a set's classes.
-    pub fn letters(&self, set: ClassSet) -> String {
-        set_bits(set).filter_map(|index| self.list[index as usize].letter).collect()
+    pub fn letters(&self, set: ClassSet) -> impl Iterator<Item = char> {
+        set_bits(set).filter_map(|index| self.letters[index as usize])
     }
 
-    /// Each count that a set has, with its letters in canonical form: `2-a`, `3`, `4ei`.
-    pub fn terms(&self, set: ClassSet) -> impl Iterator<Item = String> {
-        (0..=self.neighborhood.ring().len()).filter_map(move |count| {
-            let all = self.select(|class| class.count == count);
-            let (kept, dropped) = (self.letters(all & set), self.letters(all & !set));
-            (all & set != 0).then(|| match dropped.len() {
-                0 => count.to_string(),
-                length if length + 1 < kept.len() => format!("{count}-{dropped}"),
-                _ => format!("{count}{kept}"),
-            })
-        })
+    /// A set in canonical form, such as `2-a34ei`: with a minus only where that is shorter.
+    pub fn spell(&self, set: ClassSet) -> String {
+        let mut text = String::with_capacity(64);
+        for (digit, all) in ('0'..).zip(&self.by_count).filter(|(_, all)| *all & set != 0) {
+            let (kept, dropped) = (all & set, all & !set);
+            text.push(digit);
+            match dropped.count_ones() {
+                0 => {}
+                few if few + 1 < kept.count_ones() => {
+                    text.extend(['-'].into_iter().chain(self.letters(dropped)))
+                }
+                _ => text.extend(self.letters(kept)),
+            }
+        }
+        text
     }
 }
 

@@ -1,7 +1,7 @@
 //! Grids, as Golly's suffixes (`T30,20`) and as `--topology` spells them (`torus:30x20`).
 
 use std::num::NonZeroU32;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use cellarium_core::topology::{
     CrossSurface, KleinBottle, Plane, Seam, Size, Sphere, Torus, Twist,
@@ -20,6 +20,9 @@ use crate::syntax::{Checked, Parsed, after, bounded, signed, whole};
 /// The words of `--topology`, and the letters that Golly has for them.
 pub(crate) const WORDS: &[(&str, u8)] =
     &[("torus", b'T'), ("bounded", b'P'), ("klein", b'K'), ("cross", b'C'), ("sphere", b'S')];
+
+/// Shared, so that callers can tell by its address that the grid has not changed.
+static INFINITE: LazyLock<Arc<dyn Topology>> = LazyLock::new(|| Arc::new(Plane::INFINITE));
 
 /// A built-in grid as it was asked for.
 #[derive(Clone, Copy)]
@@ -144,6 +147,7 @@ impl<'a> Request<'a> {
         };
         let size = Size::new(width.length, height.length);
         Ok(match kind {
+            b'P' if size.is_unbounded() => INFINITE.clone(),
             b'P' => Arc::new(Plane::new(size)),
             b'T' => {
                 let shift = |side: Side| side.shift.checked_rem(side.length as i32);

@@ -29,13 +29,20 @@ impl Isotropic {
     /// The rule that does what `table` does, if there is one in this neighborhood.
     pub fn of(table: &Table, neighborhood: Neighborhood, states: usize) -> Option<Isotropic> {
         let classes = Classes::of(neighborhood);
-        let [birth, survival] = [0, Table::CENTER].map(|center| {
-            let squares = (0..512).filter(|&s| s & Table::CENTER == center && table.lives(s));
-            squares.fold(0, |set, square| set | 1 << classes.index(square))
-        });
+        // The classes seen, by the center's state now and next.
+        let mut seen: [[ClassSet; 2]; 2] = [[0; 2]; 2];
+        for square in 0..512 {
+            let (now, next) = (square & Table::CENTER != 0, table.lives(square));
+            seen[usize::from(now)][usize::from(next)] |= 1 << classes.index(square);
+        }
+        let [[stays_dead, birth], [death, survival]] = seen;
         let states = (states > 2).then_some(states);
-        Some(Isotropic { neighborhood, birth, survival, states })
-            .filter(|rule| rule.table() == *table)
+        (stays_dead & birth | death & survival == 0).then_some(Isotropic {
+            neighborhood,
+            birth,
+            survival,
+            states,
+        })
     }
 
     fn table(&self) -> Table {
@@ -46,24 +53,38 @@ impl Isotropic {
         })
     }
 
-    pub fn define(&self) -> Definition {
+    /// Whether the rule needs no letters.
+    pub fn is_totalistic(&self) -> bool {
+        let counts = &Classes::of(self.neighborhood).by_count;
+        let is_whole = |set: ClassSet| counts.iter().all(|&all| set & all == 0 || set & all == all);
+        is_whole(self.birth) && is_whole(self.survival)
+    }
+
+    pub fn name(&self) -> String {
         let classes = Classes::of(self.neighborhood);
-        let [birth, survival] =
-            [self.birth, self.survival].map(|set| classes.terms(set).collect::<String>());
-        let has_letters = [&birth, &survival].iter().any(|text| text.contains(char::is_alphabetic));
-        let (suffix, family) = match (self.neighborhood, has_letters) {
-            (Neighborhood::Moore, false) => ("", "Life-like"),
-            (Neighborhood::Moore, true) => ("", "isotropic"),
-            (Neighborhood::VonNeumann, _) => ("V", "von Neumann"),
-            (Neighborhood::Hex, false) => ("H", "hex"),
-            (Neighborhood::Hex, true) => ("H", "isotropic hex"),
+        let (birth, survival) = (classes.spell(self.birth), classes.spell(self.survival));
+        let suffix = match self.neighborhood {
+            Neighborhood::Moore => "",
+            Neighborhood::VonNeumann => "V",
+            Neighborhood::Hex => "H",
         };
-        let (name, family) = match self.states {
-            Some(states) => (format!("{survival}/{birth}/{states}{suffix}"), "Generations"),
-            None => (format!("B{birth}/S{survival}{suffix}"), family),
+        match self.states {
+            Some(states) => format!("{survival}/{birth}/{states}{suffix}"),
+            None => format!("B{birth}/S{survival}{suffix}"),
+        }
+    }
+
+    pub fn define(&self) -> Definition {
+        let family = match (self.neighborhood, self.is_totalistic()) {
+            _ if self.states.is_some() => "Generations",
+            (Neighborhood::Moore, true) => "Life-like",
+            (Neighborhood::Moore, false) => "isotropic",
+            (Neighborhood::VonNeumann, _) => "von Neumann",
+            (Neighborhood::Hex, true) => "hex",
+            (Neighborhood::Hex, false) => "isotropic hex",
         };
         Definition {
-            name,
+            name: self.name(),
             family,
             states: self.states.unwrap_or(2),
             lattice: lattice(self.neighborhood),
@@ -173,16 +194,13 @@ fn conditions(text: &[u8], neighborhood: Neighborhood) -> Checked<'_, ClassSet> 
     let (mut set, mut seen, mut seen_with_minus) = (0, 0, 0);
     for (digit, minus, letters) in whole(text, many0(term)).map_err(|fault| fault.advise(FORM))? {
         let count = usize::from(digit[0] - b'0');
-        let all = classes.select(|class| class.count == count);
-        if all == 0 {
-            return Err(too_many(digit, neighborhood));
-        }
+        let all = *classes.by_count.get(count).ok_or_else(|| too_many(digit, neighborhood))?;
         let mut named = 0;
         for letter in letters.unwrap_or_default().chunks(1) {
             let wanted = char::from(letter[0].to_ascii_lowercase());
-            let class = all & classes.select(|class| class.letter == Some(wanted));
+            let class = classes.lettered(all, wanted);
             if class == 0 {
-                let advice = match classes.letters(all).as_str() {
+                let advice = match classes.letters(all).collect::<String>().as_str() {
                     "" => format!("a count of {count} takes no letters here"),
                     known => format!("the letters for {count} are {known}"),
                 };

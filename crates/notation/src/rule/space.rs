@@ -16,12 +16,21 @@ use crate::soup::Stream;
 /// The rule that `table` gives with `states` states, under its simplest name: counts if they
 /// suffice, else letters, else `MAP`.
 pub fn named(table: Table, states: usize, lattice: Lattice) -> Result<Rule> {
-    let isotropic = isotropic(&table, states, lattice).map(|rule| rule.define());
-    let definition = isotropic.or_else(|| match lattice {
-        Lattice::Hex => map::define(table, Neighborhood::Hex, states),
-        _ => map::define(table, Neighborhood::Moore, states),
-    });
+    let definition = isotropic(&table, states, lattice).map(|rule| rule.define());
+    let definition = definition.or_else(|| as_map(table, states, lattice));
     build(definition.ok_or_else(|| Error::new("a hex rule cannot depend on NE or SW"))?)
+}
+
+/// The name that [`named`] would give, without the cost of making the rule.
+pub fn name(table: &Table, states: usize, lattice: Lattice) -> Option<String> {
+    let name = isotropic(table, states, lattice).map(|rule| rule.name());
+    name.or_else(|| Some(as_map(*table, states, lattice)?.name))
+}
+
+fn as_map(table: Table, states: usize, lattice: Lattice) -> Option<Definition> {
+    let neighborhood =
+        if lattice == Lattice::Hex { Neighborhood::Hex } else { Neighborhood::Moore };
+    map::define(table, neighborhood, states)
 }
 
 fn build(definition: Definition) -> Result<Rule> {
@@ -31,20 +40,22 @@ fn build(definition: Definition) -> Result<Rule> {
 /// `table` in the neighborhood that gives it the fewest letters.
 pub(super) fn isotropic(table: &Table, states: usize, lattice: Lattice) -> Option<Isotropic> {
     let of = |neighborhood| Isotropic::of(table, neighborhood, states);
-    match (lattice, of(Neighborhood::Moore)) {
-        (Lattice::Hex, _) => of(Neighborhood::Hex),
-        (_, Some(rule)) if is_totalistic(&rule) => Some(rule),
-        (_, moore) => of(Neighborhood::VonNeumann).or(moore),
+    if lattice == Lattice::Hex {
+        return of(Neighborhood::Hex);
     }
+    let moore = of(Neighborhood::Moore)?;
+    let cross = Neighborhood::VonNeumann.square() | Table::CENTER;
+    let ignores_corners = |square: u16| table.lives(square) == table.lives(square & cross);
+    let is_cross = !moore.is_totalistic() && (0..512).all(ignores_corners);
+    if is_cross { of(Neighborhood::VonNeumann).or(Some(moore)) } else { Some(moore) }
 }
 
 /// Birth and survival, each cut into counts or, if `by_letter`, into classes.
 fn switches(neighborhood: Neighborhood, by_letter: bool) -> Vec<[ClassSet; 2]> {
-    let classes = Classes::of(neighborhood);
-    let by_count = |count| classes.select(|class| class.count == count);
+    let counts = &Classes::of(neighborhood).by_count;
     let sets: Vec<ClassSet> = match by_letter {
-        true => (0..classes.list.len()).map(|index| 1 << index).collect(),
-        false => (0..=neighborhood.ring().len()).map(by_count).collect(),
+        true => set_bits(counts.iter().sum()).map(|index| 1 << index).collect(),
+        false => counts.clone(),
     };
     sets.iter().map(|&set| [set, 0]).chain(sets.iter().map(|&set| [0, set])).collect()
 }
@@ -55,11 +66,6 @@ fn flip(rule: Isotropic, [birth, survival]: [ClassSet; 2]) -> Isotropic {
 
 fn has_any(rule: &Isotropic, [birth, survival]: [ClassSet; 2]) -> bool {
     rule.birth & birth | rule.survival & survival != 0
-}
-
-fn is_totalistic(rule: &Isotropic) -> bool {
-    let is_whole = |switch| !has_any(rule, switch) || !has_any(&flip(*rule, switch), switch);
-    switches(rule.neighborhood, false).into_iter().all(is_whole)
 }
 
 fn transitions(rule: &Rule) -> Result<Isotropic> {
@@ -73,7 +79,7 @@ fn transitions(rule: &Rule) -> Result<Isotropic> {
 /// The rules that differ from `rule` by one count or, if it has letters, by one letter.
 pub fn neighbors(rule: &Rule) -> Result<Vec<Rule>> {
     let rule = transitions(rule)?;
-    let switches = switches(rule.neighborhood, !is_totalistic(&rule));
+    let switches = switches(rule.neighborhood, !rule.is_totalistic());
     // Only B0 with decay is no rule.
     Ok(switches.into_iter().filter_map(|switch| build(flip(rule, switch).define()).ok()).collect())
 }
@@ -106,7 +112,7 @@ impl Span {
             return Err(Error::new(format!("{from} has conditions that {to} lacks"))
                 .advise("the second rule of a range must include the first"));
         }
-        let mut free = switches(low.neighborhood, !is_totalistic(&low) || !is_totalistic(&high));
+        let mut free = switches(low.neighborhood, !low.is_totalistic() || !high.is_totalistic());
         free.retain(|&switch| has_any(&high, switch) && !has_any(&low, switch));
         Ok(Span { smallest: low, free })
     }
@@ -178,7 +184,7 @@ pub fn random(family: Family, seed: &str, index: u64) -> Rule {
             return rule.and_then(Result::ok).expect("the spans lie within the square");
         }
     };
-    let explosive = [Classes::of(neighborhood).select(|class| class.count < 2), 0];
+    let explosive = [Classes::of(neighborhood).by_count[..2].iter().sum(), 0];
     let empty = Isotropic { neighborhood, birth: 0, survival: 0, states };
     let switches = switches(neighborhood, by_letter).into_iter();
     let chosen =
