@@ -14,10 +14,10 @@ use foldhash::HashMap;
 use crate::engine::Engine;
 
 /// The shortest interval between looks.
-pub(crate) const LEAST_INTERVAL: u64 = 1024;
+pub(crate) const LEAST_INTERVAL: u64 = 960;
 
 /// Intervals are multiples of this, which keeps the phase of B0 rules and lets tiles sleep.
-const GRAIN: u64 = 8;
+const GRAIN: u64 = 24;
 
 /// Running takes at least this many times as long as looking.
 const THRIFT: u32 = 16;
@@ -68,7 +68,7 @@ impl Lookout {
         }
         if self.seen.len() >= MAX_LOOKS {
             self.seen.clear();
-            self.interval = self.interval.saturating_mul(2).min(1 << 60);
+            self.interval = self.longer();
         }
         let key = (pattern.fingerprint(), self.corner(&pattern, true));
         if let Some(then) = self.seen.insert(key, now.clone()) {
@@ -83,10 +83,14 @@ impl Lookout {
 
     fn pace(&mut self, running: Duration, looking: Duration) {
         if running < looking * THRIFT {
-            self.interval = (2 * self.interval).min(1 << 60);
+            self.interval = self.longer();
         }
         let scattered = (self.seen.len() as u64).pow(3).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
         self.next += self.interval + scattered % (self.interval / GRAIN) * GRAIN;
+    }
+
+    fn longer(&self) -> u64 {
+        (2 * self.interval).min(GRAIN << 56)
     }
 
     /// Where the pattern is along the axes that are `finite`, or along the others.

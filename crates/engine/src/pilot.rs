@@ -17,9 +17,8 @@ use crate::{EngineKind, Error, Options, Tiles};
 /// Strides start at 2 to this power, and `tiles` runs a step no longer than that unwatched.
 const FIRST_STRIDE: u64 = 5;
 
-/// Strides double until they take this long. Those of `hashlife` gain more by being long.
-const TILES_STRIDE: Duration = Duration::from_millis(20);
-const HASHLIFE_STRIDE: Duration = Duration::from_millis(400);
+/// Strides double until they take this long.
+const STRIDE_TIME: Duration = Duration::from_millis(250);
 
 /// However slow, a leap is at least 2 to minus this power of the generations run so far.
 const LEAST_SHARE: u64 = 4;
@@ -174,7 +173,9 @@ impl Pilot {
 
     /// Runs at most `most` generations of the `expected`, and decides what runs the next ones.
     fn stride(&mut self, most: BigUint, expected: f64) -> Result<(), Error> {
-        let full = BigUint::from(1u8) << self.stride;
+        // Tiles take passes of three or four generations, and a short one at the end wakes them all.
+        let quarters = if let Runner::Tiles(_) = self.runner { 3u8 } else { 4 };
+        let full = BigUint::from(quarters) << (self.stride - 2);
         let mut length = most.min(full.clone());
         let started = Instant::now();
         let lengthen = if let Runner::Hashlife(_) = self.runner {
@@ -191,7 +192,7 @@ impl Pilot {
                 self.start_hashlife(&self.snapshot());
                 return Ok(());
             }
-            started.elapsed() < TILES_STRIDE
+            started.elapsed() < STRIDE_TIME
         };
         self.stride += u64::from(lengthen && length == full);
         Ok(())
@@ -221,7 +222,7 @@ impl Pilot {
                     .as_mut()
                     .is_none_or(|race| race.hashlife_ran(generations, time.as_secs_f64()));
                 Ok(fair
-                    && (time < HASHLIFE_STRIDE
+                    && (time < STRIDE_TIME
                         || self.stride + LEAST_SHARE < hashlife.leapt().bits()))
             }
         }
