@@ -2,19 +2,21 @@
 //!
 //! A command takes a group with `#[command(flatten)]`.
 
+use std::ffi::OsStr;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use cellarium_core::{BigUint, Integer};
+use cellarium_core::{Automaton, BigUint, Integer};
 use cellarium_engine::{EngineKind, Memory};
 use cellarium_notation::records::{Format, Records};
+use cellarium_notation::{Document, Library, Overrides};
 use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
 use crate::failure::Outcome;
 use crate::signals;
-use crate::terminal::Stdout;
+use crate::terminal::{self, Stdout};
 
 /// The most threads that `--threads` may ask for.
 const MAX_THREADS: i64 = 1024;
@@ -29,6 +31,13 @@ pub struct PathArgs {
     /// Look for rules and plugins here, before CELLARIUM_PATH and the built-ins
     #[arg(long = "path", id = "path", value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub folders: Vec<PathBuf>,
+}
+
+impl PathArgs {
+    /// The names that these folders give.
+    pub fn library(&self) -> Library {
+        Library::new(self.folders.clone())
+    }
 }
 
 /// Which rule and grid.
@@ -46,6 +55,31 @@ pub struct RuleArgs {
 
     #[command(flatten)]
     pub path: PathArgs,
+}
+
+impl RuleArgs {
+    /// The names that `--path` gives.
+    pub fn library(&self) -> Library {
+        self.path.library()
+    }
+
+    /// What replaces a pattern's own rule and grid.
+    pub fn overrides(&self) -> Overrides {
+        Overrides::new(self.rule.clone(), self.topology.clone())
+    }
+
+    /// The rule and grid where there is no pattern to have its own.
+    pub fn automaton(&self) -> Outcome<Automaton> {
+        let rule = self.rule.as_deref().unwrap_or("B3/S23");
+        Ok(self.library().automaton(rule, self.topology.as_deref())?)
+    }
+
+    /// Reads a PATTERN argument and prints its warnings.
+    pub fn load(&self, pattern: impl AsRef<OsStr>) -> Outcome<Document> {
+        let document = self.library().load(pattern, &self.overrides())?;
+        document.warnings.iter().for_each(terminal::warn);
+        Ok(document)
+    }
 }
 
 /// How to run.

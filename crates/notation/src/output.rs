@@ -43,6 +43,13 @@ pub fn write<T, E: From<io::Error>>(
     Ok(value)
 }
 
+/// Fails if the file could not be begun, and changes nothing. Opening a pipe would disturb its
+/// reader, so pipes and devices pass.
+pub fn check(path: impl AsRef<Path>) -> io::Result<()> {
+    let is_stream = fs::metadata(&path).is_ok_and(|old| !old.is_file() && !old.is_dir());
+    if is_stream { Ok(()) } else { Output::create(path).map(drop) }
+}
+
 /// Makes a folder for outputs, and its parents.
 pub fn create_folder(path: impl AsRef<Path>) -> io::Result<()> {
     fs::create_dir_all(&path).map_err(|error| explain(path.as_ref(), error))

@@ -1,0 +1,201 @@
+//! `cellarium run`
+
+mod series;
+
+use std::ffi::OsString;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use cellarium_analysis::{Classification, Kind, classify, until_stable};
+use cellarium_core::{BigUint, Integer};
+use cellarium_engine::{self as engine, EngineKind, Summary, World};
+use cellarium_notation::output::Output;
+use cellarium_notation::{Document, Format};
+use clap::ValueHint;
+use num_traits::ToPrimitive;
+use serde::Serialize;
+use series::{Series, SeriesArgs};
+
+use crate::arguments::{EngineArgs, FormatArgs, PATTERN_HELP, RuleArgs, big_count};
+use crate::failure::{Failure, Outcome};
+use crate::progress::Progress;
+use crate::signals;
+use crate::terminal::{self, Stdout};
+
+const EXAMPLES: &str = "\
+Examples:
+  cellarium run acorn -g 5206
+  cellarium run diehard --until-stable
+  cellarium run gosper-glider-gun -g 2^100 -o far.mc
+  cellarium run soup:64x64 -r B36/S23 -t torus:64x64 -g 1000 -o -
+  cellarium run r-pentomino -g 1200 --series sizes.csv --plot sizes.png";
+
+/// The progress bar's resolution.
+const NOTCHES: u32 = 1_000_000;
+
+/// Advance a pattern and say what has become of it
+#[derive(clap::Args)]
+#[command(before_help = EXAMPLES)]
+pub struct Args {
+    #[arg(help = PATTERN_HELP, value_hint = ValueHint::FilePath)]
+    pattern: OsString,
+
+    /// How many more generations to run, such as 1000, 1e9 or 2^100 [default: 0]
+    #[arg(short, long, value_name = "N", value_parser = big_count, allow_negative_numbers = true)]
+    generations: Option<BigUint>,
+
+    /// Stop where the pattern has died, repeats or has settled, and say which; -g sets a limit
+    #[arg(long)]
+    until_stable: bool,
+
+    /// Save the result as .rle, .mc, .cells or .lif, also after Ctrl-C; - prints RLE alone
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    rule: RuleArgs,
+
+    #[command(flatten)]
+    format: FormatArgs,
+
+    #[command(flatten)]
+    series: SeriesArgs,
+
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+#[derive(Serialize)]
+struct Record {
+    #[serde(flatten)]
+    summary: Summary,
+    #[serde(flatten)]
+    ending: Option<Ending>,
+}
+
+/// Why `--until-stable` stopped, in the keys of `classify`.
+#[derive(Serialize)]
+struct Ending {
+    kind: Kind,
+    period: Option<Integer>,
+    dx: Option<Integer>,
+    dy: Option<Integer>,
+    speed: Option<String>,
+    detail: Option<String>,
+}
+
+impl From<Classification> for Ending {
+    fn from(Classification { kind, period, dx, dy, speed, detail, .. }: Classification) -> Ending {
+        Ending { kind, period, dx, dy, speed, detail }
+    }
+}
+
+pub fn run(args: Args) -> Outcome {
+    let to_stdout = |path: &Option<PathBuf>| path.as_deref() == Some(Path::new("-"));
+    let has_stdout = !to_stdout(&args.output) && !to_stdout(&args.series.series);
+    if args.output.is_some() && [&args.series.series, &args.series.plot].contains(&&args.output) {
+        return Err(Failure::Usage("two outputs cannot go to the same place".into()));
+    }
+    // Outputs are opened first, so that a bad path costs no work.
+    let file = match args.output.as_deref().filter(|_| !to_stdout(&args.output)) {
+        Some(path) => Some((Format::of(path)?, Output::create(path)?)),
+        None => None,
+    };
+    let mut series = Series::new(&args.series)?;
+    let mut document = args.rule.load(&args.pattern)?;
+    let options = args.engine.options();
+
+    let _saving = signals::finish_first();
+    let (mut generations, mut ending) = (args.generations.clone().unwrap_or_default(), None);
+    let mut world = World::new(&document.snapshot, &options)?;
+    if args.until_stable {
+        ending = Some(settle(&mut world, args.generations, &options)?);
+        generations = BigUint::ZERO;
+        // Only now is the length known, so a series is taken from a second run.
+        if series.is_some() {
+            generations = world.generation() - &document.snapshot.generation;
+            world = World::new(&document.snapshot, &options)?;
+        }
+    }
+    let interrupted = match advance(&mut world, &generations, series.as_mut()) {
+        Err(engine::Error::Canceled(_)) => true,
+        ran => ran.map(|()| false)?,
+    };
+    if options.engine == EngineKind::Hashlife && world.engine() != options.engine {
+        terminal::warn("hashlife cannot run this rule, or up to this grid's edges, so tiles did");
+    }
+
+    let record = Record { summary: world.summary(), ending: ending.filter(|_| !interrupted) };
+    let saved = match args.output {
+        Some(_) => {
+            document.snapshot = world.snapshot();
+            drop(world);
+            save(&document, file)
+        }
+        None => Ok(()),
+    };
+    let charted = series.map_or(Ok(()), |series| series.finish(&record.summary.rule));
+    // The answer is worth having even if it could not be saved.
+    if has_stdout {
+        args.format.print(&record)?;
+    } else if let Some(ending) = &record.ending {
+        terminal::note(format!("{} at generation {}", ending.kind, record.summary.generation));
+    }
+    if interrupted {
+        terminal::note(format!("interrupted at generation {}", record.summary.generation));
+    }
+    saved.and(charted)
+}
+
+fn settle(world: &mut World, limit: Option<BigUint>, engine: &engine::Options) -> Outcome<Ending> {
+    let progress = Progress::spinner();
+    progress.set_message("running until stable");
+    let mut options = classify::Options::default();
+    (options.generations, options.statistics) = (limit.map(Integer::from), false);
+    let ending = Ending::from(until_stable(world, &options, engine)?);
+    if matches!(ending.kind, Kind::Unknown | Kind::Growing) {
+        terminal::warn(format!("the pattern is not stable by generation {}", world.generation()));
+    }
+    Ok(ending)
+}
+
+fn advance(
+    world: &mut World,
+    generations: &BigUint,
+    mut series: Option<&mut Series>,
+) -> Result<(), engine::Error> {
+    let (start, progress) = (world.generation(), Progress::share(NOTCHES.into()));
+    let watch = |now: &BigUint| {
+        progress.set_position(((now - &start) * NOTCHES / generations).to_u64().unwrap_or(0));
+        progress.set_message(match now.to_u64() {
+            Some(now) => format!("generation {}", indicatif::HumanCount(now)),
+            None => format!("generation 2^{}", now.bits() - 1),
+        });
+    };
+    let mut done = BigUint::ZERO;
+    while series.as_mut().is_none_or(|series| series.add(world)) && done < *generations {
+        let next = series.as_ref().map(|series| series.next(&done, generations));
+        let next = next.unwrap_or_else(|| generations.clone());
+        world.advance_watched(&(&next - &done), watch)?;
+        if series.is_some() && !progress.is_hidden() {
+            watch(&world.generation());
+        }
+        done = next;
+    }
+    Ok(())
+}
+
+/// Writes to the file, or else to stdout.
+fn save(document: &Document, file: Option<(Format, Output)>) -> Outcome {
+    let warnings = match file {
+        Some((format, output)) => document.save_as(format, output)?,
+        None => {
+            let mut out = BufWriter::new(Stdout);
+            let warnings = document.write(Format::Rle, &mut out)?;
+            out.flush()?;
+            warnings
+        }
+    };
+    warnings.iter().for_each(terminal::warn);
+    Ok(())
+}
