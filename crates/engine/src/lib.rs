@@ -21,7 +21,7 @@ mod world;
 pub use error::Error;
 pub use memory::{Memory, MemoryError};
 pub use options::{EngineKind, Options};
-pub use tiles::Tiles;
+pub use tiles::{Patch, Tiles};
 pub use world::{Summary, World};
 
 #[cfg(test)]

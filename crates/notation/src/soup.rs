@@ -44,6 +44,9 @@ pub struct Size {
 }
 
 impl Size {
+    /// A square with sides of 32 cells.
+    pub const LARGE: Size = Size { width: 32, height: 32 };
+
     /// The number of cells covered.
     pub fn area(self) -> u64 {
         u64::from(self.width) * u64::from(self.height)

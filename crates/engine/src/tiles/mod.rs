@@ -27,6 +27,7 @@ mod gait;
 mod layout;
 mod map;
 mod pass;
+mod patches;
 mod read;
 mod schedule;
 
@@ -40,6 +41,7 @@ use gait::Gait;
 use layout::Layout;
 use map::{Tile, TileMap};
 use pass::Worker;
+pub use patches::Patch;
 
 use crate::engine::Engine;
 use crate::kernel::{self, BitKernel, Line};

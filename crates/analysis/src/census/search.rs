@@ -1,0 +1,235 @@
+//! A census in progress: sharing out the soups, adding up, and keeping the file up to date.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use cellarium_core::{Automaton, Snapshot};
+use cellarium_notation::apgcode;
+use foldhash::HashMap;
+use serde::Serialize;
+
+use super::file::Tally;
+use super::searcher::{Limits, Searcher};
+use super::shard::Ranges;
+use super::{Census, Error, Options, Record, Settings, Shard, count};
+use crate::parallel;
+
+/// Soups are shared out in batches that take about this long.
+const BATCH_TIME: Duration = Duration::from_millis(10);
+
+/// The first checkpoint comes after this long. The waits then grow with the time spent.
+const FIRST_CHECKPOINT: Duration = Duration::from_millis(500);
+
+/// No more work than this is lost to a crash, unless the file is very slow to write.
+const LONGEST_CHECKPOINT: Duration = Duration::from_secs(10);
+
+/// A new object is a rare find once there have been this many soups for each one known.
+const RARITY: u64 = 100;
+
+/// What one soup leaves.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct SoupRecord {
+    /// Its number.
+    pub soup: u64,
+    /// How many there are of each object, by apgcode.
+    pub objects: BTreeMap<String, u64>,
+}
+
+/// News from a census in progress, which comes in the order of the soups.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// This many more soups have been counted.
+    Progress(u64),
+    /// A soup has been counted. These come only if [`Options::per_soup`] is set.
+    Soup(&'a SoupRecord),
+    /// A rare object has turned up for the first time.
+    Find {
+        /// The object.
+        apgcode: &'a str,
+        /// The soup, as a PATTERN argument.
+        soup: &'a str,
+    },
+}
+
+/// What some consecutive soups leave.
+struct Batch {
+    soups: Range<u64>,
+    objects: BTreeMap<String, Tally>,
+    records: Vec<SoupRecord>,
+}
+
+/// A census that can be run, interrupted and resumed.
+#[derive(Debug)]
+pub struct Search {
+    automaton: Automaton,
+    options: Options,
+    census: Census,
+}
+
+impl Search {
+    /// Checks the options and, if their output holds a start on this census, takes that up.
+    pub fn open(automaton: &Automaton, options: &Options) -> Result<Search, Error> {
+        let settings = Settings::new(automaton, options)?;
+        let mut census = Census::new(settings, count("soups", options.soups)?, options.shard.count);
+        if let Some(path) = &options.output
+            && let Some(old) = Census::replaced(path)?
+        {
+            if let Some(cause) = conflict(&old, &census, options.shard) {
+                return Err(Error::Occupied { path: path.clone(), cause });
+            }
+            census.add(old.done.iter(), old.objects);
+        }
+        Ok(Search { automaton: automaton.clone(), options: options.clone(), census })
+    }
+
+    /// The totals so far. They are sound even after [`run`](Search::run) has failed.
+    pub fn census(&self) -> &Census {
+        &self.census
+    }
+
+    /// The object of a record or, if its code holds no cells, the first soup that leaves it.
+    pub fn example(&self, record: &Record) -> Snapshot {
+        let Settings { seed, .. } = &self.census.settings;
+        let soup = || {
+            let (recipe, number) =
+                self.census.settings.recipe().ok().zip(record.sample_soups.first())?;
+            Some(recipe.pattern(&format!("{seed}{number}")))
+        };
+        let pattern = apgcode::decode(record.apgcode, self.automaton.rule()).ok().or_else(soup);
+        Snapshot::new(self.automaton.clone(), pattern.unwrap_or_default())
+    }
+
+    /// How many soups are still to run.
+    pub fn remaining(&self) -> u64 {
+        self.left().count()
+    }
+
+    fn left(&self) -> Ranges {
+        self.census.done.gaps(self.options.shard.of(self.census.soups))
+    }
+
+    /// Runs the remaining soups. Whatever ends it, the soups counted so far are saved.
+    pub fn run(
+        &mut self,
+        engine: &cellarium_engine::Options,
+        mut watch: impl FnMut(Event) -> io::Result<()>,
+    ) -> Result<(), Error> {
+        let Settings { max_generations, max_population, seed, .. } = self.census.settings.clone();
+        let limits =
+            Limits { generations: max_generations, population: max_population, is_thorough: true };
+        let (automaton, recipe) = (&self.automaton, self.census.settings.recipe()?);
+        let searcher = || Searcher::new(automaton, recipe, limits, engine);
+        // Whatever is wrong with the rule or the file shows before any work is done.
+        searcher()?;
+        let mut checkpoints = Checkpoints::start(self.options.output.as_deref(), &self.census)?;
+
+        let (left, size) = (self.left(), AtomicU64::new(1));
+        let batches = left.iter().flat_map(|mut soups| {
+            let size = &size;
+            std::iter::from_fn(move || {
+                let batch = soups.start..soups.end.min(soups.start + size.load(Relaxed));
+                soups.start = batch.end;
+                Some(batch).filter(|batch| !batch.is_empty())
+            })
+        });
+        let work = |kept: &mut Option<Searcher>, soups: Range<u64>| {
+            let searcher = match kept {
+                Some(searcher) => searcher,
+                None => kept.insert(searcher()?),
+            };
+            let (start, length) = (Instant::now(), soups.end - soups.start);
+            let batch = run_batch(searcher, &seed, soups, self.options.per_soup);
+            let is_quick = start.elapsed() < BATCH_TIME;
+            size.store(if is_quick { 2 * length } else { length.div_ceil(2) }, Relaxed);
+            batch
+        };
+        let census = &mut self.census;
+        let add = |batch: Result<Batch, Error>| {
+            let Batch { soups, objects, records } = batch?;
+            records.iter().try_for_each(|record| watch(Event::Soup(record)))?;
+            if census.soups_done() > RARITY * census.objects.len() as u64 {
+                for (apgcode, tally) in &objects {
+                    if !census.objects.contains_key(apgcode) {
+                        watch(Event::Find { apgcode, soup: &census.soup(tally.sample_soups[0])? })?;
+                    }
+                }
+            }
+            census.add([soups.clone()], objects);
+            checkpoints.pass(census)?;
+            Ok::<_, Error>(watch(Event::Progress(soups.end - soups.start))?)
+        };
+        let outcome = parallel::ordered(batches, engine.threads, || None, work, add);
+        if let Some(path) = &self.options.output {
+            self.census.save(path)?;
+        }
+        outcome
+    }
+}
+
+/// Why taking `shard` of the census `wanted` cannot go on from the `old` file, if it cannot.
+fn conflict(old: &Census, wanted: &Census, shard: Shard) -> Option<String> {
+    let is_extension = shard == Shard::default() && old.soups < wanted.soups;
+    old.settings.difference(&wanted.settings).or_else(|| {
+        if old.soups != wanted.soups && !is_extension {
+            Some(format!("it has soups {}, not {}", old.soups, wanted.soups))
+        } else if old.done.within(shard.of(wanted.soups)) != old.done {
+            Some(format!("it counts soups {}, which are not all in shard {shard}", old.done))
+        } else {
+            None
+        }
+    })
+}
+
+fn run_batch(
+    searcher: &mut Searcher,
+    seed: &str,
+    soups: Range<u64>,
+    per_soup: bool,
+) -> Result<Batch, Error> {
+    searcher.tidy();
+    let (mut tallies, mut records) = (HashMap::<_, Tally>::default(), Vec::new());
+    for soup in soups.clone() {
+        searcher.run(seed, soup)?;
+        let counts = || searcher.objects().chunk_by(u32::eq).map(|all| (all[0], all.len() as u64));
+        counts().for_each(|(code, count)| tallies.entry(code).or_default().add(count, &[soup]));
+        if per_soup {
+            let objects = counts().map(|(code, count)| (searcher.text(code).into(), count));
+            records.push(SoupRecord { soup, objects: objects.collect() });
+        }
+    }
+    let objects = tallies.into_iter().map(|(code, tally)| (searcher.text(code).into(), tally));
+    Ok(Batch { soups, objects: objects.collect(), records })
+}
+
+/// When to write the file next.
+struct Checkpoints<'a> {
+    path: Option<&'a Path>,
+    start: Instant,
+    due: Duration,
+}
+
+impl<'a> Checkpoints<'a> {
+    fn start(path: Option<&'a Path>, census: &Census) -> io::Result<Checkpoints<'a>> {
+        // A pipe or a device cannot be rewritten, so it gets only the final file.
+        let path = path.filter(|path| !path.exists() || path.is_file() || path.is_dir());
+        let mut checkpoints = Checkpoints { path, start: Instant::now(), due: Duration::ZERO };
+        checkpoints.pass(census).map(|()| checkpoints)
+    }
+
+    fn pass(&mut self, census: &Census) -> io::Result<()> {
+        let now = self.start.elapsed();
+        if let Some(path) = self.path.filter(|_| now >= self.due) {
+            census.save(path)?;
+            let writing = self.start.elapsed() - now;
+            self.due =
+                now + (now / 4).clamp(FIRST_CHECKPOINT, LONGEST_CHECKPOINT).max(20 * writing);
+        }
+        Ok(())
+    }
+}

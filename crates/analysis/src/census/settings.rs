@@ -1,0 +1,133 @@
+//! What is asked for, and what decides the result.
+
+use std::path::PathBuf;
+
+use cellarium_core::{Automaton, Lattice, Point, Rule};
+use cellarium_notation::soup::{Recipe, Size, SoupError, Stream, Symmetry};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::{Error, Shard};
+
+/// The most soups in a census, and the largest budget. JSON readers keep such numbers exactly.
+pub const MAX_COUNT: u64 = 1_000_000_000_000_000;
+
+/// What census to take. The fields are named as the flags of `cellarium census` are.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Options {
+    /// How many soups the whole census has.
+    pub soups: u64,
+    /// Soup n comes from this text followed by n.
+    pub seed: String,
+    /// The symmetry of each soup.
+    pub symmetry: Symmetry,
+    /// The size of its random part.
+    pub size: Size,
+    /// The share of cells that start alive.
+    pub density: f64,
+    /// A soup that has not settled after this many generations is unresolved.
+    pub max_generations: u64,
+    /// So is one that outgrows this many cells. By default, 100 for each cell that a soup covers.
+    pub max_population: Option<u64>,
+    /// The part of the census to take.
+    pub shard: Shard,
+    /// Whether each soup is reported with its objects.
+    pub per_soup: bool,
+    /// The census file to keep up to date, and to resume from if it exists.
+    pub output: Option<PathBuf>,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            soups: 10_000,
+            seed: "cellarium".into(),
+            symmetry: Symmetry::default(),
+            size: Size::default(),
+            density: 0.5,
+            max_generations: 100_000,
+            max_population: None,
+            shard: Shard::default(),
+            per_soup: false,
+            output: None,
+        }
+    }
+}
+
+/// Everything that decides what each soup leaves.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Settings {
+    pub rule: String,
+    pub hexagonal: bool,
+    /// A plugin or rule table may be edited and keep its name.
+    rule_digest: String,
+    pub seed: String,
+    symmetry: Symmetry,
+    size: Size,
+    density: f64,
+    pub max_generations: u64,
+    pub max_population: u64,
+}
+
+impl Settings {
+    pub fn new(automaton: &Automaton, options: &Options) -> Result<Settings, Error> {
+        let Options { symmetry, size, density, .. } = *options;
+        let extent = Recipe::new(size, density, symmetry)?.extent();
+        let roomy = (100 * (extent.x * extent.y) as u64).max(25_600);
+        Ok(Settings {
+            rule: automaton.to_string(),
+            hexagonal: automaton.rule().lattice() == Lattice::Hex,
+            rule_digest: digest(automaton.rule()),
+            seed: options.seed.clone(),
+            symmetry,
+            size,
+            density,
+            max_generations: count("max_generations", options.max_generations)?,
+            max_population: count("max_population", options.max_population.unwrap_or(roomy))?,
+        })
+    }
+
+    pub fn recipe(&self) -> Result<Recipe, SoupError> {
+        Recipe::new(self.size, self.density, self.symmetry)
+    }
+
+    /// The first way in which these differ from the settings that are `wanted`, in words.
+    pub fn difference(&self, wanted: &Settings) -> Option<String> {
+        let [own, wanted] =
+            [self, wanted].map(|each| serde_json::to_value(each).unwrap_or_default());
+        let (key, value) = own.as_object()?.iter().find(|&(key, value)| wanted[key] != *value)?;
+        Some(match key.as_str() {
+            "rule_digest" => format!("it was made when {} had other transitions", self.rule),
+            _ => format!("it has {key} {value}, not {}", wanted[key]),
+        })
+    }
+}
+
+/// `value`, if it is a sensible number of soups, generations or cells.
+pub(crate) fn count(option: &'static str, value: u64) -> Result<u64, Error> {
+    if (1..=MAX_COUNT).contains(&value) { Ok(value) } else { Err(Error::Count { option, value }) }
+}
+
+/// A digest of what the rule does in a fixed sample of neighborhoods. Census files hold it, so it
+/// must never change, and it does not depend on how the rule is lowered.
+fn digest(rule: &Rule) -> String {
+    let (transition, states) = (&rule.definition().transition, rule.states() as u64);
+    let offsets = transition.offsets();
+    let samples = (1 << 22) / (2 * u64::from(rule.range()) + 1).pow(2).max(256);
+    let mut stream = Stream::new(b"rule");
+    let mut digest = Sha256::new_with_prefix(states.to_le_bytes());
+    for _ in 0..samples {
+        let [crowding, salt @ ..]: [u8; 9] = std::array::from_fn(|_| stream.byte());
+        let state = |at: &Point| {
+            let mix = |bits: u64| (bits ^ bits >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            let draw = mix(mix(mix(u64::from_le_bytes(salt) ^ at.x as u64) ^ at.y as u64)) >> 32;
+            if draw as u8 <= crowding { 1 + (draw >> 8) % (states - 1) } else { 0 }
+        };
+        let cells: Vec<u8> = offsets.iter().map(|at| state(at) as u8).collect();
+        digest.update([transition.next(rule.states(), &cells).unwrap_or(u8::MAX)]);
+    }
+    digest.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -1,0 +1,138 @@
+//! The rules of a sweep, numbered so that any part can be had without listing the rest.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use cellarium_core::Automaton;
+use cellarium_notation::Library;
+use cellarium_notation::space::{self, Family, Span};
+
+use super::Options;
+use crate::census::{Error, MAX_COUNT, count};
+
+/// The longest line in a list of rules. A custom neighborhood of range 500 fits.
+const MAX_LINE: u64 = 1 << 22;
+
+enum Source {
+    One(Automaton),
+    /// The automaton gives the grid.
+    Span(Span, Automaton),
+    Random(Family),
+}
+
+pub(super) struct Rules {
+    library: Library,
+    options: Options,
+    /// Each source with the number of its first rule.
+    sources: Vec<(u64, Source)>,
+    count: u64,
+}
+
+impl Rules {
+    pub fn new(library: &Library, options: &Options) -> Result<Rules, Error> {
+        let (library, sources) = (library.clone(), Vec::new());
+        let mut rules = Rules { library, options: options.clone(), sources, count: 0 };
+        for automaton in &options.automata {
+            rules.push(1, Source::One(automaton.clone()))?;
+        }
+        for text in &options.rules {
+            let path = Path::new(text);
+            let is_rule = |extension: &std::ffi::OsStr| {
+                ["rule", "lua"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+            };
+            if text == "-" {
+                rules.add_list(Path::new("stdin"), Ok(io::stdin()))?;
+            } else if path.exists() && !path.is_dir() && !path.extension().is_some_and(is_rule) {
+                rules.add_list(path, File::open(path))?;
+            } else {
+                rules.add(text)?;
+            }
+        }
+        if let Some(center) = &options.near {
+            let center = rules.automaton(center)?;
+            for rule in space::neighbors(center.rule())? {
+                rules.push(1, Source::One(Automaton::new(rule, center.topology().clone())))?;
+            }
+        }
+        if let Some(random) = options.random {
+            rules.push(count("random", random)?, Source::Random(options.family))?;
+        }
+        if rules.count == 0 { Err(Error::Nothing("rules to sweep")) } else { Ok(rules) }
+    }
+
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    pub fn get(&self, index: u64) -> Result<Automaton, Error> {
+        let (first, source) =
+            &self.sources[self.sources.partition_point(|&(first, _)| first <= index) - 1];
+        match source {
+            Source::One(automaton) => Ok(automaton.clone()),
+            Source::Span(span, end) => {
+                Ok(Automaton::new(span.get(index - first)?, end.topology().clone()))
+            }
+            Source::Random(family) => {
+                self.automaton(space::random(*family, &self.options.seed, index - first).name())
+            }
+        }
+    }
+
+    fn automaton(&self, text: &str) -> Result<Automaton, Error> {
+        let automaton = self.library.automaton(text, self.options.topology.as_deref())?;
+        if self.options.runs_soups() && !automaton.topology().size().is_unbounded() {
+            return Err(Error::Bounded(automaton.to_string()));
+        }
+        Ok(automaton)
+    }
+
+    fn push(&mut self, size: u64, source: Source) -> Result<(), Error> {
+        self.sources.push((self.count, source));
+        self.count = self.count.saturating_add(size);
+        if self.count > MAX_COUNT { Err(Error::TooManyRules) } else { Ok(()) }
+    }
+
+    /// Adds a rule or a range. Larger than Life has `..` within one rule, and so may a path.
+    fn add(&mut self, text: &str) -> Result<(), Error> {
+        let mut error = match self.automaton(text) {
+            Ok(automaton) => return self.push(1, Source::One(automaton)),
+            Err(error) => error,
+        };
+        for (at, _) in text.match_indices("..") {
+            match (self.automaton(text[..at].trim()), self.automaton(text[at + 2..].trim())) {
+                (Ok(min), Ok(max)) => {
+                    let span = Span::new(min.rule(), max.rule())?;
+                    return self.push(span.size().unwrap_or(u64::MAX), Source::Span(span, max));
+                }
+                (Ok(_), Err(cause)) | (Err(cause), Ok(_)) => error = cause,
+                (Err(_), Err(_)) => {}
+            }
+        }
+        Err(error)
+    }
+
+    /// Adds what each line gives. Blank lines are skipped, and `#` at the start of a word begins
+    /// a comment.
+    fn add_list(&mut self, path: &Path, input: io::Result<impl Read>) -> Result<(), Error> {
+        let unreadable = |cause: String| Error::Read { path: path.into(), cause };
+        let mut input = BufReader::new(input.map_err(|error| unreadable(error.to_string()))?);
+        for number in 1u64.. {
+            let mut bytes = Vec::new();
+            let read = input.by_ref().take(MAX_LINE).read_until(b'\n', &mut bytes);
+            match read.map_err(|error| unreadable(error.to_string()))? as u64 {
+                0 => break,
+                MAX_LINE => {
+                    return Err(unreadable(format!("line {number} is too long for a rule")));
+                }
+                _ => {}
+            }
+            let line = String::from_utf8_lossy(&bytes).replace('\t', " ");
+            let line = line.trim_start_matches('\u{feff}').split(" #").next().unwrap_or("").trim();
+            if !line.is_empty() && !line.starts_with('#') {
+                self.add(line).map_err(|error| error.at(format!("{}:{number}", path.display())))?;
+            }
+        }
+        Ok(())
+    }
+}
