@@ -1,7 +1,7 @@
 //! The values that the rest of Cellarium exchanges: rules, topologies and patterns.
 //!
 //! A rule is data. Every notation and every plugin lowers to one of a few [`Transition`] kinds,
-//! so engines never meet a notation. This crate does no I/O.
+//! so engines never meet a notation. Nothing here does I/O.
 //!
 //! # Coordinates
 //!

@@ -222,8 +222,7 @@ impl Pilot {
                     .as_mut()
                     .is_none_or(|race| race.hashlife_ran(generations, time.as_secs_f64()));
                 Ok(fair
-                    && (time < STRIDE_TIME
-                        || self.stride + LEAST_SHARE < hashlife.leapt().bits()))
+                    && (time < STRIDE_TIME || self.stride + LEAST_SHARE < hashlife.leapt().bits()))
             }
         }
     }

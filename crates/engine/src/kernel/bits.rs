@@ -73,7 +73,7 @@ impl BitKernel {
             Transition::Counts(counts) => {
                 Some(dispatch!(level, simd => counts::compile(simd, *counts)))
             }
-            Transition::Table(table) => Some(dispatch!(level, simd => table::compile(simd, table))),
+            Transition::Table(table) => Some(table::compile(level, table)),
             _ => None,
         };
         let phases = rule.phases().iter().map(|phase| compile(phase).map(Phase));

@@ -11,20 +11,22 @@
 //! ```
 
 use cellarium_core::rule::Table;
-use fearless_simd::{Simd, prelude::*};
+use fearless_simd::{Level, Simd, dispatch, prelude::*};
 
 use super::circuit::{Circuit, Compiled, Rows};
 
-pub(super) fn compile<S: Simd>(simd: S, table: &Table) -> Box<dyn Compiled> {
-    let byte = |index: usize| {
-        (0..8)
-            .fold(0, |byte, below| byte | u8::from(table.lives(index as u16 + 64 * below)) << below)
-    };
-    // Narrower vectors shuffle sixteen bytes at a time, so each holds a quarter of the table.
-    let reach = if S::u8s::LEN == 64 { 64 } else { 16 };
-    let parts =
-        [0, 1, 2, 3].map(|part| S::u8s::from_fn(simd, |i| byte((16 * part + i % reach) % 64)));
-    Box::new((simd, Shuffles::<S> { parts, bits: S::u8s::from_fn(simd, |i| 1 << (i % 8)) }))
+pub(super) fn compile(level: Level, table: &Table) -> Box<dyn Compiled> {
+    match level {
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx512(simd) => Shuffles::compile(simd, table),
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx2(simd) => Shuffles::compile(simd, table),
+        #[cfg(target_arch = "x86_64")]
+        Level::Sse4_2(simd) => Shuffles::compile(simd, table),
+        #[cfg(target_arch = "aarch64")]
+        Level::Neon(simd) => Shuffles::compile(simd, table),
+        _ => dispatch!(level, simd => Box::new((simd, Lookups(*table)))),
+    }
 }
 
 struct Shuffles<S: Simd> {
@@ -34,6 +36,22 @@ struct Shuffles<S: Simd> {
 }
 
 impl<S: Simd> Shuffles<S> {
+    fn compile(simd: S, table: &Table) -> Box<dyn Compiled> {
+        let bytes: Vec<u8> = (0..64)
+            .map(|index| {
+                (0..8).map(|below| u8::from(table.lives(index + 64 * below)) << below).sum()
+            })
+            .collect();
+        let repeated =
+            |bytes: &[u8]| S::u8s::from_slice(simd, &bytes.repeat(S::u8s::LEN / bytes.len()));
+        // Narrower vectors shuffle sixteen bytes at a time, so each holds a quarter of the table.
+        let parts = match S::u8s::LEN {
+            64 => [repeated(&bytes); 4],
+            _ => [0, 16, 32, 48].map(|start| repeated(&bytes[start..start + 16])),
+        };
+        Box::new((simd, Shuffles::<S> { parts, bits: repeated(&[1, 2, 4, 8, 16, 32, 64, 128]) }))
+    }
+
     /// Adds to `lives` the next state of the cells at `BIT` of every byte.
     #[inline(always)]
     fn round<const BIT: u32>(&self, lives: S::u8s, [above, here, below]: [Rows<S>; 3]) -> S::u8s {
@@ -86,5 +104,30 @@ impl<S: Simd> Circuit<S> for Shuffles<S> {
         lives = self.round::<5>(lives, rows);
         lives = self.round::<6>(lives, rows);
         S::u64s::from_bytes(self.round::<7>(lives, rows))
+    }
+}
+
+/// For processors that have no shuffles: one cell at a time.
+struct Lookups(Table);
+
+impl Lookups {
+    #[inline(never)]
+    fn next_row(&self, rows: [u64; 3]) -> u64 {
+        let [above, here, below] = rows.map(|row| move |x: u32| (row >> (x - 1) & 7) as u16);
+        (1..63).map(|x| u64::from(self.0.lives(above(x) | here(x) << 3 | below(x) << 6)) << x).sum()
+    }
+}
+
+impl<S: Simd> Circuit<S> for Lookups {
+    type Digest = Rows<S>;
+
+    #[inline(always)]
+    fn digest(&self, _: S, rows: Rows<S>) -> Rows<S> {
+        rows
+    }
+
+    #[inline(always)]
+    fn next(&self, simd: S, above: Rows<S>, here: Rows<S>, below: Rows<S>) -> Rows<S> {
+        S::u64s::from_fn(simd, |lane| self.next_row([above[lane], here[lane], below[lane]]))
     }
 }

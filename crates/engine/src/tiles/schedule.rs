@@ -13,11 +13,11 @@ use super::pass::{Pass, Share, Worker};
 use crate::Error;
 use crate::kernel::Line;
 
-/// A thread is worth waking for this many lines of cells in a pass: some 64 tiles of Life.
-const LINES_PER_THREAD: usize = 512;
+/// A thread is worth waking for this many lines of cells in a pass: some 32 tiles of Life.
+const LINES_PER_THREAD: usize = 256;
 
 /// Threads are started once this many tiles have been computed, so that short runs never pay for them.
-const WORK_BEFORE_THREADS: u64 = 20_000;
+const WORK_BEFORE_THREADS: u64 = 10_000;
 
 /// Shorter steps always take the longest stride, so that callers know which periods sleep.
 const LONG_STEP: u64 = 256;
