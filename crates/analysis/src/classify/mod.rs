@@ -1,6 +1,9 @@
 //! Saying what a pattern is.
 
 mod activity;
+mod archive;
+mod batch;
+mod inputs;
 mod options;
 mod periodic;
 mod record;
@@ -10,6 +13,8 @@ mod symmetry;
 
 use cellarium_core::{Automaton, BigInt, BigUint, Canceled, Cell, Point, Rect, Snapshot};
 use cellarium_engine::{self as engine, World};
+pub use batch::{Batch, Detector, Event, Row, Tally};
+pub use inputs::count_files;
 use num_integer::Integer;
 pub use options::Options;
 pub use record::{Classification, Direction, Kind, Structure};

@@ -1,0 +1,118 @@
+//! `cellarium classify`
+
+mod card;
+mod report;
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal};
+use std::time::{Duration, Instant};
+
+use cellarium_analysis::classify::{self, Batch, Event, Kind};
+use cellarium_core::{BigUint, Integer};
+use cellarium_notation::Overrides;
+use clap::ValueHint;
+use report::Report;
+
+use crate::arguments::{EngineArgs, FormatArgs, RuleArgs, big_count, one_of};
+use crate::failure::{Failure, Outcome};
+use crate::progress::Progress;
+use crate::terminal;
+
+const EXAMPLES: &str = "\
+Examples:
+  cellarium classify pulsar
+  cellarium classify r-pentomino gosper-glider-gun '3o$o$bo!'
+  cellarium classify collection/ --format csv > collection.csv
+  cellarium classify all.zip --only spaceship --unique --gallery ships/
+  cat apgcodes.txt | cellarium classify - -r HighLife --format json";
+
+const KINDS: [&str; 10] = [
+    "dies", "still_life", "oscillator", "spaceship", "ash", "gun", "puffer", "growing", "unknown", "error",
+];
+
+/// Rows wait no longer than this for a buffer to fill, unless the next one is slow.
+const FLUSH: Duration = Duration::from_millis(20);
+
+/// Say what each pattern is
+#[derive(clap::Args)]
+#[command(before_help = EXAMPLES)]
+pub struct Args {
+    /// Files, folders, zip archives, - for stdin, built-in names (glider), apgcodes (xq4_153) or
+    /// RLE. A file may hold many RLEs, or an apgcode on each line
+    #[arg(required = true, value_name = "INPUT", value_hint = ValueHint::AnyPath)]
+    inputs: Vec<OsString>,
+
+    #[command(flatten)]
+    rule: RuleArgs,
+
+    /// Report only these kinds
+    #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = one_of::<Kind>(&KINDS))]
+    only: Vec<Kind>,
+
+    /// Leave out a pattern whose rule and apgcode an earlier one had
+    #[arg(long)]
+    unique: bool,
+
+    #[command(flatten)]
+    format: FormatArgs,
+
+    /// The most generations for each pattern [default: as many as a fixed amount of work buys]
+    #[arg(short, long, value_name = "N", value_parser = big_count, help_heading = "Budgets")]
+    generations: Option<BigUint>,
+
+    /// The most cells for each pattern [default: 100,000 and 8 for each at the start]
+    #[arg(long, value_name = "N", value_parser = big_count, help_heading = "Budgets")]
+    population: Option<BigUint>,
+
+    /// The most seconds for each pattern, which makes answers depend on the machine
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Budgets")]
+    time: Option<f64>,
+
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    let seconds = text.trim_end_matches('s').parse().ok();
+    seconds.filter(|&seconds| seconds > 0.0).ok_or("give a positive number of seconds, such as 2.5")
+}
+
+pub fn run(args: Args) -> Outcome {
+    let mut batch = Batch::default();
+    batch.library = args.rule.library();
+    batch.overrides = Overrides::new(args.rule.rule.clone(), args.rule.topology.clone());
+    batch.options.generations = args.generations.map(Integer::from);
+    batch.options.population = args.population.map(Integer::from);
+    batch.options.time = args.time;
+    (batch.only, batch.unique, batch.engine) = (args.only, args.unique, args.engine.options());
+
+    let mut report = Report::new(args.format.format, batch.keys()?);
+    let files = if io::stderr().is_terminal() { classify::count_files(&args.inputs) } else { 0 };
+    let progress = if files > 1 { Progress::count(files, "files") } else { Progress::spinner() };
+    let (mut rows, mut flushed) = (0u64, Instant::now());
+    let tally = batch.run(&args.inputs, |event| -> Outcome {
+        match event {
+            Event::Row(row) => {
+                rows += 1;
+                report.add(row)?;
+                if flushed.elapsed() >= FLUSH {
+                    progress.set_message(format!("{rows} patterns"));
+                    report.flush()?;
+                    flushed = Instant::now();
+                }
+            }
+            Event::Warning(warning) => terminal::warn(warning),
+            Event::Failure(failure) => terminal::error(failure),
+            Event::FileDone => progress.inc(1),
+            _ => {}
+        }
+        Ok(())
+    });
+    drop(progress);
+    report.finish(tally.as_ref().is_ok_and(|tally| tally.patterns() == 1))?;
+    let tally = tally?;
+    if tally.patterns() != 1 || tally.strays > 0 || rows == 0 {
+        terminal::note(&tally);
+    }
+    if tally.kinds.contains_key(&Kind::Error) { Err(Failure::Status(1)) } else { Ok(()) }
+}
