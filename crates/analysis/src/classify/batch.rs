@@ -230,7 +230,7 @@ fn classifier<'a>(
     let is_ready = |classifier: &Classifier| {
         let known = classifier.tracer.automaton();
         std::ptr::eq(known.rule().definition(), automaton.rule().definition())
-            && Arc::ptr_eq(known.topology(), automaton.topology())
+            && known.topology().suffix() == automaton.topology().suffix()
     };
     let index = match ready.iter().position(is_ready) {
         Some(index) => index,

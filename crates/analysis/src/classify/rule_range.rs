@@ -4,7 +4,7 @@
 
 use cellarium_core::rule::{Background, Counts, Neighborhood, Table};
 use cellarium_core::{Cell, Lattice, Point, Rule, Transition};
-use cellarium_notation::space::named;
+use cellarium_notation::space;
 use foldhash::HashMap;
 
 use super::Classification;
@@ -111,7 +111,7 @@ impl Classes {
         [needed, barred.map(|word| !word)].map(|classes| {
             let name = || {
                 let table = Table::from_fn(|square| contains(&classes, self.leaders[usize::from(square)]));
-                named(table, rule.states(), rule.lattice()).ok().map(|rule| rule.name().into())
+                space::name(&table, rule.states(), rule.lattice())
             };
             self.names.entry(classes).or_insert_with(name).clone()
         })

@@ -5,11 +5,12 @@ mod report;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use cellarium_analysis::classify::{self, Batch, Event, Kind};
 use cellarium_core::{BigUint, Integer};
-use cellarium_notation::Overrides;
+use cellarium_render::Gallery;
 use clap::ValueHint;
 use report::Report;
 
@@ -56,6 +57,10 @@ pub struct Args {
     #[command(flatten)]
     format: FormatArgs,
 
+    /// Also write a web page with an animation of each row into this folder
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    gallery: Option<PathBuf>,
+
     /// The most generations for each pattern [default: as many as a fixed amount of work buys]
     #[arg(short, long, value_name = "N", value_parser = big_count, help_heading = "Budgets")]
     generations: Option<BigUint>,
@@ -80,13 +85,15 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
 pub fn run(args: Args) -> Outcome {
     let mut batch = Batch::default();
     batch.library = args.rule.library();
-    batch.overrides = Overrides::new(args.rule.rule.clone(), args.rule.topology.clone());
+    batch.overrides = args.rule.overrides();
     batch.options.generations = args.generations.map(Integer::from);
     batch.options.population = args.population.map(Integer::from);
     batch.options.time = args.time;
     (batch.only, batch.unique, batch.engine) = (args.only, args.unique, args.engine.options());
 
     let mut report = Report::new(args.format.format, batch.keys()?);
+    let create = |folder| Gallery::create(folder, "Classified patterns", &batch.engine);
+    let mut gallery = args.gallery.map(create).transpose()?;
     let files = if io::stderr().is_terminal() { classify::count_files(&args.inputs) } else { 0 };
     let progress = if files > 1 { Progress::count(files, "files") } else { Progress::spinner() };
     let (mut rows, mut flushed) = (0u64, Instant::now());
@@ -94,6 +101,10 @@ pub fn run(args: Args) -> Outcome {
         match event {
             Event::Row(row) => {
                 rows += 1;
+                if let Some(gallery) = &mut gallery {
+                    let name = row.record.name.as_deref().unwrap_or_default();
+                    gallery.add(name, row.pattern.as_ref(), &row)?;
+                }
                 report.add(row)?;
                 if flushed.elapsed() >= FLUSH {
                     progress.set_message(format!("{rows} patterns"));
@@ -111,6 +122,9 @@ pub fn run(args: Args) -> Outcome {
     drop(progress);
     report.finish(tally.as_ref().is_ok_and(|tally| tally.patterns() == 1))?;
     let tally = tally?;
+    if let Some(gallery) = gallery {
+        terminal::note(format_args!("wrote {}", gallery.finish()?.display()));
+    }
     if tally.patterns() != 1 || tally.strays > 0 || rows == 0 {
         terminal::note(&tally);
     }
