@@ -29,7 +29,8 @@ pub(crate) struct Naming<'a> {
 impl<'a> Naming<'a> {
     /// The search among the orientations in `group`, which the automaton must obey.
     pub fn new(rule: &'a Rule, group: &'a [Transform], first: &'a [Cell], motion: Motion) -> Self {
-        let is_symmetry = |&turn: &Transform| turn == Transform::IDENTITY || maps(turn, first, first);
+        let is_symmetry =
+            |&turn: &Transform| turn == Transform::IDENTITY || maps(turn, first, first);
         let symmetries: Vec<Transform> = group.iter().copied().filter(is_symmetry).collect();
         let mut orientations = Vec::with_capacity(group.len());
         for &turn in group {
@@ -39,7 +40,18 @@ impl<'a> Naming<'a> {
         }
         let (modulus, turned) = (motion.period, Vec::new());
         let (best, is_too_long) = (None, false);
-        Naming { rule, group, first, motion, symmetries, modulus, orientations, best, is_too_long, turned }
+        Naming {
+            rule,
+            group,
+            first,
+            motion,
+            symmetries,
+            modulus,
+            orientations,
+            best,
+            is_too_long,
+            turned,
+        }
     }
 
     /// Considers the phase that comes `age` generations after the first, at `generation`.

@@ -40,7 +40,8 @@ impl Cycle {
 
     /// The phase at `time` generations after the first, or before it, and how far it has moved.
     pub fn at(&self, time: i64) -> (&[Cell], Point) {
-        let (laps, phase) = (time.div_euclid(self.period as i64), time.rem_euclid(self.period as i64));
+        let (laps, phase) =
+            (time.div_euclid(self.period as i64), time.rem_euclid(self.period as i64));
         (&self.phases[phase as usize], space::scale(self.shift, laps))
     }
 

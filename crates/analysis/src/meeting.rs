@@ -108,7 +108,8 @@ pub(crate) fn contacts(
     for (index, part) in parts.iter().enumerate() {
         let mut flight = Flight::of(part);
         // Across a finite axis, anything may be next to anything.
-        let (corner, size) = (flight.bounds.corner(), Point::new(flight.bounds.width, flight.bounds.height));
+        let (corner, size) =
+            (flight.bounds.corner(), Point::new(flight.bounds.width, flight.bounds.height));
         let (corner, size) = (space.slide(corner), space.slide(size));
         flight.bounds = Rect::new(corner.x, corner.y, size.x, size.y);
         fleets.entry(flight.velocity).or_default().push((index, flight));
@@ -132,9 +133,12 @@ pub(crate) fn contacts(
         for (index, part) in fleet.iter().enumerate() {
             cancel.check()?;
             let reach = part.1.bounds.grow(gap);
-            let beside = fleet[index + 1..].iter().take_while(|(_, other)| other.bounds.x < reach.right());
+            let beside =
+                fleet[index + 1..].iter().take_while(|(_, other)| other.bounds.x < reach.right());
             beside
-                .filter(|(_, other)| other.bounds.y < reach.bottom() && reach.y < other.bounds.bottom())
+                .filter(|(_, other)| {
+                    other.bounds.y < reach.bottom() && reach.y < other.bounds.bottom()
+                })
                 .for_each(|other| examine(part, other));
             for (hull, others) in &done {
                 if !part.1.encounter(hull, gap, times).is_empty() {

@@ -48,7 +48,13 @@ impl Runner {
             Transition::Range(_) => 1000 * u64::from(rule.range()),
             Transition::Diagram(_) | Transition::Function(_) => 2000,
         };
-        Ok(Runner { start: start.clone(), options: options.clone(), engine, tile_effort, effort: 0 })
+        Ok(Runner {
+            start: start.clone(),
+            options: options.clone(),
+            engine,
+            tile_effort,
+            effort: 0,
+        })
     }
 
     /// Starts again from other cells.

@@ -96,7 +96,8 @@ impl Activity {
 
 /// Whether one cell's changes, in order of time, have a shorter period than `period`.
 fn repeats_sooner(history: &[(Point, u64, State)], period: u64) -> bool {
-    let divides = |&laps: &usize| history.len().is_multiple_of(laps) && period.is_multiple_of(laps as u64);
+    let divides =
+        |&laps: &usize| history.len().is_multiple_of(laps) && period.is_multiple_of(laps as u64);
     (2..=history.len() / 2).filter(divides).any(|laps| {
         let mut pairs = history.iter().zip(&history[history.len() / laps..]);
         pairs.all(|(early, late)| early.1 + period / laps as u64 == late.1 && early.2 == late.2)

@@ -25,7 +25,9 @@ impl<R: Read + Seek> Archive<R> {
     pub fn open(bytes: R, name: &str) -> io::Result<Archive<R>> {
         let zip = ZipArchive::new(bytes)?;
         if zip.len() > MAX_MEMBERS {
-            return Err(io::Error::other(format!("an archive may have at most {MAX_MEMBERS} members")));
+            return Err(io::Error::other(format!(
+                "an archive may have at most {MAX_MEMBERS} members"
+            )));
         }
         let mut archive = Archive { zip, name: name.into(), next: 0, rules: None };
         archive.unpack_rules()?;
@@ -39,7 +41,8 @@ impl<R: Read + Seek> Archive<R> {
         for index in 0..self.zip.len() {
             let member = self.member_name(index);
             let path = Path::new(&member);
-            let is_rule = inputs::has_extension(path, &["rule", "table", "tree"]) && !member.ends_with('/');
+            let is_rule =
+                inputs::has_extension(path, &["rule", "table", "tree"]) && !member.ends_with('/');
             let Some(file) = path.file_name().filter(|_| is_rule) else { continue };
             let text = self.read(index, room)?;
             room -= text.len();
@@ -59,7 +62,9 @@ impl<R: Read + Seek> Archive<R> {
     fn read(&mut self, index: usize, most: usize) -> io::Result<Vec<u8>> {
         let (member, mut bytes) = (self.zip.by_index(index)?, Vec::new());
         // The size that a member declares may be a lie.
-        if member.size() > most as u64 || member.take(most as u64 + 1).read_to_end(&mut bytes)? > most {
+        if member.size() > most as u64
+            || member.take(most as u64 + 1).read_to_end(&mut bytes)? > most
+        {
             return Err(io::Error::other(format!("it unpacks to more than {} MB", most >> 20)));
         }
         Ok(bytes)
@@ -70,7 +75,8 @@ impl<R: Read + Seek> Iterator for Archive<R> {
     type Item = Inputs<'static>;
 
     fn next(&mut self) -> Option<Inputs<'static>> {
-        let index = (self.next..self.zip.len()).find(|&index| !self.member_name(index).ends_with('/'))?;
+        let index =
+            (self.next..self.zip.len()).find(|&index| !self.member_name(index).ends_with('/'))?;
         self.next = index + 1;
         let name = format!("{}/{}", self.name, self.member_name(index));
         Some(match inputs::may_be_stray(Path::new(&name)) {

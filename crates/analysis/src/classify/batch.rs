@@ -127,14 +127,15 @@ impl Batch {
         let (mut tally, mut seen) = (Tally::default(), HashSet::new());
         let work = |ready: &mut Vec<Classifier>, input| self.examine(input, ready, &engine);
         parallel::ordered(inputs::open(inputs), self.engine.threads, Vec::new, work, |outcome| {
-            let (row, warnings, failure) = match outcome.map_err(|canceled| Error::Engine(canceled.into()))? {
-                Outcome::Row { row, warnings, failure } => (row, warnings, failure),
-                Outcome::FileDone => return sink(Event::FileDone),
-                Outcome::Stray => {
-                    tally.strays += 1;
-                    return Ok(());
-                }
-            };
+            let (row, warnings, failure) =
+                match outcome.map_err(|canceled| Error::Engine(canceled.into()))? {
+                    Outcome::Row { row, warnings, failure } => (row, warnings, failure),
+                    Outcome::FileDone => return sink(Event::FileDone),
+                    Outcome::Stray => {
+                        tally.strays += 1;
+                        return Ok(());
+                    }
+                };
             let remarks = warnings.into_iter().map(Event::Warning);
             remarks.chain(failure.map(Event::Failure)).try_for_each(&mut sink)?;
             let Classification { kind, rule, apgcode, .. } = &row.record;
@@ -153,18 +154,33 @@ impl Batch {
         Ok(tally)
     }
 
-    fn examine(&self, input: Input, ready: &mut Vec<Classifier>, engine: &engine::Options) -> Result<Outcome, Canceled> {
+    fn examine(
+        &self,
+        input: Input,
+        ready: &mut Vec<Classifier>,
+        engine: &engine::Options,
+    ) -> Result<Outcome, Canceled> {
         engine.cancel.check()?;
         let (name, document) = match input {
             Input::End => return Ok(Outcome::FileDone),
             Input::Stray => return Ok(Outcome::Stray),
-            Input::Unreadable { name, cause } => return Ok(self.failed(name, None, cause.clone(), cause)),
-            Input::Named(name) => (name.to_string_lossy().into(), self.library.load(&name, &self.overrides)),
+            Input::Unreadable { name, cause } => {
+                return Ok(self.failed(name, None, cause.clone(), cause));
+            }
+            Input::Named(name) => {
+                (name.to_string_lossy().into(), self.library.load(&name, &self.overrides))
+            }
             Input::Entry(origin, entry, company) => {
-                let line = entry.as_ref().ok().filter(|_| company == Company::AmongOthers).map(|entry| entry.line());
+                let line = entry
+                    .as_ref()
+                    .ok()
+                    .filter(|_| company == Company::AmongOthers)
+                    .map(|entry| entry.line());
                 let document = entry.and_then(|entry| self.library.read(&entry, &self.overrides));
                 let name = match (&document, line) {
-                    (Err(error), None) if origin.may_be_stray && error.holds_no_pattern() => return Ok(Outcome::Stray),
+                    (Err(error), None) if origin.may_be_stray && error.holds_no_pattern() => {
+                        return Ok(Outcome::Stray);
+                    }
                     (_, None) => origin.name.clone(),
                     (Ok(Document { name: Some(name), .. }), _) => name.clone(),
                     (_, Some(line)) => format!("{}:{line}", origin.name),
@@ -174,10 +190,13 @@ impl Batch {
         };
         let Document { snapshot, warnings, .. } = match document {
             Ok(document) => document,
-            Err(error) => return Ok(self.failed(name, None, error.summary().to_string(), error.to_string())),
+            Err(error) => {
+                return Ok(self.failed(name, None, error.summary().to_string(), error.to_string()));
+            }
         };
         let classifier = classifier(ready, &snapshot.automaton, engine).map_err(Error::from);
-        let record = classifier.and_then(|classifier| classifier.classify(&snapshot, &self.options));
+        let record =
+            classifier.and_then(|classifier| classifier.classify(&snapshot, &self.options));
         let detected = record.map_err(|error| error.to_string()).and_then(|(mut record, _)| {
             record.name = Some(name.clone());
             Ok((self.detect(&record, &snapshot, engine)?, record))
@@ -189,7 +208,8 @@ impl Batch {
             }
             Err(cause) => {
                 engine.cancel.check()?;
-                let (summary, failure) = (cause.lines().next().unwrap_or_default(), format!("{name}: {cause}"));
+                let (summary, failure) =
+                    (cause.lines().next().unwrap_or_default(), format!("{name}: {cause}"));
                 Ok(self.failed(name, Some(&snapshot.automaton), summary.into(), failure))
             }
         }
@@ -210,7 +230,13 @@ impl Batch {
         Ok(detected)
     }
 
-    fn failed(&self, name: String, automaton: Option<&Automaton>, detail: String, failure: String) -> Outcome {
+    fn failed(
+        &self,
+        name: String,
+        automaton: Option<&Automaton>,
+        detail: String,
+        failure: String,
+    ) -> Outcome {
         let (name, rule, detail) = (Some(name), automaton.map(Automaton::to_string), Some(detail));
         let record = Classification { name, rule, kind: Kind::Error, detail, ..Default::default() };
         let keys = self.detectors.iter().flat_map(|detector| detector.keys());
@@ -252,7 +278,8 @@ impl Tally {
 
 impl fmt::Display for Tally {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let counted = |count: u64, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        let counted =
+            |count: u64, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         formatter.write_str(&counted(self.patterns(), "pattern"))?;
         for (index, (kind, count)) in self.kinds.iter().enumerate() {
             write!(formatter, "{} {count} {kind}", if index == 0 { ":" } else { "," })?;

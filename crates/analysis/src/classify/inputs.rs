@@ -123,7 +123,12 @@ pub(super) fn unreadable(name: impl ToString, cause: impl std::fmt::Display) -> 
 }
 
 /// The patterns in a member of an archive.
-pub(super) fn member(bytes: Vec<u8>, name: String, may_be_stray: bool, rules: Option<Arc<TempDir>>) -> Inputs<'static> {
+pub(super) fn member(
+    bytes: Vec<u8>,
+    name: String,
+    may_be_stray: bool,
+    rules: Option<Arc<TempDir>>,
+) -> Inputs<'static> {
     let folder = rules.as_ref().map(|rules| rules.path().to_owned());
     entries(Cursor::new(bytes), name, may_be_stray, folder.as_deref(), rules)
 }
@@ -136,7 +141,8 @@ fn entries(
     rules: Option<Arc<TempDir>>,
 ) -> Inputs<'static> {
     let mut entries = Entries::new(bytes, &name, folder).peekable();
-    let (origin, mut company) = (Arc::new(Origin { name, may_be_stray, _rules: rules }), Company::Alone);
+    let (origin, mut company) =
+        (Arc::new(Origin { name, may_be_stray, _rules: rules }), Company::Alone);
     Box::new(std::iter::from_fn(move || {
         let entry = entries.next()?;
         if company == Company::Alone && entries.peek().is_some() {

@@ -11,9 +11,9 @@ mod rule_range;
 mod speed;
 mod symmetry;
 
+pub use batch::{Batch, Detector, Event, Row, Tally};
 use cellarium_core::{Automaton, BigInt, BigUint, Canceled, Cell, Point, Rect, Snapshot};
 use cellarium_engine::{self as engine, World};
-pub use batch::{Batch, Detector, Event, Row, Tally};
 pub use inputs::count_files;
 use num_integer::Integer;
 pub use options::Options;
@@ -59,7 +59,8 @@ pub fn until_stable(
     options: &Options,
     engine: &engine::Options,
 ) -> Result<Classification, Error> {
-    let (record, last) = Classifier::new(world.automaton(), engine)?.classify(&world.snapshot(), options)?;
+    let (record, last) =
+        Classifier::new(world.automaton(), engine)?.classify(&world.snapshot(), options)?;
     *world = World::new(&last, engine)?;
     Ok(record)
 }
@@ -73,16 +74,29 @@ pub(crate) struct Classifier {
 }
 
 impl Classifier {
-    pub fn new(automaton: &Automaton, engine: &engine::Options) -> Result<Classifier, engine::Error> {
-        Ok(Classifier { tracer: Tracer::new(automaton, engine)?, engine: engine.clone(), rule_range: None })
+    pub fn new(
+        automaton: &Automaton,
+        engine: &engine::Options,
+    ) -> Result<Classifier, engine::Error> {
+        Ok(Classifier {
+            tracer: Tracer::new(automaton, engine)?,
+            engine: engine.clone(),
+            rule_range: None,
+        })
     }
 
     /// The record of a pattern, and the pattern at its onset or where the run ended.
-    pub fn classify(&mut self, start: &Snapshot, options: &Options) -> Result<(Classification, Snapshot), Error> {
+    pub fn classify(
+        &mut self,
+        start: &Snapshot,
+        options: &Options,
+    ) -> Result<(Classification, Snapshot), Error> {
         let (budget, cancel) = (options.budget()?, &self.engine.cancel);
-        self.tracer.cancel = options.duration()?.map_or_else(|| cancel.clone(), |time| cancel.after(time));
+        self.tracer.cancel =
+            options.duration()?.map_or_else(|| cancel.clone(), |time| cancel.after(time));
         start.check().map_err(engine::Error::from)?;
-        let blank = Classification { rule: Some(start.automaton.to_string()), ..Default::default() };
+        let blank =
+            Classification { rule: Some(start.automaton.to_string()), ..Default::default() };
         let mut record = blank.clone();
         let last = match self.fill(start, &budget, options.statistics, &mut record) {
             Err(engine::Error::Canceled(Canceled::OutOfTime)) => {
@@ -164,7 +178,11 @@ impl Classifier {
 
     /// Describes parts that never meet. If they move as one, it gives their common motion,
     /// unless that is too long to go around.
-    fn set_parts(&mut self, parts: &[Cycle], record: &mut Classification) -> Result<Option<Motion>, engine::Error> {
+    fn set_parts(
+        &mut self,
+        parts: &[Cycle],
+        record: &mut Classification,
+    ) -> Result<Option<Motion>, engine::Error> {
         record.objects = Inventory::default().count(&mut self.tracer, parts)?;
         let staying = parts.iter().filter(|part| part.shift == Point::ORIGIN);
         record.action = staying.filter_map(Cycle::bounds).reduce(Rect::union);
@@ -185,7 +203,11 @@ impl Classifier {
         Ok(None)
     }
 
-    fn set_linear(&mut self, diagram: &Diagram, record: &mut Classification) -> Result<(), engine::Error> {
+    fn set_linear(
+        &mut self,
+        diagram: &Diagram,
+        record: &mut Classification,
+    ) -> Result<(), engine::Error> {
         let lattice = self.tracer.automaton().rule().lattice();
         let likeness = |source: &settle::Source| {
             let Motion { period, shift } = source.motion;
@@ -203,8 +225,10 @@ impl Classifier {
             record.action = source.bounds(&mut self.tracer)?;
         }
         let laps = diagram.period / source.motion.period;
-        let output = diagram.output.as_ref().filter(|all| all.values().all(|count| count % laps == 0));
-        record.objects = output.map(|all| all.iter().map(|(code, count)| (code.clone(), count / laps)).collect());
+        let output =
+            diagram.output.as_ref().filter(|all| all.values().all(|count| count % laps == 0));
+        record.objects = output
+            .map(|all| all.iter().map(|(code, count)| (code.clone(), count / laps)).collect());
         if record.objects.is_none() {
             record.detail = Some("its output does not come apart into objects".into());
         }
@@ -229,7 +253,9 @@ fn set_unsettled(ending: &Ending, record: &mut Classification) {
 fn exhausted(limit: Limit, age: u64) -> String {
     match limit {
         Limit::Generations => format!("not settled after {age} generations; raise --generations"),
-        Limit::Population(most) => format!("over {most} cells at generation {age}; raise --population"),
+        Limit::Population(most) => {
+            format!("over {most} cells at generation {age}; raise --population")
+        }
         Limit::Time => "out of time; raise --time".into(),
         Limit::Memory => format!("out of memory at generation {age}; raise --memory"),
     }

@@ -30,14 +30,17 @@ impl Classifier {
         // A pattern that feels the edges of its grid cannot be turned.
         let mut is_clear = true;
         if !space.size.is_unbounded() {
-            let check = |phase: &[Cell]| is_clear &= space::bounds(phase).is_some_and(|all| space.is_clear(all));
+            let check = |phase: &[Cell]| {
+                is_clear &= space::bounds(phase).is_some_and(|all| space.is_clear(all))
+            };
             self.tracer.replay(cells, generation, motion.period, check)?;
         }
         let group = if is_clear { rule.symmetries() } else { &[Transform::IDENTITY] };
 
         let mut naming = Naming::new(&rule, group, cells, motion);
         let mut activity = Activity::new(motion);
-        let range = (statistics && is_clear).then(|| self.rule_range.get_or_insert_with(|| RuleRange::of(&rule)));
+        let range = (statistics && is_clear)
+            .then(|| self.rule_range.get_or_insert_with(|| RuleRange::of(&rule)));
         let (range, mut used, mut age) = (range.and_then(Option::as_mut), Default::default(), 0);
         self.tracer.replay(cells, generation, motion.period, |phase| {
             naming.offer(phase, age, generation + age);
@@ -92,7 +95,8 @@ impl Classifier {
         meeting::contacts(&objects, space, &FUTURE, cancel, |a, b, _| {
             touching.join(a as u32, b as u32);
         })?;
-        record.structure = Some(if touching.count() == 1 { Structure::Pseudo } else { Structure::Constellation });
+        record.structure =
+            Some(if touching.count() == 1 { Structure::Pseudo } else { Structure::Constellation });
         Ok(())
     }
 }

@@ -7,7 +7,9 @@ use cellarium_core::{Integer, Rect};
 use serde::{Deserialize, Serialize};
 
 /// What a pattern is or becomes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Kind {
@@ -152,7 +154,9 @@ impl Classification {
     /// The keys of a record, in order.
     pub fn keys() -> Vec<String> {
         match serde_json::to_value(Classification::default()) {
-            Ok(serde_json::Value::Object(fields)) => fields.into_iter().map(|(key, _)| key).collect(),
+            Ok(serde_json::Value::Object(fields)) => {
+                fields.into_iter().map(|(key, _)| key).collect()
+            }
             _ => unreachable!("a record serializes as a map"),
         }
     }

@@ -36,30 +36,42 @@ impl RuleRange {
         let transition = &rule.definition().transition;
         let table = transition.table().filter(|_| !rule.fills_space())?;
         let ignores_corners = (0..512).all(|square| {
-            table.lives(square) == table.lives(square & (Neighborhood::Hex.square() | Table::CENTER))
+            table.lives(square)
+                == table.lives(square & (Neighborhood::Hex.square() | Table::CENTER))
         });
         let neighborhood = match transition {
             _ if rule.lattice() == Lattice::Hex && !ignores_corners => return None,
             _ if rule.lattice() == Lattice::Hex => Neighborhood::Hex,
-            Transition::Counts(Counts { neighborhood: Neighborhood::VonNeumann, .. }) => Neighborhood::VonNeumann,
+            Transition::Counts(Counts { neighborhood: Neighborhood::VonNeumann, .. }) => {
+                Neighborhood::VonNeumann
+            }
             _ => Neighborhood::Moore,
         };
         let image = |square: u16, turn: cellarium_core::Transform| {
             let live = neighborhood.ring().iter().filter(|&&at| square & Table::bit(at) != 0);
             live.map(|&at| Table::bit(turn.apply(at))).sum::<u16>() | square & Table::CENTER
         };
-        let by_symmetry = |square| rule.symmetries().iter().map(|&turn| image(square, turn)).fold(511, u16::min);
+        let by_symmetry =
+            |square| rule.symmetries().iter().map(|&turn| image(square, turn)).fold(511, u16::min);
         let by_count = |square: u16| {
             let count = (square & neighborhood.square()).count_ones() as usize;
-            neighborhood.ring()[..count].iter().map(|&at| Table::bit(at)).sum::<u16>() | square & Table::CENTER
+            neighborhood.ring()[..count].iter().map(|&at| Table::bit(at)).sum::<u16>()
+                | square & Table::CENTER
         };
         let classes = |leader: &dyn Fn(u16) -> u16| Classes {
             leaders: (0..512).map(leader).collect(),
             names: HashMap::default(),
         };
         let mut living = Squares::default();
-        (0..512).filter(|&square| table.lives(square)).for_each(|square| insert(&mut living, square));
-        Some(RuleRange { rule: rule.clone(), living, by_symmetry: classes(&by_symmetry), by_count: classes(&by_count) })
+        (0..512)
+            .filter(|&square| table.lives(square))
+            .for_each(|square| insert(&mut living, square));
+        Some(RuleRange {
+            rule: rule.clone(),
+            living,
+            by_symmetry: classes(&by_symmetry),
+            by_count: classes(&by_count),
+        })
     }
 
     /// Adds to `used` the squares that decide the generation after `cells`, which are in reading order.
@@ -97,7 +109,8 @@ impl Classes {
     fn range(&mut self, used: &Squares, living: &Squares, rule: &Rule) -> [Option<String>; 2] {
         let (mut needed, mut barred) = (Squares::default(), Squares::default());
         for (word, &bits) in (0..).zip(used) {
-            for square in cellarium_core::pattern::set_bits(bits).map(|bit| 64 * word + bit as u16) {
+            for square in cellarium_core::pattern::set_bits(bits).map(|bit| 64 * word + bit as u16)
+            {
                 let set = if contains(living, square) { &mut needed } else { &mut barred };
                 insert(set, self.leaders[usize::from(square)]);
             }
@@ -110,7 +123,8 @@ impl Classes {
         }
         [needed, barred.map(|word| !word)].map(|classes| {
             let name = || {
-                let table = Table::from_fn(|square| contains(&classes, self.leaders[usize::from(square)]));
+                let table =
+                    Table::from_fn(|square| contains(&classes, self.leaders[usize::from(square)]));
                 space::name(&table, rule.states(), rule.lattice())
             };
             self.names.entry(classes).or_insert_with(name).clone()
@@ -120,7 +134,8 @@ impl Classes {
 
 /// Visits each square along three rows that holds a cell, unless its center is decaying.
 fn slide(mut rows: [&[Cell]; 3], mut visit: impl FnMut(u16)) {
-    let first = |rows: &[&[Cell]; 3]| rows.iter().filter_map(|row| row.first()).map(|cell| cell.0.x).min();
+    let first =
+        |rows: &[&[Cell]; 3]| rows.iter().filter_map(|row| row.first()).map(|cell| cell.0.x).min();
     while let Some(mut x) = first(&rows) {
         let (mut live, mut decaying) = (0, 0);
         loop {
@@ -129,7 +144,8 @@ fn slide(mut rows: [&[Cell]; 3], mut visit: impl FnMut(u16)) {
                 if let [(at, state), rest @ ..] = *row
                     && at.x == x
                 {
-                    *(if *state == 1 { &mut live } else { &mut decaying }) |= Table::bit(Point::new(1, y));
+                    *(if *state == 1 { &mut live } else { &mut decaying }) |=
+                        Table::bit(Point::new(1, y));
                     *row = rest;
                 }
             }

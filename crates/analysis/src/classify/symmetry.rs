@@ -13,9 +13,11 @@ pub(super) fn name(group: &[Transform], bounds: Rect, lattice: Lattice) -> &'sta
         };
         return names[(group.len() >> usize::from(is_mirrored)).min(4) - 1];
     }
-    let [even_width, even_height] = [bounds.width, bounds.height].map(|side| usize::from(side % 2 == 0));
+    let [even_width, even_height] =
+        [bounds.width, bounds.height].map(|side| usize::from(side % 2 == 0));
     let center = even_width + even_height;
-    let [flips_x, flips_y] = [Transform::FLIP_X, Transform::FLIP_Y].map(|flip| group.contains(&flip));
+    let [flips_x, flips_y] =
+        [Transform::FLIP_X, Transform::FLIP_Y].map(|flip| group.contains(&flip));
     match (group.len(), is_mirrored) {
         (1, _) => "C1",
         (2, false) => ["C2_1", "C2_2", "C2_4"][center],

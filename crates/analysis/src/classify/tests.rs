@@ -32,7 +32,8 @@ fn within(pattern: &Snapshot, generations: u64) -> Classification {
 
 #[track_caller]
 fn expect(pattern: &Snapshot, facts: Value) {
-    let record = json!(classify(pattern, &Options::default(), &engine::Options::default()).unwrap());
+    let record =
+        json!(classify(pattern, &Options::default(), &engine::Options::default()).unwrap());
     for (key, value) in facts.as_object().unwrap() {
         assert_eq!(record.get(key), Some(value), "{key} in {record}");
     }
@@ -40,13 +41,22 @@ fn expect(pattern: &Snapshot, facts: Value) {
 
 #[test]
 fn statistics_are_the_communitys() {
-    expect(&life("blinker"), json!({"period": 2, "mod": 1, "heat": 4.0, "rotor": 4, "stator": 1,
-        "volatility": 0.8, "strict_volatility": 0.8, "symmetry": "D4_+1", "width": 3, "height": 3}));
-    expect(&life("pulsar"), json!({"period": 3, "mod": 3, "min_population": 48, "max_population": 72,
+    expect(
+        &life("blinker"),
+        json!({"period": 2, "mod": 1, "heat": 4.0, "rotor": 4, "stator": 1,
+        "volatility": 0.8, "strict_volatility": 0.8, "symmetry": "D4_+1", "width": 3, "height": 3}),
+    );
+    expect(
+        &life("pulsar"),
+        json!({"period": 3, "mod": 3, "min_population": 48, "max_population": 72,
         "mean_population": 58.6667, "heat": 42.6667, "rotor": 64, "stator": 24, "symmetry": "D8_1",
-        "volatility": 0.7273, "strict_volatility": 0.7273, "structure": "strict"}));
-    expect(&life("pentadecathlon"), json!({"period": 15, "mod": 15, "mean_population": 20.9333,
-        "heat": 22.4, "rotor": 80, "stator": 0, "volatility": 1.0, "strict_volatility": 1.0}));
+        "volatility": 0.7273, "strict_volatility": 0.7273, "structure": "strict"}),
+    );
+    expect(
+        &life("pentadecathlon"),
+        json!({"period": 15, "mod": 15, "mean_population": 20.9333,
+        "heat": 22.4, "rotor": 80, "stator": 0, "volatility": 1.0, "strict_volatility": 1.0}),
+    );
     expect(&life("glider"), json!({"mod": 2, "heat": 4.0, "rotor": null, "direction": "diagonal"}));
     expect(&life("lwss"), json!({"mod": 2, "heat": 11.0, "mean_population": 10.5, "speed": "c/2"}));
     // No cell of this one has period 6.
@@ -72,7 +82,10 @@ fn rule_ranges() {
 #[test]
 fn methuselahs_have_exact_lifespans() {
     let ash = json!({"xs4_33": 8, "xq4_153": 6, "xs6_696": 4, "xp2_7": 4, "xs5_253": 1, "xs7_2596": 1, "xs6_356": 1});
-    expect(&life("r-pentomino"), json!({"kind": "ash", "onset": 1103, "population": 116, "objects": ash}));
+    expect(
+        &life("r-pentomino"),
+        json!({"kind": "ash", "onset": 1103, "population": 116, "objects": ash}),
+    );
     expect(&life("diehard"), json!({"kind": "dies", "onset": 130, "population": 0}));
 }
 
@@ -88,9 +101,14 @@ fn objects_that_will_meet_have_not_settled() {
 #[test]
 fn guns_and_puffers() {
     expect(&life(GUN), json!({"kind": "gun", "onset": 0, "period": 30, "objects": {"xq4_153": 1}}));
-    let blinker_puffer = life("3bo$bo3bo$o$o4bo$5o4$b2o$2ob3o$b4o$2b2o2$5b2o$3bo4bo$2bo$2bo5bo$2b6o!");
-    expect(&blinker_puffer, json!({"kind": "puffer", "period": 8, "dx": -4, "speed": "c/2", "objects": {"xp2_7": 1}}));
-    let highway = json!({"kind": "puffer", "period": 288, "speed": "c/12", "objects": {"xs4_33": 8}});
+    let blinker_puffer =
+        life("3bo$bo3bo$o$o4bo$5o4$b2o$2ob3o$b4o$2b2o2$5b2o$3bo4bo$2bo$2bo5bo$2b6o!");
+    expect(
+        &blinker_puffer,
+        json!({"kind": "puffer", "period": 8, "dx": -4, "speed": "c/2", "objects": {"xp2_7": 1}}),
+    );
+    let highway =
+        json!({"kind": "puffer", "period": 288, "speed": "c/12", "objects": {"xs4_33": 8}});
     expect(&life("6bo$4bob2o$4bobo$4bo$2bo$obo!"), highway);
 }
 
@@ -103,7 +121,10 @@ fn a_stream_that_ends_is_no_gun() {
 
 #[test]
 fn grids_and_backgrounds() {
-    expect(&load("glider", "B3/S23:T8,8"), json!({"kind": "oscillator", "period": 32, "min_rule": null}));
+    expect(
+        &load("glider", "B3/S23:T8,8"),
+        json!({"kind": "oscillator", "period": 32, "min_rule": null}),
+    );
     expect(&load("blinker", "B3/S23:T20,9"), json!({"apgcode": "xp2_7", "min_rule": "B3i/S2i"}));
     expect(&load("glider", "B3/S23:T0,10"), json!({"kind": "spaceship", "period": 40, "dy": 0}));
     expect(&load("glider", "B3/S23:T101,100"), json!({"onset": 0, "period": 40_400}));
@@ -115,8 +136,13 @@ fn grids_and_backgrounds() {
 fn budgets_are_named() {
     let detail = |record: Classification| (record.kind, record.detail.unwrap());
     let short = detail(within(&life("acorn"), 4000));
-    assert_eq!(short, (Kind::Unknown, "not settled after 4000 generations; raise --generations".into()));
-    let seeds = classify(&load("soup:16x16", "B2/S"), &Options::default(), &engine::Options::default()).unwrap();
+    assert_eq!(
+        short,
+        (Kind::Unknown, "not settled after 4000 generations; raise --generations".into())
+    );
+    let seeds =
+        classify(&load("soup:16x16", "B2/S"), &Options::default(), &engine::Options::default())
+            .unwrap();
     assert!(seeds.exponent.is_some_and(|exponent| (1.8..2.2).contains(&exponent)), "{seeds:?}");
     assert!(matches!(detail(seeds), (Kind::Growing, detail) if detail.ends_with("--population")));
     let hurried = Options { time: Some(0.0), ..Options::default() };
@@ -152,8 +178,16 @@ fn by_brute_force(start: &Snapshot, limit: u64) -> Option<(u64, u64)> {
 }
 
 const RULES: [&str; 10] = [
-    "B3/S23", "B36/S125", "B3678/S34678", "B2/S34H", "B245/S3H", "B2o/S2m34H", "345/3/6", "23/3/3",
-    "B013568/S01", "B2-a/S12",
+    "B3/S23",
+    "B36/S125",
+    "B3678/S34678",
+    "B2/S34H",
+    "B245/S3H",
+    "B2o/S2m34H",
+    "345/3/6",
+    "23/3/3",
+    "B013568/S01",
+    "B2-a/S12",
 ];
 
 proptest! {

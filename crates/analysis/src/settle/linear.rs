@@ -17,8 +17,8 @@ use cellarium_core::{Cell, Point};
 use cellarium_engine::Error;
 use foldhash::{HashMap, HashSet};
 
-use super::trails::{self, Source};
 use super::Counts;
+use super::trails::{self, Source};
 use crate::cycle::Tracer;
 use crate::space::{self, Space};
 
@@ -103,13 +103,23 @@ pub(super) fn find(
         for _ in 0..2 {
             snapshots.push(tracer.advance(&snapshots[snapshots.len() - 1], generation, step)?);
         }
-        let (period, moments) = (multiple * step, [0, 1, 2].map(|lap| &snapshots[(lap * multiple) as usize][..]));
+        let (period, moments) =
+            (multiple * step, [0, 1, 2].map(|lap| &snapshots[(lap * multiple) as usize][..]));
         let Some(map) = Map::of(tracer.space, moments, period).filter(Map::only_stretches) else {
             continue;
         };
         let (sources, output) = trails::explain(tracer, &map, moments, generation, period)?;
-        let (shifts, cells) = (map.shifts, cells.to_vec());
-        return Ok((!sources.is_empty()).then_some(Diagram { period, sources, output, shifts, cells }));
+        let (shifts, cells) = (
+            map.members(map.frames.values().fold(0, |all, frames| all | frames)).collect(),
+            cells.to_vec(),
+        );
+        return Ok((!sources.is_empty()).then_some(Diagram {
+            period,
+            sources,
+            output,
+            shifts,
+            cells,
+        }));
     }
     Ok(None)
 }
@@ -117,7 +127,7 @@ pub(super) fn find(
 /// The frames in which each occupied tile of the middle snapshot stays the same.
 pub(super) struct Map {
     space: Space,
-    pub shifts: Vec<Point>,
+    shifts: Vec<Point>,
     pub frames: HashMap<Point, Frames>,
 }
 
@@ -133,13 +143,21 @@ impl Map {
             });
             let (shift, disturbed) = trials
                 .filter(|(_, disturbed)| !disturbed.contains(&map.tile(cell.0)))
-                .min_by_key(|(_, disturbed)| map.frames.keys().filter(|tile| disturbed.contains(tile)).count())?;
+                .min_by_key(|(_, disturbed)| {
+                    map.frames.keys().filter(|tile| disturbed.contains(tile)).count()
+                })?;
             let bit = Frames::checked_shl(1, map.shifts.len() as u32)?;
             map.shifts.push(shift);
             let calm = map.frames.iter_mut().filter(|(tile, _)| !disturbed.contains(tile));
             calm.for_each(|(_, frames)| *frames |= bit);
         }
-        // Nor may anything turn up far from the tiles.
+        // A shift between those of a trail's ends fits most of the trail, but is no node's.
+        for bit in (0..map.shifts.len()).map(|index| 1 << index) {
+            if !map.frames.values().any(|&frames| frames == bit) {
+                map.frames.values_mut().for_each(|frames| *frames &= !bit);
+            }
+        }
+        // Nothing may turn up far from the tiles.
         let has_origin = |&(at, _): &Cell| {
             (0..).zip(&map.shifts).any(|(bit, &shift)| map.frames_at(at - shift) >> bit & 1 == 1)
         };
@@ -162,15 +180,19 @@ impl Map {
         [before, now, after]: [&'a [Cell]; 3],
         period: u64,
     ) -> impl Iterator<Item = Point> + use<'a> {
-        let (space, side, reach) = (self.space, TILE * self.space.range, period as i64 * self.space.range);
+        let (space, side, reach) =
+            (self.space, TILE * self.space.range, period as i64 * self.space.range);
         let level = space::rows(now, at.y - side, at.y + side).iter().copied();
         let near: Vec<Cell> = level.filter(|(other, _)| (other.x - at.x).abs() <= side).collect();
         let fits = move |&shift: &Point| {
             let holds = |cells: &[Cell], cell: Cell| cells.binary_search(&cell).is_ok();
-            let stays = |&(at, state): &Cell| holds(before, (at - shift, state)) && holds(after, (at + shift, state));
+            let stays = |&(at, state): &Cell| {
+                holds(before, (at - shift, state)) && holds(after, (at + shift, state))
+            };
             shift.x.abs() <= reach && space.slide(shift) == shift && near.iter().all(stays)
         };
-        let shifts = space::rows(before, at.y - reach, at.y + reach).iter().map(move |cell| at - cell.0);
+        let shifts =
+            space::rows(before, at.y - reach, at.y + reach).iter().map(move |cell| at - cell.0);
         let mut shifts: Vec<Point> = shifts.filter(fits).collect();
         shifts.sort_by_key(|shift| shift.reach());
         shifts.into_iter().take(MAX_CANDIDATES)
@@ -186,7 +208,10 @@ impl Map {
 
     /// The shifts in a set.
     pub fn members(&self, frames: Frames) -> impl Iterator<Item = Point> + Clone {
-        (0..).zip(&self.shifts).filter(move |(bit, _)| frames >> bit & 1 == 1).map(|(_, &shift)| shift)
+        (0..)
+            .zip(&self.shifts)
+            .filter(move |(bit, _)| frames >> bit & 1 == 1)
+            .map(|(_, &shift)| shift)
     }
 
     /// Whether no node is heading for another, or for a trail that is not its own.
@@ -208,7 +233,8 @@ fn is_ahead(target: Point, mut courses: impl Iterator<Item = Point> + Clone) -> 
     let others = courses.clone();
     courses.any(|course| {
         let side = cross(course, target);
-        let is_between = |other| side > 0.0 && cross(course, other) > 0.0 && cross(target, other) > 0.0;
+        let is_between =
+            |other| side > 0.0 && cross(course, other) > 0.0 && cross(target, other) > 0.0;
         dot(course, target) > 0.0 && side.abs() <= CLEARANCE * dot(course, course).sqrt()
             || others.clone().any(is_between)
     })

@@ -91,7 +91,9 @@ pub(crate) fn settle(
             Ok(()) => {}
             Err(Stop::Found(fate)) => break fate,
             Err(Stop::Spent(limit)) => break unsettled(&run, limit),
-            Err(Stop::Failed(Error::Canceled(Canceled::OutOfTime))) => break unsettled(&run, Limit::Time),
+            Err(Stop::Failed(Error::Canceled(Canceled::OutOfTime))) => {
+                break unsettled(&run, Limit::Time);
+            }
             Err(Stop::Failed(Error::OutOfMemory { .. })) => break unsettled(&run, Limit::Memory),
             Err(Stop::Failed(error)) => return Err(error),
         }
@@ -141,7 +143,10 @@ impl Run<'_> {
         let end = self.age + length - stretch;
         while self.age < end && !self.is_spent(0) {
             let next = end.min((self.age / stride + 1) * stride);
-            while is_growing && end - self.age <= linear::MAX_SERIES && self.age + linear::TICK <= next {
+            while is_growing
+                && end - self.age <= linear::MAX_SERIES
+                && self.age + linear::TICK <= next
+            {
                 self.step(linear::TICK)?;
                 series.push(self.population);
             }
@@ -218,7 +223,8 @@ impl Run<'_> {
             return Ok(());
         }
         self.cells.sort_by_key(|&(at, _)| at);
-        let diagram = linear::find(self.tracer, &self.cells, self.parity + self.age, period, limit)?;
+        let diagram =
+            linear::find(self.tracer, &self.cells, self.parity + self.age, period, limit)?;
         diagram.map_or(Ok(()), |diagram| Err(Stop::Found(Fate::Linear(diagram))))
     }
 

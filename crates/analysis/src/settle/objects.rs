@@ -49,7 +49,9 @@ fn name(tracer: &mut Tracer, part: &Cycle) -> Result<Option<Vec<String>>, Error>
     let Cycle { period, shift, generation, .. } = *part;
     // What reaches across a grid's edge is no object of the plane, and is not taken apart.
     let pieces = match part.bounds().filter(|&bounds| tracer.space.is_clear(bounds)) {
-        Some(_) => separate::objects(&rule, &part.phases[0], generation, period, shift, &tracer.cancel)?,
+        Some(_) => {
+            separate::objects(&rule, &part.phases[0], generation, period, shift, &tracer.cancel)?
+        }
         None => Vec::new(),
     };
     if pieces.len() <= 1 {

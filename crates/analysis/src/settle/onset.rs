@@ -27,7 +27,8 @@ pub(crate) fn onset(
         Fate::Unsettled { .. } => Ok((end, ending.snapshot.clone())),
         Fate::Periodic(motion) => {
             // The pattern runs beside its own future of one period.
-            let both = |[now, later]: &[Snapshot; 2], by| Ok([advance(now, by)?, advance(later, by)?]);
+            let both =
+                |[now, later]: &[Snapshot; 2], by| Ok([advance(now, by)?, advance(later, by)?]);
             let repeats = |[now, later]: &[Snapshot; 2], _| {
                 Ok(recurrence::shift(space, &now.pattern, &later.pattern).is_some())
             };
@@ -36,7 +37,9 @@ pub(crate) fn onset(
         }
         Fate::Linear(diagram) => {
             let generation = u64::from(ending.snapshot.generation.bit(0));
-            let fits = |now: &Snapshot, age| diagram.foretells(tracer, generation, &cells(now)?, end - age);
+            let fits = |now: &Snapshot, age| {
+                diagram.foretells(tracer, generation, &cells(now)?, end - age)
+            };
             bisect((0, start.clone()), end, advance, fits)
         }
         Fate::Parts(parts) => {

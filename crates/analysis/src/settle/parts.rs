@@ -41,12 +41,14 @@ impl Territory {
 
     /// `cells`, grouped by the stretch of territory that they are in.
     fn group(&self, cells: &[Cell], space: Space) -> Vec<Vec<Cell>> {
-        let mut words: Vec<(Point, u64)> = self.words.iter().map(|(&at, &bits)| (at, bits)).collect();
+        let mut words: Vec<(Point, u64)> =
+            self.words.iter().map(|(&at, &bits)| (at, bits)).collect();
         words.sort_unstable();
         let places = |(at, bits): (Point, u64)| {
             set_bits(bits).map(move |bit| (at + Point::new(bit.into(), 0), 0))
         };
-        let mut all: Vec<Cell> = words.into_iter().flat_map(places).chain(cells.iter().copied()).collect();
+        let mut all: Vec<Cell> =
+            words.into_iter().flat_map(places).chain(cells.iter().copied()).collect();
         let live = |group: &[Cell]| group.iter().copied().filter(|cell| cell.1 != 0).collect();
         let mut groups: Vec<Vec<Cell>> = if space.size.is_unbounded() {
             let mut clusters = Clusters::default();
@@ -102,7 +104,10 @@ pub(super) fn find(
         }
         // Parts that keep touching may still be periodic together.
         let mut merged = vec![Vec::new(); touching.count()];
-        parts.drain(..).zip(touching.number()).for_each(|(part, &set)| merged[set as usize].push(part));
+        parts
+            .drain(..)
+            .zip(touching.number())
+            .for_each(|(part, &set)| merged[set as usize].push(part));
         for mut set in merged {
             match set.len() {
                 1 => parts.append(&mut set),

@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, Hash};
 
 use cellarium_core::{BigInt, Cell, Pattern, Point};
-use cellarium_engine::{Error};
+use cellarium_engine::Error;
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 
@@ -33,7 +33,8 @@ impl Sightings {
     /// The same for a pattern that is too large to list.
     pub fn note_tree(&mut self, pattern: &Pattern, age: u64) -> Option<u64> {
         let size = self.space.size;
-        let place = pattern.bounds().map(|at| (size.width.map(|_| at.x), size.height.map(|_| at.y)));
+        let place =
+            pattern.bounds().map(|at| (size.width.map(|_| at.x), size.height.map(|_| at.y)));
         self.note((place, pattern.fingerprint()), age)
     }
 

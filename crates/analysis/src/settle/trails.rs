@@ -56,21 +56,29 @@ pub(super) fn explain(
     period: u64,
 ) -> Result<(Vec<Source>, Option<Counts>), Error> {
     let Output { objects, shifts: made } = output(tracer, before, now, generation, period)?;
-    let trails: BTreeSet<_> = map.frames.values().filter(|frames| frames.count_ones() > 1).collect();
+    let trails: BTreeSet<_> =
+        map.frames.values().filter(|frames| frames.count_ones() > 1).collect();
     let mut makers = BTreeSet::new();
     for &frames in trails {
         // The frames of a trail lie on a line, with those of its ends outermost.
-        let (Some(a), Some(b)) = (map.members(frames).min(), map.members(frames).max()) else { continue };
-        makers.insert(match (made.contains(&a), made.contains(&b)) {
-            (true, false) => b,
-            (false, true) => a,
+        let (Some(a), Some(b)) = (map.members(frames).min(), map.members(frames).max()) else {
+            continue;
+        };
+        let is_unmade = |shift: &Point| !made.contains(shift);
+        let maker = match (is_unmade(&a), is_unmade(&b)) {
+            (true, false) => Some(a),
+            (false, true) => Some(b),
+            // Two streams that leave in opposite directions fit each other's frames.
+            (false, false) => map.members(frames).find(is_unmade),
             // Ships on their way from one part of a source to another.
-            (false, false) if objects.is_some() => continue,
+            (true, true) if objects.is_some() => continue,
             // A wick: it is not made of objects, but it stays where it is put.
-            (false, false) if a == Point::ORIGIN => b,
-            (false, false) if b == Point::ORIGIN => a,
-            _ => return Ok((Vec::new(), None)),
-        });
+            (true, true) => {
+                [(a, b), (b, a)].into_iter().find(|ends| ends.0 == Point::ORIGIN).map(|ends| ends.1)
+            }
+        };
+        let Some(maker) = maker else { return Ok((Vec::new(), None)) };
+        makers.insert(maker);
     }
     let source = |shift| source(tracer, map, now, generation, Motion { period, shift });
     Ok((makers.into_iter().map(source).collect::<Result<_, _>>()?, objects))
@@ -133,7 +141,9 @@ fn output(
                 *surplus.entry(shape).or_default() += count;
             }
         }
-        for (shape, count) in std::mem::take(&mut surplus).into_iter().filter(|&(_, count)| count != 0) {
+        for (shape, count) in
+            std::mem::take(&mut surplus).into_iter().filter(|&(_, count)| count != 0)
+        {
             match tracer.cycle(&shape, generation, period)? {
                 Some(cycle) if period.is_multiple_of(cycle.period) => periodic.push((cycle, count)),
                 _ => _ = surplus.insert(shape, count),

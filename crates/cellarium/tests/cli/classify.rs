@@ -42,7 +42,10 @@ fn a_folder_goes_on_past_bad_and_stray_files() {
     assert_eq!(column(&records, "rule"), ["B36/S23", "-", "B3/S23"]);
     let said = String::from_utf8_lossy(&run.get_output().stderr);
     assert!(said.contains("b.rle"), "{said}");
-    assert!(said.ends_with("3 patterns: 1 still_life, 1 oscillator, 1 error; 2 other files skipped\n"), "{said}");
+    assert!(
+        said.ends_with("3 patterns: 1 still_life, 1 oscillator, 1 error; 2 other files skipped\n"),
+        "{said}"
+    );
     assert_eq!(column(&sandbox.records("classify all/a.rle -r B2/S"), "rule"), ["B2/S"]);
 }
 
@@ -89,7 +92,8 @@ fn the_lexicon() {
     let table = fs::read_to_string(conformance("lexicon.tsv")).unwrap();
     let mut lines = table.lines().map(|line| line.split('\t'));
     let keys = lines.next().unwrap();
-    let rows: Vec<HashMap<&str, &str>> = lines.map(|values| keys.clone().zip(values).collect()).collect();
+    let rows: Vec<HashMap<&str, &str>> =
+        lines.map(|values| keys.clone().zip(values).collect()).collect();
     let sandbox = Sandbox::new();
     let rle = |row: &HashMap<_, _>| format!("#N {}\nx = 0, y = 0\n{}\n", row["name"], row["rle"]);
     sandbox.write("lexicon.rle", rows.iter().map(rle).collect::<String>());

@@ -12,7 +12,9 @@ pub fn of(row: &Row) -> String {
     if record.kind == Kind::Error {
         return String::new();
     }
-    let both = |a: Option<String>, between: &str, b: Option<String>| Some(format!("{}{between}{}", a?, b?));
+    let both = |a: Option<String>, between: &str, b: Option<String>| {
+        Some(format!("{}{between}{}", a?, b?))
+    };
     let moves = record.speed.as_ref().and_then(|speed| {
         let (dx, dy, direction) = (text(&record.dx)?, text(&record.dy)?, text(&record.direction)?);
         Some(format!("{speed} {direction}, ({dx}, {dy}) each period"))
@@ -22,7 +24,8 @@ pub fn of(row: &Row) -> String {
         None => format!("{all:.2}"),
     });
     let changes = record.kind != Kind::StillLife;
-    let totalistic = both(text(&record.min_totalistic_rule), " to ", text(&record.max_totalistic_rule));
+    let totalistic =
+        both(text(&record.min_totalistic_rule), " to ", text(&record.max_totalistic_rule));
     let rules = both(text(&record.min_rule), " to ", text(&record.max_rule));
     let is_source = matches!(record.kind, Kind::Gun | Kind::Puffer);
     let facts = [
@@ -30,22 +33,33 @@ pub fn of(row: &Row) -> String {
         ("apgcode", text(&record.apgcode)),
         ("speed", moves),
         ("population", population(record)),
-        (if is_source { "each period" } else { "objects" }, objects(record).filter(|all| Some(all) != record.apgcode.as_ref())),
+        (
+            if is_source { "each period" } else { "objects" },
+            objects(record).filter(|all| Some(all) != record.apgcode.as_ref()),
+        ),
         ("structure", text(&record.structure)),
         ("box", both(text(&record.width), " by ", text(&record.height))),
         ("symmetry", text(&record.symmetry)),
         ("mod", text(&record.modulus).filter(|_| changes)),
         ("heat", record.heat.filter(|_| changes).map(decimal)),
-        ("cells", both(text(&record.rotor), " rotor, ", text(&record.stator)).filter(|_| changes).map(|all| all + " stator")),
+        (
+            "cells",
+            both(text(&record.rotor), " rotor, ", text(&record.stator))
+                .filter(|_| changes)
+                .map(|all| all + " stator"),
+        ),
         ("volatility", volatility.filter(|_| changes)),
         ("works in", rules.clone()),
         ("totalistic", totalistic.filter(|range| Some(range) != rules.as_ref())),
         ("detail", text(&record.detail)),
     ];
     let detected = row.detected.iter().map(|(key, value)| (key.as_str(), text(value)));
-    let facts: Vec<_> = facts.into_iter().chain(detected).filter_map(|(key, fact)| Some((key, fact?))).collect();
+    let facts: Vec<_> =
+        facts.into_iter().chain(detected).filter_map(|(key, fact)| Some((key, fact?))).collect();
     let width = facts.iter().map(|(key, _)| key.len()).max().unwrap_or(0);
-    let line = |(key, fact): &(&str, String)| format!("  {:width$}  {}\n", printable(key), printable(fact));
+    let line = |(key, fact): &(&str, String)| {
+        format!("  {:width$}  {}\n", printable(key), printable(fact))
+    };
     let name = printable(record.name.as_deref().unwrap_or_default());
     format!("{name}: {}\n{}", headline(record), facts.iter().map(line).collect::<String>())
 }
@@ -54,10 +68,14 @@ fn headline(record: &Classification) -> String {
     let period = text(&record.period).unwrap_or_default();
     let what = match record.kind {
         Kind::Dies => return format!("dies at generation {}", record.onset.unwrap_or(0)),
-        Kind::Growing => return format!("growing {}", record.exponent.map(growth).unwrap_or_default()),
+        Kind::Growing => {
+            return format!("growing {}", record.exponent.map(growth).unwrap_or_default());
+        }
         Kind::StillLife => "a still life".into(),
         Kind::Oscillator => format!("an oscillator of period {period}"),
-        Kind::Spaceship | Kind::Gun | Kind::Puffer => format!("a {} of period {period}", record.kind),
+        Kind::Spaceship | Kind::Gun | Kind::Puffer => {
+            format!("a {} of period {period}", record.kind)
+        }
         kind => kind.to_string(),
     };
     match record.onset {
@@ -80,7 +98,9 @@ fn population(record: &Classification) -> Option<String> {
 pub fn objects(record: &Classification) -> Option<String> {
     let mut objects: Vec<_> = record.objects.as_ref()?.iter().collect();
     objects.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    let counted = |(code, &count): (&String, &u64)| if count == 1 { code.clone() } else { format!("{count} {code}") };
+    let counted = |(code, &count): (&String, &u64)| {
+        if count == 1 { code.clone() } else { format!("{count} {code}") }
+    };
     Some(objects.into_iter().map(counted).collect::<Vec<_>>().join(", "))
 }
 

@@ -28,7 +28,16 @@ Examples:
   cat apgcodes.txt | cellarium classify - -r HighLife --format json";
 
 const KINDS: [&str; 10] = [
-    "dies", "still_life", "oscillator", "spaceship", "ash", "gun", "puffer", "growing", "unknown", "error",
+    "dies",
+    "still_life",
+    "oscillator",
+    "spaceship",
+    "ash",
+    "gun",
+    "puffer",
+    "growing",
+    "unknown",
+    "error",
 ];
 
 /// Rows wait no longer than this for a buffer to fill, unless the next one is slow.
@@ -95,7 +104,8 @@ pub fn run(args: Args) -> Outcome {
     let create = |folder| Gallery::create(folder, "Classified patterns", &batch.engine);
     let mut gallery = args.gallery.map(create).transpose()?;
     let files = if io::stderr().is_terminal() { classify::count_files(&args.inputs) } else { 0 };
-    let progress = if files > 1 { Progress::count(files, "files") } else { Progress::spinner() };
+    let progress =
+        if files > 1 { Progress::count(Some(files), "files") } else { Progress::spinner() };
     let (mut rows, mut flushed) = (0u64, Instant::now());
     let tally = batch.run(&args.inputs, |event| -> Outcome {
         match event {

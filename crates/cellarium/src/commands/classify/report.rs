@@ -32,8 +32,15 @@ impl Report {
             keys.splice(..Classification::keys().len(), COLUMNS.map(String::from));
             keys.push("summary".into());
         }
-        let out: Box<dyn Write> = if is_terminal { Box::new(Stdout) } else { Box::new(BufWriter::new(Stdout)) };
-        Report { records: Records::new(format, out).columns(keys), is_text, is_terminal, first: None, rows: 0 }
+        let out: Box<dyn Write> =
+            if is_terminal { Box::new(Stdout) } else { Box::new(BufWriter::new(Stdout)) };
+        Report {
+            records: Records::new(format, out).columns(keys),
+            is_text,
+            is_terminal,
+            first: None,
+            rows: 0,
+        }
     }
 
     pub fn add(&mut self, row: Box<Row>) -> io::Result<()> {
@@ -69,7 +76,8 @@ impl Report {
         let growth = record.exponent.map(card::growth);
         let known = record.apgcode.clone().or_else(|| card::objects(record)).or(growth);
         let mut summary = known.or_else(|| record.detail.clone()).unwrap_or_default();
-        if let Some((end, _)) = summary.char_indices().nth(MAX_SUMMARY).filter(|_| self.is_terminal) {
+        if let Some((end, _)) = summary.char_indices().nth(MAX_SUMMARY).filter(|_| self.is_terminal)
+        {
             summary.replace_range(end.., "…");
         }
         let mut fields: Map<String, Value> = serde_json::from_value(json!(row))?;
