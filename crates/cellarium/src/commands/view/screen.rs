@@ -1,0 +1,186 @@
+//! The viewer as characters: the picture, a status line and a help line.
+
+use std::env;
+
+use cellarium_core::{BigUint, Point, State};
+use cellarium_notation::records::printable;
+use cellarium_render::Size;
+use cellarium_render::live::count;
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::{Color, Style, Stylize};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Block, Clear, Paragraph};
+
+use super::input::KEYS;
+use super::viewer::{Question, Viewer};
+
+const HINTS: &str = "? help  q quit  space play  n step  b back  +- zoom  f fit  d draw  s save";
+const DRAWING_HINTS: &str = "? help  arrows move  enter flip a cell  0-9 state  b undo  esc done";
+const CURSOR: [u8; 3] = [255, 200, 40];
+/// Each state's cells are counted if the rule has up to this many, and the pattern this many cells.
+const SCORED_STATES: usize = 5;
+const SCORED_CELLS: u32 = 50_000;
+/// The width of a column of the help page.
+const HELP_COLUMN: usize = 35;
+
+/// The colors that the terminal can show.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Depth {
+    None,
+    Indexed,
+    Full,
+}
+
+impl Depth {
+    pub fn of_terminal() -> Depth {
+        match env::var("COLORTERM").as_deref() {
+            _ if env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) => Depth::None,
+            Ok("truecolor" | "24bit") => Depth::Full,
+            _ => Depth::Indexed,
+        }
+    }
+
+    fn color(self, rgb @ [red, green, blue]: [u8; 3]) -> Color {
+        match self {
+            Depth::None => Color::Reset,
+            Depth::Full => Color::Rgb(red, green, blue),
+            // xterm's palette: 24 grays from 232 on, and a cube of six levels from 16 on.
+            Depth::Indexed if red.abs_diff(green).max(green.abs_diff(blue)) < 16 && green < 243 => {
+                Color::Indexed(232 + green.saturating_sub(3) / 10)
+            }
+            Depth::Indexed => {
+                let level = |value: u8| if value < 48 { 0 } else { (value.max(75) - 35) / 40 };
+                Color::Indexed(16 + rgb.iter().fold(0, |index, &value| 6 * index + level(value)))
+            }
+        }
+    }
+}
+
+pub fn draw(frame: &mut Frame, viewer: &mut Viewer, depth: Depth) {
+    // A tiny terminal gives up the status line first, and keeps the line that asks questions.
+    let rows = frame.area().height;
+    let lines = [4, 1].map(|least| Constraint::Length((rows >= least).into()));
+    let [picture, status, bottom] =
+        Layout::vertical([Constraint::Fill(1), lines[0], lines[1]]).areas(frame.area());
+    if !picture.is_empty() {
+        draw_picture(frame, picture, viewer, depth);
+    }
+    frame.render_widget(status_line(viewer, depth), status);
+    draw_bottom_line(frame, bottom, viewer);
+    if viewer.shows_help {
+        draw_help(frame);
+    }
+}
+
+fn draw_picture(frame: &mut Frame, place: Rect, viewer: &mut Viewer, depth: Depth) {
+    viewer.resize(Size { width: place.width.into(), height: 2 * u32::from(place.height) });
+    let mut pixels = Vec::new();
+    let field = viewer.stage.expose(&viewer.timeline.world, &viewer.camera);
+    let (palette, cursor) = (&viewer.stage.palette, viewer.cursor_pixels());
+    field.paint(palette, &mut pixels);
+    let background = palette.color(0).0;
+    for position in place.positions() {
+        let [upper, lower] = [0, 1].map(|half| {
+            let (x, y) = (usize::from(position.x), 2 * usize::from(position.y) + half);
+            let ink = pixels[y * usize::from(place.width) + x];
+            let is_hidden = depth == Depth::None && !palette.is_cell(ink);
+            let color = if is_hidden { background } else { palette.color(ink).0 };
+            let is_cursor =
+                cursor.is_some_and(|cursor| cursor.contains(Point::new(x as i64, y as i64)));
+            if is_cursor {
+                [0, 1, 2].map(|channel| color[channel].midpoint(CURSOR[channel]))
+            } else {
+                color
+            }
+        });
+        // The glyph covers the cells, so that the picture survives without colors.
+        let (glyph, fore, back) = match (upper == background, lower == background) {
+            (true, true) => (' ', background, background),
+            (true, false) => ('▄', lower, upper),
+            (false, false) if upper == lower => ('█', upper, upper),
+            (false, _) => ('▀', upper, lower),
+        };
+        frame.buffer_mut()[position]
+            .set_char(glyph)
+            .set_fg(depth.color(fore))
+            .set_bg(depth.color(back));
+    }
+    if let Some(cursor) = cursor.and_then(|cursor| cursor.intersection(viewer.camera.picture())) {
+        frame.set_cursor_position((cursor.x as u16, cursor.y as u16 / 2));
+    }
+}
+
+fn status_line(viewer: &Viewer, depth: Depth) -> Line<'static> {
+    let (world, states) = (&viewer.timeline.world, viewer.automaton().rule().states());
+    let swatch = |state: State| Span::raw("■").fg(depth.color(viewer.stage.palette.state(state).0));
+    let population = world.population();
+    let mut spans = vec![
+        Span::raw(if viewer.is_playing { " playing " } else { " paused " }).reversed(),
+        Span::raw(format!(" gen {}  pop {}", count(&world.generation()), count(&population)))
+            .bold(),
+    ];
+    if (3..=SCORED_STATES).contains(&states) && population <= SCORED_CELLS.into() {
+        let mut scores = [0; SCORED_STATES];
+        world
+            .pattern()
+            .cells()
+            .into_iter()
+            .flatten()
+            .for_each(|(_, state)| scores[usize::from(state)] += 1);
+        for (state, score) in (1..).zip(&scores[1..states]) {
+            spans.extend([" ".into(), swatch(state), format!("{state}:{score}").into()]);
+        }
+    }
+    if states > 2 || viewer.pen != 1 {
+        spans.extend([format!("  pen {} ", viewer.pen).into(), swatch(viewer.pen)]);
+    }
+    let facts = [
+        viewer.cursor.map(|Point { x, y }| format!("at {x},{y}")),
+        Some(format!("{}/s", count(&(BigUint::from(1u8) << viewer.speed)))),
+        Some(viewer.camera.lens.zoom.to_string()),
+        viewer.follows.then(|| "following".into()),
+        viewer.has_edits.then(|| "edited".into()),
+        Some(printable(&viewer.automaton().to_string()).into()),
+    ];
+    spans.extend(facts.into_iter().flatten().map(|fact| Span::raw(format!("  {fact}"))));
+    Line::from(spans)
+}
+
+fn draw_bottom_line(frame: &mut Frame, place: Rect, viewer: &Viewer) {
+    let Some((question, answer)) = &viewer.question else {
+        let line = match &viewer.message {
+            Some(message) => Line::raw(printable(message)).bold(),
+            None => Line::raw(if viewer.cursor.is_some() { DRAWING_HINTS } else { HINTS }).dim(),
+        };
+        return frame.render_widget(line, place);
+    };
+    let words = match question {
+        Question::Rule => "rule:".into(),
+        Question::Save => "save as:".into(),
+        Question::Generations => "generations to go on:".into(),
+        Question::Overwrite(path) => format!("replace {}? y/n", path.display()),
+        Question::Discard(_) => "discard your edits? y/n, or s to save".into(),
+    };
+    let line = Line::raw(printable(&format!("{words} {answer}")).to_string()).bold();
+    // A long answer scrolls, so that its end stays in view.
+    let width = line.width() as u16;
+    let hidden = if answer.is_empty() { 0 } else { (width + 1).saturating_sub(place.width) };
+    frame.render_widget(Paragraph::new(line).scroll((0, hidden)), place);
+    frame.set_cursor_position((width - hidden, place.y));
+}
+
+fn draw_help(frame: &mut Frame) {
+    let columns = (usize::from(frame.area().width) / (HELP_COLUMN + 1)).clamp(1, 2);
+    let rows = KEYS.len().div_ceil(columns);
+    let entry = |(key, effect): &(&str, &str)| {
+        [Span::raw(format!(" {key:7}")).bold(), Span::raw(format!("{effect:0$}", HELP_COLUMN - 8))]
+    };
+    let line = |row| KEYS.iter().skip(row).step_by(rows).flat_map(entry).collect::<Line>();
+    let [width, height] =
+        [columns * HELP_COLUMN, rows].map(|side| Constraint::Length(side as u16 + 2));
+    let place = frame.area().centered(width, height);
+    let page = Paragraph::new((0..rows).map(line).collect::<Vec<_>>()).style(Style::reset());
+    frame.render_widget(Clear, place);
+    frame.render_widget(page.block(Block::bordered().title(" keys ")), place);
+}

@@ -1,0 +1,168 @@
+//! The viewer, driven by events and read off ratatui's test back end.
+
+use cellarium_core::{Pattern, Point, Snapshot};
+use cellarium_notation::{Library, Overrides};
+use ratatui::Terminal;
+use ratatui::backend::TestBackend;
+use ratatui::crossterm::event::{
+    Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
+
+use super::screen::{self, Depth};
+use super::viewer::Viewer;
+
+struct Seat {
+    viewer: Viewer,
+    terminal: Terminal<TestBackend>,
+}
+
+impl Seat {
+    fn new(pattern: Option<&str>, rule: &str) -> Seat {
+        let library = Library::default();
+        let document = match pattern {
+            Some(pattern) => {
+                library.load(pattern, &Overrides::new(Some(rule.into()), None)).unwrap()
+            }
+            None => {
+                Snapshot::new(library.automaton(rule, None).unwrap(), Pattern::default()).into()
+            }
+        };
+        let viewer =
+            Viewer::new(document, library, Default::default(), Default::default()).unwrap();
+        let mut seat = Seat { viewer, terminal: Terminal::new(TestBackend::new(80, 24)).unwrap() };
+        seat.screen();
+        seat
+    }
+
+    fn screen(&mut self) -> String {
+        self.terminal.draw(|frame| screen::draw(frame, &mut self.viewer, Depth::Full)).unwrap();
+        let buffer = self.terminal.backend().buffer();
+        let rows = buffer.content.chunks(buffer.area.width.max(1).into());
+        rows.map(|row| row.iter().map(|cell| cell.symbol()).collect::<String>() + "\n").collect()
+    }
+
+    /// Types `keys`, in which a newline is enter, and gives the screen.
+    fn press(&mut self, keys: &str) -> String {
+        for key in keys.chars() {
+            let code = if key == '\n' { KeyCode::Enter } else { KeyCode::Char(key) };
+            self.viewer.handle(Event::Key(code.into()));
+        }
+        self.screen()
+    }
+
+    fn mouse(&mut self, kind: MouseEventKind, column: u16, row: u16) {
+        self.viewer.handle(Event::Mouse(MouseEvent {
+            kind,
+            column,
+            row,
+            modifiers: KeyModifiers::NONE,
+        }));
+    }
+
+    fn cells(&self) -> Pattern {
+        self.viewer.timeline.world.pattern()
+    }
+}
+
+/// The lines that show cells, without the space around them all.
+fn picture(screen: &str) -> Vec<String> {
+    let lines: Vec<&str> = screen.lines().filter(|line| line.contains(['█', '▀', '▄'])).collect();
+    let indent = lines.iter().map(|line| line.len() - line.trim_start().len()).min().unwrap_or(0);
+    lines.iter().map(|line| line[indent..].trim_end().into()).collect()
+}
+
+#[test]
+fn steps_on_and_back() {
+    let mut seat = Seat::new(Some("bo$2bo$3o!"), "B3/S23");
+    assert_eq!(picture(&seat.screen()), ["  ██", "    ██", "██████"]);
+    let third = seat.press("nnn");
+    assert!(third.contains("gen 3  pop 5"));
+    assert_eq!(seat.press("nnbb"), third);
+    assert!(seat.press("g1e6\n").contains("gen 1,000,003"));
+    assert!(picture(&seat.screen()).is_empty());
+    assert_eq!(picture(&seat.press("t")), picture(&third));
+    assert!(seat.press("z").contains("gen 0 "));
+    assert!(seat.press("b").contains("this is the start"));
+    assert!(seat.press("i").contains("spaceship, period 4, c/4, xq4_153"));
+}
+
+#[test]
+fn two_players_draw_with_keys_and_mouse() {
+    let mut seat = Seat::new(None, "Immigration:T30,20");
+    seat.press("d\nl\nl\nd2");
+    seat.mouse(MouseEventKind::Down(MouseButton::Left), 20, 5);
+    seat.mouse(MouseEventKind::Drag(MouseButton::Left), 27, 5);
+    seat.mouse(MouseEventKind::Up(MouseButton::Left), 27, 5);
+    let screen = seat.screen();
+    assert!(screen.contains("■1:3 ■2:4"), "{screen}");
+    assert_eq!(
+        screen.lines().nth(5).unwrap().chars().skip(18).take(12).collect::<String>(),
+        "  ████████  "
+    );
+    let buffer = seat.terminal.backend().buffer();
+    assert_ne!(buffer[(20, 5)].fg, buffer[(40, 11)].fg);
+    assert_eq!(seat.cells().get(Point::ORIGIN), 1);
+
+    // One stroke is one thing to undo, and rewinding returns to the set-up.
+    let board = seat.cells();
+    seat.press("nnnnz");
+    assert_eq!(seat.cells(), board);
+    assert!(seat.press("b").contains("■1:3 ■2:0"));
+    assert!(seat.press("7").contains("states 0 to 2"));
+}
+
+#[test]
+fn edits_are_not_lost_unasked() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mine.rle");
+    std::fs::write(&path, "precious").unwrap();
+    let save = format!("s{}\n", path.display());
+    let mut seat = Seat::new(None, "B3/S23");
+    assert!(seat.press("xq").contains("discard your edits?"));
+    assert!(seat.press(&format!("n{save}")).contains("replace "));
+    assert!(seat.press("nq").contains("discard your edits?"));
+    assert_eq!(
+        (seat.viewer.exit, std::fs::read_to_string(&path).unwrap()),
+        (None, "precious".into())
+    );
+
+    seat.press(&format!("n{save}yq"));
+    assert_eq!(seat.viewer.exit, Some(0));
+    let saved = Library::default().load(&path, &Overrides::default()).unwrap();
+    assert!(!seat.cells().is_empty());
+    assert_eq!(saved.snapshot.pattern, seat.cells());
+}
+
+#[test]
+fn a_hex_rule_staggers_the_rows() {
+    let mut seat = Seat::new(Some("2o$2o!"), "B3/S23:T20,10");
+    assert!(seat.press("rB9\n").contains("B3/S23:T20,10"));
+    assert!(seat.press("rB2/S34H\n").contains("B2/S34H:T20,10"));
+    assert_eq!(picture(&Seat::new(Some("2o$2o!"), "B2/S34H").screen()), [" ████", "████"]);
+    assert!(seat.press("b").contains("B3/S23:T20,10"));
+}
+
+#[test]
+fn zooms_from_one_cell_to_a_vast_pattern() {
+    let mut seat = Seat::new(Some("3o$o$bo!"), "B3/S23");
+    let far = seat.cells().shift(1i64 << 50, 0).union(&seat.cells());
+    seat.viewer.timeline.replace(&Snapshot::new(seat.viewer.automaton().clone(), far)).unwrap();
+    let screen = seat.press("f");
+    assert!(screen.contains("1:2^44"), "{screen}");
+    assert_eq!(picture(&screen).concat().replace(' ', "").chars().count(), 2);
+    assert!(seat.press(&"+".repeat(60)).contains("16:1"));
+}
+
+#[test]
+fn any_terminal_size_will_do() {
+    for rule in ["B3/S23", "B2/S34H:T9,9"] {
+        let mut seat = Seat::new(Some("3o!"), rule);
+        for (width, height) in [(1, 1), (0, 0), (3, 2), (10, 4), (200, 3), (2, 60), (80, 24)] {
+            seat.terminal.backend_mut().resize(width, height);
+            for keys in ["?", " ", "d", "\n", "+", "jj", "---", "xd", "s", "\n", "f"] {
+                seat.press(keys);
+            }
+        }
+        assert!(seat.press("?").contains("play or pause"));
+    }
+}
