@@ -1,11 +1,11 @@
 //! Integers beyond Lua's 64 bits. Whatever fits is a plain Lua integer, so `==` always works.
 
-use cellarium_core::{BigInt, Integer};
+use cellarium_core::{BigInt, BigUint, Integer, Point, State};
 use mlua::{IntoLua, Lua, MetaMethod, Result, UserData, UserDataFields, UserDataMethods, Value};
 use num_integer::Integer as _;
 use num_traits::{ToPrimitive, Zero};
 
-use crate::data::describe;
+use crate::call::wrong;
 use crate::error::{OrFault, fault};
 use crate::fields::deserialize;
 
@@ -34,8 +34,27 @@ pub(crate) fn integer(value: &Value) -> Result<BigInt> {
         Value::UserData(big) if big.is::<Big>() => Ok(big.borrow::<Big>()?.0.clone()),
         Value::String(text) => Ok(text.to_string_lossy().parse::<Integer>().or_fault()?.0),
         Value::Number(_) => Ok(deserialize::<Integer>(value)?.0),
-        other => Err(fault(format!("expected a whole number, got {}", describe(other)))),
+        other => Err(wrong("a whole number", other)),
     }
+}
+
+/// A whole number that is not negative, of any size.
+pub(crate) fn natural(value: &Value) -> Result<BigUint> {
+    integer(value)?.to_biguint().ok_or_else(|| wrong("0 or more", value))
+}
+
+fn saturated(value: &Value) -> Result<i64> {
+    value.as_integer().map_or_else(|| Ok(integer(value)?.to_i64().unwrap_or(i64::MAX)), Ok)
+}
+
+pub(crate) fn coordinate(value: &Value) -> Result<i64> {
+    let within = |word: &i64| (-Point::LIMIT..Point::LIMIT).contains(word);
+    Some(saturated(value)?).filter(within).ok_or_else(|| wrong("a coordinate within 2^60", value))
+}
+
+pub(crate) fn state(value: &Value) -> Result<State> {
+    let state = saturated(value).ok().and_then(|word| word.try_into().ok());
+    state.ok_or_else(|| wrong("a state from 0 to 255", value))
 }
 
 fn float(value: &Value) -> Result<f64> {

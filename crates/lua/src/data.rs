@@ -15,7 +15,7 @@ const MAX_DEPTH: usize = 32;
 const MAX_BYTES: usize = 256 << 20;
 
 /// The metatable field that lists a record's keys in order, those without a value too.
-const KEYS: &str = "keys";
+const KEYS: &str = "__keys";
 
 /// Record keys whose text is never a number, however it looks.
 const TEXT_KEYS: [&str; 4] = ["name", "seed", "detail", "file"];
@@ -67,7 +67,7 @@ fn convert(value: &Value, depth: usize, bytes: &mut usize) -> Result<Json> {
         Value::Table(table) => {
             let mut below = |value: &Value| convert(value, depth + 1, bytes);
             let entries = table.pairs().collect::<Result<Vec<(Value, Value)>>>()?;
-            let keys = record_keys(table)?;
+            let keys = record_keys(table);
             let is_place = |key: &Value| key.as_usize().is_some_and(|n| (1..=entries.len()).contains(&n));
             if keys.is_none() && entries.iter().all(|(key, _)| is_place(key)) {
                 let items = table.sequence_values().map(|item| below(&item?));
@@ -92,22 +92,18 @@ fn convert(value: &Value, depth: usize, bytes: &mut usize) -> Result<Json> {
 }
 
 /// The keys that a record was made with; `None` for any other table.
-pub(crate) fn record_keys(table: &Table) -> Result<Option<Vec<String>>> {
-    Ok(table.metatable().and_then(|metatable| metatable.raw_get(KEYS).ok()))
+fn record_keys(table: &Table) -> Option<Vec<String>> {
+    table.metatable()?.raw_get(KEYS).ok()
 }
 
-/// Gives a table a record's order of keys, and lets it print as JSON.
-pub(crate) fn mark_record(lua: &Lua, table: &Table, keys: Vec<String>) -> Result<()> {
-    let print = match lua.named_registry_value::<Option<mlua::Function>>("print record")? {
-        Some(print) => print,
-        None => {
-            let print = lua.create_function(|_, record| Ok(to_json(&record)?.to_string()))?;
-            lua.set_named_registry_value("print record", &print)?;
-            print
-        }
-    };
-    let entries = [(KEYS, keys.into_lua(lua)?), ("__tostring", Value::Function(print))];
-    table.set_metatable(Some(lua.create_table_from(entries)?))
+/// The `__tostring` that all records of a state share. It gives JSON.
+pub(crate) fn record_printer(lua: &Lua) -> Result<Value> {
+    const NAME: &str = "record printer";
+    if lua.named_registry_value::<Value>(NAME)?.is_nil() {
+        let print = lua.create_function(|_, record| Ok(to_json(&record)?.to_string()))?;
+        lua.set_named_registry_value(NAME, print)?;
+    }
+    lua.named_registry_value(NAME)
 }
 
 /// A record, or any other plain data, as a Lua value. Null becomes nil.
@@ -136,7 +132,9 @@ fn from_json(lua: &Lua, json: Json, key: &str) -> Result<Value> {
         }
         Json::Object(map) => {
             let table = lua.create_table_with_capacity(0, map.len())?;
-            mark_record(lua, &table, map.keys().cloned().collect())?;
+            let keys = Value::Table(lua.create_sequence_from(map.keys().map(String::as_str))?);
+            let metatable = [(KEYS, keys), ("__tostring", record_printer(lua)?)];
+            table.set_metatable(Some(lua.create_table_from(metatable)?))?;
             for (key, value) in map {
                 table.raw_set(key.as_str(), from_json(lua, value, &key)?)?;
             }

@@ -19,9 +19,6 @@ pub enum Error {
     /// It was asked to stop, as by Ctrl-C.
     #[error(transparent)]
     Canceled(#[from] Canceled),
-    /// Nothing reads its output any more.
-    #[error("the output was closed")]
-    OutputClosed,
     /// It called `os.exit` with this status.
     #[error("the script ended with status {0}")]
     Exit(u8),
@@ -101,13 +98,9 @@ impl<T, E: Display> OrFault<T> for Result<T, E> {
 /// Says that `name` is no `noun`, and gives the nearest of the `known` ones, or else all of them.
 pub(crate) fn unknown(noun: &str, name: &str, known: &[impl AsRef<str>]) -> mlua::Error {
     let known: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
-    let likeness = |other: &str| strsim::jaro_winkler(&name.to_lowercase(), &other.to_lowercase());
-    let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-    fault(match nearest {
-        None => format!("unknown {noun} `{name}`"),
-        Some(near) if likeness(near) > 0.8 => {
-            format!("unknown {noun} `{name}`; did you mean `{near}`?")
-        }
-        Some(_) => format!("unknown {noun} `{name}`; use one of: {}", known.join(", ")),
+    fault(match cellarium_notation::suggest(name, known.iter().copied()) {
+        Some(near) => format!("unknown {noun} `{name}`; did you mean `{near}`?"),
+        None if known.is_empty() => format!("unknown {noun} `{name}`"),
+        None => format!("unknown {noun} `{name}`; use one of: {}", known.join(", ")),
     })
 }

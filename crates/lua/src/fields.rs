@@ -43,15 +43,15 @@ impl Fields {
     pub fn read<T>(
         &mut self,
         name: &'static str,
-        read: impl FnOnce(Value) -> Result<T>,
+        read: impl FnOnce(&Value) -> Result<T>,
     ) -> Result<Option<T>> {
-        let value = self.value(name).map(read).transpose();
+        let value = self.value(name).as_ref().map(read).transpose();
         value.map_err(|error| self.bad(name, &Report::of(&error).message))
     }
 
     /// An entry as plain data.
     pub fn get<T: DeserializeOwned>(&mut self, name: &'static str) -> Result<Option<T>> {
-        self.read(name, |value| deserialize(&value))
+        self.read(name, deserialize)
     }
 
     /// Fails if any entry was not asked for.

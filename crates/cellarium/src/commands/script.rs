@@ -1,16 +1,207 @@
 //! `cellarium script`
 
+use std::ffi::OsString;
+use std::io::{self, IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use cellarium_lua::{Console, Error, Host, Interpreter, Script};
+use cellarium_notation::{Document, Format};
+use clap::ValueHint;
+use rustyline::error::ReadlineError;
+
+use crate::arguments::{EngineArgs, PATTERN_HELP, RuleArgs};
 use crate::failure::{Failure, Outcome};
+use crate::progress::Progress;
+use crate::terminal::{self, Stdout};
+use crate::signals;
 
 const EXAMPLES: &str = "\
 Examples:
-  cellarium script";
+  cellarium script experiment.lua -- --soups 100       run a file, with arguments of its own
+  cellarium script two-player -- --help                a shipped script; see `list scripts`
+  cellarium script -e 'print(ca.classify(\"acorn\"))'    a snippet, with the module as `ca`
+  cellarium script invert.lua --pattern glider -o x.rle   a script written for Golly
+  cellarium script                                     a prompt";
 
 /// Run a Lua script, or open a prompt
+///
+/// A script is your own program, and can do all that you can: read and write files, and start
+/// other programs. Run only scripts that you trust.
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES)]
-pub struct Args {}
+pub struct Args {
+    /// A Lua file, - for stdin, or the name of a shipped script
+    #[arg(value_hint = ValueHint::FilePath)]
+    file: Option<PathBuf>,
 
-pub fn run(_args: Args) -> Outcome {
-    Err(Failure::Error("`script` is not built yet".into()))
+    /// Arguments for the script; put -- before any that begin with a hyphen
+    #[arg(value_name = "ARG")]
+    words: Vec<String>,
+
+    #[arg(last = true, hide = true)]
+    more_words: Vec<String>,
+
+    /// Run this code, before any FILE
+    #[arg(short = 'e', long = "eval", value_name = "CODE", allow_hyphen_values = true)]
+    snippets: Vec<String>,
+
+    #[arg(long, help = format!("The starting universe. {PATTERN_HELP}"))]
+    pattern: Option<OsString>,
+
+    /// What Golly's scripts find selected: X,Y,WIDTH,HEIGHT or none [default: the whole pattern]
+    #[arg(long, value_name = "AREA", allow_hyphen_values = true, value_parser = area)]
+    select: Option<Area>,
+
+    /// Save the final universe; - prints it as RLE
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    rule: RuleArgs,
+
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+#[derive(Clone, Copy)]
+struct Area(Option<[i64; 4]>);
+
+fn area(text: &str) -> Result<Area, &'static str> {
+    let numbers: Option<Vec<i64>> = text.split(',').map(|part| part.trim().parse().ok()).collect();
+    match numbers.as_deref() {
+        Some(&[x, y, width @ 1.., height @ 1..]) => Ok(Area(Some([x, y, width, height]))),
+        _ if text == "none" => Ok(Area(None)),
+        _ => Err("write it like -10,-10,20,20"),
+    }
+}
+
+pub fn run(args: Args) -> Outcome {
+    let to_stdout = args.output.as_deref() == Some(Path::new("-"));
+    if let Some(output) = args.output.as_deref().filter(|_| !to_stdout) {
+        Format::of(output)?;
+    }
+    let script = args.file.as_deref().map(|file| find(file, &args.rule.path.folders)).transpose()?;
+    let interpreter = start(&args, Terminal { has_stdout: !to_stdout })?;
+
+    let words = [args.words, args.more_words].concat();
+    let snippets = args.snippets.iter().map(|code| Script::new("-e", code.as_str()));
+    let scripts: Vec<Script> = snippets.chain(script).collect();
+    if args.file.is_none() || !args.snippets.is_empty() {
+        interpreter.import_module()?;
+    }
+    let ran = match scripts.is_empty() {
+        true => prompt(&interpreter),
+        false => scripts.iter().try_for_each(|script| interpreter.run(script, &words)),
+    };
+    match ran {
+        Ok(()) | Err(Error::Exit(0)) => interpreter.finish()?,
+        Err(Error::Exit(status)) => return Err(Failure::Status(status)),
+        Err(error) => return Err(error.into()),
+    }
+
+    match args.output {
+        Some(_) if to_stdout => Stdout.write_all(interpreter.universe()?.to_rle()?.as_bytes())?,
+        Some(output) => interpreter.universe()?.save(&output)?.iter().for_each(terminal::warn),
+        None => {}
+    }
+    Ok(())
+}
+
+fn find(file: &Path, folders: &[PathBuf]) -> Outcome<Script> {
+    if file != Path::new("-") {
+        return Ok(Script::find(file, folders)?);
+    }
+    let mut code = Vec::new();
+    io::stdin().read_to_end(&mut code)?;
+    Ok(Script::new("stdin", code))
+}
+
+fn start(args: &Args, console: Terminal) -> Outcome<Interpreter> {
+    let mut host = Host::new(args.rule.library(), Arc::new(console));
+    host.engine = args.engine.options();
+    host.topology = args.rule.topology.clone();
+    let universe = match &args.pattern {
+        Some(pattern) => args.rule.load(pattern)?,
+        None => Document::from(cellarium_core::Snapshot::new(args.rule.automaton()?, Default::default())),
+    };
+    host.rule = args.rule.rule.is_some().then(|| universe.snapshot.automaton.clone());
+
+    let interpreter = Interpreter::new(host)?;
+    for folder in args.rule.path.folders.iter().rev() {
+        interpreter.require_from(folder)?;
+    }
+    let whole = universe.snapshot.pattern.bounds().and_then(|bounds| bounds.to_rect());
+    let whole = whole.map(|rect| [rect.x, rect.y, rect.width, rect.height]);
+    interpreter.set_universe(universe, args.select.map_or(whole, |area| area.0))?;
+    Ok(interpreter)
+}
+
+/// Reads entries until the end of input. Ctrl-C abandons only the current one.
+fn prompt(interpreter: &Interpreter) -> Result<(), Error> {
+    let failed = |error: &dyn std::fmt::Display| Error::Failed(error.to_string());
+    let mut editor = rustyline::DefaultEditor::new().map_err(|error| failed(&error))?;
+    let is_interactive = io::stdin().is_terminal();
+    let history = history_file().filter(|_| is_interactive);
+    if let Some(history) = &history {
+        terminal::note("Lua 5.4, with the cellarium module as `ca`. Ctrl-D leaves.");
+        // There is none the first time, and the prompt is useful without.
+        let _ = editor.load_history(history);
+    }
+    let mut entry = String::new();
+    loop {
+        match editor.readline(if entry.is_empty() { "> " } else { ">> " }) {
+            Ok(line) => entry += &(line + "\n"),
+            Err(ReadlineError::Interrupted) => {
+                entry.clear();
+                continue;
+            }
+            Err(ReadlineError::Eof) if entry.is_empty() || is_interactive => return Ok(()),
+            Err(ReadlineError::Eof) => return Err(failed(&"the input ends in mid-statement")),
+            Err(error) => return Err(failed(&error)),
+        }
+        let finishing = is_interactive.then(signals::finish_first);
+        match interpreter.evaluate(&entry) {
+            Ok(None) => continue,
+            Ok(Some(values)) if values.is_empty() => {}
+            Ok(Some(values)) => writeln!(Stdout, "{values}").map_err(|error| failed(&error))?,
+            Err(error) if !is_interactive || matches!(error, Error::Exit(_)) => return Err(error),
+            Err(error) => {
+                signals::cancel().withdraw();
+                terminal::error(error);
+            }
+        }
+        drop(finishing);
+        let _ = editor.add_history_entry(std::mem::take(&mut entry).trim_end());
+        if let Some(history) = &history {
+            let _ = editor.append_history(history);
+        }
+    }
+}
+
+fn history_file() -> Option<PathBuf> {
+    let state = std::env::var_os("XDG_STATE_HOME").filter(|folder| !folder.is_empty());
+    let state = state.map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".local/state")));
+    let folder = state?.join("cellarium");
+    std::fs::create_dir_all(&folder).ok().map(|()| folder.join("history"))
+}
+
+struct Terminal {
+    /// Under `-o -`, stdout is for the pattern alone, and the script prints to stderr.
+    has_stdout: bool,
+}
+
+impl Console for Terminal {
+    fn print(&self, bytes: &[u8]) -> io::Result<()> {
+        if self.has_stdout { Stdout.write_all(bytes) } else { io::stderr().write_all(bytes) }
+    }
+
+    fn warn(&self, message: &str) {
+        terminal::warn(message);
+    }
+
+    fn progress(&self, total: Option<u64>, things: &str) -> Box<dyn Fn(u64) + Send + Sync> {
+        let bar = Progress::count(total, &things.replace(['{', '}'], ""));
+        Box::new(move |done| bar.set_position(done))
+    }
 }

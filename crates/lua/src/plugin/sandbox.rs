@@ -164,11 +164,3 @@ pub(crate) fn at_function(function: &Function, message: impl std::fmt::Display) 
         None => fault(message),
     }
 }
-
-/// The function that a field must hold.
-pub(super) fn function(value: Value) -> mlua::Result<Function> {
-    match value {
-        Value::Function(function) => Ok(function),
-        other => Err(fault(format!("expected a function, got {}", describe(&other)))),
-    }
-}

@@ -10,8 +10,9 @@ use cellarium_core::{Point, Rect, Topology};
 use foldhash::HashMap;
 use mlua::{Result, Value};
 
-use super::sandbox::{Sandbox, Source, at_function, function};
+use super::sandbox::{Sandbox, Source, at_function};
 use crate::big::integer;
+use crate::call::function;
 use crate::data::describe;
 use crate::error::{Report, fault};
 use crate::fields::Fields;

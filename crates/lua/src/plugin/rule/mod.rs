@@ -12,11 +12,13 @@ use std::sync::Arc;
 
 use cellarium_core::rule::{Color, Definition, Function, FunctionError, MAX_RANGE, Neighborhood};
 use cellarium_core::{Lattice, Point, Rule, State, Transition};
+use cellarium_render::Colors;
 use mlua::{Lua, Result, Table, Value};
 
 use self::cases::Cases;
 use self::oracle::Oracle;
-use super::sandbox::{Copies, Sandbox, Source, function};
+use super::sandbox::{Copies, Sandbox, Source};
+use crate::call::function;
 use crate::data::describe;
 use crate::error::{OrFault, fault, unknown};
 use crate::fields::{Fields, deserialize};
@@ -124,17 +126,17 @@ impl Description {
 }
 
 /// A name goes into the headers of pattern files, where other characters would end it.
-fn name(value: Value) -> Result<String> {
-    let name: String = deserialize(&value)?;
+fn name(value: &Value) -> Result<String> {
+    let name: String = deserialize(value)?;
     let is_plain = |letter: char| letter.is_alphanumeric() || " _-+'&./".contains(letter);
     if (1..=100).contains(&name.len()) && name.chars().all(is_plain) {
         return Ok(name);
     }
-    Err(fault(format!("expected a short name of letters and digits, got {}", describe(&value))))
+    Err(fault(format!("expected a short name of letters and digits, got {}", describe(value))))
 }
 
-fn neighborhood(value: Value) -> Result<(Option<Neighborhood>, Vec<Point>)> {
-    if let Value::String(name) = &value {
+fn neighborhood(value: &Value) -> Result<(Option<Neighborhood>, Vec<Point>)> {
+    if let Value::String(name) = value {
         let named = match name.to_string_lossy().as_str() {
             "moore" => Neighborhood::Moore,
             "von_neumann" => Neighborhood::VonNeumann,
@@ -143,7 +145,7 @@ fn neighborhood(value: Value) -> Result<(Option<Neighborhood>, Vec<Point>)> {
         };
         return Ok((Some(named), named.ring().into()));
     }
-    let pairs = deserialize::<Vec<[i32; 2]>>(&value)
+    let pairs = deserialize::<Vec<[i32; 2]>>(value)
         .map_err(|_| fault("expected \"moore\", \"von_neumann\", \"hex\" or a list of { dx, dy }"))?;
     if !(1..=MAX_NEIGHBORS).contains(&pairs.len()) {
         return Err(fault(format!("expected 1 to {MAX_NEIGHBORS} offsets, got {}", pairs.len())));
@@ -162,34 +164,18 @@ fn neighborhood(value: Value) -> Result<(Option<Neighborhood>, Vec<Point>)> {
     Ok((None, offsets))
 }
 
-fn lattice(value: Value) -> Result<Lattice> {
-    match deserialize::<String>(&value)?.as_str() {
+fn lattice(value: &Value) -> Result<Lattice> {
+    match deserialize::<String>(value)?.as_str() {
         "square" => Ok(Lattice::Square),
         "hex" => Ok(Lattice::Hex),
         other => Err(unknown("lattice", other, &["square", "hex"])),
     }
 }
 
-fn colors(value: Value, states: usize) -> Result<Vec<(State, Color)>> {
-    let Value::Table(table) = value else {
-        return Err(fault("expected a table such as { [1] = \"#ff8000\" }"));
-    };
-    let mut colors = Vec::new();
-    for entry in table.pairs::<Value, Value>() {
-        let (key, text) = entry?;
-        let state = key.as_usize().filter(|&state| state < states);
-        let state = state.ok_or_else(|| fault(format!("there is no state {}", describe(&key))))?;
-        let color = text.as_string().and_then(|text| {
-            let text = text.to_string_lossy();
-            let is_hex = |digits: &&str| digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-            let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6).filter(is_hex)?;
-            u32::from_str_radix(digits, 16).ok()
-        });
-        let [_, color @ ..] = color
-            .ok_or_else(|| fault(format!("expected \"#rrggbb\", got {}", describe(&text))))?
-            .to_be_bytes();
-        colors.push((state as State, color));
+fn colors(value: &Value, states: usize) -> Result<Vec<(State, Color)>> {
+    let Colors(colors) = deserialize(value)?;
+    match colors.keys().find(|&&state| usize::from(state) >= states) {
+        Some(state) => Err(fault(format!("there is no state {state}"))),
+        None => Ok(colors.into_iter().map(|(state, color)| (state, color.0)).collect()),
     }
-    colors.sort_unstable();
-    Ok(colors)
 }

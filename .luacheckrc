@@ -1,0 +1,13 @@
+std = "lua54"
+max_line_length = 100
+exclude_files = { "target", "crates/*/target", "crates/*/rules", "crates/*/scripts" }
+
+read_globals = { "golly" }
+
+-- The prelude is what replaces or makes these.
+files["crates/lua/src/module/prelude.lua"] = {
+  globals = { "arg", "coroutine.resume", "golly", "os.exit", "pcall", "print", "xpcall" },
+}
+
+-- Declarations for editors: the functions have no bodies.
+files["scripts/library"] = { unused = false, globals = { "golly" } }

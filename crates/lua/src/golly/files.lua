@@ -1,0 +1,72 @@
+-- Golly's files and folders.
+
+local g, shared, ca, internal = ...
+
+local fail = internal.fail
+
+local SEPARATOR = package.config:sub(1, 1)
+
+local function folder(path) return path:match "^(.-)[/\\]*$" .. SEPARATOR end
+
+local data = folder(folder(os.getenv "HOME" or ".") .. ".golly")
+local folders = {
+  app = folder(internal.golly_folder),
+  data = data,
+  temp = folder(os.getenv "TMPDIR" or os.getenv "TEMP" or "/tmp"),
+  rules = folder(data .. "Rules"),
+  files = folder(internal.golly_folder),
+  download = folder(data .. "Downloads"),
+}
+
+-- Golly takes a path that is not absolute from the script's folder.
+local function resolve(path)
+  if type(path) ~= "string" then fail(("expected a file name, got %s"):format(type(path))) end
+  local is_absolute = path:find "^[/\\]" or path:find "^%a:"
+  return is_absolute and path or folder(internal.script.folder) .. path
+end
+
+local function run_script(path)
+  local outer = internal.script
+  local _ <close> = setmetatable({}, { __close = function() internal.script = outer end })
+  internal.script = { folder = path:match "^(.*)[/\\]", header = outer.header }
+  internal.require_from(internal.script.folder)
+  dofile(path)
+end
+
+function g.open(name)
+  local path = resolve(name)
+  if path:lower():find "%.lua$" then return run_script(path) end
+  local pattern = ca.pattern(path)
+  shared.begin(ca.world(pattern), path:match "[^/\\]*$")
+  shared.layer().path, shared.layer().comments = path, pattern.comments
+end
+
+function g.save(name, format)
+  shared.one_of(format, "the format", { "rle", "rle.gz", "mc", "mc.gz" })
+  ca.universe:pattern():save(resolve(name), format:find "^mc" and "macrocell" or "rle")
+  shared.layer().path = resolve(name)
+end
+
+function g.load(name)
+  local pattern = ca.pattern(resolve(name))
+  return shared.collect(ca.rule(pattern).states > 2, pattern:cells())
+end
+
+function g.store(array, name) shared.gather(shared.each(array)):save(resolve(name), "rle") end
+function g.getpath() return shared.layer().path end
+
+function g.getinfo()
+  local lines = {}
+  for place, comment in ipairs(shared.layer().comments) do lines[place] = "#C " .. comment .. "\n" end
+  return table.concat(lines)
+end
+
+function g.getdir(name)
+  return folders[shared.one_of(name, "the folder", { "app", "data", "download", "files", "rules", "temp" })]
+end
+
+function g.setdir(name, path)
+  folders[shared.one_of(name, "the folder", { "download", "files", "rules" })] = folder(path)
+end
+
+function g.getfiles(path) return internal.entries(resolve(path)) end

@@ -1,0 +1,185 @@
+-- Golly's layers, rules and stepping.
+--
+-- `ca.universe` is always the current layer's world, so that both APIs see the same cells.
+
+local g, shared, ca, internal = ...
+
+local fail, integer = internal.fail, shared.integer
+
+local MAX_LAYERS = 10
+local ALGORITHMS = { "QuickLife", "HashLife", "Generations", "Larger than Life", "JvN", "RuleLoader" }
+
+local function new_layer(name)
+  return { name = name, path = "", comments = {}, selection = {}, algorithm = ALGORITHMS[1], exponent = 0 }
+end
+
+-- Clones are one table that is in the list more than once.
+local layers, current = { new_layer(internal.start and internal.start.name or "untitled") }, 1
+layers[1].selection = internal.selection or {}
+layers[1].comments = internal.start and internal.start.comments or {}
+
+function shared.layer() return layers[current] end
+
+local layer = shared.layer
+
+local function rule_now() return ca.rule(ca.universe) end
+
+-- Cells beyond a grid's edge are dropped, and states that the rule lacks become its last.
+local function fitted(pattern, rule)
+  local width, height = rule.width, rule.height
+  if (width or height) and pattern.population > 0 then
+    local x, y = width and -(width // 2) or pattern.x, height and -(height // 2) or pattern.y
+    pattern = pattern:crop(x, y, width or pattern.width, height or pattern.height)
+  end
+  local changes, states = {}, rule.states
+  for state = states, 255 do changes[state] = states - 1 end
+  return pattern:recolor(changes)
+end
+
+local function world_of(pattern, rule, generation)
+  return ca.world { pattern = fitted(pattern, rule), rule = rule, generation = generation }
+end
+
+-- Gives the universe other cells, at the same generation and under the same rule.
+function shared.replace(pattern) ca.universe = world_of(pattern, rule_now(), ca.universe.generation) end
+
+function shared.begin(world, name)
+  local now = layer()
+  ca.universe, now.name = world, name ~= "" and name or now.name
+  now.path, now.comments, now.selection, now.start, now.base, now.exponent = "", {}, {}, nil, nil, 0
+end
+
+function g.new(name) shared.begin(ca.world { rule = ca.universe }, name) end
+
+function g.setrule(text)
+  local rule = ca.rule(text == "" and "B3/S23" or text)
+  ca.universe = world_of(ca.universe:pattern(), rule, ca.universe.generation)
+end
+
+function g.getrule() return ca.universe.rule end
+function g.numstates() return rule_now().states end
+function g.getwidth() return rule_now().width or 0 end
+function g.getheight() return rule_now().height or 0 end
+
+-- Every rule runs under every name, on whichever engine suits it.
+function g.setalgo(name)
+  layer().algorithm = shared.one_of(name, "the algorithm", ALGORITHMS)
+  layer().base, layer().exponent = nil, 0
+end
+
+function g.getalgo(index)
+  if index == nil then return layer().algorithm end
+  return ALGORITHMS[integer(index, "the index") + 1] or fail("there is no algorithm " .. index)
+end
+
+function g.numalgos() return #ALGORITHMS end
+
+-- Stepping ----------------------------------------------------------------------------------------
+
+function g.run(generations)
+  layer().start = layer().start or ca.universe:pattern()
+  if ca.integer(generations) > 0 then ca.universe:step(generations) end
+end
+
+function g.step() g.run(("%d^%d"):format(g.getbase(), math.max(g.getstep(), 0))) end
+function g.setstep(exponent) layer().exponent = integer(exponent, "the exponent") end
+function g.getstep() return layer().exponent end
+function g.setbase(base) layer().base = math.min(math.max(integer(base, "the base"), 2), 2000000000) end
+function g.getbase() return layer().base or layer().algorithm == "QuickLife" and 10 or 8 end
+
+function g.reset()
+  if layer().start then ca.universe, layer().start = ca.world(layer().start), nil end
+end
+
+function g.evolve(array, generations)
+  local rule = rule_now()
+  local world = world_of(shared.gather(shared.each(array)), rule, 0)
+  return shared.collect(rule.states > 2, world:step(ca.integer(generations)):pattern():cells())
+end
+
+-- A count as Golly gives it: a string, perhaps with a separator between the thousands.
+function shared.spell(count, separator)
+  local sign, digits = tostring(count):match "^(-?)(%d+)"
+  if not separator or separator == "" or separator == "\0" then return sign .. digits end
+  local lead = (#digits - 1) % 3 + 1
+  local function mark(group) return separator:sub(1, 1) .. group end
+  return sign .. digits:sub(1, lead) .. digits:sub(lead + 1):gsub("...", mark)
+end
+
+-- The number in a string that may have any punctuation between its digits.
+function shared.unspell(text)
+  if type(text) ~= "string" then return ca.integer(text) end
+  if text:find "%a" or not text:find "%d" then fail(("`%s` is not a whole number"):format(text)) end
+  return ca.integer(text:match "^%s*(%-?)" .. text:gsub("%D", ""))
+end
+
+function g.getgen(separator) return shared.spell(ca.universe.generation, separator) end
+function g.getpop(separator) return shared.spell(ca.universe.population, separator) end
+function g.empty() return ca.universe.population == 0 end
+
+function g.setgen(text)
+  local generation = shared.unspell(text)
+  if tostring(text):find "^%s*[+-]" then generation = math.max(ca.universe.generation + generation, 0) end
+  ca.universe = ca.world { pattern = ca.universe, generation = generation }
+  if layer().start and generation <= layer().start.generation then layer().start = nil end
+end
+
+-- Layers ------------------------------------------------------------------------------------------
+
+local function place(index)
+  index = integer(index, "the layer's index", current - 1)
+  return layers[index + 1] and index + 1 or fail("there is no layer " .. index)
+end
+
+local function switch(change)
+  layer().world = ca.universe
+  current = change()
+  ca.universe = layer().world
+  return current - 1
+end
+
+local function add(added)
+  if #layers == MAX_LAYERS then fail(("there can be at most %d layers"):format(MAX_LAYERS)) end
+  return switch(function()
+    table.insert(layers, current + 1, added)
+    return current + 1
+  end)
+end
+
+function g.addlayer()
+  local added = new_layer "untitled"
+  added.algorithm, added.world = layer().algorithm, ca.world { rule = ca.universe }
+  return add(added)
+end
+
+function g.clone() return add(layer()) end
+
+function g.duplicate()
+  local copy = {}
+  for key, value in pairs(layer()) do copy[key] = value end
+  copy.world = ca.world(ca.universe)
+  return add(copy)
+end
+
+function g.dellayer()
+  if #layers == 1 then fail "the only layer cannot be deleted" end
+  switch(function()
+    table.remove(layers, current)
+    return math.max(current - 1, 1)
+  end)
+end
+
+function g.movelayer(from, to)
+  from, to = place(from), place(to)
+  switch(function()
+    table.insert(layers, to, table.remove(layers, from))
+    return to
+  end)
+end
+
+function g.setlayer(index) switch(function() return place(index) end) end
+function g.getlayer() return current - 1 end
+function g.numlayers() return #layers end
+function g.maxlayers() return MAX_LAYERS end
+function g.setname(name, index) layers[place(index)].name = name end
+function g.getname(index) return layers[place(index)].name end

@@ -1,0 +1,107 @@
+//! Classifying.
+
+use std::sync::Arc;
+
+use cellarium_analysis::classify::{self, Batch, Event, Row};
+use cellarium_core::Snapshot;
+use mlua::{Lua, Result, Table, Value};
+use serde::Serialize;
+
+use super::pattern::Pattern;
+use super::setting::{self, Setting};
+use super::source;
+use crate::Detector;
+use crate::call::{Call, Returns, each, path, table};
+use crate::data::to_lua;
+use crate::error::{OrFault, fault};
+use crate::fields::{Fields, deserialize};
+use crate::script::Host;
+
+/// A record whose `pattern` can be had from it, but is none of its keys.
+pub(super) fn row(lua: &Lua, record: &impl Serialize, pattern: Option<Snapshot>) -> Result<Table> {
+    let row = table(&to_lua(lua, record)?)?;
+    if let Some((metatable, pattern)) = row.metatable().zip(pattern) {
+        metatable.set("__index", lua.create_table_from([("pattern", Pattern(pattern.into()))])?)?;
+    }
+    Ok(row)
+}
+
+/// The options that one pattern and many have in common.
+fn batch(lua: &Lua, mut options: Fields) -> Result<Batch> {
+    let mut batch = Batch::default();
+    batch.library = Host::of(lua).library.clone();
+    batch.engine = setting::engine(lua, &mut options)?;
+    let names = options.read("detector", |names| each(names, deserialize::<String>))?;
+    for name in names.unwrap_or_default() {
+        batch.detectors.push(Arc::new(Detector::load(&batch.library, &name).or_fault()?));
+    }
+    batch.options = options.rest()?;
+    batch.keys().or_fault()?;
+    Ok(batch)
+}
+
+pub(super) fn classify(call: &mut Call) -> Returns {
+    let (given, mut options) = (call.value(), call.options()?);
+    let setting = Setting::read(&mut options)?;
+    let Batch { options, engine, detectors, .. } = batch(call.lua, options)?;
+    let document = source::read_under(call.lua, &given, &setting)?;
+
+    let mut found = Row::default();
+    found.record = classify::classify(&document.snapshot, &options, &engine).or_fault()?;
+    found.record.name = given.as_string().map(|name| name.to_string_lossy()).or(document.name);
+    for detector in detectors {
+        found.detected.extend(detector.detect(&found.record, &document.snapshot, &engine).or_fault()?);
+    }
+    call.give(row(call.lua, &found, Some(document.snapshot))?)
+}
+
+/// Why a function that reports to a closure of ours has stopped.
+pub(super) struct Stopped(pub mlua::Error);
+
+impl<E: std::error::Error> From<E> for Stopped {
+    fn from(error: E) -> Stopped {
+        Stopped(fault(error))
+    }
+}
+
+pub(super) fn classify_all(call: &mut Call) -> Returns {
+    let (lua, host) = (call.lua, Host::of(call.lua));
+    let inputs = call.next("inputs", |inputs| each(inputs, |input| Ok(path(input)?.into())))?;
+    let mut options = call.options()?;
+    let overrides = Setting::read(&mut options)?.overrides(lua);
+    let only = options.read("only", |kinds| each(kinds, deserialize))?.unwrap_or_default();
+    let unique = options.get("unique")?.unwrap_or(false);
+    let mut batch = batch(lua, options)?;
+    (batch.overrides, batch.only, batch.unique) = (overrides, only, unique);
+
+    let (rows, mut done) = (lua.create_table()?, 0);
+    let progress = host.console.progress(Some(classify::count_files(&inputs)), "files");
+    let collect = |event| {
+        match event {
+            Event::Row(found) => {
+                row(lua, &found, found.pattern.clone()).and_then(|row| rows.raw_push(row)).map_err(Stopped)?;
+            }
+            Event::Warning(warning) => host.console.warn(&warning),
+            Event::FileDone => {
+                done += 1;
+                progress(done);
+            }
+            _ => {}
+        }
+        Ok(())
+    };
+    batch.run(&inputs, collect).map_err(|Stopped(error)| error)?;
+    call.give(rows)
+}
+
+/// The canonical code of a pattern that repeats from the start; nil for any other.
+pub(super) fn apgcode(call: &mut Call) -> Returns {
+    let this = call.this::<Pattern>()?;
+    let mut options = classify::Options::default();
+    options.statistics = false;
+    let found = classify::classify(&this.0.snapshot, &options, &Host::of(call.lua).engine).or_fault()?;
+    match found.onset {
+        Some(0) => call.give(found.apgcode),
+        _ => call.give(Value::Nil),
+    }
+}

@@ -1,0 +1,177 @@
+//! Printing, records as text, CSV and JSON, and progress.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use cellarium_notation::output::Output;
+use cellarium_notation::records::{Format, Records, write_one};
+use cellarium_notation::{builtin, suggest};
+use mlua::{AnyUserData, Function, Lua, LuaString, ObjectLike, Result, Value};
+use serde::Deserialize;
+use serde_json::{Map, Value as Json, json};
+
+use crate::call::{Call, Returns, path, wrong};
+use crate::data::{to_json, to_lua};
+use crate::error::{OrFault, fault, unknown};
+use crate::script::{Console, Host};
+
+pub(super) type Record = Map<String, Json>;
+
+/// Writes out what `io.write` holds back, so that it stays in order with other output.
+pub(crate) fn flush(lua: &Lua) -> Result<()> {
+    let stdout: AnyUserData = lua.named_registry_value("stdout")?;
+    match stdout.call_method::<(Value, Option<String>)>("flush", ()) {
+        Ok((Value::Nil, Some(cause))) => Err(fault(format!("cannot write to stdout: {cause}"))),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn print(call: &mut Call) -> Returns {
+    let tostring: Function = call.lua.named_registry_value("tostring")?;
+    let mut line = Vec::new();
+    for value in call.rest() {
+        line.extend(tostring.call::<LuaString>(value)?.as_bytes().iter().chain(b"\t"));
+    }
+    line.pop();
+    line.push(b'\n');
+    flush(call.lua)?;
+    Host::of(call.lua).console.print(&line).or_fault()?;
+    call.give(())
+}
+
+pub(super) fn warn(call: &mut Call) -> Returns {
+    Host::of(call.lua).console.warn(&call.get::<String>("message")?);
+    call.give(())
+}
+
+/// Starts a bar, and gives a function that takes the number done, or nil to end it.
+pub(super) fn progress(call: &mut Call) -> Returns {
+    let (total, things): (u64, String) = (call.get("items")?, call.get("things")?);
+    let mut bar = Some(Host::of(call.lua).console.progress(Some(total), &things));
+    call.give(call.lua.create_function_mut(move |_, done: Option<u64>| {
+        match done.zip(bar.as_ref()) {
+            Some((done, show)) => show(done),
+            None => bar = None,
+        }
+        Ok(())
+    })?)
+}
+
+struct Printed<'a>(&'a dyn Console);
+
+impl Write for Printed<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.print(bytes).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+pub(super) fn write(call: &mut Call) -> Returns {
+    let (records, mut options) = (call.value(), call.options()?);
+    let file = options.read("output", path)?.filter(|file| file != Path::new("-"));
+    let format = options.get("format")?.unwrap_or_else(|| format_of(file.as_deref()));
+    let columns = options.get("columns")?;
+    options.finish()?;
+    match file {
+        Some(file) => {
+            let mut output = Output::create(&file).or_fault()?;
+            write_records(&records, format, columns, &mut output)?;
+            output.commit().or_fault()?;
+        }
+        None => {
+            flush(call.lua)?;
+            write_records(&records, format, columns, Printed(&*Host::of(call.lua).console))?;
+        }
+    }
+    call.give(())
+}
+
+fn format_of(file: Option<&Path>) -> Format {
+    match file.and_then(Path::extension).map(|end| end.to_ascii_lowercase()) {
+        Some(end) if end == "csv" => Format::Csv,
+        Some(end) if end == "json" || end == "jsonl" => Format::Json,
+        _ => Format::Text,
+    }
+}
+
+pub(super) fn record(value: &Value) -> Result<Record> {
+    match to_json(value)? {
+        Json::Object(record) => Ok(record),
+        _ => Err(wrong("a record with named keys", value)),
+    }
+}
+
+fn write_records(
+    records: &Value,
+    format: Format,
+    mut columns: Option<Vec<String>>,
+    out: impl Write,
+) -> Result<()> {
+    let rows: Box<dyn Iterator<Item = Result<Record>>> = match records {
+        Value::Table(list) if list.raw_len() > 0 || list.is_empty() => {
+            let rows = list.sequence_values().map(|row| record(&row?));
+            let rows = rows.collect::<Result<Vec<Record>>>()?;
+            columns = columns_of(&rows, columns)?;
+            Box::new(rows.into_iter().map(Ok))
+        }
+        Value::Table(_) if columns.is_none() => {
+            return write_one(format, out, &record(records)?).or_fault();
+        }
+        Value::Table(_) => Box::new([record(records)].into_iter()),
+        Value::Function(next) => {
+            let rows = std::iter::from_fn(|| next.call::<Option<Value>>(()).transpose());
+            Box::new(rows.map(|row| record(&row?)))
+        }
+        _ => return Err(wrong("a record, a list of them, or a function that gives them", records)),
+    };
+    let mut table = Records::new(format, out);
+    if let Some(columns) = &columns {
+        table = table.columns(columns);
+    }
+    for row in rows {
+        let mut row = row?;
+        if let Some(columns) = &columns {
+            row = columns.iter().map(|key| (key.clone(), row.remove(key).unwrap_or_default())).collect();
+        }
+        table.write(&row).or_fault()?;
+    }
+    table.finish().map(drop).or_fault()
+}
+
+/// The columns that were `chosen`, or else every key. Lua drops a key whose value is nil, so a
+/// column that no row has is taken for a misspelling only if it resembles a key that is left out.
+fn columns_of(rows: &[Record], chosen: Option<Vec<String>>) -> Result<Option<Vec<String>>> {
+    let keys: Record = rows.iter().flat_map(Record::keys).map(|k| (k.clone(), Json::Null)).collect();
+    let Some(chosen) = chosen else {
+        return Ok((!keys.is_empty()).then(|| keys.keys().cloned().collect()));
+    };
+    let left_out: Vec<&str> = keys.keys().filter(|k| !chosen.contains(k)).map(|k| &**k).collect();
+    let is_near = |column: &&String| suggest(column, left_out.iter().copied()).is_some();
+    match chosen.iter().filter(|column| !keys.contains_key(*column)).find(is_near) {
+        Some(column) => Err(unknown("column", column, &left_out)),
+        None => Ok(Some(chosen)),
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Builtin {
+    Patterns,
+    Rules,
+    Scripts,
+    Themes,
+}
+
+pub(super) fn list(call: &mut Call) -> Returns {
+    let described = |(name, description)| json!({ "name": name, "description": description });
+    let listing = match call.get("what")? {
+        Builtin::Patterns => json!(builtin::patterns()),
+        Builtin::Rules => json!(builtin::rules()),
+        Builtin::Scripts => crate::scripts().map(described).collect(),
+        Builtin::Themes => cellarium_render::themes().map(described).collect(),
+    };
+    call.give(to_lua(call.lua, &listing)?)
+}

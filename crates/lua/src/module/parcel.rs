@@ -1,0 +1,210 @@
+//! Copying Lua values from one state to another, functions and all.
+//!
+//! A function travels as its bytecode and its upvalues. The standard library and the module do not
+//! travel: each state has its own, and a parcel only names their parts.
+
+use std::ffi::c_void;
+
+use cellarium_core::BigInt;
+use foldhash::HashMap;
+use mlua::chunk::ChunkMode;
+use mlua::{AnyUserData, FromLuaMulti, Function, IntoLua, IntoLuaMulti, Lua, Result, Table, Value};
+
+use super::pattern::Pattern;
+use super::rule::Rule;
+use super::world::World;
+use crate::big::{Big, Exact};
+use crate::call::Class;
+use crate::data::{describe, record_printer};
+use crate::error::{Report, fault};
+
+/// Tables and functions may nest this deep.
+const MAX_DEPTH: usize = 150;
+
+/// A library, and perhaps one of its members.
+type Name = (String, Option<String>);
+
+/// The libraries that every state has from the start, and their members.
+pub(super) struct Builtins {
+    values: HashMap<Name, Value>,
+    names: HashMap<*const c_void, Name>,
+    debug: Table,
+}
+
+impl Builtins {
+    /// Takes stock of a state that has run no script yet.
+    pub fn of(lua: &Lua) -> Result<Builtins> {
+        let mut values = HashMap::default();
+        let loaded: Table = lua.globals().get::<Table>("package")?.get("loaded")?;
+        for entry in loaded.pairs::<String, Table>() {
+            let (name, library) = entry?;
+            for member in library.pairs::<String, Value>() {
+                let (key, value) = member?;
+                values.insert((name.clone(), Some(key)), value);
+            }
+            values.insert((name, None), Value::Table(library));
+        }
+        values.insert(("record printer".into(), None), record_printer(lua)?);
+        let names = values.iter().map(|(name, value)| (value.to_pointer(), name.clone())).collect();
+        Ok(Builtins { values, names, debug: loaded.get("debug")? })
+    }
+
+    /// Whether a global is as it was from the start.
+    pub fn has_global(&self, name: &str, value: &Value) -> bool {
+        self.values.get(&("_G".into(), Some(name.into()))) == Some(value)
+    }
+
+    fn debug<R: FromLuaMulti>(&self, name: &str, arguments: impl IntoLuaMulti) -> Result<R> {
+        self.debug.get::<Function>(name)?.call(arguments)
+    }
+}
+
+/// A value that belongs to no state.
+pub(super) struct Parcel {
+    root: Item,
+    objects: Vec<Object>,
+}
+
+enum Item {
+    Nil,
+    Boolean(bool),
+    Integer(i64),
+    Number(f64),
+    Text(Vec<u8>),
+    Big(BigInt),
+    Pattern(Box<Pattern>),
+    Rule(Rule),
+    Builtin(Box<Name>),
+    /// An index among the parcel's objects, so that sharing and cycles survive.
+    Object(usize),
+}
+
+enum Object {
+    Table { entries: Vec<(Item, Item)>, metatable: Item },
+    /// Each upvalue comes with its identity, since functions may share one.
+    Function { bytecode: Vec<u8>, upvalues: Vec<(usize, Item)> },
+}
+
+struct Packer<'a> {
+    builtins: &'a Builtins,
+    objects: Vec<Object>,
+    packed: HashMap<*const c_void, usize>,
+}
+
+impl Parcel {
+    pub fn pack(builtins: &Builtins, value: &Value) -> Result<Parcel> {
+        let mut packer = Packer { builtins, objects: Vec::new(), packed: HashMap::default() };
+        Ok(Parcel { root: packer.item(value, 0)?, objects: packer.objects })
+    }
+
+    pub fn unpack(&self, lua: &Lua, builtins: &Builtins) -> Result<Value> {
+        let blank = |object: &Object| match object {
+            Object::Table { .. } => lua.create_table()?.into_lua(lua),
+            Object::Function { bytecode, .. } => {
+                lua.load(bytecode).set_mode(ChunkMode::Binary).into_function()?.into_lua(lua)
+            }
+        };
+        // A table, since Rust may hold only so many references into Lua.
+        let made = lua.create_table()?;
+        self.objects.iter().try_for_each(|object| made.raw_push(blank(object)?))?;
+        let value = |item: &Item| match item {
+            Item::Nil => Ok(Value::Nil),
+            Item::Boolean(flag) => flag.into_lua(lua),
+            Item::Integer(number) => number.into_lua(lua),
+            Item::Number(number) => number.into_lua(lua),
+            Item::Text(bytes) => lua.create_string(bytes)?.into_lua(lua),
+            Item::Big(number) => Exact(number.clone()).into_lua(lua),
+            Item::Pattern(pattern) => Pattern::clone(pattern).into_lua(lua),
+            Item::Rule(rule) => rule.clone().into_lua(lua),
+            Item::Builtin(name) => Ok(builtins.values.get(&**name).cloned().unwrap_or_default()),
+            Item::Object(index) => made.raw_get(index + 1),
+        };
+        let (mut owners, mut metatables) = (HashMap::default(), Vec::new());
+        for (index, object) in (1..).zip(&self.objects) {
+            match object {
+                Object::Table { entries, metatable } => {
+                    let table: Table = made.raw_get(index)?;
+                    entries.iter().try_for_each(|(k, v)| table.raw_set(value(k)?, value(v)?))?;
+                    metatables.push((index, metatable));
+                }
+                Object::Function { upvalues, .. } => {
+                    let function: Function = made.raw_get(index)?;
+                    for (place, (identity, item)) in (1..).zip(upvalues) {
+                        let first = *owners.entry(identity).or_insert((index, place));
+                        let owner: Function = made.raw_get(first.0)?;
+                        builtins.debug::<()>("upvaluejoin", (&function, place, owner, first.1))?;
+                        builtins.debug::<()>("setupvalue", (&function, place, value(item)?))?;
+                    }
+                }
+            }
+        }
+        // Lua reads some of a metatable as it is set, so it must be complete by then.
+        for (index, metatable) in metatables {
+            made.raw_get::<Table>(index)?.set_metatable(value(metatable)?.as_table().cloned())?;
+        }
+        value(&self.root)
+    }
+}
+
+impl Packer<'_> {
+    fn item(&mut self, value: &Value, depth: usize) -> Result<Item> {
+        let identity = value.to_pointer();
+        let big = value.as_userdata().map(AnyUserData::borrow::<Big>);
+        Ok(match value {
+            Value::Nil => Item::Nil,
+            Value::Boolean(flag) => Item::Boolean(*flag),
+            Value::Integer(number) => Item::Integer(*number),
+            Value::Number(number) => Item::Number(*number),
+            Value::String(text) => Item::Text(text.as_bytes().to_vec()),
+            _ if let Some(Ok(big)) = big => Item::Big(big.0.clone()),
+            _ if let Some(pattern) = Pattern::of(value) => Item::Pattern(Box::new(pattern.clone())),
+            _ if let Some(rule) = Rule::of(value) => Item::Rule(rule.clone()),
+            _ if World::of(value).is_some() => {
+                return Err(fault("a world cannot go to another thread; send world:pattern()"));
+            }
+            _ if let Some(&index) = self.packed.get(&identity) => Item::Object(index),
+            _ if let Some(name) = self.builtins.names.get(&identity) => Item::Builtin(name.clone().into()),
+            _ if depth > MAX_DEPTH => return Err(fault(format!("tables nest over {MAX_DEPTH} deep"))),
+            Value::Table(table) => self.object(identity, |packer| packer.table(table, depth + 1))?,
+            Value::Function(function) if function.info().what != "C" => {
+                self.object(identity, |packer| packer.function(function, depth + 1))?
+            }
+            _ => return Err(fault(format!("{} cannot go to another thread", describe(value)))),
+        })
+    }
+
+    fn object(
+        &mut self,
+        identity: *const c_void,
+        pack: impl FnOnce(&mut Self) -> Result<Object>,
+    ) -> Result<Item> {
+        let index = self.objects.len();
+        self.packed.insert(identity, index);
+        self.objects.push(Object::Function { bytecode: Vec::new(), upvalues: Vec::new() });
+        self.objects[index] = pack(self)?;
+        Ok(Item::Object(index))
+    }
+
+    fn table(&mut self, table: &Table, depth: usize) -> Result<Object> {
+        let mut entries = Vec::new();
+        for entry in table.pairs::<Value, Value>() {
+            let (key, value) = entry?;
+            entries.push((self.item(&key, depth)?, self.item(&value, depth)?));
+        }
+        let metatable = self.item(&table.metatable().map_or(Value::Nil, Value::Table), depth)?;
+        Ok(Object::Table { entries, metatable })
+    }
+
+    fn function(&mut self, function: &Function, depth: usize) -> Result<Object> {
+        let mut upvalues = Vec::new();
+        for place in 1..=function.info().num_upvalues {
+            let (name, value): (String, Value) = self.builtins.debug("getupvalue", (function, place))?;
+            let identity: Value = self.builtins.debug("upvalueid", (function, place))?;
+            let item = self.item(&value, depth).map_err(|error| {
+                fault(format!("the function uses `{name}`: {}", Report::of(&error).message))
+            })?;
+            upvalues.push((identity.to_pointer() as usize, item));
+        }
+        Ok(Object::Function { bytecode: function.dump(false), upvalues })
+    }
+}

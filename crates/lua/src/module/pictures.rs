@@ -1,0 +1,146 @@
+//! Pictures, animations, plots and galleries.
+
+use cellarium_render::plot::Series;
+use cellarium_render::{self as render, Gallery, ThemeChoice};
+use mlua::{IntoLua, Lua, Result, Value};
+use serde::Deserialize;
+
+use super::output::record;
+use super::setting::{self, Setting};
+use super::source;
+use crate::call::{Call, Class, Field, Native, Returns, path, table};
+use crate::data::to_lua;
+use crate::error::{OrFault, fault};
+use crate::fields::deserialize;
+use crate::script::Host;
+
+/// Loads a theme that is named but not built in.
+fn find_theme(lua: &Lua, theme: &mut Option<ThemeChoice>) -> Result<()> {
+    if let Some(ThemeChoice::Named(name)) = theme {
+        *theme = Some(ThemeChoice::Custom(crate::theme(&Host::of(lua).library, name).or_fault()?));
+    }
+    Ok(())
+}
+
+pub(super) fn render(call: &mut Call) -> Returns {
+    let (lua, host) = (call.lua, Host::of(call.lua));
+    let (given, path, mut fields) = (call.value(), call.next("path", path)?, call.options()?);
+    let (setting, engine) = (Setting::read(&mut fields)?, setting::engine(lua, &mut fields)?);
+    let mut options: render::Options = fields.rest()?;
+    find_theme(lua, &mut options.theme)?;
+    let start = source::read_under(lua, &given, &setting)?.snapshot;
+
+    let mut bar = None;
+    let progress = |done, total| bar.get_or_insert_with(|| host.console.progress(Some(total), "frames"))(done);
+    let summary = render::render(&start, &path, &options, &engine, progress).or_fault()?;
+    call.give(to_lua(lua, &summary)?)
+}
+
+/// An animation that a script feeds; empty once it is finished.
+pub(super) struct Animation(Option<render::Animation>);
+
+impl Class for Animation {
+    const NAME: &'static str = "animation";
+    const FIELDS: &'static [Field<Animation>] = &[("finished", |lua, this| this.0.is_none().into_lua(lua))];
+    const METHODS: &'static [Native] = &[("add", add), ("finish", finish)];
+}
+
+pub(super) fn animation(call: &mut Call) -> Returns {
+    let path = call.next("path", path)?;
+    let mut options: render::Options = call.options()?.rest()?;
+    find_theme(call.lua, &mut options.theme)?;
+    let animation = render::Animation::create(&path, &options).or_fault()?;
+    call.give(call.lua.create_any_userdata(Animation(Some(animation)))?)
+}
+
+fn already_finished() -> mlua::Error {
+    fault("the animation is already finished")
+}
+
+fn add(call: &mut Call) -> Returns {
+    let (mut this, lua) = (call.this_mut::<Animation>()?, call.lua);
+    let frame = call.next("frame", |frame| source::read(lua, frame))?.snapshot;
+    let label = call.optional("label", Value::to_string)?;
+    this.0.as_mut().ok_or_else(already_finished)?.add(&frame, label.as_deref()).or_fault()?;
+    call.give(())
+}
+
+fn finish(call: &mut Call) -> Returns {
+    let animation = call.this_mut::<Animation>()?.0.take().ok_or_else(already_finished)?;
+    call.give(to_lua(call.lua, &animation.finish().or_fault()?)?)
+}
+
+/// A point of a plot. A lone number is at the place that it has in its list.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a point must be a number or { x, y }")]
+enum Spot {
+    Height(Number),
+    Pair(Number, Number),
+}
+
+/// A float, or one of the big integers that are held as text.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Number {
+    Float(f64),
+    Big(cellarium_core::Integer),
+    Missing(()),
+}
+
+impl Number {
+    fn value(self) -> f64 {
+        match self {
+            Number::Float(float) => float,
+            Number::Big(big) => num_traits::ToPrimitive::to_f64(&big.0).unwrap_or(f64::NAN),
+            Number::Missing(()) => f64::NAN,
+        }
+    }
+}
+
+fn line(name: &str, spots: Vec<Spot>) -> Series {
+    let point = |(place, spot): (u32, Spot)| match spot {
+        Spot::Height(y) => (place.into(), y.value()),
+        Spot::Pair(x, y) => (x.value(), y.value()),
+    };
+    Series::new(name, (1..).zip(spots).map(point).collect())
+}
+
+/// One list of points, or several by name.
+fn lines(data: &Value) -> Result<Vec<Series>> {
+    if table(data)?.raw_len() > 0 {
+        return Ok(vec![line("", deserialize(data)?)]);
+    }
+    let named: std::collections::BTreeMap<String, Vec<Spot>> = deserialize(data)
+        .map_err(|_| fault("expected a list of numbers or of { x, y }, or a table of such lists by name"))?;
+    Ok(named.into_iter().map(|(name, spots)| line(&name, spots)).collect())
+}
+
+pub(super) fn plot(call: &mut Call) -> Returns {
+    let (lines, path) = (call.next("data", lines)?, call.next("path", path)?);
+    let mut options: render::plot::Options = call.options()?.rest()?;
+    find_theme(call.lua, &mut options.theme)?;
+    render::plot(&lines, &path, &options).or_fault()?;
+    call.give(())
+}
+
+pub(super) fn gallery(call: &mut Call) -> Returns {
+    let lua = call.lua;
+    let (rows, folder) = (call.next("rows", table)?, call.next("folder", path)?);
+    let mut options = call.options()?;
+    let title = options.get::<String>("title")?.unwrap_or("Gallery".into());
+    let engine = setting::engine(lua, &mut options)?;
+    options.finish()?;
+
+    let mut gallery = Gallery::create(folder, &title, &engine).or_fault()?;
+    for (place, row) in (1..).zip(rows.sequence_values::<Value>()) {
+        let row = row?;
+        let mut facts = record(&row)?;
+        facts.shift_remove("pattern");
+        let pattern = table(&row)?.get::<Option<Value>>("pattern")?;
+        let pattern = pattern.map(|pattern| source::read(lua, &pattern)).transpose()?;
+        let name = ["name", "apgcode", "rule"].iter().find_map(|&key| facts.get(key)?.as_str());
+        let name = name.map_or_else(|| format!("{place}"), String::from);
+        gallery.add(&name, pattern.as_ref().map(|pattern| &pattern.snapshot), &facts).or_fault()?;
+    }
+    call.give(gallery.finish().or_fault()?)
+}

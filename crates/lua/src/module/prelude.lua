@@ -1,0 +1,116 @@
+-- The part of a script's surroundings that is easier said in Lua.
+
+local ca, internal = ...
+
+package.loaded.cellarium = ca
+internal.script = { folder = ".", header = "" }
+
+-- Errors ------------------------------------------------------------------------------------------
+
+-- Whatever catches an error must let Ctrl-C and `os.exit` through.
+local function explained(ok, ...)
+  if ok then return ok, ... end
+  return ok, internal.explain((...))
+end
+
+local raw_pcall, raw_xpcall, raw_resume = pcall, xpcall, coroutine.resume
+
+function pcall(...) return explained(raw_pcall(...)) end
+
+function coroutine.resume(...) return explained(raw_resume(...)) end
+
+function xpcall(body, handler, ...)
+  local function handle(problem)
+    local goes_on, message = raw_pcall(internal.explain, problem)
+    if goes_on then return handler(message) end
+    return problem
+  end
+  return explained(raw_xpcall(body, handle, ...))
+end
+
+function os.exit(status)
+  internal.exit((status == nil or status == true) and 0 or status == false and 1 or status % 256)
+end
+
+print = internal.print
+
+setmetatable(ca, {
+  __index = function(_, name)
+    local names = {}
+    for known in pairs(ca) do names[#names + 1] = known end
+    table.sort(names)
+    internal.unknown("function", name, names)
+  end,
+})
+
+-- Progress ----------------------------------------------------------------------------------------
+
+function ca.progress(items, things)
+  local list = type(items) == "table" and items or nil
+  local total = list and #list or items and math.tointeger(items)
+  if not total then internal.fail "bad argument `items` to `progress`: expected a count or a list" end
+  local show, done = internal.progress(math.max(total, 0), things or "done"), 0
+  local function advance()
+    show(done)
+    done = done + 1
+    if done <= total then return done, list and list[done] end
+  end
+  return advance, nil, nil, setmetatable({}, { __close = function() show(nil) end })
+end
+
+-- Golly -------------------------------------------------------------------------------------------
+
+ca.universe = ca.world()
+
+-- Golly's scripts expect its `gplus` package wherever they are.
+internal.golly_folder = os.getenv "GOLLY_DIR" or "/usr/share/golly"
+
+local function places_in(folder) return ("%s/?.lua;%s/?/init.lua"):format(folder, folder) end
+
+package.path = package.path .. ";" .. places_in(internal.golly_folder .. "/Scripts/Lua")
+
+local g
+
+function golly()
+  if not g then
+    g = {}
+    local shared = {}
+    for _, part in ipairs(internal.golly_parts()) do part(g, shared, ca, internal) end
+  end
+  return g
+end
+
+-- For Rust ----------------------------------------------------------------------------------------
+
+function internal.require_from(folder) package.path = places_in(folder) .. ";" .. package.path end
+
+local prelude = { module = ca, require_from = internal.require_from }
+
+function prelude.set_universe(start, selection)
+  ca.universe, internal.start, internal.selection = ca.world(start), start, selection
+end
+
+function prelude.begin(name, folder, header, arguments)
+  internal.script = { folder = folder ~= "" and folder or ".", header = header }
+  internal.require_from(internal.script.folder)
+  arguments[0] = name
+  arg = arguments
+end
+
+-- An animation that was never finished would vanish without a word.
+local begin_animation, animations = ca.animation, {}
+
+function ca.animation(...)
+  animations[#animations + 1] = begin_animation(...)
+  return animations[#animations]
+end
+
+function prelude.finish()
+  for _, animation in ipairs(animations) do
+    if not animation.finished then animation:finish() end
+  end
+  animations = {}
+  if internal.parting_error then internal.fail(internal.parting_error) end
+end
+
+return prelude

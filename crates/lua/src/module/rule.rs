@@ -1,0 +1,105 @@
+//! Rules, each together with its grid.
+
+use cellarium_core::{Automaton, Lattice};
+use cellarium_notation::space::{self, Span};
+use mlua::{IntoLua, Lua, Result, Value};
+
+use super::setting::{Choice, Setting};
+use super::source::seed_or_random;
+use crate::call::{Call, Class, Field, Native, Returns};
+use crate::error::{OrFault, fault};
+use crate::plugin;
+use crate::script::Host;
+
+/// `ca.rules` lists at most this many.
+const MAX_LISTED: u64 = 1 << 18;
+
+#[derive(Clone)]
+pub(super) struct Rule(pub Automaton);
+
+impl Class for Rule {
+    const NAME: &'static str = "rule";
+    const FIELDS: &'static [Field<Rule>] = &[
+        ("name", |lua, this| this.0.rule().name().into_lua(lua)),
+        ("family", |lua, this| this.0.rule().definition().family.into_lua(lua)),
+        ("states", |lua, this| this.0.rule().states().into_lua(lua)),
+        ("range", |lua, this| this.0.rule().range().into_lua(lua)),
+        ("lattice", |lua, this| match this.0.rule().lattice() {
+            Lattice::Hex => "hex".into_lua(lua),
+            _ => "square".into_lua(lua),
+        }),
+        ("width", |lua, this| this.0.topology().size().width.into_lua(lua)),
+        ("height", |lua, this| this.0.topology().size().height.into_lua(lua)),
+    ];
+    const METHODS: &'static [Native] = &[
+        ("neighbors", neighbors),
+        ("__eq", equals),
+        ("__concat", |call| {
+            let text = call.value().to_string()? + &call.value().to_string()?;
+            call.give(text)
+        }),
+        ("__tostring", |call| call.this::<Rule>().and_then(|this| call.give(this.0.to_string()))),
+    ];
+}
+
+impl IntoLua for Rule {
+    fn into_lua(self, lua: &Lua) -> Result<Value> {
+        lua.create_any_userdata(self).map(Value::UserData)
+    }
+}
+
+impl Rule {
+    /// Another rule on the same grid.
+    fn with(&self, rule: cellarium_core::Rule) -> Rule {
+        Rule(Automaton::new(rule, self.0.topology().clone()))
+    }
+}
+
+fn read(lua: &Lua, value: &Value, topology: Option<String>) -> Result<Rule> {
+    let rule = Some(match value {
+        Value::Table(table) => Choice::Ready(plugin::rule::define(lua, table)?.into()),
+        _ => Choice::read(value)?,
+    });
+    Setting { rule, topology }.automaton(lua, &Automaton::default()).map(Rule)
+}
+
+pub(super) fn new(call: &mut Call) -> Returns {
+    let (rule, topology) = (call.value(), call.get("topology")?);
+    call.give(read(call.lua, &rule, topology)?)
+}
+
+/// Every rule from a smallest to a largest.
+pub(super) fn range(call: &mut Call) -> Returns {
+    let lua = call.lua;
+    let smallest = call.next("smallest", |rule| read(lua, rule, None))?;
+    let largest = call.next("largest", |rule| read(lua, rule, None))?;
+    let span = Span::new(smallest.0.rule(), largest.0.rule()).or_fault()?;
+    let size = span.size().filter(|&size| size <= MAX_LISTED).ok_or_else(|| {
+        fault(format!("the range has over {MAX_LISTED} rules; `ca.sweep` takes one of any size"))
+    })?;
+    let (rules, host) = (lua.create_table()?, Host::of(lua));
+    for index in 0..size {
+        host.engine.cancel.check().or_fault()?;
+        rules.raw_push(largest.with(span.get(index).or_fault()?))?;
+    }
+    call.give(rules)
+}
+
+pub(super) fn random(call: &mut Call) -> Returns {
+    let mut options = call.options()?;
+    let family = options.get("family")?.unwrap_or_default();
+    let seed = seed_or_random(call.lua, &mut options)?;
+    options.finish()?;
+    call.give(Rule(space::random(family, &seed, 0).into()))
+}
+
+fn neighbors(call: &mut Call) -> Returns {
+    let this = call.this::<Rule>()?;
+    let rules = space::neighbors(this.0.rule()).or_fault()?;
+    call.give(rules.into_iter().map(|rule| this.with(rule)).collect::<Vec<Rule>>())
+}
+
+fn equals(call: &mut Call) -> Returns {
+    let [ours, theirs] = [call.value(), call.value()].map(|rule| Some(Rule::of(&rule)?.0.to_string()));
+    call.give(ours == theirs)
+}

@@ -1,0 +1,81 @@
+//! Censuses and sweeps.
+
+use cellarium_analysis::census::{self, Event, Search};
+use cellarium_analysis::sweep::{self, Sweep};
+
+use super::analysis::{Stopped, row};
+use super::setting::{self, Choice, Setting};
+use super::source::{self, seed, soup_size};
+use crate::call::{Call, Returns, each, path};
+use crate::data::to_lua;
+use crate::error::OrFault;
+use crate::script::Host;
+
+pub(super) fn census(call: &mut Call) -> Returns {
+    let (lua, mut fields) = (call.lua, call.options()?);
+    let (setting, engine) = (Setting::read(&mut fields)?, setting::engine(lua, &mut fields)?);
+    let (seed, size) = (fields.read("seed", seed)?, fields.read("size", soup_size)?);
+    let mut options: census::Options = fields.rest()?;
+    (options.seed, options.size) = (seed.unwrap_or(options.seed), size.unwrap_or(options.size));
+
+    let mut search = Search::open(&setting.fresh(lua)?, &options).or_fault()?;
+    let (rows, mut done) = (lua.create_table()?, 0);
+    let progress = Host::of(lua).console.progress(Some(search.remaining()), "soups");
+    let collect = |event: Event| {
+        match event {
+            Event::Soup(soup) => {
+                to_lua(lua, soup).and_then(|soup| rows.raw_push(soup)).map_err(std::io::Error::other)?;
+            }
+            Event::Progress(soups) => {
+                done += soups;
+                progress(done);
+            }
+            _ => {}
+        }
+        Ok(())
+    };
+    search.run(&engine, collect).or_fault()?;
+    for record in search.census().records().iter().filter(|_| !options.per_soup) {
+        rows.raw_push(row(lua, record, Some(search.example(record)))?)?;
+    }
+    call.give(rows)
+}
+
+pub(super) fn merge(call: &mut Call) -> Returns {
+    let (files, mut options) = (call.next("files", |files| each(files, path))?, call.options()?);
+    let output = options.read("output", path)?;
+    options.finish()?;
+    let merged = census::merge(&files, output.as_deref()).or_fault()?;
+    super::warn_of(call.lua, merged.missing().as_slice());
+    call.give(to_lua(call.lua, &merged.records())?)
+}
+
+pub(super) fn sweep(call: &mut Call) -> Returns {
+    let (lua, host) = (call.lua, Host::of(call.lua));
+    let (rules, mut fields) = call.subject_and_options("rules")?;
+    let engine = setting::engine(lua, &mut fields)?;
+    let (seed, size) = (fields.read("seed", seed)?, fields.read("size", soup_size)?);
+    let start = fields.read("pattern", |pattern| Ok(source::read(lua, pattern)?.snapshot))?;
+    let mut options: sweep::Options = fields.rest()?;
+    (options.seed, options.size) = (seed.unwrap_or(options.seed), size.unwrap_or(options.size));
+    (options.start, options.topology) = (start, options.topology.or(host.topology.clone()));
+    let rules = rules.map(|rules| each(&rules, Choice::read)).transpose()?.unwrap_or_default();
+    for rule in rules {
+        match rule {
+            Choice::Text(text) => options.rules.push(text),
+            Choice::Ready(ready) => {
+                let setting = Setting { rule: None, topology: options.topology.clone() };
+                options.automata.push(setting.automaton(lua, &ready)?);
+            }
+        }
+    }
+
+    let sweep = Sweep::new(&host.library, &options).or_fault()?;
+    let (rows, progress) = (lua.create_table()?, host.console.progress(Some(sweep.rules()), "rules"));
+    let collect = |record, start| {
+        progress(rows.raw_len() as u64 + 1);
+        row(lua, &record, Some(start)).and_then(|row| rows.raw_push(row)).map_err(Stopped)
+    };
+    sweep.run(&engine, collect).map_err(|Stopped(error)| error)?;
+    call.give(rows)
+}

@@ -1,0 +1,119 @@
+//! Turning patterns, taking them apart, and finding one in another.
+
+use cellarium_core::{Cell, Lattice, Point, Rect, State, Transform};
+use foldhash::{HashMap, HashSet};
+use mlua::Result;
+
+use super::pattern::{Pattern, listed};
+use super::source;
+use crate::call::{Call, Returns, wrong};
+use crate::error::{OrFault, fault, unknown};
+use crate::fields::deserialize;
+use crate::script::Host;
+
+/// The farthest that `components` and `find` may be asked to look around a cell.
+const MAX_REACH: u16 = 500;
+
+fn lattice(pattern: &Pattern) -> Lattice {
+    pattern.0.snapshot.automaton.rule().lattice()
+}
+
+pub(super) fn rotate(call: &mut Call) -> Returns {
+    let this = call.this::<Pattern>()?;
+    let lattice = lattice(&this);
+    let angle = if lattice == Lattice::Hex { 60 } else { 90 };
+    let degrees = call.next("degrees", |value| {
+        let degrees = deserialize::<i64>(value).ok().filter(|degrees| degrees % angle == 0);
+        degrees.ok_or_else(|| wrong(&format!("a multiple of {angle}"), value))
+    })?;
+    let turn = lattice.symmetries()[(degrees.rem_euclid(360) / angle) as usize];
+    call.give(this.with(this.cells().transform(turn).or_fault()?))
+}
+
+pub(super) fn flip(call: &mut Call) -> Returns {
+    let (this, east) = (call.this::<Pattern>()?, Point::new(1, 0));
+    // Rows are level on both lattices, so where a mirror takes east tells it from the others.
+    let image = call.next("axis", |value| match deserialize::<String>(value)?.as_str() {
+        "x" => Ok(-east),
+        "y" => Ok(east),
+        other => Err(unknown("axis", other, &["x", "y"])),
+    })?;
+    let is_it = |mirror: &Transform| mirror.is_reflection() && mirror.apply(east) == image;
+    let mirror = lattice(&this).symmetries().into_iter().find(is_it);
+    let mirror = mirror.ok_or_else(|| fault("the lattice has no such mirror"))?;
+    call.give(this.with(this.cells().transform(mirror).or_fault()?))
+}
+
+/// The offsets within `reach` steps from cell to touching cell.
+fn surroundings(lattice: Lattice, reach: u16) -> Result<Vec<Point>> {
+    if reach > MAX_REACH {
+        return Err(fault(format!("a distance may be at most {MAX_REACH} cells, not {reach}")));
+    }
+    let reach = i64::from(reach);
+    let near = |at: &Point| lattice != Lattice::Hex || (at.x - at.y).abs() <= reach;
+    Ok(Rect::new(0, 0, 1, 1).grow(reach).points().filter(near).collect())
+}
+
+pub(super) fn components(call: &mut Call) -> Returns {
+    let this = call.this::<Pattern>()?;
+    let around = surroundings(lattice(&this), call.optional("reach", deserialize)?.unwrap_or(1))?;
+    let (cells, host) = (listed(this.cells())?, Host::of(call.lua));
+    let mut left: HashMap<Point, State> = cells.iter().copied().collect();
+    let components = call.lua.create_table()?;
+    for (seed, _) in cells {
+        let mut members: Vec<Cell> = left.remove_entry(&seed).into_iter().collect();
+        let mut done = 0;
+        while let Some(&(at, _)) = members.get(done) {
+            host.engine.cancel.check().or_fault()?;
+            members.extend(around.iter().filter_map(|&offset| left.remove_entry(&(at + offset))));
+            done += 1;
+        }
+        if !members.is_empty() {
+            components.raw_push(this.with(members.into_iter().collect()))?;
+        }
+    }
+    call.give(components)
+}
+
+/// The state of each cell that `part` covers or must be clear of, counted from its first cell.
+fn stencil(part: &[Cell], around: &[Point]) -> Vec<Cell> {
+    let cells = part.iter().map(|&(at, state)| (at - part[0].0, state));
+    let mut covered: HashSet<Point> = cells.clone().map(|(at, _)| at).collect();
+    let near = cells.clone().flat_map(|(at, _)| around.iter().map(move |&offset| at + offset));
+    cells.chain(near.filter(|&at| covered.insert(at)).map(|at| (at, 0))).collect()
+}
+
+pub(super) fn find(call: &mut Call) -> Returns {
+    let (this, lua) = (call.this::<Pattern>()?, call.lua);
+    let part = call.next("part", |value| source::read_cells(lua, value, &this.0.snapshot.automaton))?;
+    let mut options = call.options()?;
+    let around = surroundings(lattice(&this), options.get("margin")?.unwrap_or(1))?;
+    let any_orientation = options.get("any_orientation")?.unwrap_or(false);
+    options.finish()?;
+    if part.is_empty() {
+        return Err(fault("the pattern to find is empty"));
+    }
+
+    let mut stencils = Vec::new();
+    let symmetries = lattice(&this).symmetries();
+    for &symmetry in symmetries.iter().take(if any_orientation { symmetries.len() } else { 1 }) {
+        let stencil = stencil(&listed(&part.transform(symmetry).or_fault()?)?, &around);
+        if !stencils.contains(&stencil) {
+            stencils.push(stencil);
+        }
+    }
+
+    let (cells, host) = (listed(this.cells())?, Host::of(lua));
+    let field: HashMap<Point, State> = cells.iter().copied().collect();
+    let matches = lua.create_table()?;
+    for (anchor, _) in cells {
+        host.engine.cancel.check().or_fault()?;
+        for stencil in &stencils {
+            let placed = stencil.iter().map(|&(at, state)| (anchor + at, state));
+            if placed.clone().all(|(at, state)| field.get(&at).copied().unwrap_or(0) == state) {
+                matches.raw_push(this.with(placed.filter(|&(_, state)| state != 0).collect()))?;
+            }
+        }
+    }
+    call.give(matches)
+}

@@ -1,0 +1,132 @@
+//! Where patterns come from.
+
+use cellarium_core::pattern::PatternBuilder;
+use cellarium_core::{Automaton, Pattern as Cells, Point, Rect, Rule, Snapshot};
+use cellarium_notation::Document;
+use cellarium_notation::soup::{Recipe, Size};
+use mlua::{Lua, Result, Table, Value};
+
+use super::pattern::Pattern;
+use super::setting::{Choice, Setting};
+use super::world::{Running, World};
+use crate::big::{coordinate, natural, state};
+use crate::call::{Call, Class, Returns, function, path, wrong};
+use crate::data::describe;
+use crate::error::{OrFault, fault};
+use crate::fields::{Fields, deserialize};
+
+/// What any function takes for a pattern: one, a world, a PATTERN string or a list of cells.
+pub(crate) fn read(lua: &Lua, value: &Value) -> Result<Document> {
+    read_under(lua, value, &Setting::default())
+}
+
+pub(super) fn read_under(lua: &Lua, value: &Value, setting: &Setting) -> Result<Document> {
+    let document = match value {
+        Value::String(_) => return setting.load(lua, path(value)?.as_os_str()),
+        Value::Table(list) => return fresh(lua, from_list(list)?, setting),
+        _ if let Some(pattern) = Pattern::of(value) => pattern.0.clone(),
+        _ if let Some(world) = World::of(value) => world.world().snapshot().into(),
+        _ => return Err(wrong("a pattern, a world, a string or a list of cells", value)),
+    };
+    setting.apply(lua, document)
+}
+
+/// Cells to add to something under `automaton`. They stay where they are, whatever the grid.
+pub(super) fn read_cells(lua: &Lua, value: &Value, automaton: &Automaton) -> Result<Cells> {
+    if let Some(pattern) = Pattern::of(value) {
+        return Ok(pattern.cells().clone());
+    }
+    let rule = Some(Choice::Ready(automaton.rule().clone().into()));
+    let setting = Setting { rule, topology: Some("infinite".into()) };
+    Ok(read_under(lua, value, &setting)?.snapshot.pattern)
+}
+
+fn fresh(lua: &Lua, cells: Cells, setting: &Setting) -> Result<Document> {
+    setting.or_host(lua).apply(lua, Snapshot::new(Rule::life(), cells).into())
+}
+
+fn from_list(list: &Table) -> Result<Cells> {
+    let mut builder = PatternBuilder::default();
+    for entry in list.pairs::<Value, Value>() {
+        let (place, cell) = entry?;
+        let read = |cell: &Table| {
+            let at = Point::new(coordinate(&cell.get(1)?)?, coordinate(&cell.get(2)?)?);
+            Ok((at, cell.get::<Option<Value>>(3)?.map_or(Ok(1), |third| state(&third))?))
+        };
+        let cell: Option<Result<_>> = cell.as_table().filter(|_| place.is_integer()).map(read);
+        let Some(Ok((at, state))) = cell else {
+            let forms = "{ x, y } or { x, y, state }";
+            return Err(fault(format!("entry {} of the cells is not {forms}", describe(&place))));
+        };
+        builder.set(at, state);
+    }
+    Ok(builder.finish())
+}
+
+/// Gives a new pattern the `generation` and `name` among the options.
+fn labeled(call: &Call, mut document: Document, mut options: Fields) -> Returns {
+    if let Some(generation) = options.read("generation", natural)? {
+        document.snapshot.generation = generation;
+    }
+    document.name = options.get("name")?.or(document.name);
+    options.finish()?;
+    call.give(Pattern(document))
+}
+
+pub(super) fn pattern(call: &mut Call) -> Returns {
+    let (source, mut options) = (call.value(), call.options()?);
+    let document = read_under(call.lua, &source, &Setting::read(&mut options)?)?;
+    labeled(call, document, options)
+}
+
+pub(super) fn draw(call: &mut Call) -> Returns {
+    let area = Rect::new(0, 0, call.get::<u32>("width")?.into(), call.get::<u32>("height")?.into());
+    let (paint, mut options) = (call.next("paint", function)?, call.options()?);
+    let mut builder = PatternBuilder::default();
+    for at @ Point { x, y } in area.points() {
+        let state = match paint.call((x, y))? {
+            Value::Nil | Value::Boolean(false) => 0,
+            Value::Boolean(true) => 1,
+            other => state(&other)
+                .map_err(|_| wrong(&format!("a state or a boolean for the cell ({x}, {y})"), &other))?,
+        };
+        if state != 0 {
+            builder.set(at, state);
+        }
+    }
+    let document = fresh(call.lua, builder.finish(), &Setting::read(&mut options)?)?;
+    labeled(call, document, options)
+}
+
+pub(super) fn soup(call: &mut Call) -> Returns {
+    let mut options = call.options()?;
+    let seed = seed_or_random(call.lua, &mut options)?;
+    let size = options.read("size", soup_size)?.unwrap_or_default();
+    let density = options.get("density")?.unwrap_or(0.5);
+    let recipe = Recipe::new(size, density, options.get("symmetry")?.unwrap_or_default());
+    let spelling = recipe.or_fault()?.spelling(&seed);
+    let mut document = Setting::read(&mut options)?.load(call.lua, spelling.as_ref())?;
+    document.name = Some(spelling);
+    labeled(call, document, options)
+}
+
+/// A seed is text, but a loop's counter will do.
+pub(super) fn seed(value: &Value) -> Result<String> {
+    match value {
+        Value::String(_) | Value::Integer(_) => value.to_string(),
+        _ => Err(wrong("a string or an integer", value)),
+    }
+}
+
+/// The option `seed`, or else one from `math.random`, so that `math.randomseed` settles it too.
+pub(super) fn seed_or_random(lua: &Lua, options: &mut Fields) -> Result<String> {
+    options.read("seed", seed)?.map_or_else(|| Ok(format!("{:016x}", super::math(lua, "random")?.call::<i64>(0)?)), Ok)
+}
+
+/// `"WxH"`, or the side of a square.
+pub(super) fn soup_size(value: &Value) -> Result<Size> {
+    match value {
+        Value::Integer(side) => format!("{side}x{side}").parse().or_fault(),
+        _ => deserialize(value),
+    }
+}

@@ -1,0 +1,66 @@
+//! Plugins: Lua files that add a rule, a topology, a detector or a theme.
+//!
+//! Plugins are data that strangers share, so each runs in a [`sandbox`].
+
+mod detector;
+pub(crate) mod rule;
+mod sandbox;
+mod topology;
+
+use std::sync::Arc;
+
+use cellarium_core::topology::Size;
+use cellarium_core::{Rule, Topology};
+use cellarium_notation::{Library, Plugins};
+use cellarium_render::Theme;
+pub use detector::Detector;
+use sandbox::{Sandbox, Source};
+
+use crate::fields::Fields;
+use crate::{Error, shipped};
+
+/// What a [`Library`] needs in order to load rules and topologies from Lua files.
+pub fn plugins() -> Arc<dyn Plugins> {
+    Arc::new(LuaPlugins)
+}
+
+struct LuaPlugins;
+
+impl Plugins for LuaPlugins {
+    fn rule(&self, file: &str, code: &[u8]) -> Result<Rule, String> {
+        let source = Source::new(file, code);
+        rule::load(&source).map_err(|error| source.blame(&error).to_string())
+    }
+
+    fn topology(
+        &self,
+        file: &str,
+        code: &[u8],
+        size: Option<Size>,
+        range: u32,
+    ) -> Result<Arc<dyn Topology>, String> {
+        let source = Source::new(file, code);
+        topology::load(&source, size, range).map_err(|error| source.blame(&error).to_string())
+    }
+
+    fn built_in(&self, name: &str) -> Option<&'static str> {
+        shipped::plugin(name)
+    }
+}
+
+/// The built-in theme of this name, or else the one in the plugin of this name or path.
+pub fn theme(library: &Library, name: &str) -> Result<Theme, Error> {
+    let source = match (Theme::named(name), find(library, name)) {
+        (Ok(theme), _) => return Ok(theme),
+        (_, Ok(source)) => source,
+        (_, Err(error)) if name.ends_with(".lua") => return Err(error),
+        (Err(error), _) => return Err(Error::Failed(error.to_string())),
+    };
+    let read = |sandbox: Sandbox| Fields::new("field", Some(&sandbox.table))?.rest();
+    Sandbox::open(&source).and_then(read).map_err(|error| source.blame(&error))
+}
+
+fn find(library: &Library, name: &str) -> Result<Arc<Source>, Error> {
+    let (file, code) = library.find_plugin(name).map_err(|error| Error::Failed(error.to_string()))?;
+    Ok(Source::new(&file, &code))
+}
