@@ -3,7 +3,7 @@
 use cellarium_core::topology::Seam;
 use cellarium_core::{Automaton, BigUint, Point, Snapshot};
 use cellarium_engine::{self as engine, Options};
-use mlua::{IntoLua, Result, Value};
+use mlua::{IntoLua, Result};
 
 use super::pattern::{Pattern, distance, edge, listed};
 use super::setting::{self, Choice, Setting};

@@ -1,0 +1,487 @@
+---@meta cellarium
+-- Declarations of the `cellarium` module for the Lua language server. docs/lua.md is the manual.
+
+---An integer beyond 64 bits. It has exact `+ - * // % ^`, comparisons, `..` and `tostring`.
+---@class cellarium.Big
+
+---A whole number of any size. A string may be written like `"1e9"` or `"2^100"`.
+---@alias cellarium.Whole integer|string|cellarium.Big
+
+---A pattern, a world's cells, a PATTERN as the command line takes it, or a list of cells.
+---@alias cellarium.Source cellarium.Pattern|cellarium.World|string|integer[][]
+
+---A RULE as the command line takes it, a rule, or a pattern or world whose rule is meant.
+---@alias cellarium.RuleSource string|cellarium.Rule|cellarium.Pattern|cellarium.World
+
+---@class cellarium.Setting
+---@field rule? cellarium.RuleSource
+---@field topology? string as `--topology` takes it
+
+---@class cellarium.Resources
+---@field engine? "auto"|"tiles"|"hashlife"|"reference"
+---@field threads? integer
+---@field memory? string such as `"500M"`
+
+---@class cellarium.PatternOptions: cellarium.Setting
+---@field generation? cellarium.Whole
+---@field name? string
+
+---@class cellarium.SoupOptions: cellarium.PatternOptions
+---@field seed? string|integer by default, one from `math.random`
+---@field size? string|integer `"WxH"` or the side of a square; 16 by default
+---@field density? number
+---@field symmetry? string such as `"D2_+1"`
+
+---@class cellarium.WorldOptions: cellarium.Setting, cellarium.Resources
+---@field pattern? cellarium.Source
+---@field generation? cellarium.Whole
+
+---@class cellarium.Budget
+---@field generations? cellarium.Whole
+---@field population? cellarium.Whole
+---@field time? number seconds
+---@field statistics? boolean
+
+---@class cellarium.ClassifyOptions: cellarium.Budget, cellarium.Setting, cellarium.Resources
+---@field detector? string|string[]
+
+---@class cellarium.ClassifyAllOptions: cellarium.ClassifyOptions
+---@field only? string|string[] the kinds to keep
+---@field unique? boolean
+
+---The record of `cellarium classify`. It has the statistics too.
+---@class cellarium.Classification
+---@field name? string
+---@field rule? string
+---@field kind string such as `"still_life"`, `"spaceship"`, `"ash"` or `"unknown"`
+---@field onset? integer
+---@field period? integer
+---@field dx? integer
+---@field dy? integer
+---@field speed? string
+---@field apgcode? string
+---@field population? integer
+---@field objects? table<string, integer>
+---@field detail? string
+---@field pattern? cellarium.Pattern
+---@field [string] any
+
+---@class cellarium.CensusOptions: cellarium.Setting, cellarium.Resources
+---@field soups? integer
+---@field seed? string|integer
+---@field symmetry? string
+---@field size? string|integer
+---@field density? number
+---@field max_generations? integer
+---@field max_population? integer
+---@field shard? string `"I/N"`
+---@field per_soup? boolean
+---@field output? string
+
+---@class cellarium.SweepOptions: cellarium.Resources
+---@field near? string
+---@field random? integer
+---@field family? string
+---@field topology? string
+---@field seed? string|integer
+---@field soups? integer
+---@field size? string|integer
+---@field density? number
+---@field pattern? cellarium.Source
+---@field max_generations? integer
+---@field max_population? integer
+---@field shard? string `"I/N"`
+
+---@class cellarium.PictureOptions
+---@field fps? number
+---@field cell_size? integer
+---@field size? string|integer|integer[]
+---@field viewport? string|integer[] x, y, width and height
+---@field camera? "fixed"|"fit"|"track"
+---@field margin? integer
+---@field grid? boolean
+---@field caption? boolean
+---@field age? boolean
+---@field trails? boolean
+---@field theme? string|table
+---@field colors? string|table<integer, string>
+---@field filmstrip? boolean
+
+---@class cellarium.RenderOptions: cellarium.PictureOptions, cellarium.Setting, cellarium.Resources
+---@field start? cellarium.Whole
+---@field generations? cellarium.Whole
+---@field step? cellarium.Whole
+
+---@class cellarium.PlotOptions
+---@field title? string
+---@field x_label? string
+---@field y_label? string
+---@field log_x? boolean
+---@field log_y? boolean
+---@field size? string|integer[]
+---@field theme? string|table
+
+---@alias cellarium.Picture { frames: integer, width: integer, height: integer, loops: boolean }
+
+---What a rule plugin returns.
+---@class cellarium.RuleDefinition
+---@field name? string
+---@field description? string
+---@field states? integer 2 to 256
+---@field neighborhood? "moore"|"von_neumann"|"hex"|integer[][]
+---@field lattice? "square"|"hex"
+---@field colors? table<integer, string>
+---@field by_count? fun(cell: integer, count: integer[]): integer
+---@field by_position? fun(cell: integer, n: table<string|integer, integer>): integer
+
+---Cells that never change, with the rule, grid and generation that they came with.
+---@class cellarium.Pattern
+---@field name? string
+---@field comments string[]
+---@field rule string
+---@field generation integer
+---@field population integer
+---@field x? integer nil if the pattern is empty
+---@field y? integer
+---@field width integer
+---@field height integer
+---@operator add(cellarium.Source): cellarium.Pattern
+---@operator sub(cellarium.Source): cellarium.Pattern
+---@operator mul(cellarium.Source): cellarium.Pattern
+local pattern = {}
+
+---Moved right and down.
+---@param dx cellarium.Whole
+---@param dy cellarium.Whole
+---@return cellarium.Pattern
+function pattern:shift(dx, dy) end
+
+---Moved so that the top-left corner of its bounds is (0, 0).
+---@return cellarium.Pattern
+function pattern:at_origin() end
+
+---Turned clockwise about (0, 0).
+---@param degrees integer a multiple of 90, or of 60 on hexagons
+---@return cellarium.Pattern
+function pattern:rotate(degrees) end
+
+---Mirrored about (0, 0).
+---@param axis "x"|"y" `"x"` swaps left and right
+---@return cellarium.Pattern
+function pattern:flip(axis) end
+
+---The cells of both, as `+` gives. Where both have one, that of `other` is kept.
+---@param other cellarium.Source
+---@return cellarium.Pattern
+function pattern:union(other) end
+
+---The cells at which `other` has one too, as `*` gives.
+---@param other cellarium.Source
+---@return cellarium.Pattern
+function pattern:intersection(other) end
+
+---The cells at which `other` has none, as `-` gives.
+---@param other cellarium.Source
+---@return cellarium.Pattern
+function pattern:difference(other) end
+
+---The cells inside a rectangle.
+---@param x cellarium.Whole
+---@param y cellarium.Whole
+---@param width cellarium.Whole
+---@param height cellarium.Whole
+---@return cellarium.Pattern
+function pattern:crop(x, y, width, height) end
+
+---With every cell in one state, or with states changed as in `{ [1] = 2, [2] = 1 }`.
+---@param states integer|table<integer, integer>
+---@return cellarium.Pattern
+function pattern:recolor(states) end
+
+---What it has become some generations later.
+---@param generations? cellarium.Whole 1 by default
+---@return cellarium.Pattern
+function pattern:step(generations) end
+
+---The smallest rectangle around the cells; nil if there are none.
+---@return integer? x
+---@return integer? y
+---@return integer? width
+---@return integer? height
+function pattern:bounds() end
+
+---The state of one cell.
+---@param x cellarium.Whole
+---@param y cellarium.Whole
+---@return integer
+function pattern:get(x, y) end
+
+---The number of cells in a state.
+---@param state integer
+---@return integer
+function pattern:count(state) end
+
+---Iterates over the x, y and state of each non-zero cell, in reading order.
+---@return fun(): integer, integer, integer
+function pattern:cells() end
+
+---The connected parts, each in its place.
+---@param reach? integer how far apart connected cells may be; 1 by default
+---@return cellarium.Pattern[]
+function pattern:components(reach) end
+
+---Each copy of `part` that has no other cell within `margin` (1 by default), in its place.
+---@param part cellarium.Source
+---@param options? { margin?: integer, any_orientation?: boolean }
+---@return cellarium.Pattern[]
+function pattern:find(part, options) end
+
+---A number that is the same for every shift of the pattern, on every machine.
+---@return integer
+function pattern:hash() end
+
+---The text of an RLE file.
+---@return string
+function pattern:rle() end
+
+---The canonical code of a still life, oscillator or spaceship; nil for anything else.
+---@return string?
+function pattern:apgcode() end
+
+---Writes a pattern file.
+---@param path string
+---@param format? "rle"|"plaintext"|"life106"|"macrocell" by default, what the extension says
+function pattern:save(path, format) end
+
+---A pattern in motion. Its methods change it, and give it back.
+---@class cellarium.World
+---@field rule string
+---@field generation integer
+---@field population integer
+---@field x? integer nil if the world is empty
+---@field y? integer
+---@field width integer
+---@field height integer
+---@field engine string
+local world = {}
+
+---@param generations? cellarium.Whole 1 by default
+---@return cellarium.World
+function world:step(generations) end
+
+---Runs until `condition` holds, and says whether it came to.
+---@param condition fun(world: cellarium.World): any
+---@param options? { generations?: cellarium.Whole, step?: cellarium.Whole }
+---@return boolean
+function world:run_until(condition, options) end
+
+---Runs to the onset of the final behavior, and says what that is.
+---@param budget? cellarium.Budget
+---@return cellarium.Classification
+function world:run_until_stable(budget) end
+
+---@param x integer
+---@param y integer
+---@return integer state
+function world:get(x, y) end
+
+---@param x integer
+---@param y integer
+---@param state? integer 1 by default
+---@return cellarium.World
+function world:set(x, y, state) end
+
+---Adds a pattern's cells, moved by `dx` and `dy`.
+---@param source cellarium.Source
+---@param dx? cellarium.Whole
+---@param dy? cellarium.Whole
+---@return cellarium.World
+function world:paste(source, dx, dy) end
+
+---Goes on under another rule, on the same grid unless one is given.
+---@param rule cellarium.RuleSource
+---@param topology? string
+---@return cellarium.World
+function world:set_rule(rule, topology) end
+
+---The cells as they are now.
+---@return cellarium.Pattern
+function world:pattern() end
+
+---A rule on a grid. `tostring` gives its canonical form.
+---@class cellarium.Rule
+---@field name string without the grid
+---@field family string
+---@field states integer
+---@field range integer
+---@field lattice "square"|"hex"
+---@field width? integer the grid's; nil if it is infinite
+---@field height? integer
+local rule = {}
+
+---The rules that are one transition away.
+---@return cellarium.Rule[]
+function rule:neighbors() end
+
+---The record of `cellarium rule`.
+---@return table
+function rule:explain() end
+
+---Writes a `.rule` file for Golly.
+---@param path string
+function rule:save(path) end
+
+---A picture file that takes a frame at a time.
+---@class cellarium.Animation
+---@field finished boolean
+local animation = {}
+
+---@param frame cellarium.Source
+---@param label? string the caption
+function animation:add(frame, label) end
+
+---Completes the file. The end of the script does so too.
+---@return cellarium.Picture
+function animation:finish() end
+
+---@class cellarium
+---@field version string
+---@field universe cellarium.World what `--pattern` sets and `-o` saves
+local ca = {}
+
+---@param source cellarium.Source
+---@param options? cellarium.PatternOptions
+---@return cellarium.Pattern
+function ca.pattern(source, options) end
+
+---The pattern whose cell at (x, y), counting from 0, is what `paint` gives.
+---@param width integer
+---@param height integer
+---@param paint fun(x: integer, y: integer): integer|boolean|nil
+---@param options? cellarium.PatternOptions
+---@return cellarium.Pattern
+function ca.draw(width, height, paint, options) end
+
+---A random pattern.
+---@param options? cellarium.SoupOptions
+---@return cellarium.Pattern
+function ca.soup(options) end
+
+---@param source? cellarium.Source
+---@param options? cellarium.WorldOptions
+---@return cellarium.World
+---@overload fun(options: cellarium.WorldOptions): cellarium.World
+function ca.world(source, options) end
+
+---Finds a rule, or makes one from a table like a plugin's.
+---@param source cellarium.RuleSource|cellarium.RuleDefinition
+---@param topology? string
+---@return cellarium.Rule
+function ca.rule(source, topology) end
+
+---Every rule from one to another.
+---@param smallest cellarium.RuleSource
+---@param largest cellarium.RuleSource
+---@return cellarium.Rule[]
+function ca.rules(smallest, largest) end
+
+---@param options? { family?: string, seed?: string|integer }
+---@return cellarium.Rule
+function ca.random_rule(options) end
+
+---Says what a pattern is, or what it becomes.
+---@param source cellarium.Source
+---@param options? cellarium.ClassifyOptions
+---@return cellarium.Classification
+function ca.classify(source, options) end
+
+---Classifies every pattern in some files, folders and archives.
+---@param inputs string|string[]
+---@param options? cellarium.ClassifyAllOptions
+---@return cellarium.Classification[]
+function ca.classify_all(inputs, options) end
+
+---Counts what random soups leave, commonest first.
+---@param options? cellarium.CensusOptions
+---@return table[]
+function ca.census(options) end
+
+---Adds census files together.
+---@param files string|string[]
+---@param options? { output?: string }
+---@return table[]
+function ca.merge(files, options) end
+
+---Says how each of many rules behaves.
+---@param rules? cellarium.RuleSource|cellarium.RuleSource[] a string may be a range or a file too
+---@param options? cellarium.SweepOptions
+---@return table[]
+---@overload fun(options: cellarium.SweepOptions): table[]
+function ca.sweep(rules, options) end
+
+---Draws a picture or an animation, as the extension of `path` says.
+---@param source cellarium.Source
+---@param path string
+---@param options? cellarium.RenderOptions
+---@return cellarium.Picture
+function ca.render(source, path, options) end
+
+---@param path string
+---@param options? cellarium.PictureOptions
+---@return cellarium.Animation
+function ca.animation(path, options) end
+
+---Draws a line chart as PNG or SVG.
+---@param data table a list of numbers or of `{ x, y }`, or a table of such lists by name
+---@param path string
+---@param options? cellarium.PlotOptions
+function ca.plot(data, path, options) end
+
+---Writes a web page with a thumbnail of each record's `pattern`, and gives its path.
+---@param records table[]
+---@param folder string
+---@param options? { title?: string }
+---@return string
+function ca.gallery(records, folder, options) end
+
+---Prints records, or writes them to `output`.
+---@param records table|table[]|fun(): table?
+---@param options? { format?: "text"|"csv"|"json", columns?: string[], output?: string }
+function ca.write(records, options) end
+
+---What is built in.
+---@param what "patterns"|"rules"|"scripts"|"themes"
+---@return { name: string, description: string }[]
+function ca.list(what) end
+
+---Calls `work` on each item, or on 1 to a count, on all cores. The results are in order.
+---@generic Item, Result
+---@param items Item[]|integer
+---@param work fun(item: Item): Result
+---@param options? { threads?: integer }
+---@return Result[]
+function ca.map(items, work, options) end
+
+---Like `ipairs`, or like counting from 1, with a progress bar.
+---@generic Item
+---@param items Item[]|integer
+---@param things? string what is counted
+---@return fun(): integer, Item
+function ca.progress(items, things) end
+
+---The script's command line, as a table like `defaults`.
+---@generic Defaults: table
+---@param defaults Defaults
+---@return Defaults
+function ca.arguments(defaults) end
+
+---An exact integer of any size.
+---@param value cellarium.Whole
+---@return integer|cellarium.Big
+function ca.integer(value) end
+
+---The commands of Golly's scripts. See docs/golly.md.
+---@return table<string, function>
+function golly() end
+
+return ca
