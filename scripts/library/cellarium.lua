@@ -79,6 +79,7 @@
 ---@field output? string
 
 ---@class cellarium.SweepOptions: cellarium.Resources
+---@field rules? cellarium.RuleSource|cellarium.RuleSource[]
 ---@field near? string
 ---@field random? integer
 ---@field family? string

@@ -36,7 +36,7 @@ pub struct PathArgs {
 impl PathArgs {
     /// The names that these folders give.
     pub fn library(&self) -> Library {
-        Library::new(self.folders.clone())
+        Library::new(self.folders.clone()).with_plugins(cellarium_lua::plugins())
     }
 }
 

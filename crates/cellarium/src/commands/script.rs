@@ -70,7 +70,7 @@ struct Area(Option<[i64; 4]>);
 fn area(text: &str) -> Result<Area, &'static str> {
     let numbers: Option<Vec<i64>> = text.split(',').map(|part| part.trim().parse().ok()).collect();
     match numbers.as_deref() {
-        Some(&[x, y, width @ 1.., height @ 1..]) => Ok(Area(Some([x, y, width, height]))),
+        Some(&[x, y, width, height]) if width > 0 && height > 0 => Ok(Area(Some([x, y, width, height]))),
         _ if text == "none" => Ok(Area(None)),
         _ => Err("write it like -10,-10,20,20"),
     }

@@ -11,7 +11,7 @@ mod parcel;
 pub(crate) mod pattern;
 mod pictures;
 mod rule;
-//TMPmod search;
+mod search;
 mod setting;
 mod shapes;
 pub(crate) mod source;
@@ -37,9 +37,9 @@ const FUNCTIONS: &[Native] = &[
     ("random_rule", rule::random),
     ("classify", analysis::classify),
     ("classify_all", analysis::classify_all),
-//TMP    ("census", search::census),
-//TMP    ("merge", search::merge),
-//TMP    ("sweep", search::sweep),
+    ("census", search::census),
+    ("merge", search::merge),
+    ("sweep", search::sweep),
     ("render", pictures::render),
     ("animation", pictures::animation),
     ("plot", pictures::plot),

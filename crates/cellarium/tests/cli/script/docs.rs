@@ -1,0 +1,131 @@
+//! The manual and the declarations for editors say what the module does.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use crate::sandbox::Sandbox;
+
+fn read(path: &str) -> String {
+    fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)).unwrap()
+}
+
+fn words(text: &str) -> Vec<&str> {
+    text.split_whitespace().collect()
+}
+
+/// Runs a page's examples in order. A Lua block that opens with a file's name becomes that file,
+/// which a later command must use. Any other is a script that prints what follows each `-->`.
+fn run_examples(page: &str) {
+    let (sandbox, text) = (Sandbox::new(), read(page));
+    let blocks: Vec<_> = text.split("```").skip(1).step_by(2).filter_map(|b| b.split_once('\n')).collect();
+    assert!(blocks.len() > 2);
+    for &(language, code) in &blocks {
+        let file = code.lines().next().and_then(|line| line.strip_prefix("-- "));
+        match (language, file.filter(|file| file.ends_with(".lua"))) {
+            ("lua", Some(file)) => {
+                assert!(blocks.iter().any(|&(kind, lines)| kind == "sh" && lines.contains(file)));
+                sandbox.write(file, code);
+            }
+            ("lua", None) => {
+                let run = sandbox.command("script -e").arg(code).assert().success();
+                let printed = String::from_utf8_lossy(&run.get_output().stdout).into_owned();
+                let promised = code.lines().filter_map(|line| line.split_once("-->"));
+                let promised: Vec<&str> = promised.flat_map(|(_, text)| words(text)).collect();
+                assert!(promised.is_empty() || promised == words(&printed), "{code}\n{printed}");
+            }
+            ("sh", _) => {
+                for line in code.lines() {
+                    sandbox.succeeds(&line.strip_prefix("cellarium ").unwrap().replace('\'', ""));
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn the_examples_of_scripts_run() {
+    run_examples("docs/lua.md");
+    run_examples("docs/golly.md");
+}
+
+#[test]
+fn the_examples_of_plugins_run() {
+    run_examples("docs/plugins.md");
+}
+
+/// The names that follow `object` and a dot or a colon in some text.
+fn members_in(text: &str, object: &str) -> BTreeSet<String> {
+    let is_name = |letter: char| letter.is_alphanumeric() || "_.:".contains(letter);
+    let member = |word: &str| Some(word.strip_prefix(object)?.strip_prefix(['.', ':'])?.to_owned());
+    let members = text.split(|letter| !is_name(letter)).filter_map(member);
+    members.filter(|name| !name.is_empty() && !name.contains(['.', ':'])).collect()
+}
+
+/// The names that the error about an unknown one offers.
+fn offered(code: &str) -> BTreeSet<String> {
+    let code = format!("print(select(2, pcall(function() return {code} end)))");
+    let run = Sandbox::new().command("script -e").arg(code).assert().success();
+    let message = String::from_utf8_lossy(&run.get_output().stdout).into_owned();
+    message.split_once("use one of: ").unwrap().1.trim().split(", ").map(String::from).collect()
+}
+
+/// The fields of a class in the declarations, those that it inherits too.
+fn fields(declarations: &str, class: &str) -> BTreeSet<String> {
+    let is_it = |block: &&str| block.split([':', '\n']).next() == Some(class);
+    let block = declarations.split("---@class ").find(is_it).unwrap();
+    let own = block.lines().skip(1).map_while(|line| line.strip_prefix("---@field "));
+    let own = own.map(|field| field.split([' ', '?']).next().unwrap().to_owned());
+    let parents = block.lines().next().unwrap().split([':', ',']).skip(1);
+    own.chain(parents.flat_map(|parent| fields(declarations, parent.trim()))).collect()
+}
+
+#[test]
+fn the_manual_and_the_declarations_have_every_member_and_no_other() {
+    let (manual, declarations) = (read("docs/lua.md"), read("scripts/library/cellarium.lua"));
+    let classes = [
+        ("ca", "cellarium", "ca"),
+        ("pattern", "cellarium.Pattern", "ca.pattern {}"),
+        ("world", "cellarium.World", "ca.world()"),
+        ("rule", "cellarium.Rule", "ca.rule 'Life'"),
+        ("animation", "cellarium.Animation", "ca.animation 'a.gif'"),
+    ];
+    for (object, class, example) in classes {
+        let real = offered(&format!("({example}).qqqq"));
+        assert_eq!(members_in(&manual, object), real, "the manual on {object}");
+        assert_eq!(&members_in(&declarations, object) | &fields(&declarations, class), real);
+    }
+}
+
+#[test]
+fn the_declarations_have_every_option() {
+    let declarations = read("scripts/library/cellarium.lua");
+    let calls = [
+        ("PatternOptions", "pattern({}, "),
+        ("SoupOptions", "soup("),
+        ("WorldOptions", "world("),
+        ("RuleDefinition", "rule("),
+        ("ClassifyOptions", "classify({}, "),
+        ("ClassifyAllOptions", "classify_all({}, "),
+        ("CensusOptions", "census("),
+        ("SweepOptions", "sweep("),
+        ("RenderOptions", "render({}, 'a.gif', "),
+        ("PlotOptions", "plot({ 1 }, 'a.png', "),
+    ];
+    for (class, call) in calls {
+        let real = offered(&format!("ca.{call}{{ qqqq = 1 }})"));
+        assert_eq!(fields(&declarations, &format!("cellarium.{class}")), real, "{class}");
+    }
+}
+
+#[test]
+fn the_manual_has_every_golly_command_and_shipped_script() {
+    let sandbox = Sandbox::new();
+    let run = sandbox.command("script -e").arg("for name in pairs(golly()) do print(name) end").unwrap();
+    let (commands, manual) = (String::from_utf8(run.stdout).unwrap(), read("docs/golly.md"));
+    commands.lines().for_each(|name| assert!(manual.contains(&format!("`{name}`")), "{name}"));
+    for (name, _) in cellarium_lua::scripts() {
+        assert!(read("docs/lua.md").contains(&format!("| `{name}` |")), "{name}");
+    }
+}
