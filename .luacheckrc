@@ -1,5 +1,4 @@
 std = "lua54"
-max_line_length = 100
 exclude_files = { "target", "crates/*/target", "crates/*/rules", "crates/*/scripts" }
 
 read_globals = { "golly" }

@@ -79,7 +79,11 @@ impl Call<'_> {
     pub fn object<T: Class>(&mut self) -> Result<AnyUserData> {
         match self.value() {
             Value::UserData(object) if object.is::<T>() => Ok(object),
-            _ => Err(fault(format!("call it with a colon, as in {}:{}(...)", T::NAME, self.function))),
+            _ => Err(fault(format!(
+                "call it with a colon, as in {}:{}(...)",
+                T::NAME,
+                self.function
+            ))),
         }
     }
 
@@ -109,7 +113,8 @@ pub(crate) trait Class: Sized + 'static {
 
     /// The names of its fields and methods.
     fn members() -> Vec<&'static str> {
-        let methods = Self::METHODS.iter().map(|(name, _)| *name).filter(|name| !name.starts_with("__"));
+        let methods =
+            Self::METHODS.iter().map(|(name, _)| *name).filter(|name| !name.starts_with("__"));
         Self::FIELDS.iter().map(|(name, _)| *name).chain(methods).collect()
     }
 
@@ -126,9 +131,16 @@ pub(crate) trait Class: Sized + 'static {
                     false => class.add_function(name, caller(native)),
                 }
             }
-            class.add_meta_function(MetaMethod::Index, |_, (_, key): (Value, Value)| -> Result<()> {
-                Err(unknown(&format!("{} member", Self::NAME), &key.to_string()?, &Self::members()))
-            });
+            class.add_meta_function(
+                MetaMethod::Index,
+                |_, (_, key): (Value, Value)| -> Result<()> {
+                    Err(unknown(
+                        &format!("{} member", Self::NAME),
+                        &key.to_string()?,
+                        &Self::members(),
+                    ))
+                },
+            );
             class.add_meta_function(MetaMethod::NewIndex, |_, ()| -> Result<()> {
                 Err(fault(format!("the fields of a {} cannot be assigned to", Self::NAME)))
             });
@@ -179,7 +191,9 @@ pub(crate) fn each<T>(value: &Value, read: impl Fn(&Value) -> Result<T>) -> Resu
 pub(crate) fn path(value: &Value) -> Result<std::path::PathBuf> {
     let text = value.as_string().ok_or_else(|| wrong("a file name", value))?;
     #[cfg(unix)]
-    return Ok(<std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(&text.as_bytes()).into());
+    return Ok(
+        <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(&text.as_bytes()).into()
+    );
     #[cfg(not(unix))]
     return Ok(text.to_string_lossy().into());
 }

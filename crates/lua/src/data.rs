@@ -68,7 +68,8 @@ fn convert(value: &Value, depth: usize, bytes: &mut usize) -> Result<Json> {
             let mut below = |value: &Value| convert(value, depth + 1, bytes);
             let entries = table.pairs().collect::<Result<Vec<(Value, Value)>>>()?;
             let keys = record_keys(table);
-            let is_place = |key: &Value| key.as_usize().is_some_and(|n| (1..=entries.len()).contains(&n));
+            let is_place =
+                |key: &Value| key.as_usize().is_some_and(|n| (1..=entries.len()).contains(&n));
             if keys.is_none() && entries.iter().all(|(key, _)| is_place(key)) {
                 let items = table.sequence_values().map(|item| below(&item?));
                 return items.collect::<Result<Json>>();

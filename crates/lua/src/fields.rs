@@ -63,7 +63,8 @@ impl Fields {
     pub fn rest<T: DeserializeOwned>(self) -> Result<T> {
         let mut all = Map::new();
         for (name, value) in &self.left {
-            let json = to_json(value).map_err(|error| self.bad(name, &Report::of(&error).message))?;
+            let json =
+                to_json(value).map_err(|error| self.bad(name, &Report::of(&error).message))?;
             // serde does not say which field it failed on, so each is tried alone first.
             let alone = Json::Object([(name.clone(), json.clone())].into_iter().collect());
             if let Err(error) = T::deserialize(alone) {

@@ -76,7 +76,8 @@ impl Script {
     pub fn find(path: &Path, folders: &[PathBuf]) -> Result<Script, Error> {
         let name = path.to_string_lossy();
         let within = folders.iter().map(PathBuf::as_path).chain([Path::new("")]);
-        let named = within.flat_map(|folder| [folder.join(path), folder.join(path).with_added_extension("lua")]);
+        let named = within
+            .flat_map(|folder| [folder.join(path), folder.join(path).with_added_extension("lua")]);
         let is_file = |file: &PathBuf| file.exists() && !file.is_dir();
         if let Some(file) = [path.to_path_buf()].into_iter().chain(named).find(is_file) {
             let name = file.display().to_string();
@@ -162,7 +163,8 @@ impl Interpreter {
     pub fn universe(&self) -> Result<Document, Error> {
         let universe = self.prelude.get::<Table>("module")?.get("universe")?;
         let document = module::source::read(&self.lua, &universe);
-        document.map_err(|error| Error::Failed(format!("bad `ca.universe`: {}", Error::from(error))))
+        document
+            .map_err(|error| Error::Failed(format!("bad `ca.universe`: {}", Error::from(error))))
     }
 
     /// Runs a script, which finds its `arguments` in `arg` and `...`.

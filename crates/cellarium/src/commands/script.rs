@@ -13,8 +13,8 @@ use rustyline::error::ReadlineError;
 use crate::arguments::{EngineArgs, PATTERN_HELP, RuleArgs};
 use crate::failure::{Failure, Outcome};
 use crate::progress::Progress;
-use crate::terminal::{self, Stdout};
 use crate::signals;
+use crate::terminal::{self, Stdout};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -70,7 +70,9 @@ struct Area(Option<[i64; 4]>);
 fn area(text: &str) -> Result<Area, &'static str> {
     let numbers: Option<Vec<i64>> = text.split(',').map(|part| part.trim().parse().ok()).collect();
     match numbers.as_deref() {
-        Some(&[x, y, width, height]) if width > 0 && height > 0 => Ok(Area(Some([x, y, width, height]))),
+        Some(&[x, y, width, height]) if width > 0 && height > 0 => {
+            Ok(Area(Some([x, y, width, height])))
+        }
         _ if text == "none" => Ok(Area(None)),
         _ => Err("write it like -10,-10,20,20"),
     }
@@ -81,7 +83,8 @@ pub fn run(args: Args) -> Outcome {
     if let Some(output) = args.output.as_deref().filter(|_| !to_stdout) {
         Format::of(output)?;
     }
-    let script = args.file.as_deref().map(|file| find(file, &args.rule.path.folders)).transpose()?;
+    let script =
+        args.file.as_deref().map(|file| find(file, &args.rule.path.folders)).transpose()?;
     let interpreter = start(&args, Terminal { has_stdout: !to_stdout })?;
 
     let words = [args.words, args.more_words].concat();
@@ -123,7 +126,10 @@ fn start(args: &Args, console: Terminal) -> Outcome<Interpreter> {
     host.topology = args.rule.topology.clone();
     let universe = match &args.pattern {
         Some(pattern) => args.rule.load(pattern)?,
-        None => Document::from(cellarium_core::Snapshot::new(args.rule.automaton()?, Default::default())),
+        None => Document::from(cellarium_core::Snapshot::new(
+            args.rule.automaton()?,
+            Default::default(),
+        )),
     };
     host.rule = args.rule.rule.is_some().then(|| universe.snapshot.automaton.clone());
 
@@ -181,7 +187,8 @@ fn prompt(interpreter: &Interpreter) -> Result<(), Error> {
 
 fn history_file() -> Option<PathBuf> {
     let state = std::env::var_os("XDG_STATE_HOME").filter(|folder| !folder.is_empty());
-    let state = state.map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".local/state")));
+    let state =
+        state.map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".local/state")));
     let folder = state?.join("cellarium");
     std::fs::create_dir_all(&folder).ok().map(|()| folder.join("history"))
 }

@@ -84,7 +84,8 @@ fn the_universe_is_saved_only_after_success() {
 
 #[test]
 fn the_prompt_shows_values_and_continues_lines() {
-    let entries = "local p = ca.pattern 'block'\np.population +\n1\nfor i = 1, 2 do\nprint(i) end\n{ p }\n";
+    let entries =
+        "local p = ca.pattern 'block'\np.population +\n1\nfor i = 1, 2 do\nprint(i) end\n{ p }\n";
     let sandbox = Sandbox::new();
     let run = sandbox.command("script").write_stdin(entries).assert().success();
     run.stdout("5\n1\n2\n[\"2o$2o!\"]\n");

@@ -8,7 +8,11 @@ local function as_array(pattern) return shared.collect(g.numstates() > 2, patter
 
 function g.getcell(x, y) return ca.universe:get(x, y) end
 function g.setcell(x, y, state) ca.universe:set(x, y, integer(state, "the state")) end
-function g.getrect() return ca.universe.x and { ca.universe.x, ca.universe.y, ca.universe.width, ca.universe.height } or {} end
+
+function g.getrect()
+  local world = ca.universe
+  return world.population > 0 and { world.x, world.y, world.width, world.height } or {}
+end
 
 function g.getcells(area)
   if not rectangle(area) then return {} end

@@ -50,7 +50,9 @@ pub(super) fn classify(call: &mut Call) -> Returns {
     found.record = classify::classify(&document.snapshot, &options, &engine).or_fault()?;
     found.record.name = given.as_string().map(|name| name.to_string_lossy()).or(document.name);
     for detector in detectors {
-        found.detected.extend(detector.detect(&found.record, &document.snapshot, &engine).or_fault()?);
+        found
+            .detected
+            .extend(detector.detect(&found.record, &document.snapshot, &engine).or_fault()?);
     }
     call.give(row(call.lua, &found, Some(document.snapshot))?)
 }
@@ -79,7 +81,9 @@ pub(super) fn classify_all(call: &mut Call) -> Returns {
     let collect = |event| {
         match event {
             Event::Row(found) => {
-                row(lua, &found, found.pattern.clone()).and_then(|row| rows.raw_push(row)).map_err(Stopped)?;
+                row(lua, &found, found.pattern.clone())
+                    .and_then(|row| rows.raw_push(row))
+                    .map_err(Stopped)?;
             }
             Event::Warning(warning) => host.console.warn(&warning),
             Event::FileDone => {
@@ -99,7 +103,8 @@ pub(super) fn apgcode(call: &mut Call) -> Returns {
     let this = call.this::<Pattern>()?;
     let mut options = classify::Options::default();
     options.statistics = false;
-    let found = classify::classify(&this.0.snapshot, &options, &Host::of(call.lua).engine).or_fault()?;
+    let found =
+        classify::classify(&this.0.snapshot, &options, &Host::of(call.lua).engine).or_fault()?;
     match found.onset {
         Some(0) => call.give(found.apgcode),
         _ => call.give(Value::Nil),

@@ -134,7 +134,10 @@ fn write_records(
     for row in rows {
         let mut row = row?;
         if let Some(columns) = &columns {
-            row = columns.iter().map(|key| (key.clone(), row.remove(key).unwrap_or_default())).collect();
+            row = columns
+                .iter()
+                .map(|key| (key.clone(), row.remove(key).unwrap_or_default()))
+                .collect();
         }
         table.write(&row).or_fault()?;
     }
@@ -144,7 +147,8 @@ fn write_records(
 /// The columns that were `chosen`, or else every key. Lua drops a key whose value is nil, so a
 /// column that no row has is taken for a misspelling only if it resembles a key that is left out.
 fn columns_of(rows: &[Record], chosen: Option<Vec<String>>) -> Result<Option<Vec<String>>> {
-    let keys: Record = rows.iter().flat_map(Record::keys).map(|k| (k.clone(), Json::Null)).collect();
+    let keys: Record =
+        rows.iter().flat_map(Record::keys).map(|k| (k.clone(), Json::Null)).collect();
     let Some(chosen) = chosen else {
         return Ok((!keys.is_empty()).then(|| keys.keys().cloned().collect()));
     };

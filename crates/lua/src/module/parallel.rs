@@ -9,8 +9,8 @@ use mlua::{Function, Lua, Result, Table, Value};
 use super::parcel::{Builtins, Parcel};
 use super::{math, setting};
 use crate::call::{Call, Returns, function, table, wrong};
-use crate::fields::deserialize;
 use crate::error::{Error, OrFault, fault};
+use crate::fields::deserialize;
 use crate::script::{self, Host, Interpreter};
 
 /// A worker has as much stack as a main thread usually has.
@@ -74,7 +74,11 @@ pub(super) fn map(call: &mut Call) -> Returns {
         match result {
             Ok(parcel) => mapped.raw_set(index + 1, parcel.unpack(lua, &builtins)?)?,
             Err(Error::Exit(status)) => return Err(script::exit(lua, status)),
-            Err(error) => return Err(fault(format!("`map` failed on item {}\n{error}", index + 1))),
+            Err(error) => {
+                let text = error.to_string();
+                let (cause, rest) = text.split_at(text.find('\n').unwrap_or(text.len()));
+                return Err(fault(format!("{cause}\n  from `map` on item {}{rest}", index + 1)));
+            }
         }
     }
     call.give(mapped)
@@ -89,7 +93,9 @@ fn setup(lua: &Lua, builtins: &Builtins, work: Function) -> Result<Table> {
     let globals = lua.create_table()?;
     for entry in lua.globals().pairs::<Value, Value>() {
         let (name, value) = entry?;
-        if !builtins.has_global(&name.to_string()?, &value) && Parcel::pack(builtins, &value).is_ok() {
+        if !builtins.has_global(&name.to_string()?, &value)
+            && Parcel::pack(builtins, &value).is_ok()
+        {
             globals.raw_set(name, value)?;
         }
     }
@@ -126,7 +132,9 @@ impl Job {
         let interpreter = Interpreter::new(self.host.clone())?;
         let (lua, globals) = (&interpreter.lua, interpreter.lua.globals());
         let setup = table(&self.setup.unpack(lua, &builtins(lua))?)?;
-        setup.get::<Table>(2)?.for_each(|name: Value, value: Value| globals.raw_set(name, value))?;
+        setup
+            .get::<Table>(2)?
+            .for_each(|name: Value, value: Value| globals.raw_set(name, value))?;
         globals.get::<Table>("package")?.set("path", setup.get::<Value>(3)?)?;
         Ok((interpreter, setup.get(1)?))
     }

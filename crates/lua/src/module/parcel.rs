@@ -80,9 +80,15 @@ enum Item {
 }
 
 enum Object {
-    Table { entries: Vec<(Item, Item)>, metatable: Item },
+    Table {
+        entries: Vec<(Item, Item)>,
+        metatable: Item,
+    },
     /// Each upvalue comes with its identity, since functions may share one.
-    Function { bytecode: Vec<u8>, upvalues: Vec<(usize, Item)> },
+    Function {
+        bytecode: Vec<u8>,
+        upvalues: Vec<(usize, Item)>,
+    },
 }
 
 struct Packer<'a> {
@@ -163,9 +169,15 @@ impl Packer<'_> {
                 return Err(fault("a world cannot go to another thread; send world:pattern()"));
             }
             _ if let Some(&index) = self.packed.get(&identity) => Item::Object(index),
-            _ if let Some(name) = self.builtins.names.get(&identity) => Item::Builtin(name.clone().into()),
-            _ if depth > MAX_DEPTH => return Err(fault(format!("tables nest over {MAX_DEPTH} deep"))),
-            Value::Table(table) => self.object(identity, |packer| packer.table(table, depth + 1))?,
+            _ if let Some(name) = self.builtins.names.get(&identity) => {
+                Item::Builtin(name.clone().into())
+            }
+            _ if depth > MAX_DEPTH => {
+                return Err(fault(format!("tables nest over {MAX_DEPTH} deep")));
+            }
+            Value::Table(table) => {
+                self.object(identity, |packer| packer.table(table, depth + 1))?
+            }
             Value::Function(function) if function.info().what != "C" => {
                 self.object(identity, |packer| packer.function(function, depth + 1))?
             }
@@ -198,7 +210,8 @@ impl Packer<'_> {
     fn function(&mut self, function: &Function, depth: usize) -> Result<Object> {
         let mut upvalues = Vec::new();
         for place in 1..=function.info().num_upvalues {
-            let (name, value): (String, Value) = self.builtins.debug("getupvalue", (function, place))?;
+            let (name, value): (String, Value) =
+                self.builtins.debug("getupvalue", (function, place))?;
             let identity: Value = self.builtins.debug("upvalueid", (function, place))?;
             let item = self.item(&value, depth).map_err(|error| {
                 fault(format!("the function uses `{name}`: {}", Report::of(&error).message))

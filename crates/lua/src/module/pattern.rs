@@ -97,9 +97,9 @@ pub(super) fn edge<const WHICH: usize>(bounds: Option<Bounds>) -> Option<Exact> 
 /// A pattern's cells as a list, unless there are too many.
 pub(super) fn listed(cells: &Cells) -> Result<Vec<Cell>> {
     match cells.population() {
-        many if many > MAX_LISTED.into() => {
-            Err(fault(format!("{many} cells are too many to go through; the limit is {MAX_LISTED}")))
-        }
+        many if many > MAX_LISTED.into() => Err(fault(format!(
+            "{many} cells are too many to go through; the limit is {MAX_LISTED}"
+        ))),
         _ => Ok(cells.cells().or_fault()?.collect()),
     }
 }

@@ -31,7 +31,8 @@ pub(super) fn render(call: &mut Call) -> Returns {
     let start = source::read_under(lua, &given, &setting)?.snapshot;
 
     let mut bar = None;
-    let progress = |done, total| bar.get_or_insert_with(|| host.console.progress(Some(total), "frames"))(done);
+    let progress =
+        |done, total| bar.get_or_insert_with(|| host.console.progress(Some(total), "frames"))(done);
     let summary = render::render(&start, &path, &options, &engine, progress).or_fault()?;
     call.give(to_lua(lua, &summary)?)
 }
@@ -41,7 +42,8 @@ pub(super) struct Animation(Option<render::Animation>);
 
 impl Class for Animation {
     const NAME: &'static str = "animation";
-    const FIELDS: &'static [Field<Animation>] = &[("finished", |lua, this| this.0.is_none().into_lua(lua))];
+    const FIELDS: &'static [Field<Animation>] =
+        &[("finished", |lua, this| this.0.is_none().into_lua(lua))];
     const METHODS: &'static [Native] = &[("add", add), ("finish", finish)];
 }
 
@@ -110,8 +112,9 @@ fn lines(data: &Value) -> Result<Vec<Series>> {
     if table(data)?.raw_len() > 0 {
         return Ok(vec![line("", deserialize(data)?)]);
     }
-    let named: std::collections::BTreeMap<String, Vec<Spot>> = deserialize(data)
-        .map_err(|_| fault("expected a list of numbers or of { x, y }, or a table of such lists by name"))?;
+    let named: std::collections::BTreeMap<String, Vec<Spot>> = deserialize(data).map_err(|_| {
+        fault("expected a list of numbers or of { x, y }, or a table of such lists by name")
+    })?;
     Ok(named.into_iter().map(|(name, spots)| line(&name, spots)).collect())
 }
 

@@ -100,6 +100,7 @@ fn neighbors(call: &mut Call) -> Returns {
 }
 
 fn equals(call: &mut Call) -> Returns {
-    let [ours, theirs] = [call.value(), call.value()].map(|rule| Some(Rule::of(&rule)?.0.to_string()));
+    let [ours, theirs] =
+        [call.value(), call.value()].map(|rule| Some(Rule::of(&rule)?.0.to_string()));
     call.give(ours == theirs)
 }

@@ -24,7 +24,9 @@ pub(super) fn census(call: &mut Call) -> Returns {
     let collect = |event: Event| {
         match event {
             Event::Soup(soup) => {
-                to_lua(lua, soup).and_then(|soup| rows.raw_push(soup)).map_err(std::io::Error::other)?;
+                to_lua(lua, soup)
+                    .and_then(|soup| rows.raw_push(soup))
+                    .map_err(std::io::Error::other)?;
             }
             Event::Progress(soups) => {
                 done += soups;
@@ -71,7 +73,8 @@ pub(super) fn sweep(call: &mut Call) -> Returns {
     }
 
     let sweep = Sweep::new(&host.library, &options).or_fault()?;
-    let (rows, progress) = (lua.create_table()?, host.console.progress(Some(sweep.rules()), "rules"));
+    let (rows, progress) =
+        (lua.create_table()?, host.console.progress(Some(sweep.rules()), "rules"));
     let collect = |record, start| {
         progress(rows.raw_len() as u64 + 1);
         row(lua, &record, Some(start)).and_then(|row| rows.raw_push(row)).map_err(Stopped)

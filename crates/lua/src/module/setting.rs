@@ -48,7 +48,10 @@ pub(super) struct Setting {
 
 impl Setting {
     pub fn read(options: &mut Fields) -> Result<Setting> {
-        Ok(Setting { rule: options.read("rule", Choice::read)?, topology: options.get("topology")? })
+        Ok(Setting {
+            rule: options.read("rule", Choice::read)?,
+            topology: options.get("topology")?,
+        })
     }
 
     /// This setting, with the command line's `-r` and `-t` where it is silent.

@@ -85,7 +85,8 @@ fn stencil(part: &[Cell], around: &[Point]) -> Vec<Cell> {
 
 pub(super) fn find(call: &mut Call) -> Returns {
     let (this, lua) = (call.this::<Pattern>()?, call.lua);
-    let part = call.next("part", |value| source::read_cells(lua, value, &this.0.snapshot.automaton))?;
+    let part =
+        call.next("part", |value| source::read_cells(lua, value, &this.0.snapshot.automaton))?;
     let mut options = call.options()?;
     let around = surroundings(lattice(&this), options.get("margin")?.unwrap_or(1))?;
     let any_orientation = options.get("any_orientation")?.unwrap_or(false);

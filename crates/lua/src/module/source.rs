@@ -87,8 +87,9 @@ pub(super) fn draw(call: &mut Call) -> Returns {
         let state = match paint.call((x, y))? {
             Value::Nil | Value::Boolean(false) => 0,
             Value::Boolean(true) => 1,
-            other => state(&other)
-                .map_err(|_| wrong(&format!("a state or a boolean for the cell ({x}, {y})"), &other))?,
+            other => state(&other).map_err(|_| {
+                wrong(&format!("a state or a boolean for the cell ({x}, {y})"), &other)
+            })?,
         };
         if state != 0 {
             builder.set(at, state);
@@ -120,7 +121,9 @@ pub(super) fn seed(value: &Value) -> Result<String> {
 
 /// The option `seed`, or else one from `math.random`, so that `math.randomseed` settles it too.
 pub(super) fn seed_or_random(lua: &Lua, options: &mut Fields) -> Result<String> {
-    options.read("seed", seed)?.map_or_else(|| Ok(format!("{:016x}", super::math(lua, "random")?.call::<i64>(0)?)), Ok)
+    options
+        .read("seed", seed)?
+        .map_or_else(|| Ok(format!("{:016x}", super::math(lua, "random")?.call::<i64>(0)?)), Ok)
 }
 
 /// `"WxH"`, or the side of a square.

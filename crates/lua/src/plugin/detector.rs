@@ -55,7 +55,12 @@ impl Detector {
         Ok(Detector { source, keys })
     }
 
-    fn run(&self, record: &Classification, start: &Snapshot, options: &Options) -> Result<Map<String, Json>> {
+    fn run(
+        &self,
+        record: &Classification,
+        start: &Snapshot,
+        options: &Options,
+    ) -> Result<Map<String, Json>> {
         let opened = COPIES.with(|copies| copies.get(&self.source, || open(&self.source)))?;
         let Opened { keys, detect, sandbox } = &*opened;
         let mut options = options.clone();

@@ -61,6 +61,7 @@ pub fn theme(library: &Library, name: &str) -> Result<Theme, Error> {
 }
 
 fn find(library: &Library, name: &str) -> Result<Arc<Source>, Error> {
-    let (file, code) = library.find_plugin(name).map_err(|error| Error::Failed(error.to_string()))?;
+    let (file, code) =
+        library.find_plugin(name).map_err(|error| Error::Failed(error.to_string()))?;
     Ok(Source::new(&file, &code))
 }

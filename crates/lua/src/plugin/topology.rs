@@ -57,7 +57,8 @@ pub(super) fn load(source: &Source, size: Option<Size>, range: u32) -> Result<Ar
     ];
     let mut rim = HashMap::default();
     for outside @ Point { x, y } in sides.into_iter().flat_map(Rect::points) {
-        let input = || format!("from glue with x = {x}, y = {y}, width = {width}, height = {height}");
+        let input =
+            || format!("from glue with x = {x}, y = {y}, width = {width}, height = {height}");
         let (to_x, to_y): (Value, Value) = (sandbox.call(&glue, (x, y, width, height)))
             .map_err(|error| fault(format!("{}\n  {}", Report::of(&error).message, input())))?;
         if sandbox.instructions() > MAX_INSTRUCTIONS {
@@ -69,7 +70,10 @@ pub(super) fn load(source: &Source, size: Option<Size>, range: u32) -> Result<Ar
         let cell = word(&to_x).zip(word(&to_y)).map(|(x, y)| Point::new(x, y));
         let cell = cell.filter(|&cell| grid.contains(cell)).ok_or_else(|| {
             let (found, input) = (format!("{}, {}", describe(&to_x), describe(&to_y)), input());
-            at_function(&glue, format!("expected a cell of the grid or nil, but got {found}\n  {input}"))
+            at_function(
+                &glue,
+                format!("expected a cell of the grid or nil, but got {found}\n  {input}"),
+            )
         })?;
         rim.insert(outside, cell);
     }

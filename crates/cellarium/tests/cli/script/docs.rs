@@ -18,7 +18,8 @@ fn words(text: &str) -> Vec<&str> {
 /// which a later command must use. Any other is a script that prints what follows each `-->`.
 fn run_examples(page: &str) {
     let (sandbox, text) = (Sandbox::new(), read(page));
-    let blocks: Vec<_> = text.split("```").skip(1).step_by(2).filter_map(|b| b.split_once('\n')).collect();
+    let blocks: Vec<_> =
+        text.split("```").skip(1).step_by(2).filter_map(|b| b.split_once('\n')).collect();
     assert!(blocks.len() > 2);
     for &(language, code) in &blocks {
         let file = code.lines().next().and_then(|line| line.strip_prefix("-- "));
@@ -122,7 +123,8 @@ fn the_declarations_have_every_option() {
 #[test]
 fn the_manual_has_every_golly_command_and_shipped_script() {
     let sandbox = Sandbox::new();
-    let run = sandbox.command("script -e").arg("for name in pairs(golly()) do print(name) end").unwrap();
+    let run =
+        sandbox.command("script -e").arg("for name in pairs(golly()) do print(name) end").unwrap();
     let (commands, manual) = (String::from_utf8(run.stdout).unwrap(), read("docs/golly.md"));
     commands.lines().for_each(|name| assert!(manual.contains(&format!("`{name}`")), "{name}"));
     for (name, _) in cellarium_lua::scripts() {

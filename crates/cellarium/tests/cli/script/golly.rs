@@ -10,7 +10,8 @@ fn commands_do_what_the_help_says() {
 #[test]
 fn an_exit_with_a_message_fails() {
     let sandbox = Sandbox::new();
-    sandbox.write("check.lua", "local g = golly() pcall(g.exit, g.getstring('Why?')) error 'alive'");
+    sandbox
+        .write("check.lua", "local g = golly() pcall(g.exit, g.getstring('Why?')) error 'alive'");
     assert_eq!(sandbox.fails(1, "script check.lua -o out.rle -- empty"), "error: empty\n");
     assert!(!sandbox.path("out.rle").exists());
     sandbox.succeeds("script check.lua");
@@ -41,7 +42,8 @@ fn gollys_own_scripts_build_their_patterns() {
 #[ignore = "needs Golly"]
 fn gollys_own_scripts_work_on_a_pattern() {
     let sandbox = Sandbox::new();
-    let printed = |name, pattern| sandbox.succeeds(&format!("{} --pattern {pattern}", script(name)));
+    let printed =
+        |name, pattern| sandbox.succeeds(&format!("{} --pattern {pattern}", script(name)));
     assert!(printed("oscar", "pulsar").contains("period = 3"));
     assert!(printed("oscar", "glider").contains("c/4"));
     assert!(printed("density", "glider").contains("0.555"));

@@ -31,6 +31,6 @@ end
 list(draws(1), draws(4))
 
 local function fail_late(n) assert(n < 7, "too large") end
-check.fails("failed on item 7\ntest.lua:", function() ca.map(50, fail_late, { threads = 4 }) end)
+check.fails("too large\n  from `map` on item 7", function() ca.map(50, fail_late, { threads = 4 }) end)
 local world = ca.world()
 check.fails("uses `world`", function() ca.map(1, function() return world.population end) end)

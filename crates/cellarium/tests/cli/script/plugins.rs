@@ -19,13 +19,25 @@ fn a_rule_lowers_to_the_transition_of_its_string() {
         ("B3/S23", format!("by_count = {by_count}")),
         ("B3/S23", format!("by_position = {by_position}")),
         ("B3/S23H", format!("neighborhood = 'hex', by_count = {by_count}")),
-        ("B1e/S", "by_position = function(c, n) local all = 0 \
+        (
+            "B1e/S",
+            "by_position = function(c, n) local all = 0 \
             for i = 1, #n do all = all + n[i] end \
-            return c == 0 and all == 1 and n.N + n.E + n.S + n.W or 0 end".into()),
-        ("/2/256", "states = 256, by_count = function(c, n) \
-            return (c > 0 or n[1] == 2) and (c + 1) % 256 or 0 end".into()),
-        ("R3,C9,S,B4,NM", "states = 9, neighborhood = square(3), by_count = function(c, n) \
-            return (c > 0 or n[1] == 4) and (c + 1) % 9 or 0 end".into()),
+            return c == 0 and all == 1 and n.N + n.E + n.S + n.W or 0 end"
+                .into(),
+        ),
+        (
+            "/2/256",
+            "states = 256, by_count = function(c, n) \
+            return (c > 0 or n[1] == 2) and (c + 1) % 256 or 0 end"
+                .into(),
+        ),
+        (
+            "R3,C9,S,B4,NM",
+            "states = 9, neighborhood = square(3), by_count = function(c, n) \
+            return (c > 0 or n[1] == 4) and (c + 1) % 9 or 0 end"
+                .into(),
+        ),
     ];
     let square = "local function square(r) local all = {} for x = -r, r do for y = -r, r do \
         if x ~= 0 or y ~= 0 then all[#all + 1] = { x, y } end end end return all end";
@@ -60,8 +72,11 @@ fn a_rule_with_too_many_cases_is_asked_on_demand() {
 #[test]
 fn a_plugin_serves_every_command() {
     let sandbox = Sandbox::new();
-    sandbox.write("mine/Plain.lua", "return { by_count = function(c, n) \
-        return (n[1] == 3 or n[1] + c == 3) and 1 or 0 end }");
+    sandbox.write(
+        "mine/Plain.lua",
+        "return { by_count = function(c, n) \
+        return (n[1] == 3 or n[1] + c == 3) and 1 or 0 end }",
+    );
     let rule = "-r plain --path mine";
     assert_eq!(sandbox.record(&format!("classify lwss {rule}"))["apgcode"], "xq4_6frc");
     let jump = format!("run acorn {rule} -g 2^40 --engine hashlife");
@@ -77,7 +92,8 @@ fn a_glued_torus_is_a_torus_and_saved_files_find_it() {
     sandbox.write("wrap.lua", "return { glue = function(x, y, w, h) return x % w, y % h end }");
     for rule in ["Life", "R2,C2,S5-9,B7-8"] {
         let cells = |grid| {
-            let rle = sandbox.succeeds(&format!("run soup:9x9 -r {rule} -t {grid}:13x11 -g 9 -o -"));
+            let rle =
+                sandbox.succeeds(&format!("run soup:9x9 -r {rule} -t {grid}:13x11 -g 9 -o -"));
             rle.lines().skip_while(|line| !line.starts_with('x')).skip(1).collect::<String>()
         };
         assert_eq!(cells("wrap.lua"), cells("torus"));
@@ -98,7 +114,10 @@ fn a_detector_adds_its_keys() {
 fn a_bad_plugin_ends_with_a_clear_error() {
     let rules = [
         ("while true do pcall(function() while true do end end) end", "loop forever"),
-        ("local t = {} while true do pcall(function() t[#t + 1] = ('x'):rep(1e6) end) end", "64 MB"),
+        (
+            "local t = {} while true do pcall(function() t[#t + 1] = ('x'):rep(1e6) end) end",
+            "64 MB",
+        ),
         ("io.open 'secret'", "bad.lua:1: a plugin cannot use `io`"),
         ("require 'os'", "cannot use `require`"),
         ("load 'return 1'", "cannot use `load`"),

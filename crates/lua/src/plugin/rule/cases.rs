@@ -93,7 +93,10 @@ impl Domain {
     }
 
     fn key(self, slots: &[usize], values: &[u32]) -> u128 {
-        slots.iter().rev().fold(0, |key, &slot| key * u128::from(self.base) + u128::from(values[slot]))
+        slots
+            .iter()
+            .rev()
+            .fold(0, |key, &slot| key * u128::from(self.base) + u128::from(values[slot]))
     }
 }
 
@@ -106,9 +109,10 @@ impl Cases {
     ) -> Result<Option<Cases>> {
         let domain = Domain::of(description);
         let mut rows = vec![Row::default(); description.states];
-        for (cell, most) in [GLANCE, MAX_CASES].into_iter().flat_map(|most| {
-            (0..description.states).map(move |cell| (cell, most))
-        }) {
+        for (cell, most) in [GLANCE, MAX_CASES]
+            .into_iter()
+            .flat_map(|most| (0..description.states).map(move |cell| (cell, most)))
+        {
             'again: loop {
                 let cases: f64 = rows.iter().map(|row| domain.cases(row.slots.len())).sum();
                 if cases > MAX_CASES as f64 {
@@ -128,7 +132,10 @@ impl Cases {
                         answers.clear();
                         continue 'again;
                     }
-                    if answers.insert(domain.key(slots, &values), state).is_some_and(|old| old != state) {
+                    if answers
+                        .insert(domain.key(slots, &values), state)
+                        .is_some_and(|old| old != state)
+                    {
                         let message = "the function gave two answers for one input; \
                                        it must not remember earlier calls";
                         return Err(at_function(&description.function, message));
@@ -166,13 +173,16 @@ impl Cases {
         let agrees = |(cell, Row { slots, answers }): (usize, &Row)| {
             domain.each(slots).all(|values| {
                 // The neighbors that the function does not count may or may not be alive.
-                let uncounted = domain.base - 1 - slots.iter().map(|&slot| values[slot]).sum::<u32>();
+                let uncounted =
+                    domain.base - 1 - slots.iter().map(|&slot| values[slot]).sum::<u32>();
                 let mut live = match slots.contains(&1) || slots.len() == states - 1 {
                     true => values[1]..=values[1],
                     false => 0..=uncounted,
                 };
                 let answer = answers[&domain.key(slots, &values)];
-                live.all(|live| answer == decay(cell as State, lives[cell.min(1)][live as usize], states))
+                live.all(|live| {
+                    answer == decay(cell as State, lives[cell.min(1)][live as usize], states)
+                })
             })
         };
         if states > 2 && lives[0][0] || !self.0.iter().enumerate().all(agrees) {
@@ -184,7 +194,10 @@ impl Cases {
         Some(RangeCounts::new(description.neighbors.iter().map(|&at| (at, 1)), birth, survival))
     }
 
-    fn as_diagram(&self, description: &Description) -> std::result::Result<Diagram, DiagramTooLarge> {
+    fn as_diagram(
+        &self,
+        description: &Description,
+    ) -> std::result::Result<Diagram, DiagramTooLarge> {
         let domain = Domain::of(description);
         let offsets = [Point::ORIGIN].iter().chain(&description.neighbors).copied().collect();
         let read = |&(cell, key): &(State, u128), depth: usize, state: State| {

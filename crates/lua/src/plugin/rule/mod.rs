@@ -114,7 +114,16 @@ impl Description {
         };
         let usual = if named == Some(Neighborhood::Hex) { Lattice::Hex } else { Lattice::Square };
         let (lattice, has_compass) = (lattice.unwrap_or(usual), named.is_some());
-        Ok(Description { name, states, lattice, neighbors, has_compass, colors, by_count, function })
+        Ok(Description {
+            name,
+            states,
+            lattice,
+            neighbors,
+            has_compass,
+            colors,
+            by_count,
+            function,
+        })
     }
 
     fn into_rule(self, default_name: &str, transition: Transition) -> Result<Rule> {
@@ -145,8 +154,9 @@ fn neighborhood(value: &Value) -> Result<(Option<Neighborhood>, Vec<Point>)> {
         };
         return Ok((Some(named), named.ring().into()));
     }
-    let pairs = deserialize::<Vec<[i32; 2]>>(value)
-        .map_err(|_| fault("expected \"moore\", \"von_neumann\", \"hex\" or a list of { dx, dy }"))?;
+    let pairs = deserialize::<Vec<[i32; 2]>>(value).map_err(|_| {
+        fault("expected \"moore\", \"von_neumann\", \"hex\" or a list of { dx, dy }")
+    })?;
     if !(1..=MAX_NEIGHBORS).contains(&pairs.len()) {
         return Err(fault(format!("expected 1 to {MAX_NEIGHBORS} offsets, got {}", pairs.len())));
     }

@@ -70,7 +70,9 @@ impl Oracle {
                 }
                 other => {
                     let other = describe(other);
-                    return Err(fault(format!("expected an index from {first} to {last}, got {other}")));
+                    return Err(fault(format!(
+                        "expected an index from {first} to {last}, got {other}"
+                    )));
                 }
             };
             let Case { values, slots_read } = &mut *shared.borrow_mut();
@@ -110,8 +112,10 @@ impl Oracle {
         match number.filter(|n| n.fract() == 0.0 && (0.0..self.states as f64).contains(n)) {
             Some(state) => Ok(Answer { state: state as State, slots_read }),
             None => {
-                let (value, last, input) = (describe(&value), self.states - 1, self.input(cell, values));
-                let message = format!("expected a state from 0 to {last}, but got {value}\n  {input}");
+                let (value, last, input) =
+                    (describe(&value), self.states - 1, self.input(cell, values));
+                let message =
+                    format!("expected a state from 0 to {last}, but got {value}\n  {input}");
                 Err(at_function(&self.function, message))
             }
         }
@@ -119,12 +123,14 @@ impl Oracle {
 
     /// A case, as the call that a reader would write.
     fn input(&self, cell: State, values: &[u32]) -> String {
-        let entries = values.iter().enumerate().filter_map(|(slot, value)| match self.compass.get(slot) {
-            Some(name) => Some(format!("{name} = {value}")),
-            None if self.by_count => (*value > 0).then(|| format!("[{slot}] = {value}")),
-            None => Some(value.to_string()),
-        });
-        let (function, argument) = if self.by_count { ("by_count", "count") } else { ("by_position", "n") };
+        let entries =
+            values.iter().enumerate().filter_map(|(slot, value)| match self.compass.get(slot) {
+                Some(name) => Some(format!("{name} = {value}")),
+                None if self.by_count => (*value > 0).then(|| format!("[{slot}] = {value}")),
+                None => Some(value.to_string()),
+            });
+        let (function, argument) =
+            if self.by_count { ("by_count", "count") } else { ("by_position", "n") };
         let entries = entries.collect::<Vec<_>>().join(", ");
         format!("from {function} with cell = {cell}, {argument} = {{ {entries} }}")
     }
