@@ -91,7 +91,7 @@ impl Palette {
             palette.ages = (1..=OLD).map(|age| palette.ink(theme.age(share(age)))).collect();
         }
         if options.trails {
-            let left = |gone: u8| (1.0 - f32::from(gone) / f32::from(TRAIL)).powf(1.6);
+            let left = |gone: u8| 0.8 * (1.0 - f32::from(gone) / f32::from(TRAIL)).powf(1.6);
             let colors = (0..TRAIL).map(|gone| background.mix(theme.trail(), left(gone)));
             palette.trails = colors.map(|color| palette.ink(color)).collect();
         }

@@ -1,7 +1,63 @@
-//! The render workloads.
+//! A GIF of a soup on a torus: beside Pillow, beside gifsicle, and with ten times the frames.
 
-use crate::{Bench, Result};
+use std::fs;
 
-pub fn run(_bench: &mut Bench) -> Result {
+use crate::job::{Job, agree};
+use crate::report::{Row, Target};
+use crate::{Bench, Result, inputs};
+
+const FRAMES: u32 = 1000;
+const MAX_MEGABYTES: f64 = 100.0;
+
+/// Encodes the frames of our GIF again. Reading them is not timed, and they are given to Pillow
+/// with a palette of two colors, so that it has nothing to quantize.
+const PILLOW: &str = "
+import sys, time
+from PIL import Image, ImageSequence
+frames = []
+for frame in ImageSequence.Iterator(Image.open('ours.gif')):
+    cells = frame.convert('L').point(lambda gray: gray < 128)
+    cells.putpalette([255, 255, 255, 0, 0, 0])
+    frames.append(cells)
+started = time.process_time()
+frames[0].save('pillow.gif', save_all=True, append_images=frames[1:], duration=40, loop=0)
+print('seconds', time.process_time() - started)
+print(len(frames))
+";
+
+pub fn run(bench: &mut Bench) -> Result {
+    if bench.wants("gif-pillow") {
+        // Debian's Pillow belongs to the system's Python, which may not be first on the PATH.
+        let mut pythons =
+            ["python3", "/usr/bin/python3"].map(|name| bench.program(name).arg("-c")).into_iter();
+        let python = pythons.find(|python| python.clone().arg("import PIL").run().is_ok());
+        let pillow =
+            python.ok_or("gif-pillow needs Python with Pillow")?.arg(PILLOW).clocking_itself();
+        let [ours, pillow] = bench.time([torus(bench, FRAMES)?, pillow])?;
+        agree("gif-pillow", [pillow.stdout.lines().last(), Some(&FRAMES.to_string())])?;
+        bench.report(Row::cpu("gif-pillow", &ours, "Pillow", &pillow).target(Target::Faster(5.0)));
+        let memory = Row::new("gif-memory", ours.peak, "the limit", MAX_MEGABYTES, "MB");
+        bench.report(memory.target(Target::Within(1.0)));
+    }
+    if bench.wants("gif-size") {
+        torus(bench, FRAMES)?.run()?;
+        bench.program("gifsicle").args("-O3 ours.gif -o gifsicle.gif").run()?;
+        let size = |name| fs::metadata(bench.path(name)).map(|file| file.len() as f64 / 1e6);
+        let row =
+            Row::new("gif-size", size("ours.gif")?, "gifsicle -O3", size("gifsicle.gif")?, "MB");
+        bench.report(row.target(Target::Within(1.15)));
+    }
+    if bench.wants("gif-frames") {
+        let [few, many] = bench.time([torus(bench, FRAMES)?, torus(bench, 10 * FRAMES)?])?;
+        let row = Row::cpu("gif-frames", &many, "a tenth", &few).target(Target::Within(12.0));
+        bench.report(row.note(format!("{:.0} MB for the tenth", few.peak)));
+    }
     Ok(())
+}
+
+/// Renders Life on a torus of side 256 at 3 pixels a cell, stepping included.
+fn torus(bench: &Bench, frames: u32) -> Result<Job> {
+    let soup = inputs::soup(bench, "B3/S23:T256,256", 256)?;
+    let options = format!("render -g {} --cell-size 3 --threads 1 -o ours.gif", frames - 1);
+    Ok(bench.cellarium(&options).arg(soup))
 }

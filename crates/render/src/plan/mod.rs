@@ -115,11 +115,11 @@ impl Plan {
                 given = Some(Timing::exactly(generations, step)?);
             }
         }
-        if options.viewport.is_some() {
+        if options.viewport.is_some()
+            && let Some(area) = framing::dictated(start, options)
+        {
             // A picture that is too large is refused before anything runs.
-            framing::dictated(start, options)
-                .map(|area| framing::camera(start, &area, options))
-                .transpose()?;
+            framing::camera(start, &area, options)?;
         }
 
         let first = advanced(start, &skipped, means)?;
@@ -192,38 +192,32 @@ impl Planner<'_> {
 
     /// The timing when no length is given.
     fn length(&self, behavior: &Behavior, is_tracked: bool) -> Result<Timing, Error> {
-        let (options, most) = (self.options, self.most);
+        let (options, most, is_strip) = (self.options, self.most, self.medium == Medium::Strip);
         let step = options.step().unwrap_or(One::one());
         let span = match behavior {
             Behavior::Repeats { period } => return Timing::looping(period, options, most),
             Behavior::Flies(velocity) if is_tracked => {
                 return Timing::looping(velocity.period.magnitude(), options, most);
             }
-            Behavior::Flies(velocity) if self.medium == Medium::Strip => {
-                velocity.period.magnitude().clone()
-            }
+            Behavior::Flies(velocity) if is_strip => velocity.period.magnitude().clone(),
             Behavior::Flies(Velocity { dx, dy, period }) => {
                 let room = framing::dictated(&self.first, options).map(|area| area.side());
                 let periods = room.unwrap_or(FLIGHT.into()).div_ceil(&dx.abs().max(dy.abs()));
                 (periods * period).into_parts().1
             }
+            Behavior::Settles { onset, period, .. } if is_strip => onset.max(period).clone(),
             Behavior::Settles { onset, period, .. } => {
                 let pace = onset.div_ceil(&most.into()).max(step);
-                let coda = if self.medium == Medium::Strip {
-                    Zero::zero()
-                } else {
-                    pace * CODA.min(most / 8)
-                };
-                onset + coda.max(period.min(onset).clone())
+                // The end gets a whole period, and ash from the start gets time to fly apart.
+                let frames = if onset.is_zero() { OPEN_ENDED / 3 } else { CODA };
+                let coda = (&pace * frames.min(most / 3)).max(period.clone().min(pace * most));
+                onset + coda
             }
             Behavior::Fires { .. } | Behavior::Continues(_) => {
                 let affordable = OPEN_ENDED_WORK / self.first.pattern.tree().size() as u64;
                 let frames = OPEN_ENDED.min(affordable.max(CODA));
-                step * (if self.medium == Medium::Strip && options.step.is_none() {
-                    frames
-                } else {
-                    frames.min(most)
-                } - 1)
+                let may_skip = is_strip && options.step.is_none();
+                step * (if may_skip { frames } else { frames.min(most) } - 1)
             }
         };
         Timing::covering(span, options, most)

@@ -3,6 +3,8 @@
 //! A character is two pixels, one above the other, and the pixels come from the same camera and
 //! painters as `render`'s. Only this file touches the real terminal.
 
+mod editing;
+mod framing;
 mod input;
 mod screen;
 #[cfg(test)]
@@ -34,7 +36,7 @@ const EXAMPLES: &str = "\
 Examples:
   cellarium view gosper-glider-gun               space plays, ? lists the keys, q quits
   cellarium view soup:80x60 -r B2/S34H           hexagons
-  cellarium view -r Immigration -t torus:40x24   an empty board: draw with 1 and 2";
+  cellarium view -r Immigration -t torus:40x20   an empty board: draw with 1 and 2";
 
 /// How long the viewer sleeps before it looks for a signal.
 const NAP: Duration = Duration::from_millis(100);

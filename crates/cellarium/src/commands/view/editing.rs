@@ -1,0 +1,143 @@
+//! Changing the cells and the rule.
+
+use std::time::SystemTime;
+
+use cellarium_core::{Automaton, Bounds, Pattern, Point, Rect, Snapshot, State};
+use cellarium_notation::soup;
+use cellarium_render::live::Area;
+
+use super::framing::{CLOSEST_FIT, middle};
+use super::viewer::Viewer;
+use crate::failure::{Failure, Outcome};
+
+/// The most cells on a side of a random fill.
+const MAX_FILL: i64 = 1024;
+
+impl Viewer {
+    fn cell_at(&self, pixel: Point) -> Outcome<Point> {
+        let (x, y) = self.camera.cell_at(pixel);
+        let cell = Bounds { x, y, width: 1u8.into(), height: 1u8.into() }.to_rect();
+        cell.map(Rect::corner)
+            .ok_or(Failure::Error("this is too far from the origin to edit".into()))
+    }
+
+    fn area_of(&self, cell: Point) -> Area {
+        Area::around(&Rect::new(cell.x, cell.y, 1, 1).into(), self.camera.lens.lattice)
+    }
+
+    pub fn cursor_pixels(&self) -> Option<Rect> {
+        self.cursor.map(|cell| self.camera.locate(&self.area_of(cell)))
+    }
+
+    pub fn toggle_cursor(&mut self) -> Outcome {
+        if self.cursor.take().is_none() {
+            self.cursor = Some(self.cell_at(middle(self.camera.picture()))?);
+            while self.camera.lens.zoom.level() > 0 {
+                self.zoom(true, None);
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves the cursor by a cell if there is one, and otherwise the camera by an eighth.
+    pub fn nudge(&mut self, direction: Point) {
+        if let Some(cell) = self.cursor.map(|cell| cell + direction) {
+            self.cursor = Some(cell);
+            self.camera.reveal(&self.area_of(cell));
+        } else {
+            let Rect { width, height, .. } = self.camera.picture();
+            let eighth = |side: i64| (side / 16).max(1) * 2;
+            self.pan(Point::new(direction.x * eighth(width), direction.y * eighth(height)));
+        }
+    }
+
+    pub fn choose_pen(&mut self, state: usize) -> Outcome {
+        let states = self.automaton().rule().states();
+        if state >= states {
+            return Err(Failure::Error(format!("this rule has states 0 to {}", states - 1)));
+        }
+        self.pen = state as State;
+        Ok(())
+    }
+
+    /// Puts the pen's state in a cell, or takes it out if it is there. Gives the state put in.
+    pub fn flip(&mut self, cell: Point) -> Outcome<State> {
+        let state = if self.timeline.world.get(cell) == self.pen { 0 } else { self.pen };
+        self.automaton()
+            .check_cell(cell, state)
+            .map_err(|_| Failure::Error("that is outside the grid".into()))?;
+        self.timeline.begin_edit();
+        self.timeline.world.set(cell, state)?;
+        (self.has_edits, self.is_playing) = (true, false);
+        Ok(state)
+    }
+
+    pub fn begin_stroke(&mut self, pixel: Point) -> Outcome {
+        if self.camera.lens.zoom < CLOSEST_FIT {
+            return Err(Failure::Error("zoom in with + to draw with the mouse".into()));
+        }
+        self.stroke = Some((pixel, self.flip(self.cell_at(pixel)?)?));
+        Ok(())
+    }
+
+    /// Draws on from the mouse's last pixel, leaving no gaps however fast it moved.
+    pub fn continue_stroke(&mut self, to: Point) -> Outcome {
+        let Some((from, state)) = self.stroke else { return Ok(()) };
+        let (way, steps) = (to - from, (to - from).reach() as i64);
+        for step in 1..=steps {
+            let cell =
+                self.cell_at(from + Point::new(way.x * step / steps, way.y * step / steps))?;
+            if self.automaton().check_cell(cell, state).is_ok() {
+                self.timeline.world.set(cell, state)?;
+            }
+        }
+        self.stroke = Some((to, state));
+        Ok(())
+    }
+
+    /// Puts a soup of the pen's state on the part of the grid in view, or in the middle of the view.
+    pub fn fill_randomly(&mut self) -> Outcome {
+        let (picture, grid) = (self.camera.picture(), self.automaton().topology().size());
+        let part = if grid.is_finite() {
+            picture
+        } else {
+            picture.grow(-picture.height.min(picture.width) / 4)
+        };
+        let corners = [part.corner(), Point::new(part.right() - 1, part.bottom() - 1)];
+        let center = self.cell_at(middle(picture))?;
+        let most = Rect::new(center.x, center.y, 0, 0).grow(MAX_FILL / 2);
+        let seen = Rect::around([self.cell_at(corners[0])?, self.cell_at(corners[1])?]);
+        let Some(rect) = seen.and_then(|seen| seen.intersection(most)?.intersection(grid.rect()))
+        else {
+            return Err(Failure::Error("none of the grid is in view".into()));
+        };
+        let seed = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+        let soup = soup::parse(&format!("soup:{}x{}:{seed}", rect.width, rect.height))?;
+        let soup = soup.at_origin().shift(rect.x, rect.y).map_states(|_| self.pen.max(1));
+        let rest = self.timeline.world.pattern().difference(&Pattern::filled(&rect.into(), 1));
+        self.edit(self.automaton().clone(), rest.union(&soup))
+    }
+
+    pub fn clear(&mut self) -> Outcome {
+        self.edit(self.automaton().clone(), Pattern::default())
+    }
+
+    /// Changes the rule, and the grid too if `text` has a suffix. States that it lacks become 1.
+    pub fn change_rule(&mut self, text: &str) -> Outcome {
+        let named =
+            self.library.automaton(text, None).map_err(|error| Failure::Error(error.summary()))?;
+        let keeps_grid = named.topology().size().is_unbounded() && !text.contains(':');
+        let grid = if keeps_grid { self.automaton() } else { &named }.topology().clone();
+        let states = named.rule().states();
+        let cells = self.timeline.world.pattern();
+        let cells = cells.map_states(|state| if usize::from(state) < states { state } else { 1 });
+        self.edit(Automaton::new(named.rule().clone(), grid), cells)
+    }
+
+    fn edit(&mut self, automaton: Automaton, pattern: Pattern) -> Outcome {
+        let generation = self.timeline.world.generation();
+        self.timeline.replace(&Snapshot::new(automaton, pattern).at(generation))?;
+        self.has_edits = true;
+        self.adopt_rule()
+    }
+}

@@ -1,0 +1,85 @@
+//! Where the viewer looks.
+
+use cellarium_core::{Bounds, Point, Rect};
+use cellarium_render::Size;
+use cellarium_render::live::{Area, Camera, Lens, Subject, Zoom};
+
+use super::viewer::Viewer;
+
+/// The closest scale, and the closest that fitting chooses.
+pub const CLOSEST: Zoom = Zoom::cell(16);
+pub const CLOSEST_FIT: Zoom = Zoom::cell(2);
+
+impl Viewer {
+    /// While following, keeps the whole pattern in view.
+    pub fn keep_up(&mut self) {
+        let Some(area) = self.follows.then(|| self.timeline.world.area()).flatten() else { return };
+        let Camera { lens, size, .. } = self.camera;
+        let (seen, picture) = (self.camera.locate(&area), self.camera.picture());
+        if seen.intersection(picture) != Some(seen) {
+            self.aim(lens, size, &area);
+        }
+    }
+
+    /// Takes on the screen's size in pixels.
+    pub fn resize(&mut self, size: Size) {
+        let old = std::mem::replace(&mut self.camera.size, size);
+        if old != size && self.is_fitted {
+            self.fit();
+        } else if old != size {
+            let half = |old: u32, new: u32| (i64::from(old) - i64::from(new)) / 2;
+            self.camera.pan(Point::new(half(old.width, size.width), half(old.height, size.height)));
+            self.align();
+        }
+    }
+
+    /// Shows the whole pattern, or the whole of a small grid.
+    pub fn fit(&mut self) {
+        let (lattice, size) = (self.automaton().rule().lattice(), self.camera.size);
+        let lens = Lens { lattice, zoom: CLOSEST_FIT };
+        let grid = self.automaton().topology().size();
+        let grid = grid.is_finite().then(|| Area::around(&grid.rect().into(), lattice));
+        let small_grid = grid.filter(|grid| lens.fitting(grid, size).zoom.level() == 0);
+        let area = small_grid.or_else(|| self.timeline.world.area()).unwrap_or_else(Area::origin);
+        self.aim(lens, size, &area);
+        self.is_fitted = true;
+    }
+
+    /// Centers on `area`, halving the scale of `lens` until it fits.
+    fn aim(&mut self, mut lens: Lens, size: Size, area: &Area) {
+        let fitting = lens.fitting(area, size).zoom;
+        while lens.zoom > fitting {
+            lens.zoom = lens.zoom.halved();
+        }
+        self.camera = Camera::centered(lens, size, area);
+        self.align();
+    }
+
+    /// Puts cells on whole characters, so that the mouse can point at each.
+    fn align(&mut self) {
+        let (x, y) = self.camera.cell_at(Point::ORIGIN);
+        let cell = Bounds { x, y, width: 1u8.into(), height: 1u8.into() };
+        let top = self.camera.locate(&Area::around(&cell, self.camera.lens.lattice)).y;
+        self.camera.pan(Point::new(0, top & 1));
+    }
+
+    pub fn pan(&mut self, pixels: Point) {
+        self.camera.pan(pixels);
+        (self.is_fitted, self.follows) = (false, false);
+    }
+
+    /// Zooms in or out about a pixel, or else about the cursor or the middle.
+    pub fn zoom(&mut self, closer: bool, about: Option<Point>) {
+        let zoom = self.camera.lens.zoom;
+        let place = self.cursor_pixels().unwrap_or(self.camera.picture());
+        let about = about.unwrap_or(middle(place));
+        self.camera
+            .zoom_about(about, if closer { zoom.doubled().min(CLOSEST) } else { zoom.halved() });
+        self.align();
+        self.is_fitted = false;
+    }
+}
+
+pub fn middle(rect: Rect) -> Point {
+    Point::new(rect.x + rect.width / 2, rect.y + rect.height / 2)
+}

@@ -1,0 +1,165 @@
+//! Each format, its limits, and frames that are fed one by one.
+
+use std::fs;
+use std::process::Command;
+
+use cellarium_render::Animation;
+use serde_json::json;
+
+use super::*;
+
+#[test]
+fn every_format_holds_the_same_frames() {
+    let (studio, start) = (Studio::new(), load("pulsar", "B3/S23"));
+    let options = || json!({"cell_size": 6, "caption": true});
+    let frames = studio.draw(&start, "a.gif", options());
+    assert_eq!(studio.draw(&start, "a.apng", options()), frames);
+
+    studio.render(&start, "new/folder/p-%03d.png", options()).unwrap();
+    assert_eq!(fs::read_dir(studio.path("new/folder")).unwrap().count(), 3);
+    let strip =
+        &studio.draw(&start, "a.png", json!({"cell_size": 6, "caption": true, "filmstrip": true}))
+            [0];
+    for (index, frame) in (0..).zip(&frames) {
+        assert_eq!(decode(&studio.path(&format!("new/folder/p-00{index}.png")))[0].buffer(), frame);
+        let (width, height) = frame.dimensions();
+        let cut = image::imageops::crop_imm(strip, 6 + index * (width + 6), 6, width, height);
+        assert_eq!(cut.to_image(), *frame);
+    }
+}
+
+#[test]
+fn a_still_shows_the_last_generation_asked_for() {
+    let start = load("acorn", "B3/S23");
+    let options =
+        json!({"start": 30, "generations": 20, "viewport": "-40,-40,80,80", "cell_size": 2});
+    let picture = &Studio::new().draw(&start, "a.png", options)[0];
+    assert_shows(picture, &run(&start).nth(50).unwrap(), (-40, -40), 2, &[WHITE, BLACK]);
+}
+
+#[test]
+fn an_svg_has_a_shape_for_each_run_or_hexagon() {
+    let studio = Studio::new();
+    for (rule, shapes) in [("B3/S23", 3), ("B2/S34H", 5)] {
+        studio.render(&load("3o$o$bo!", rule), "a.svg", json!({"caption": true})).unwrap();
+        let text = fs::read_to_string(studio.path("a.svg")).unwrap();
+        let cells = text.lines().find(|line| line.starts_with("<path fill=\"#000000\"")).unwrap();
+        assert_eq!(cells.matches('z').count(), shapes);
+        assert!(text.contains(">pop 5</text>"));
+    }
+}
+
+#[test]
+fn delays_add_up_to_the_frame_rate() {
+    let studio = Studio::new();
+    for name in ["a.gif", "a.apng"] {
+        // The pattern stops changing, which must not shorten the film.
+        studio
+            .render(&load("2o$o!", "B3/S23"), name, json!({"generations": 29, "fps": 30}))
+            .unwrap();
+        let delays = decode(&studio.path(name))
+            .into_iter()
+            .map(|frame| std::time::Duration::from(frame.delay()));
+        let seconds = delays.sum::<std::time::Duration>().as_secs_f64();
+        assert!((seconds - 1.0).abs() < 0.005, "{name} lasts {seconds}");
+    }
+}
+
+#[test]
+fn impossible_requests_name_the_option_and_leave_the_file() {
+    let (studio, start) = (Studio::new(), load("acorn", "B3/S23"));
+    // With this start, any work at all would never end.
+    let endless = load("soup:20x20:1", "B2/S");
+    let cases = [
+        (&endless, "a.gif", json!({"start": "1e9", "fps": 60}), "--fps"),
+        (&endless, "a.gif", json!({"start": "1e9", "generations": "1e9"}), "--step"),
+        (&endless, "a.gif", json!({"start": "1e9", "size": "70000x10"}), "--size"),
+        (
+            &endless,
+            "a.png",
+            json!({"start": "1e9", "viewport": "0,0,1e9,5", "cell_size": 1}),
+            "--cell-size",
+        ),
+        (&endless, "a.gif", json!({"start": "1e9", "filmstrip": true}), "--filmstrip"),
+        (&endless, "a.gif", json!({"start": "1e9", "theme": "lite"}), "light"),
+        (&endless, "a.jpg", json!({"start": "1e9"}), ".gif"),
+        (&start, "a.gif", json!({"cell_size": 256}), "--cell-size"),
+        (&start, "a.gif", json!({"cell_size": 0}), "--cell-size"),
+        (&start, "a.gif", json!({"step": 0}), "--step"),
+        (&start, "a.gif", json!({"generations": -1}), "--generations"),
+        (&start, "a.png", json!({"size": 20, "caption": true}), "--size"),
+    ];
+    for (start, name, options, option) in cases {
+        fs::write(studio.path(name), "old").unwrap();
+        let message = studio.render(start, name, options).unwrap_err().to_string();
+        assert!(message.contains(option), "{message}");
+        assert_eq!(fs::read(studio.path(name)).unwrap(), b"old");
+    }
+    assert_eq!(fs::read_dir(studio.path("")).unwrap().count(), 3);
+}
+
+#[test]
+fn an_animation_takes_frames_one_by_one() {
+    let (studio, start) = (Studio::new(), load("glider", "B3/S23"));
+    let options =
+        options(json!({"viewport": {"x": -5, "y": -5, "width": 12, "height": 12}, "cell_size": 3}));
+    for name in ["a.gif", "a.apng"] {
+        let mut animation = Animation::create(&studio.path(name), &options).unwrap();
+        for cells in run(&start).take(5) {
+            animation.add(&Snapshot::new(start.automaton.clone(), cells), None).unwrap();
+        }
+        assert!(animation.add(&load("o!", "B2/S34H"), None).is_err());
+        assert!(!studio.path(name).exists());
+        assert_eq!(animation.finish().unwrap().frames, 5);
+        let frames = decode(&studio.path(name));
+        assert_eq!(frames.len(), 5);
+        for (frame, cells) in frames.iter().zip(run(&start)) {
+            assert_shows(frame.buffer(), &cells, (-5, -5), 3, &[WHITE, BLACK]);
+        }
+    }
+    assert!(Animation::create(&studio.path("b.gif"), &options).unwrap().finish().is_err());
+    assert!(!studio.path("b.gif").exists());
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_video_decodes_to_the_same_cells() {
+    let (studio, start) = (Studio::new(), load("pulsar", "B3/S23"));
+    let options = || json!({"cell_size": 9, "grid": false});
+    let frames = studio.draw(&start, "a.gif", options());
+    for name in ["a.mp4", "a.webm"] {
+        studio.render(&start, name, options()).unwrap();
+        let mut ffmpeg = Command::new("ffmpeg");
+        let decoded =
+            ffmpeg.arg("-i").arg(studio.path(name)).args("-f rawvideo -pix_fmt gray -".split(' '));
+        let (grays, side) =
+            (decoded.output().unwrap().stdout, frames[0].width().next_multiple_of(2));
+        assert_eq!(grays.len() as u32, 3 * side * side);
+        for (frame, grays) in frames.iter().zip(grays.chunks((side * side) as usize)) {
+            let agrees = |(x, y, pixel): (u32, u32, &image::Rgba<u8>)| {
+                grays[(y * side + x) as usize].abs_diff(pixel.0[0]) < 100
+            };
+            assert!(frame.enumerate_pixels().all(agrees), "{name}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs gifsicle"]
+fn gifsicle_gains_little() {
+    let studio = Studio::new();
+    let cases = [
+        ("lwss", "B3/S23", json!({})),
+        ("pulsar", "B3/S23", json!({})),
+        ("gosper-glider-gun", "B3/S23", json!({})),
+        ("xq10_57tgi8", "B245/S3H", json!({})),
+        ("soup:64x64:1", "B3/S23:T64,64", json!({"generations": 40, "cell_size": 3})),
+    ];
+    for (pattern, rule, options) in cases {
+        studio.render(&load(pattern, rule), "a.gif", options).unwrap();
+        let theirs =
+            Command::new("gifsicle").arg("-O3").arg(studio.path("a.gif")).output().unwrap();
+        let (ours, theirs) = (fs::read(studio.path("a.gif")).unwrap().len(), theirs.stdout.len());
+        assert!(ours * 100 <= theirs * 115, "{pattern}: {ours} bytes against {theirs}");
+    }
+}
