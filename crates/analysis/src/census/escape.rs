@@ -11,7 +11,7 @@ use cellarium_engine::{Error, Patch, Tiles};
 
 use super::catalog::{Catalog, Species};
 use super::searcher::INTERVAL;
-use super::survey::{Survey, distance};
+use super::survey::{Survey, distance, meet};
 use crate::meeting::Flight;
 use crate::separate::Sets;
 
@@ -161,7 +161,7 @@ impl Escapees {
             let escapes = survey.parts().all(|(species, anchor)| {
                 let mut ship =
                     Ship { species: species.clone(), anchor, since: now, safe_until: now };
-                let meets = |other: &Ship| other.flight(now).meets(&ship.flight(now), 2 * range);
+                let meets = |other: &Ship| meet(&other.flight(now), &ship.flight(now), 2 * range);
                 let escapes = species.shift != Point::ORIGIN
                     && !self.ships[..before].iter().any(meets)
                     && ship.is_clear(now, range, patches(false));

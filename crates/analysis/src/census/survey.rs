@@ -50,6 +50,18 @@ pub(super) fn distance(a: Rect, b: Rect) -> i64 {
     1 + (a.x - b.right()).max(b.x - a.right()).max(a.y - b.bottom()).max(b.y - a.bottom())
 }
 
+/// Whether two flights ever come within `gap`. Most pairs are apart along an axis and not closing
+/// in, which shows without dividing.
+#[inline]
+pub(super) fn meet(one: &Flight, two: &Flight, gap: i64) -> bool {
+    let (a, b, u, v) = (one.bounds, two.bounds, one.velocity, two.velocity);
+    let drift = |u_way: i64, v_way: i64| u_way * v.period as i64 - v_way * u.period as i64;
+    let parts = |ahead: i64, behind: i64, drift| ahead >= gap && drift >= 0 || behind >= gap && drift <= 0;
+    !(parts(a.x - b.right(), b.x - a.right(), drift(u.shift.x, v.shift.x))
+        || parts(a.y - b.bottom(), b.y - a.bottom(), drift(u.shift.y, v.shift.y)))
+        && one.meets(two, gap)
+}
+
 impl Survey {
     pub fn new(range: u32) -> Survey {
         let (clusters, sets, cells, parts, joined) = Default::default();
@@ -123,7 +135,7 @@ impl Survey {
         for (a, ship) in (0..).zip(&self.parts).filter(|(_, part)| !rests(part)) {
             let flight = ship.flight();
             for (b, other) in (0..).zip(&self.parts).filter(|&(b, _)| b != a) {
-                if flight.zip(other.flight()).is_some_and(|(one, two)| one.meets(&two, gap)) {
+                if flight.zip(other.flight()).is_some_and(|(one, two)| meet(&one, &two, gap)) {
                     if velocity(ship, other) != velocity(other, ship) {
                         return false;
                     }

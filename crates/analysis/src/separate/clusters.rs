@@ -8,6 +8,7 @@ use super::Sets;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Clusters {
     sets: Sets,
+    keys: Vec<u64>,
     /// For each of the last few rows, the cells that may still be near one to come.
     rows: Vec<(usize, usize)>,
     cells: Vec<Cell>,
@@ -19,7 +20,7 @@ impl Clusters {
     /// Groups `cells`, joining any two that are at most `gap` king's moves apart. It leaves them
     /// in reading order.
     pub fn find(&mut self, cells: &mut [Cell], gap: i64) {
-        cells.sort_by_key(|&(at, _)| at);
+        self.sort(cells);
         self.link(cells, gap);
         self.starts.clear();
         self.starts.resize(self.sets.count() + 2, 0);
@@ -34,6 +35,29 @@ impl Clusters {
             *cursor += 1;
         }
         self.starts.pop();
+    }
+
+    /// Puts cells in reading order. Machine words sort several times as fast as cells do, so
+    /// they are packed if they fit.
+    fn sort(&mut self, cells: &mut [Cell]) {
+        const BITS: u32 = 28;
+        let Some(&(first, _)) = cells.first() else { return };
+        let corner = first - Point::new(1 << (BITS - 1), 1 << (BITS - 1));
+        let mut all = 0;
+        self.keys.clear();
+        self.keys.extend(cells.iter().map(|&(at, state)| {
+            let (x, y) = ((at.x - corner.x) as u64, (at.y - corner.y) as u64);
+            all |= x | y;
+            (y << BITS | x) << 8 | u64::from(state)
+        }));
+        if all >> BITS != 0 {
+            return cells.sort_unstable_by_key(|&(at, _)| at);
+        }
+        self.keys.sort_unstable();
+        for (cell, &key) in cells.iter_mut().zip(&self.keys) {
+            let (x, y) = (key >> 8 & ((1 << BITS) - 1), key >> (8 + BITS));
+            *cell = (corner + Point::new(x as i64, y as i64), key as u8);
+        }
     }
 
     /// Joins each cell to the near ones before it. Two near cells of one row are joined already,
