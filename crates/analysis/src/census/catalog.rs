@@ -25,7 +25,7 @@ pub(super) struct Species {
     pub flight: Flight,
     /// The true objects that make it up.
     pub objects: Vec<Code>,
-    /// Each generation of one period, if it moves.
+    /// Each generation of one period.
     pub phases: Vec<Vec<Cell>>,
 }
 
@@ -39,6 +39,8 @@ pub(super) struct Catalog {
     pub tracer: Tracer,
     rule: Rule,
     cancel: Cancel,
+    /// An object of more cells gets a label, which is much quicker than an apgcode.
+    largest_named: usize,
     shapes: HashMap<Box<[u64]>, Entry>,
     shape: Vec<u64>,
     codes: Vec<Rc<str>>,
@@ -47,11 +49,15 @@ pub(super) struct Catalog {
 }
 
 impl Catalog {
-    pub fn new(automaton: &Automaton, options: &Options) -> Result<Catalog, Error> {
+    pub fn new(
+        automaton: &Automaton,
+        largest_named: usize,
+        options: &Options,
+    ) -> Result<Catalog, Error> {
         let (shapes, shape, codes, places, bytes) = Default::default();
         let (rule, cancel) = (automaton.rule().clone(), options.cancel.clone());
         let tracer = Tracer::new(automaton, options)?;
-        Ok(Catalog { tracer, rule, cancel, shapes, shape, codes, places, bytes })
+        Ok(Catalog { tracer, rule, cancel, largest_named, shapes, shape, codes, places, bytes })
     }
 
     /// Forgets everything if there is too much. No [`Code`] may be kept across this.
@@ -113,7 +119,7 @@ impl Catalog {
         let parts = separate::objects(&self.rule, cells, 0, period, shift, &self.cancel)?;
         let mut objects = Vec::new();
         if parts.len() == 1 {
-            objects.push(self.code(&label(&cycle, &self.rule, cells.len())));
+            objects.push(self.code(&self.label(&cycle)));
         } else {
             for part in parts {
                 let species = self.identify(&part, period)?.expect("true objects stand alone");
@@ -121,17 +127,19 @@ impl Catalog {
             }
         }
         let flight = Flight::of(&cycle);
-        let phases = if shift == Point::ORIGIN { Vec::new() } else { cycle.phases };
+        let phases = cycle.phases;
         self.bytes += phases.iter().map(|cells| size_of_val(cells.as_slice())).sum::<usize>();
         Ok(Species { period, shift, flight, objects, phases })
     }
-}
 
-/// The apgcode or, for an object too large to have one, Catagolue's label for such objects.
-fn label(cycle: &Cycle, rule: &Rule, population: usize) -> String {
-    cycle.apgcode(rule).unwrap_or_else(|| match (cycle.period, cycle.shift) {
-        (1, Point::ORIGIN) => format!("ov_s{population}"),
-        (period, Point::ORIGIN) => format!("ov_p{period}"),
-        (period, _) => format!("ov_q{period}"),
-    })
+    /// The apgcode or, for an object too large to have one, Catagolue's label for such objects.
+    fn label(&self, cycle: &Cycle) -> String {
+        let population = cycle.phases[0].len();
+        let apgcode = (population <= self.largest_named).then(|| cycle.apgcode(&self.rule));
+        apgcode.flatten().unwrap_or_else(|| match (cycle.period, cycle.shift) {
+            (1, Point::ORIGIN) => format!("ov_s{population}"),
+            (period, Point::ORIGIN) => format!("ov_p{period}"),
+            (period, _) => format!("ov_q{period}"),
+        })
+    }
 }

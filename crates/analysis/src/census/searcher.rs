@@ -27,12 +27,16 @@ const OLD_AGE: u64 = 1024 * INTERVAL;
 /// Linear growth is looked for this often, in generations.
 const GROWTH_CHECK: u64 = 32 * INTERVAL;
 
+/// The most cells in an object that a search which is not thorough works out an apgcode for.
+const LARGEST_AT_A_GLANCE: usize = 100;
+
 /// When to give up on a soup.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
     pub generations: u64,
     pub population: u64,
-    /// Whether the classifier is asked about hard soups. If not, guns and puffers run into a limit.
+    /// Whether large objects are named and the classifier is asked about hard soups. If not,
+    /// guns and puffers run into a limit.
     pub is_thorough: bool,
 }
 
@@ -83,10 +87,11 @@ impl Searcher {
             return Err(Error::Bounded(automaton.to_string()));
         }
         let options = share(options);
+        let largest_named = if limits.is_thorough { usize::MAX } else { LARGEST_AT_A_GLANCE };
         let (seed, cells, populations, objects) = Default::default();
         Ok(Searcher {
             field: Tiles::new(&Snapshot::new(automaton.clone(), Default::default()), &options)?,
-            catalog: Catalog::new(automaton, &options)?,
+            catalog: Catalog::new(automaton, largest_named, &options)?,
             survey: Survey::new(automaton.rule().range()),
             escapees: Escapees::new(automaton.rule().range()),
             automaton: automaton.clone(),

@@ -12,6 +12,9 @@ use super::{Error, Shard};
 /// The most soups in a census, and the largest budget. JSON readers keep such numbers exactly.
 pub const MAX_COUNT: u64 = 1_000_000_000_000_000;
 
+/// By default, a soup may grow to this many cells for each that it covers.
+const ROOM: u64 = 40;
+
 /// What census to take. The fields are named as the flags of `cellarium census` are.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -29,7 +32,7 @@ pub struct Options {
     pub density: f64,
     /// A soup that has not settled after this many generations is unresolved.
     pub max_generations: u64,
-    /// So is one that outgrows this many cells. By default, 100 for each cell that a soup covers.
+    /// So is one that outgrows this many cells. By default, 40 for each cell that a soup covers.
     pub max_population: Option<u64>,
     /// The part of the census to take.
     pub shard: Shard,
@@ -76,7 +79,7 @@ impl Settings {
     pub fn new(automaton: &Automaton, options: &Options) -> Result<Settings, Error> {
         let Options { symmetry, size, density, .. } = *options;
         let extent = Recipe::new(size, density, symmetry)?.extent();
-        let roomy = (100 * (extent.x * extent.y) as u64).max(25_600);
+        let roomy = ROOM * (extent.x * extent.y).max(256) as u64;
         Ok(Settings {
             rule: automaton.to_string(),
             hexagonal: automaton.rule().lattice() == Lattice::Hex,

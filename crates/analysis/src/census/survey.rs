@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 use cellarium_core::{Cell, Point, Rect};
 use cellarium_engine::Error;
+use num_integer::Integer;
 
 use super::catalog::{Catalog, Species};
 use crate::meeting::Flight;
@@ -17,6 +18,9 @@ use crate::separate::{Clusters, Sets};
 
 /// Pieces of one object are looked for no further apart than this many times the rule's range.
 const MAX_REACH: u64 = 64;
+
+/// The most pairs of cells that are compared to keep two parts apart.
+const MAX_COMPARED: u64 = 1 << 12;
 
 pub(super) struct Part {
     cells: Range<usize>,
@@ -30,6 +34,22 @@ pub(super) struct Part {
 impl Part {
     fn flight(&self) -> Option<Flight> {
         self.species.as_ref().map(|species| species.flight.shift(self.anchor))
+    }
+
+    /// Whether two parts at rest, which are more than `gap` apart now, may come within it.
+    /// Joining them is always safe, but each new combination has to be learned.
+    fn may_touch(&self, other: &Part, gap: i64) -> bool {
+        let Some((ours, theirs)) = self.species.as_ref().zip(other.species.as_ref()) else {
+            return true;
+        };
+        let (period, offset) = (ours.period.lcm(&theirs.period), other.anchor - self.anchor);
+        let touches = |age: u64| {
+            let [ours, theirs] = [ours, theirs].map(|it| &it.phases[(age % it.period) as usize]);
+            let is_near = |a: &Cell, b: &Cell| (b.0 + offset - a.0).reach() <= gap as u64;
+            ours.iter().any(|a| theirs.iter().any(|b| is_near(a, b)))
+        };
+        let pairs = (period - 1).saturating_mul((self.cells.len() * other.cells.len()) as u64);
+        pairs > MAX_COMPARED || (1..period).any(touches)
     }
 }
 
@@ -56,7 +76,8 @@ pub(super) fn distance(a: Rect, b: Rect) -> i64 {
 pub(super) fn meet(one: &Flight, two: &Flight, gap: i64) -> bool {
     let (a, b, u, v) = (one.bounds, two.bounds, one.velocity, two.velocity);
     let drift = |u_way: i64, v_way: i64| u_way * v.period as i64 - v_way * u.period as i64;
-    let parts = |ahead: i64, behind: i64, drift| ahead >= gap && drift >= 0 || behind >= gap && drift <= 0;
+    let parts =
+        |ahead: i64, behind: i64, drift| ahead >= gap && drift >= 0 || behind >= gap && drift <= 0;
     !(parts(a.x - b.right(), b.x - a.right(), drift(u.shift.x, v.shift.x))
         || parts(a.y - b.bottom(), b.y - a.bottom(), drift(u.shift.y, v.shift.y)))
         && one.meets(two, gap)
@@ -122,9 +143,8 @@ impl Survey {
         let gap = 2 * self.range;
         let motion = |part: &Part| part.species.as_ref().map(|it| (it.shift, it.period as i64));
         let rests = |part: &Part| motion(part).is_some_and(|(shift, _)| shift == Point::ORIGIN);
-        let is_still = |part: &Part| motion(part) == Some((Point::ORIGIN, 1));
         for ((a, upper), (b, lower)) in near_pairs(&self.parts, gap) {
-            if rests(upper) && rests(lower) && !(is_still(upper) && is_still(lower)) {
+            if rests(upper) && rests(lower) && upper.may_touch(lower, gap) {
                 self.sets.join(a, b);
             }
         }

@@ -20,7 +20,7 @@ fn recipe() -> Recipe {
 }
 
 fn searcher(automaton: &Automaton, generations: u64) -> Searcher {
-    let limits = Limits { generations, population: 25_600, is_thorough: true };
+    let limits = Limits { generations, population: 10_240, is_thorough: true };
     Searcher::new(automaton, recipe(), limits, &Default::default()).unwrap()
 }
 

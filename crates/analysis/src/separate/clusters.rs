@@ -1,16 +1,26 @@
 //! Groups of cells that lie close together.
 
+use std::ops::Range;
+
 use cellarium_core::{Cell, Point};
 
 use super::Sets;
+
+/// Consecutive cells of one row, each near the next.
+#[derive(Clone, Debug)]
+struct Run {
+    y: i64,
+    left: i64,
+    right: i64,
+    cells: Range<usize>,
+}
 
 /// Cells sorted into groups. One value serves many fields without allocating again.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Clusters {
     sets: Sets,
     keys: Vec<u64>,
-    /// For each of the last few rows, the cells that may still be near one to come.
-    rows: Vec<(usize, usize)>,
+    runs: Vec<Run>,
     cells: Vec<Cell>,
     /// Where each cluster starts in `cells`, and where the last ends.
     starts: Vec<usize>,
@@ -26,13 +36,16 @@ impl Clusters {
         self.starts.resize(self.sets.count() + 2, 0);
         let numbers = self.sets.number();
         // A counting sort, in which each cluster's cursor ends up as the start of the next.
-        numbers.iter().for_each(|&number| self.starts[number as usize + 2] += 1);
+        for (run, &number) in self.runs.iter().zip(numbers) {
+            self.starts[number as usize + 2] += run.cells.len();
+        }
         (1..self.starts.len()).for_each(|index| self.starts[index] += self.starts[index - 1]);
         self.cells.resize(cells.len(), (Point::ORIGIN, 0));
-        for (&cell, &number) in cells.iter().zip(numbers) {
+        for (run, &number) in self.runs.iter().zip(numbers) {
             let cursor = &mut self.starts[number as usize + 1];
-            self.cells[*cursor] = cell;
-            *cursor += 1;
+            self.cells[*cursor..*cursor + run.cells.len()]
+                .copy_from_slice(&cells[run.cells.clone()]);
+            *cursor += run.cells.len();
         }
         self.starts.pop();
     }
@@ -60,39 +73,29 @@ impl Clusters {
         }
     }
 
-    /// Joins each cell to the near ones before it. Two near cells of one row are joined already,
-    /// so of those above, only the first and the last of each row need joining.
+    /// Cuts the cells into runs, and joins each run to the near ones above it.
     fn link(&mut self, cells: &[Cell], gap: i64) {
-        self.sets.reset(cells.len());
-        self.rows.clear();
-        let (mut start, mut oldest) = (0, 0);
-        for row in cells.chunk_by(|a, b| a.0.y == b.0.y) {
-            let end = start + row.len();
-            for index in start + 1..end {
-                if cells[index].0.x - cells[index - 1].0.x <= gap {
-                    self.sets.join(index as u32 - 1, index as u32);
-                }
-            }
-            self.rows.push((start, end));
-            while row[0].0.y - cells[self.rows[oldest].0].0.y > gap {
-                oldest += 1;
-            }
-            for &(above, above_end) in &self.rows[oldest..self.rows.len() - 1] {
-                let (mut first, mut past) = (above, above);
-                for (index, &(at, _)) in (start as u32..).zip(row) {
-                    while first < above_end && cells[first].0.x < at.x - gap {
-                        first += 1;
-                    }
-                    while past < above_end && cells[past].0.x <= at.x + gap {
-                        past += 1;
-                    }
-                    if first < past {
-                        self.sets.join(first as u32, index);
-                        self.sets.join(past as u32 - 1, index);
-                    }
-                }
-            }
+        self.runs.clear();
+        let mut start = 0;
+        for run in cells.chunk_by(|a, b| a.0.y == b.0.y && b.0.x - a.0.x <= gap) {
+            let (first, last, end) = (run[0].0, run[run.len() - 1].0, start + run.len());
+            self.runs.push(Run { y: first.y, left: first.x, right: last.x, cells: start..end });
             start = end;
+        }
+        self.sets.reset(self.runs.len());
+        // What lies so many rows above each run comes in reading order too, so one pass finds it.
+        for rise in 1..=gap {
+            let mut first = 0;
+            for (index, run) in (0..).zip(&self.runs) {
+                let (y, left, right) = (run.y - rise, run.left - gap, run.right + gap);
+                while (self.runs[first].y, self.runs[first].right) < (y, left) {
+                    first += 1;
+                }
+                let above = (first as u32..).zip(&self.runs[first..]);
+                for (other, _) in above.take_while(|(_, it)| it.y == y && it.left <= right) {
+                    self.sets.join(other, index);
+                }
+            }
         }
     }
 

@@ -26,6 +26,7 @@ use cellarium_core::rule::Table;
 use cellarium_core::{Cancel, Cell, Point, Rule, State, Transition};
 use cellarium_engine::Error;
 pub(crate) use clusters::Clusters;
+use foldhash::{HashMap, HashMapExt};
 pub(crate) use sets::Sets;
 
 /// A non-zero cell as another sees it.
@@ -106,40 +107,53 @@ pub(crate) fn objects(
     islands.reset(start.len());
     let mut contacts = BTreeSet::new();
     let mut now: Vec<(Cell, u32)> = start.iter().copied().zip(0..).collect();
-    let mut seen = Vec::new();
+    // Each cell that sees any, with its latest sighting; and each sighting, with the one before.
+    let room = 9 * start.len();
+    let mut places: HashMap<Point, usize> = HashMap::with_capacity(room / 2);
+    let mut sites: Vec<(Point, Option<u32>)> = Vec::with_capacity(room / 2);
+    let mut seen: Vec<(Sighting, Option<u32>)> = Vec::with_capacity(room);
+    let mut site = Vec::new();
 
     let phases = rule.phases().len();
     for phase in (generation % 2..).take(period as usize).map(|age| age as usize % phases) {
         cancel.check()?;
-        seen.clear();
-        // One sorted run for each offset, which a stable sort merges quickly.
+        let mut center = 0;
         for &(offset, step) in &neighborhoods.offsets[phase] {
-            let sighting = |&((at, state), island): &(Cell, u32)| {
-                (at - step, step == Point::ORIGIN, Sighting { offset, state, island })
-            };
-            seen.extend(now.iter().map(sighting));
-        }
-        seen.sort_by_key(|&(at, ..)| at);
-        now.clear();
-        for site in seen.chunk_by(|a, b| a.0 == b.0) {
-            let sightings = site.iter().map(|&(.., sighting)| sighting);
-            let state = neighborhoods.next(phase, sightings.clone())?;
-            let island = islands.first(site[0].2.island);
-            if state != 0 {
-                now.push(((site[0].0, state), island));
+            center = if step == Point::ORIGIN { offset } else { center };
+            for &((at, state), island) in &now {
+                let place = *places.entry(at - step).or_insert_with(|| {
+                    sites.push((at - step, None));
+                    sites.len() - 1
+                });
+                let before = sites[place].1.replace(seen.len() as u32);
+                seen.push((Sighting { offset, state, island }, before));
             }
-            if state != 0 || site.iter().any(|&(_, is_center, _)| is_center) {
-                sightings.for_each(|other| islands.join(island, other.island));
-            } else if sightings.clone().any(|other| islands.first(other.island) != island) {
-                let named =
-                    |seen: Sighting| Sighting { island: islands.first(seen.island), ..seen };
-                contacts.insert(Contact { phase, sightings: sightings.map(named).collect() });
+        }
+        now.clear();
+        for &(at, latest) in &sites {
+            let chain = std::iter::successors(latest, |&link| seen[link as usize].1);
+            site.clear();
+            site.extend(chain.map(|link| seen[link as usize].0));
+            let state = neighborhoods.next(phase, site.iter().copied())?;
+            let island = islands.first(site[0].island);
+            if state != 0 {
+                now.push(((at, state), island));
+            }
+            if state != 0 || site.iter().any(|sighting| sighting.offset == center) {
+                site.iter().for_each(|other| islands.join(island, other.island));
+            } else if site.iter().any(|other| islands.first(other.island) != island) {
+                site.iter_mut().for_each(|seen| seen.island = islands.first(seen.island));
+                contacts.insert(Contact { phase, sightings: site.clone() });
             }
             if islands.count() == 1 {
                 return Ok(vec![start]);
             }
         }
+        places.clear();
+        sites.clear();
+        seen.clear();
     }
+    now.sort_unstable();
     for (&((at, _), island), first) in now.iter().zip(0..) {
         debug_assert_eq!(at - displacement, start[first as usize].0, "the cells must be periodic");
         islands.join(island, first);

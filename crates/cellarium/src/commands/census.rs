@@ -45,8 +45,8 @@ pub struct Args {
     /// A soup that has not settled after this many generations is unresolved
     #[arg(long, value_name = "N", value_parser = count, default_value_t = defaults().max_generations)]
     max_generations: u64,
-    /// So is one that outgrows this many cells [default: 100 for each cell of a soup, and at
-    /// least 25600]
+    /// So is one that outgrows this many cells [default: 40 for each cell of a soup, and at
+    /// least 10240]
     #[arg(long, value_name = "N", value_parser = count)]
     max_population: Option<u64>,
     /// Do only part I of N, counting from 1; `cellarium merge` adds the parts' files
