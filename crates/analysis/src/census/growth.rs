@@ -39,7 +39,10 @@ pub(super) fn resolve(
         Fate::Linear(diagram) => {
             let mut field = Tiles::new(start, options)?;
             let labels = diagram.sources.iter().map(|source| label(source, &mut field));
-            Some((Ending::Grows, labels.collect::<Result<_, _>>()?))
+            // A ship that flies along a trail can pass for a source, but does not grow by itself.
+            let named: Vec<String> =
+                labels.filter_map(Result::transpose).collect::<Result<_, _>>()?;
+            Some((Ending::Grows, if named.is_empty() { vec![NAMELESS.into()] } else { named }))
         }
         Fate::Parts(parts) => Inventory::default().count(tracer, &parts)?.map(|counts| {
             let each = |(code, count)| std::iter::repeat_n(code, count as usize);
@@ -52,20 +55,22 @@ pub(super) fn resolve(
     })
 }
 
-/// Runs a source by itself, until what was cut from its trail has settled, and labels it.
-fn label(source: &Source, field: &mut Tiles) -> Result<String, Error> {
+/// Runs a source by itself, until what was cut from its trail has settled, and labels it if
+/// it grows linearly.
+fn label(source: &Source, field: &mut Tiles) -> Result<Option<String>, Error> {
     let longest = (MAX_MULTIPLE * source.motion.period) as usize;
     field.restart(source.cells.iter().copied(), source.generation)?;
     let most = 64 * (source.cells.len() + longest) as u64;
     let mut populations = Vec::new();
     for _ in 0..(PATIENCE / 2) as usize + 3 * longest {
         field.step(1)?;
-        populations.push(field.count() as i64);
-        if field.count() > most {
-            return Ok(NAMELESS.into());
+        let population = field.count();
+        if population > most {
+            return Ok(None);
         }
+        populations.push(population as i64);
     }
-    Ok(signature(&populations[populations.len() - 3 * longest..]).unwrap_or(NAMELESS.into()))
+    Ok(signature(&populations[populations.len() - 3 * longest..]))
 }
 
 /// The label of a population that grows linearly, with a period of at most a third of its length.

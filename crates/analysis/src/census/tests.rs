@@ -39,7 +39,7 @@ fn soups_leave_what_the_classifier_finds() {
         "B2o/S2m34H",
         "23/3/3",
         "B0123478/S01234678",
-        "B026/S1",
+        "B01/S23",
         "R2,C0,M1,S6..9,B7..8,NM",
         "QuadLife",
     ];

@@ -136,7 +136,7 @@ impl Sweep {
         count("soups", options.soups)?;
         let start = match (&options.start, &options.pattern) {
             (Some(start), _) => start.clone(),
-            (None, Some(pattern)) => library.load(pattern, &Overrides::default())?.snapshot,
+            (None, Some(pattern)) => load(library, pattern, options, &rules)?,
             (None, None) => {
                 Snapshot::new(Automaton::default(), recipe.pattern(&format!("{}0", options.seed)))
             }
@@ -194,4 +194,17 @@ impl Sweep {
         options.population = max_population.map(Into::into);
         Ok(Record::Pattern(Box::new(classify(start, &options, &share(engine))?)))
     }
+}
+
+/// Reads a pattern under its own rule or, if it has states which that lacks, under the first one.
+fn load(
+    library: &Library,
+    pattern: &str,
+    options: &Options,
+    rules: &Rules,
+) -> Result<Snapshot, Error> {
+    let under = |rule| library.load(pattern, &Overrides::new(rule, options.topology.clone()));
+    let first = [options.rules.first().cloned(), Some(rules.get(0)?.rule().name().into())];
+    let fallback = |error| first.into_iter().find_map(|rule| under(Some(rule?)).ok()).ok_or(error);
+    Ok(under(None).or_else(fallback)?.snapshot)
 }

@@ -28,7 +28,8 @@ pub fn run(bench: &mut Bench) -> Result {
             );
         }
     }
-    let sweep = |threads| bench.cellarium(&format!("sweep --random 1000 --threads {threads}"));
+    let sweep =
+        |threads| bench.cellarium(&format!("sweep B3/S..B3678/S0124578 --threads {threads}"));
     let threaded = [
         ("threads-census", [2, 1].map(|threads| census(bench, "B3/S23", 30_000, threads))),
         ("threads-sweep", [2, 1].map(sweep)),

@@ -149,8 +149,9 @@ pub fn print_totals(census: &Census, format: &FormatArgs) -> Outcome {
     let mut records = format.records().columns(Record::KEYS);
     census.records().iter().try_for_each(|record| records.write(record))?;
     records.finish()?;
+    let noun = if census.soups_done() == 1 { "soup" } else { "soups" };
     terminal::note(format!(
-        "{} soups of {}, {} unresolved; as a pattern, soup 0 is {}",
+        "{} {noun} of {}, {} unresolved; as a pattern, soup 0 is {}",
         census.soups_done(),
         census.rule(),
         census.unresolved(),

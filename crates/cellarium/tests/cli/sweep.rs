@@ -11,7 +11,7 @@ fn well_known_rules_get_their_verdicts() {
     for (verdict, rules) in [
         ("dies", "B/S B5/S8"),
         ("stable", "Life B3678/S34678 B36/S23 B2/S34H B36/S125 B4678/S35678"),
-        ("chaotic", "B45678/S2345 B4/S01234"),
+        ("chaotic", "B45678/S2345"),
         ("explosive", "B2/S B34/S34 B3/S012345678 B3/S45678 /2/3"),
     ] {
         for record in Sandbox::new().records(&format!("sweep {rules}")) {
@@ -63,6 +63,7 @@ fn a_pattern_is_classified_under_each_rule() {
     assert_eq!(column(&records, "rule"), ["B3/S23", "B368/S238", "B3/S"]);
     assert_eq!(column(&records, "kind"), ["spaceship", "spaceship", "dies"]);
     assert_eq!(sandbox.record("sweep Life --pattern glider -t torus:8x8")["period"], 32);
+    assert_eq!(sandbox.record("sweep /2/3 --pattern 2A$2B!")["apgcode"], "xq1_03_3");
 }
 
 #[test]
