@@ -86,6 +86,11 @@ impl Tracer {
         &self.automaton
     }
 
+    /// The effort spent since the tracer was made.
+    pub fn effort(&self) -> u64 {
+        self.runner.effort()
+    }
+
     /// How `cells` come back, if they do within `limit` generations. They must be in reading
     /// order, and `generation` is theirs.
     ///

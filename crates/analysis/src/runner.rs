@@ -8,10 +8,10 @@ pub(crate) const MAX_LISTED: u64 = 1 << 22;
 
 /// The effort of listing a cell and doing something with it. Effort is a measure of cost that is
 /// the same on any machine, in units of very roughly a nanosecond.
-pub(crate) const CELL_EFFORT: u64 = 16;
+const CELL_EFFORT: u64 = 16;
 
-/// The effort of counting the cells of a tile.
-const COUNT_EFFORT: u64 = 16;
+/// Computing a tile is about as much effort as reading this many.
+const READS: u64 = 12;
 
 /// A running pattern, and the effort spent on it.
 pub(crate) struct Runner {
@@ -45,8 +45,9 @@ impl Runner {
         let tile_effort = match &rule.phases()[0] {
             Transition::Counts(_) => 200,
             Transition::Table(_) => 800,
-            Transition::Range(_) => 1000 * u64::from(rule.range()),
-            Transition::Diagram(_) | Transition::Function(_) => 2000,
+            // Such a tile has a byte for each cell, and is wider for a longer range.
+            Transition::Range(_) => (7 * u64::from(rule.range())).max(64).pow(2),
+            Transition::Diagram(_) | Transition::Function(_) => 2000 * u64::from(rule.range()),
         };
         Ok(Runner {
             start: start.clone(),
@@ -90,7 +91,7 @@ impl Runner {
     pub fn count(&mut self) -> u64 {
         match &self.engine {
             Engine::Tiles(tiles) => {
-                self.effort += tiles.tiles() as u64 * COUNT_EFFORT;
+                self.effort += tiles.tiles() as u64 * self.tile_effort / READS;
                 tiles.count()
             }
             Engine::World(world) => world.population().try_into().unwrap_or(u64::MAX),
@@ -101,7 +102,10 @@ impl Runner {
     pub fn cells(&mut self, cells: &mut Vec<Cell>) -> Result<(), Error> {
         cells.clear();
         match &self.engine {
-            Engine::Tiles(tiles) => tiles.cells(cells),
+            Engine::Tiles(tiles) => {
+                self.effort += tiles.tiles() as u64 * self.tile_effort / READS;
+                tiles.cells(cells);
+            }
             Engine::World(world) => cells.extend(world.pattern().cells()?),
         }
         self.effort = self.effort.saturating_add(cells.len() as u64 * CELL_EFFORT);

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use cellarium_core::{Automaton, Canceled, Snapshot};
 use cellarium_engine as engine;
 use cellarium_notation::{Document, Library, Overrides};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
@@ -54,18 +54,34 @@ pub struct Batch {
 }
 
 /// A pattern's record with the keys that detectors added.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Row {
     /// The record.
-    #[serde(flatten)]
     pub record: Classification,
     /// The keys from detectors.
-    #[serde(flatten)]
     pub detected: Map<String, Value>,
-    /// The pattern, if it could be read.
-    #[serde(skip)]
+    /// The pattern, if it could be read. It is not serialized.
     pub pattern: Option<Snapshot>,
+}
+
+impl Serialize for Row {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Joined<'a> {
+            #[serde(flatten)]
+            record: &'a Classification,
+            #[serde(flatten)]
+            detected: &'a Map<String, Value>,
+        }
+        // Flattening hides the number of keys, which makes a row dearer to write.
+        match self.detected.is_empty() {
+            true => self.record.serialize(serializer),
+            false => {
+                Joined { record: &self.record, detected: &self.detected }.serialize(serializer)
+            }
+        }
+    }
 }
 
 /// What happens in the course of a batch.

@@ -12,6 +12,7 @@ mod speed;
 mod symmetry;
 
 pub use batch::{Batch, Detector, Event, Row, Tally};
+use cellarium_core::rule::Table;
 use cellarium_core::{Automaton, BigInt, BigUint, Canceled, Cell, Point, Rect, Snapshot};
 use cellarium_engine::{self as engine, World};
 pub use inputs::count_files;
@@ -22,12 +23,16 @@ use rule_range::RuleRange;
 
 use crate::cycle::{Cycle, Motion, Tracer};
 use crate::meeting::Velocity;
-use crate::runner::{CELL_EFFORT, MAX_LISTED};
-use crate::settle::{self, Diagram, EFFORT, Ending, Fate, Inventory, Limit};
+use crate::runner::MAX_LISTED;
+use crate::separate::Clusters;
+use crate::settle::{self, Diagram, Ending, Fate, Inventory, Limit};
 
 /// Most patterns in bulk are small and already periodic. Up to this population and period they
 /// are just followed around their cycle.
 const QUICK: (u64, u64) = (2048, 64);
+
+/// By default, a cycle is surveyed up to this many cells in all phases and orientations.
+const MAX_SURVEYED: u64 = 1 << 25;
 
 /// Why there is no classification. A budget that runs out is no error, but [`Kind::Unknown`].
 #[derive(Clone, Debug, thiserror::Error)]
@@ -71,6 +76,9 @@ pub(crate) struct Classifier {
     engine: engine::Options,
     /// Worked out when first needed.
     rule_range: Option<Option<RuleRange>>,
+    /// Whether each of the eight cells around one can affect it.
+    sees_all_around: bool,
+    clusters: Clusters,
 }
 
 impl Classifier {
@@ -78,10 +86,17 @@ impl Classifier {
         automaton: &Automaton,
         engine: &engine::Options,
     ) -> Result<Classifier, engine::Error> {
+        let table = automaton.rule().definition().transition.table();
+        let matters = |table: &Table, bit: u16| {
+            bit == Table::CENTER
+                || (0..512).any(|square| table.lives(square) != table.lives(square ^ bit))
+        };
         Ok(Classifier {
             tracer: Tracer::new(automaton, engine)?,
             engine: engine.clone(),
             rule_range: None,
+            sees_all_around: table.is_some_and(|table| (0..9).all(|bit| matters(&table, 1 << bit))),
+            clusters: Clusters::default(),
         })
     }
 
@@ -148,9 +163,10 @@ impl Classifier {
         }
         self.set_cycle(motion, &BigUint::from(1u8), record);
         // Whoever pays for the generations of a period also gets its statistics.
+        let orientations = if self.tracer.space.size.is_finite() { 1 } else { 8 };
         let affordable = match budget.generations {
             Some(generations) if generations >= motion.period => MAX_LISTED,
-            _ => MAX_LISTED.min(EFFORT / CELL_EFFORT / motion.period),
+            _ => MAX_LISTED.min(MAX_SURVEYED / motion.period / orientations),
         };
         match listed(&last, affordable) {
             Some(cells) => self.survey(&cells, parity(&last), motion, statistics, record)?,

@@ -10,11 +10,8 @@ use crate::apgcode::Naming;
 use crate::cycle::Motion;
 use crate::meeting::{self, FUTURE};
 use crate::separate::{self, Sets};
-use crate::settle::{Counts, Inventory};
+use crate::settle::{Counts, Inventory, MAX_SEPARATED};
 use crate::space;
-
-/// Splitting a pattern into objects is dear, so it is done up to this many cells over a period.
-const MAX_SEPARATED: u64 = 1 << 21;
 
 impl Classifier {
     /// Goes once around the cycle of `cells` for their apgcode and, if wanted, their statistics.
@@ -78,8 +75,16 @@ impl Classifier {
         record: &mut Classification,
     ) -> Result<(), Error> {
         let (rule, cancel) = (self.tracer.automaton().rule(), &self.tracer.cancel);
-        let pieces = separate::objects(rule, cells, generation, period, shift, cancel)?;
-        if pieces.len() == 1 {
+        // Most objects are all of a piece, which is quick to see.
+        let is_connected = self.sees_all_around && {
+            self.clusters.find(&mut cells.to_vec(), 1);
+            self.clusters.iter().len() == 1
+        };
+        let pieces = match is_connected {
+            true => Vec::new(),
+            false => separate::objects(rule, cells, generation, period, shift, cancel)?,
+        };
+        if pieces.len() <= 1 {
             record.structure = Some(Structure::Strict);
             record.objects = record.apgcode.clone().map(|code| Counts::from([(code, 1)]));
             return Ok(());

@@ -6,7 +6,7 @@ use crate::space::Space;
 const FIRST_ROUND: u64 = 16;
 
 /// Unless generations are asked for, a run ends when it has cost this much effort.
-pub(crate) const EFFORT: u64 = 1 << 30;
+pub(super) const EFFORT: u64 = 1 << 30;
 
 /// Ages stay far from the end of machine words.
 const MAX_GENERATIONS: u64 = 1 << 50;

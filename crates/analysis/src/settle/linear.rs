@@ -13,12 +13,12 @@
 //! surroundings are the same in three snapshots. If every tile has one, and no node is heading
 //! for anything, the diagram only ever stretches.
 
-use cellarium_core::{Cell, Point};
+use cellarium_core::{Cell, Point, Rect};
 use cellarium_engine::Error;
 use foldhash::{HashMap, HashSet};
 
-use super::Counts;
 use super::trails::{self, Source};
+use super::{Counts, EFFORT};
 use crate::cycle::Tracer;
 use crate::space::{self, Space};
 
@@ -98,8 +98,11 @@ pub(super) fn find(
     step: u64,
     limit: u64,
 ) -> Result<Option<Diagram>, Error> {
-    let mut snapshots = vec![cells.to_vec()];
+    let (mut snapshots, spent) = (vec![cells.to_vec()], tracer.effort());
     for multiple in (1..=MAX_MULTIPLE).take_while(|multiple| 2 * multiple * step <= limit) {
+        if tracer.effort() - spent > EFFORT / 2 {
+            break;
+        }
         for _ in 0..2 {
             snapshots.push(tracer.advance(&snapshots[snapshots.len() - 1], generation, step)?);
         }
@@ -202,7 +205,7 @@ impl Map {
     pub fn disturbed(&self, other: &[Cell], shift: Point, now: &[Cell]) -> HashSet<Point> {
         let mut changed = HashSet::default();
         space::changes(other, shift, now, |(at, _)| _ = changed.insert(self.tile(at)));
-        let around = |tile: Point| cellarium_core::Rect::new(tile.x, tile.y, 1, 1).grow(1).points();
+        let around = |tile: Point| Rect::new(tile.x, tile.y, 1, 1).grow(1).points();
         changed.into_iter().flat_map(around).collect()
     }
 

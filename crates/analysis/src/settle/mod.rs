@@ -23,12 +23,13 @@ mod parts;
 mod recurrence;
 mod trails;
 
-pub(crate) use budget::{Budget, EFFORT, Limit};
+use budget::EFFORT;
+pub(crate) use budget::{Budget, Limit};
 use cellarium_core::{Canceled, Cell, Snapshot};
 use cellarium_engine::{Error, Options};
 use growth::Growth;
 pub(crate) use linear::Diagram;
-pub(crate) use objects::{Counts, Inventory};
+pub(crate) use objects::{Counts, Inventory, MAX_SEPARATED};
 pub(crate) use onset::onset;
 use parts::Territory;
 use recurrence::Sightings;
@@ -81,6 +82,7 @@ pub(crate) fn settle(
         growth: Growth::new(population),
         population,
         age: 0,
+        traced: tracer.effort(),
         cells: Vec::new(),
         runner,
         tracer,
@@ -119,6 +121,8 @@ impl<E: Into<Error>> From<E> for Stop {
 struct Run<'a> {
     tracer: &'a mut Tracer,
     runner: Runner,
+    /// What the tracer had cost before this run.
+    traced: u64,
     budget: budget::Allowance,
     /// That of the first generation.
     parity: u64,
@@ -174,9 +178,14 @@ impl Run<'_> {
         if self.is_spent(0) { Err(Stop::Spent(Limit::Generations)) } else { Ok(()) }
     }
 
+    /// What the run and the checks along the way have cost.
+    fn effort(&self) -> u64 {
+        self.runner.effort().saturating_add(self.tracer.effort() - self.traced)
+    }
+
     /// Whether the budget ends within so many generations.
     fn is_spent(&self, more: u64) -> bool {
-        self.age + more >= self.budget.generations || self.runner.effort() > self.budget.effort
+        self.age + more >= self.budget.generations || self.effort() > self.budget.effort
     }
 
     fn step(&mut self, generations: u64) -> Result<(), Stop> {

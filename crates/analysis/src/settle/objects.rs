@@ -9,6 +9,9 @@ use foldhash::HashMap;
 use crate::cycle::{Cycle, Tracer};
 use crate::separate;
 
+/// Splitting patterns into objects is dear, so it is done up to this many cells over a period.
+pub(crate) const MAX_SEPARATED: u64 = 1 << 21;
+
 /// How many there are of each object, by apgcode.
 pub(crate) type Counts = BTreeMap<String, u64>;
 
@@ -16,10 +19,12 @@ pub(crate) type Counts = BTreeMap<String, u64>;
 #[derive(Default)]
 pub(crate) struct Inventory {
     known: HashMap<(Vec<Cell>, u64), Option<Vec<String>>>,
+    /// The cells in all phases of the shapes that have been named.
+    named: u64,
 }
 
 impl Inventory {
-    /// The objects in all `parts`, unless one of them is too large to name.
+    /// The objects in all `parts`, unless they are too large to name.
     pub fn count(&mut self, tracer: &mut Tracer, parts: &[Cycle]) -> Result<Option<Counts>, Error> {
         let mut counts = Counts::new();
         for part in parts {
@@ -38,7 +43,9 @@ impl Inventory {
         let shape = cells.iter().map(|&(at, state)| (at - anchor, state)).collect();
         let key = (shape, part.generation % tracer.space.beat);
         if !self.known.contains_key(&key) {
-            self.known.insert(key.clone(), name(tracer, part)?);
+            self.named += part.period * cells.len() as u64;
+            let codes = if self.named <= MAX_SEPARATED { name(tracer, part)? } else { None };
+            self.known.insert(key.clone(), codes);
         }
         Ok(self.known[&key].as_deref())
     }

@@ -6,13 +6,17 @@ use cellarium_core::{Cell, Point, Rect};
 use cellarium_engine::Error;
 
 use super::linear::Map;
-use super::{Counts, Inventory, recurrence};
+use super::{Counts, EFFORT, Inventory, recurrence};
 use crate::cycle::{Cycle, Motion, Tracer};
 use crate::separate::Clusters;
 use crate::space;
 
 /// A gun's box is measured in this many of its phases.
 const PHASES: u64 = 16;
+
+/// The pieces of an object in a trail are taken to be up to this many ranges apart: first as in
+/// dense debris, then as in a large, loose spaceship.
+const LOOSENESS: [i64; 3] = [4, 16, 48];
 
 /// A gun or a puffer.
 #[derive(Debug)]
@@ -55,33 +59,39 @@ pub(super) fn explain(
     generation: u64,
     period: u64,
 ) -> Result<(Vec<Source>, Option<Counts>), Error> {
-    let Output { objects, shifts: made } = output(tracer, before, now, generation, period)?;
+    let output = LOOSENESS.iter().find_map(|&looseness| {
+        output(tracer, [before, now], generation, period, looseness).transpose()
+    });
+    let output = output.transpose()?;
+    let mut source = |shift| source(tracer, map, now, generation, Motion { period, shift });
     let trails: BTreeSet<_> =
         map.frames.values().filter(|frames| frames.count_ones() > 1).collect();
     let mut makers = BTreeSet::new();
     for &frames in trails {
         // The frames of a trail lie on a line, with those of its ends outermost.
-        let (Some(a), Some(b)) = (map.members(frames).min(), map.members(frames).max()) else {
-            continue;
-        };
-        let is_unmade = |shift: &Point| !made.contains(shift);
-        let maker = match (is_unmade(&a), is_unmade(&b)) {
-            (true, false) => Some(a),
-            (false, true) => Some(b),
-            // Two streams that leave in opposite directions fit each other's frames.
-            (false, false) => map.members(frames).find(is_unmade),
-            // Ships on their way from one part of a source to another.
-            (true, true) if objects.is_some() => continue,
-            // A wick: it is not made of objects, but it stays where it is put.
-            (true, true) => {
-                [(a, b), (b, a)].into_iter().find(|ends| ends.0 == Point::ORIGIN).map(|ends| ends.1)
+        let members = map.members(frames);
+        let Some((a, b)) = members.clone().min().zip(members.clone().max()) else { continue };
+        let maker = if let Some(Output { shifts, .. }) = &output {
+            match [a, b].map(|end| shifts.contains(&end)) {
+                [false, true] => Some(a),
+                [true, false] => Some(b),
+                // Two streams that leave in opposite directions fit each other's frames.
+                [true, true] => members.clone().find(|shift| !shifts.contains(shift)),
+                // Ships on their way from one part of a source to another.
+                [false, false] => continue,
             }
+        } else {
+            // A wick is not made of objects. It repeats no more slowly than what lays it.
+            let (tail, head) = if a == Point::ORIGIN { (a, b) } else { (b, a) };
+            let is_laid =
+                tail == Point::ORIGIN && source(tail)?.motion.period <= source(head)?.motion.period;
+            is_laid.then_some(head)
         };
         let Some(maker) = maker else { return Ok((Vec::new(), None)) };
         makers.insert(maker);
     }
-    let source = |shift| source(tracer, map, now, generation, Motion { period, shift });
-    Ok((makers.into_iter().map(source).collect::<Result<_, _>>()?, objects))
+    let sources = makers.into_iter().map(source).collect::<Result<_, _>>()?;
+    Ok((sources, output.map(|output| output.objects)))
 }
 
 /// The node that comes back by `lap`, with its least period.
@@ -114,25 +124,26 @@ fn source(
 
 /// What a period adds to a pattern.
 struct Output {
-    /// The objects, if they account for all of it.
-    objects: Option<Counts>,
-    /// How far the periodic pieces of it move in a period.
+    objects: Counts,
+    /// How far those move in a period.
     shifts: BTreeSet<Point>,
 }
 
-/// Compares the clusters of two snapshots by shape. Sources and the ends of trails are the same
-/// in both and cancel. Of the rest, what is not periodic is cut into tighter clusters and compared again.
+/// The objects by which two snapshots differ, if that is all that they differ by.
+///
+/// Their clusters are compared by shape. Sources and the ends of trails are the same in both and
+/// cancel. Of the rest, what is not periodic is cut into tighter clusters and compared again.
 fn output(
     tracer: &mut Tracer,
-    before: &[Cell],
-    now: &[Cell],
+    [before, now]: [&[Cell]; 2],
     generation: u64,
     period: u64,
-) -> Result<Output, Error> {
+    looseness: i64,
+) -> Result<Option<Output>, Error> {
     let mut surplus = BTreeMap::from([(before.to_vec(), -1), (now.to_vec(), 1)]);
     let mut periodic: Vec<(Cycle, i64)> = Vec::new();
     let mut clusters = Clusters::default();
-    for gap in [4, 3, 2, 1].map(|ranges| ranges * tracer.space.range) {
+    for gap in [looseness, looseness * 3 / 4, 2, 1].map(|ranges| ranges * tracer.space.range) {
         for (mut cells, count) in std::mem::take(&mut surplus) {
             clusters.find(&mut cells, gap);
             for cluster in clusters.iter() {
@@ -144,30 +155,30 @@ fn output(
         for (shape, count) in
             std::mem::take(&mut surplus).into_iter().filter(|&(_, count)| count != 0)
         {
-            match tracer.cycle(&shape, generation, period)? {
+            match tracer.cycle_within(&shape, generation, period, EFFORT / 64)? {
                 Some(cycle) if period.is_multiple_of(cycle.period) => periodic.push((cycle, count)),
                 _ => _ = surplus.insert(shape, count),
             }
         }
     }
 
-    let (mut inventory, mut is_whole) = (Inventory::default(), surplus.is_empty());
+    if !surplus.is_empty() {
+        return Ok(None);
+    }
+    let mut inventory = Inventory::default();
     let mut gains: BTreeMap<(String, Point), i64> = BTreeMap::new();
     for (cycle, count) in &periodic {
-        let codes = inventory.name(tracer, cycle)?;
-        is_whole &= codes.is_some();
+        let Some(codes) = inventory.name(tracer, cycle)? else { return Ok(None) };
         let shift = space::scale(cycle.shift, (period / cycle.period) as i64);
-        for code in codes.unwrap_or_default() {
+        for code in codes {
             *gains.entry((code.clone(), shift)).or_default() += count;
         }
     }
-    let (mut objects, mut shifts) = (Counts::new(), BTreeSet::new());
-    for ((code, shift), gain) in gains {
-        is_whole &= gain >= 0;
-        if gain > 0 {
-            shifts.insert(shift);
-            *objects.entry(code).or_default() += gain as u64;
-        }
+    let mut output = Output { objects: Counts::new(), shifts: BTreeSet::new() };
+    for ((code, shift), gain) in gains.into_iter().filter(|&(_, gain)| gain != 0) {
+        let Ok(gain) = u64::try_from(gain) else { return Ok(None) };
+        output.shifts.insert(shift);
+        *output.objects.entry(code).or_default() += gain;
     }
-    Ok(Output { objects: is_whole.then_some(objects), shifts })
+    Ok(Some(output))
 }

@@ -6,6 +6,7 @@ mod report;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use cellarium_analysis::classify::{self, Batch, Event, Kind};
@@ -63,6 +64,10 @@ pub struct Args {
     #[arg(long)]
     unique: bool,
 
+    /// Add the keys of a Lua detector, given by name or path, to each record
+    #[arg(long = "detector", value_name = "NAME")]
+    detectors: Vec<String>,
+
     #[command(flatten)]
     format: FormatArgs,
 
@@ -99,6 +104,9 @@ pub fn run(args: Args) -> Outcome {
     batch.options.population = args.population.map(Integer::from);
     batch.options.time = args.time;
     (batch.only, batch.unique, batch.engine) = (args.only, args.unique, args.engine.options());
+    for name in &args.detectors {
+        batch.detectors.push(Arc::new(cellarium_lua::Detector::load(&batch.library, name)?));
+    }
 
     let mut report = Report::new(args.format.format, batch.keys()?);
     let create = |folder| Gallery::create(folder, "Classified patterns", &batch.engine);
