@@ -113,6 +113,12 @@ fn guns_and_puffers() {
 }
 
 #[test]
+fn a_glider_on_the_line_of_a_trail_is_no_puffer() {
+    let engine = json!({"kind": "puffer", "period": 288, "objects": {"xs4_33": 8}});
+    expect(&life("soup:16x16:bench99642"), engine);
+}
+
+#[test]
 fn a_stream_that_ends_is_no_gun() {
     let eaten = arranged(&[(GUN, 0, 0), ("2o$obo$2bo$2b2o!", 1023 + 4, 1009 + 4)]);
     assert_eq!(within(&eaten, 3000).kind, Kind::Unknown);

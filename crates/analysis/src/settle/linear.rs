@@ -112,10 +112,7 @@ pub(super) fn find(
             continue;
         };
         let (sources, output) = trails::explain(tracer, &map, moments, generation, period)?;
-        let (shifts, cells) = (
-            map.members(map.frames.values().fold(0, |all, frames| all | frames)).collect(),
-            cells.to_vec(),
-        );
+        let (shifts, cells) = (map.nodes().collect(), cells.to_vec());
         return Ok((!sources.is_empty()).then_some(Diagram {
             period,
             sources,
@@ -167,12 +164,12 @@ impl Map {
         after.iter().all(has_origin).then_some(map)
     }
 
-    pub fn tile(&self, at: Point) -> Point {
+    fn tile(&self, at: Point) -> Point {
         let side = TILE * self.space.range;
         self.space.slide(Point::new(at.x.div_euclid(side), at.y.div_euclid(side)))
     }
 
-    pub fn frames_at(&self, at: Point) -> Frames {
+    fn frames_at(&self, at: Point) -> Frames {
         self.frames.get(&self.tile(at)).copied().unwrap_or(0)
     }
 
@@ -215,6 +212,19 @@ impl Map {
             .zip(&self.shifts)
             .filter(move |(bit, _)| frames >> bit & 1 == 1)
             .map(|(_, &shift)| shift)
+    }
+
+    /// The shifts of all nodes.
+    pub fn nodes(&self) -> impl Iterator<Item = Point> {
+        self.members(self.frames.values().fold(0, |all, frames| all | frames))
+    }
+
+    /// The cells of the middle snapshot that stay the same under `shift` and under no other.
+    pub fn node(&self, shift: Point, now: &[Cell]) -> Vec<Cell> {
+        now.iter()
+            .copied()
+            .filter(|&(at, _)| self.members(self.frames_at(at)).eq([shift]))
+            .collect()
     }
 
     /// Whether no node is heading for another, or for a trail that is not its own.

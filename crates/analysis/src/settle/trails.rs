@@ -63,14 +63,25 @@ pub(super) fn explain(
         output(tracer, [before, now], generation, period, looseness).transpose()
     });
     let output = output.transpose()?;
+    // A node that would repeat on its own, such as an escaping glider, makes nothing. It may
+    // still fit a trail that points its way.
+    let mut idle = BTreeSet::new();
+    for shift in map.nodes() {
+        let is_made = output.as_ref().is_some_and(|output| output.shifts.contains(&shift));
+        let cells = map.node(shift, now);
+        if !is_made && tracer.motion(&cells, generation, period, EFFORT / 64)?.is_some() {
+            idle.insert(shift);
+        }
+    }
     let mut source = |shift| source(tracer, map, now, generation, Motion { period, shift });
     let trails: BTreeSet<_> =
         map.frames.values().filter(|frames| frames.count_ones() > 1).collect();
     let mut makers = BTreeSet::new();
     for &frames in trails {
         // The frames of a trail lie on a line, with those of its ends outermost.
-        let members = map.members(frames);
-        let Some((a, b)) = members.clone().min().zip(members.clone().max()) else { continue };
+        let members = map.members(frames).filter(|shift| !idle.contains(shift));
+        let ends = members.clone().min().zip(members.clone().max());
+        let Some((a, b)) = ends.filter(|(a, b)| a != b) else { continue };
         let maker = if let Some(Output { shifts, .. }) = &output {
             match [a, b].map(|end| shifts.contains(&end)) {
                 [false, true] => Some(a),
@@ -118,8 +129,7 @@ fn source(
             break;
         }
     }
-    let cells = now.iter().copied().filter(|&(at, _)| is_own(map.frames_at(at))).collect();
-    Ok(Source { motion, cells, generation })
+    Ok(Source { motion, cells: map.node(lap.shift, now), generation })
 }
 
 /// What a period adds to a pattern.

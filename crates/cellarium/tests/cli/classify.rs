@@ -67,6 +67,15 @@ fn streams_keep_their_order_and_can_be_filtered() {
 }
 
 #[test]
+fn a_detector_adds_keys_and_a_gallery_shows_them() {
+    let sandbox = Sandbox::new();
+    let record = sandbox.record("classify lwss --detector peak --gallery ships");
+    assert_eq!(record["peak"], 12);
+    assert!(sandbox.read("ships/index.html").contains("xq4_6frc"));
+    assert!(sandbox.fails(1, "classify lwss --detector peak --detector peak").contains("`peak`"));
+}
+
+#[test]
 fn budgets_end_in_unknown() {
     let sandbox = Sandbox::new();
     for (budget, option) in [("-g 100", "--generations"), ("--population 50", "--population")] {
