@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use cellarium_core::{BigUint, Integer};
 use cellarium_notation::Library;
-use cellarium_render::{CameraMode, Colors, Options, Size, Theme, ThemeChoice, Viewport, render};
+use cellarium_render::{CameraMode, Colors, Options, Size, ThemeChoice, Viewport, render};
 use clap::ValueHint;
 
 use crate::arguments::{EngineArgs, FormatArgs, PATTERN_HELP, RuleArgs, big_count, one_of};
@@ -128,8 +128,7 @@ impl LookArgs {
     pub fn options(self, library: &Library) -> Outcome<Options> {
         let mut options = Options::default();
         if let Some(name) = &self.theme {
-            let _ = library;
-            options.theme = Some(ThemeChoice::Custom(Theme::named(name)?));
+            options.theme = Some(ThemeChoice::Custom(cellarium_lua::theme(library, name)?));
         }
         options.colors = self.colors.unwrap_or_default();
         Ok(options)

@@ -45,6 +45,15 @@ fn options_reach_the_picture() {
 }
 
 #[test]
+fn a_plugin_supplies_a_theme() {
+    let sandbox = Sandbox::new();
+    sandbox.write("sea.lua", "return { background = '#012345', alive = 'gold' }");
+    sandbox.succeeds("render glider --theme sea.lua -o a.svg");
+    assert!(["#012345", "#ffd700"].iter().all(|color| sandbox.read("a.svg").contains(color)));
+    assert!(sandbox.fails(1, "render glider --theme see -o a.svg").contains("colorblind"));
+}
+
+#[test]
 fn video_without_ffmpeg_says_so() {
     let sandbox = Sandbox::new();
     let run = sandbox.command("render glider -o a.mp4").env("PATH", "").assert().code(1);

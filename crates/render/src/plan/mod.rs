@@ -148,7 +148,10 @@ impl Planner<'_> {
     ) -> Result<(Timing, Rig, bool), Error> {
         let (options, means) = (self.options, self.means);
         let tracks = options.camera == Some(CameraMode::Track) && self.medium != Medium::Still;
-        if tracks
+        let dictated = framing::dictated(&self.first, options);
+        let moves = matches!(self.medium, Medium::Film | Medium::Frames);
+        let tracks_ships = tracks || (options.camera.is_none() && dictated.is_none() && moves);
+        if tracks_ships
             && let Some((plane, velocity)) = behavior::unrolled_ship(&self.first, budget, means)?
         {
             let (timing, rig) =
@@ -156,15 +159,13 @@ impl Planner<'_> {
             return Ok((timing, rig, true));
         }
 
-        let dictated = framing::dictated(&self.first, options);
         let is_decided = given.is_some() && dictated.is_some() && !tracks;
         let behavior = match is_decided || self.medium == Medium::Still {
             true => Behavior::Continues(None),
             false => Behavior::of(&self.first, budget, means)?,
         };
         let glides = match (options.camera, &behavior) {
-            (None, Behavior::Flies(_)) => dictated.is_none() && self.medium != Medium::Strip,
-            (Some(CameraMode::Fit), Behavior::Flies(_)) => true,
+            (camera, Behavior::Flies(_)) => tracks_ships || camera == Some(CameraMode::Fit),
             _ => tracks,
         };
         if let Some(velocity) = behavior.velocity().filter(|_| glides) {
@@ -202,7 +203,10 @@ impl Planner<'_> {
             Behavior::Flies(velocity) if is_strip => velocity.period.magnitude().clone(),
             Behavior::Flies(Velocity { dx, dy, period }) => {
                 let room = framing::dictated(&self.first, options).map(|area| area.side());
-                let periods = room.unwrap_or(FLIGHT.into()).div_ceil(&dx.abs().max(dy.abs()));
+                let periods = room
+                    .unwrap_or(FLIGHT.into())
+                    .min(most.into())
+                    .div_ceil(&dx.abs().max(dy.abs()));
                 (periods * period).into_parts().1
             }
             Behavior::Settles { onset, period, .. } if is_strip => onset.max(period).clone(),

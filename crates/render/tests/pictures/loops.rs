@@ -14,6 +14,7 @@ fn the_frame_after_the_last_is_the_first() {
         ("xq10_57tgi8", "B245/S3H", 10, json!(null)),
         ("xq10_57tgi8", "B245/S3H:T14,14", 10, json!("track")),
         ("glider", "B3/S23:T8,8", 32, json!(null)),
+        ("glider", "B3/S23:T100000,100000", 4, json!(null)),
     ];
     for (pattern, rule, period, camera) in cases {
         for trails in [false, true] {
