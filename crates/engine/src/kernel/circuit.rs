@@ -52,8 +52,9 @@ impl<S: Simd, C: Circuit<S>> Compiled for (S, C) {
             || {
                 for _ in 0..generations {
                     let [first, .., last] = &window.0;
-                    let above = u64x8::load_array(simd, last.0).rotate_elements_right::<1>();
-                    let below = u64x8::load_array(simd, first.0).rotate_elements_left::<1>();
+                    let (first, last) =
+                        (u64x8::load_array(simd, first.0), u64x8::load_array(simd, last.0));
+                    let (above, below) = (last.slide::<7>(last), first.slide::<1>(first));
                     step(simd, circuit, &Line(*above), &mut window.0, &Line(*below));
                 }
             },
@@ -71,8 +72,8 @@ impl<S: Simd, C: Circuit<S>> Compiled for (S, C) {
                 let (mut even, mut odd) =
                     u32x16::from_slice(simd, top).deinterleave(u32x16::from_slice(simd, bottom));
                 for _ in 0..generations {
-                    let above = bytemuck::cast(*odd.rotate_elements_right::<1>());
-                    let below = bytemuck::cast(*even.rotate_elements_left::<1>());
+                    let above = bytemuck::cast(*odd.slide::<15>(odd));
+                    let below = bytemuck::cast(*even.slide::<1>(even));
                     let mut lines: [Line; 2] = bytemuck::cast([*even, *odd]);
                     step(simd, circuit, &above, &mut lines, &below);
                     even = u32x16::load_array(simd, bytemuck::cast(lines[0]));

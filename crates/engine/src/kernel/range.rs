@@ -32,10 +32,10 @@ pub(super) fn compile<S: Simd>(
 ) -> Box<dyn Step> {
     let possible = rule.possible_counts();
     match (possible.end() - possible.start()).max(1).ilog2() {
-        0..8 => Box::new(Sums::<S, u8x64<S>>::new(simd, rule, states, frame)),
-        8..16 => Box::new(Sums::<S, u16x32<S>>::new(simd, rule, states, frame)),
-        16..32 => Box::new(Sums::<S, u32x16<S>>::new(simd, rule, states, frame)),
-        _ => Box::new(Sums::<S, u64x8<S>>::new(simd, rule, states, frame)),
+        0..8 => Box::new(Sums::<S, u8x64<S>, 1>::new(simd, rule, states, frame)),
+        8..16 => Box::new(Sums::<S, u16x32<S>, 2>::new(simd, rule, states, frame)),
+        16..32 => Box::new(Sums::<S, u32x16<S>, 4>::new(simd, rule, states, frame)),
+        _ => Box::new(Sums::<S, u64x8<S>, 8>::new(simd, rule, states, frame)),
     }
 }
 
@@ -61,14 +61,15 @@ impl Plan {
 
     /// About how many loads and stores each cell takes.
     fn cost(&self) -> usize {
-        let passes =
-            |&direction: &usize| 1 + CHUNK.div_ceil(direction).next_power_of_two().ilog2() as usize;
-        self.taps.len() + 2 * self.directions.iter().map(passes).sum::<usize>()
+        let cost = |&direction: &usize| if direction < CHUNK { 4 } else { 2 };
+        self.taps.len() + self.directions.iter().map(cost).sum::<usize>()
     }
 }
 
-struct Sums<S, V> {
+/// A chunk's counts take `N` vectors `V`.
+struct Sums<S, V, const N: usize> {
     simd: S,
+    zero: V,
     rule: Arc<RangeCounts>,
     directions: Vec<usize>,
     /// The taps that weigh 1, and those that weigh −1.
@@ -84,8 +85,8 @@ struct Sums<S, V> {
     frame: Frame,
 }
 
-impl<S: Simd, V: Counts<S>> Sums<S, V> {
-    fn new(simd: S, rule: &Arc<RangeCounts>, states: usize, frame: Frame) -> Sums<S, V>
+impl<S: Simd, V: Counts<S>, const N: usize> Sums<S, V, N> {
+    fn new(simd: S, rule: &Arc<RangeCounts>, states: usize, frame: Frame) -> Self
     where
         i64: AsPrimitive<V::Element>,
     {
@@ -114,6 +115,7 @@ impl<S: Simd, V: Counts<S>> Sums<S, V> {
         plan.taps.into_iter().for_each(|(tap, weight)| taps.entry(weight).or_default().push(tap));
         Sums {
             simd,
+            zero: splat(0),
             rule: rule.clone(),
             directions: plan.directions,
             added: taps.remove(&1).unwrap_or_default(),
@@ -140,7 +142,13 @@ impl<S: Simd, V: Counts<S>> Sums<S, V> {
             pairs.for_each(|(value, &cell)| *value = self.rule.value(cell).into());
         }
         for &direction in &self.directions {
-            self.sum_along(sums, direction);
+            match direction {
+                1 => self.sum_across(&mut sums[self.lead..]),
+                _ if direction.is_multiple_of(V::LEN) => {
+                    self.sum_down(&mut sums[self.lead..], direction)
+                }
+                _ => self.sum_along(sums, direction),
+            }
         }
         for start in self.frame.chunks(cells.len()) {
             let center = start + self.frame.margin();
@@ -153,7 +161,38 @@ impl<S: Simd, V: Counts<S>> Sums<S, V> {
         V::from_slice(self.simd, &sums[start..start + V::LEN])
     }
 
-    /// Replaces each value by the sum of itself and all before it at multiples of `distance`.
+    /// Replaces each value by the sum of itself and all before it.
+    #[inline(always)]
+    fn sum_across(&self, values: &mut [V::Element]) {
+        let mut total = self.zero;
+        for values in values.chunks_exact_mut(V::LEN) {
+            // Without the addition, the compiler rebuilds the slid vectors byte by byte.
+            let own = V::from_slice(self.simd, values) + self.zero;
+            let mut ahead = own;
+            ahead += ahead.slide::<1>(self.zero);
+            ahead += ahead.slide::<2>(self.zero);
+            ahead += ahead.slide::<4>(self.zero);
+            ahead += ahead.slide::<8>(self.zero);
+            ahead += ahead.slide::<16>(self.zero);
+            ahead += ahead.slide::<32>(self.zero);
+            total += ahead[0];
+            (total - ahead + own).store_slice(values);
+        }
+    }
+
+    /// Replaces each value by the sum of itself and all above it, in rows of whole vectors.
+    #[inline(always)]
+    fn sum_down(&self, values: &mut [V::Element], pitch: usize) {
+        for column in (0..pitch).step_by(V::LEN) {
+            let mut sums = self.zero;
+            for row in values.chunks_exact_mut(pitch) {
+                sums += self.load(row, column);
+                sums.store_slice(&mut row[column..column + V::LEN]);
+            }
+        }
+    }
+
+    /// Replaces each value by the sum of itself and all before it at multiples of any `distance`.
     #[inline(always)]
     fn sum_along(&self, sums: &mut [V::Element], mut distance: usize) {
         let vectors = self.lead / V::LEN..sums.len() / V::LEN;
@@ -177,28 +216,35 @@ impl<S: Simd, V: Counts<S>> Sums<S, V> {
     }
 
     #[inline(always)]
-    fn total(&self, sums: &[V::Element], taps: &[usize]) -> V {
-        let mut total = V::splat(self.simd, 0.into());
+    fn total(&self, sums: &[V::Element], taps: &[usize]) -> [V; N] {
+        let mut totals = [V::splat(self.simd, 0.into()); N];
         for &tap in taps {
-            total += self.load(sums, tap);
+            let terms = chunk(sums, tap);
+            for (index, total) in totals.iter_mut().enumerate() {
+                *total += self.load(terms, index * V::LEN);
+            }
         }
-        total
+        totals
     }
 
     /// The next state of a chunk of cells, given the sums from their first neighbor's on.
     #[inline(always)]
     fn judge(&self, cells: &[State; CHUNK], sums: &[V::Element]) -> [State; CHUNK] {
         let simd = self.simd;
-        let mut within = [0; 2];
-        for lane in (0..CHUNK).step_by(V::LEN) {
-            let sums = &sums[lane..];
-            let mut counts = self.total(sums, &self.added) - self.total(sums, &self.subtracted);
-            for (weight, taps) in &self.weighted {
-                counts += *weight * self.total(sums, taps);
+        let mut counts = self.total(sums, &self.added);
+        for (count, total) in counts.iter_mut().zip(&self.total(sums, &self.subtracted)) {
+            *count -= *total;
+        }
+        for (weight, taps) in &self.weighted {
+            for (count, total) in counts.iter_mut().zip(&self.total(sums, taps)) {
+                *count += *weight * *total;
             }
-            for (within, spans) in within.iter_mut().zip(&self.spans) {
-                for &(start, extent) in spans {
-                    *within |= (counts - start).simd_le(extent).to_bitmask() << lane;
+        }
+        let mut within = [0; 2];
+        for (within, spans) in within.iter_mut().zip(&self.spans) {
+            for (start, extent) in spans {
+                for (index, count) in counts.iter().enumerate() {
+                    *within |= (*count - *start).simd_le(*extent).to_bitmask() << (index * V::LEN);
                 }
             }
         }
@@ -211,7 +257,7 @@ impl<S: Simd, V: Counts<S>> Sums<S, V> {
     }
 }
 
-impl<S: Simd, V: Counts<S>> Step for Sums<S, V> {
+impl<S: Simd, V: Counts<S>, const N: usize> Step for Sums<S, V, N> {
     fn step(
         &self,
         cells: &[State],

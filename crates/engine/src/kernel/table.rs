@@ -33,6 +33,8 @@ struct Shuffles<S: Simd> {
     parts: [S::u8s; 4],
     /// Byte i has bit i, modulo 8.
     bits: S::u8s,
+    /// 7 in every byte. As a constant, the compiler would split the one instruction that uses it.
+    low_three: S::u8s,
 }
 
 impl<S: Simd> Shuffles<S> {
@@ -49,7 +51,8 @@ impl<S: Simd> Shuffles<S> {
             64 => [repeated(&bytes); 4],
             _ => [0, 16, 32, 48].map(|start| repeated(&bytes[start..start + 16])),
         };
-        Box::new((simd, Shuffles::<S> { parts, bits: repeated(&[1, 2, 4, 8, 16, 32, 64, 128]) }))
+        let (bits, low_three) = (repeated(&[1, 2, 4, 8, 16, 32, 64, 128]), repeated(&[7]));
+        Box::new((simd, Shuffles::<S> { parts, bits, low_three }))
     }
 
     /// Adds to `lives` the next state of the cells at `BIT` of every byte.
@@ -58,7 +61,8 @@ impl<S: Simd> Shuffles<S> {
         let (above, below) = (align::<S>(above, BIT, 1), align::<S>(below, BIT, 1));
         let (byte, bit) = if S::u8s::LEN == 64 {
             // AVX-512 shuffles ignore the two highest bits of an index.
-            let index = (above & 0b111) | (align::<S>(here, BIT, 4) & !0b111);
+            let here = align::<S>(here, BIT, 4);
+            let index = here ^ ((above ^ here) & self.low_three);
             (self.parts[0].swizzle_dyn(index), self.bits.swizzle_dyn(below))
         } else {
             let index = (above & 0b111) | (align::<S>(here, BIT, 4) & 0b1000);
@@ -73,7 +77,8 @@ impl<S: Simd> Shuffles<S> {
             );
             (byte, self.bits.swizzle_dyn_within_blocks(below & 0b111))
         };
-        let set = lives | (1u8 << BIT);
+        // Adding is setting here, and unlike `|` it has a form that is masked by bytes.
+        let set = lives + (1u8 << BIT);
         (byte & bit).simd_eq(0).select(lives, set)
     }
 }
