@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::pages::{Budget, Full, Pages, mix, place, prefetch};
+use super::pages::{Budget, Full, Pages, following, hash, place, prefetch};
 use super::squares::{Id, Quad};
 
 /// What becomes of the center of four squares after a [`Span`]: their ids, with two bits of the
@@ -63,8 +63,7 @@ impl Question {
 
     #[inline(always)]
     fn hash(self) -> u64 {
-        let [a, b] = self.words();
-        mix(a, b)
+        hash(&self.words())
     }
 }
 
@@ -125,6 +124,7 @@ impl Bucket {
 pub(super) struct Memo {
     buckets: Pages<Bucket>,
     len: usize,
+    spilled: Vec<usize>,
 }
 
 impl Memo {
@@ -132,7 +132,11 @@ impl Memo {
     pub const COST: usize = 36;
 
     pub fn new(entries: usize, budget: &mut Budget) -> Result<Memo, Full> {
-        Ok(Memo { buckets: Pages::new(entries * Memo::COST / 64 + 1, budget)?, len: 0 })
+        Ok(Memo {
+            buckets: Pages::new(entries * Memo::COST / 64 + 1, budget)?,
+            len: 0,
+            spilled: Vec::new(),
+        })
     }
 
     pub fn len(&self) -> usize {
@@ -158,32 +162,51 @@ impl Memo {
         worth: u8,
         mut if_new: impl FnMut(Question) -> Id,
     ) {
-        const AHEAD: usize = 24;
         let buckets = &mut *self.buckets;
-        let mut homes = [0; 32];
-        let mut fetched = 0;
-        for (index, (&question, answer)) in questions.iter().zip(answers).enumerate() {
-            while fetched < questions.len().min(index + AHEAD) {
-                homes[fetched % 32] = place(questions[fetched].hash(), buckets.len());
-                prefetch(buckets, homes[fetched % 32]);
-                fetched += 1;
-            }
-            let mut at = homes[index % 32];
-            *answer = loop {
-                let bucket = &mut buckets[at];
-                if let Some(way) = bucket.way(question) {
-                    bucket.worths[way] = worth;
-                    break bucket.answers[way];
-                }
-                if usize::from(bucket.len) < WAYS {
-                    let answer = if_new(question);
-                    bucket.put(bucket.len.into(), Entry { question, answer, worth });
-                    self.len += 1;
-                    break answer;
-                }
-                at = if at + 1 == buckets.len() { 0 } else { at + 1 };
-            };
+        // Until a question is answered, its answer holds the bucket to try next.
+        for (question, at) in questions.iter().zip(answers.iter_mut()) {
+            *at = place(question.hash(), buckets.len()) as Id;
+            prefetch(buckets, *at as usize);
         }
+        let mut add = |question| {
+            self.len += 1;
+            if_new(question)
+        };
+        // Questions that spill over wait for the next pass, by when their buckets have come.
+        for (index, (&question, answer)) in questions.iter().zip(answers.iter_mut()).enumerate() {
+            if !Memo::probe(buckets, question, answer, worth, &mut add) {
+                self.spilled.push(index);
+            }
+        }
+        while !self.spilled.is_empty() {
+            self.spilled.retain(|&index| {
+                !Memo::probe(buckets, questions[index], &mut answers[index], worth, &mut add)
+            });
+        }
+    }
+
+    /// Tries the bucket that `answer` holds, and says whether that settled the question.
+    #[inline(always)]
+    fn probe(
+        buckets: &mut [Bucket],
+        question: Question,
+        answer: &mut Id,
+        worth: u8,
+        add: &mut impl FnMut(Question) -> Id,
+    ) -> bool {
+        let bucket = &mut buckets[*answer as usize];
+        if let Some(way) = bucket.way(question) {
+            bucket.worths[way] = worth;
+            *answer = bucket.answers[way];
+        } else if usize::from(bucket.len) < WAYS {
+            *answer = add(question);
+            bucket.put(bucket.len.into(), Entry { question, answer: *answer, worth });
+        } else {
+            *answer = following(*answer as usize, buckets.len()) as Id;
+            prefetch(buckets, *answer as usize);
+            return false;
+        }
+        true
     }
 
     #[inline(always)]
@@ -194,7 +217,7 @@ impl Memo {
             match buckets[at].way(question) {
                 Some(way) => return Some((&mut buckets[at], way)),
                 None if usize::from(buckets[at].len) < WAYS => return None,
-                None => at = if at + 1 == buckets.len() { 0 } else { at + 1 },
+                None => at = following(at, buckets.len()),
             }
         }
     }
@@ -222,7 +245,7 @@ impl Memo {
     #[inline(always)]
     fn insert(buckets: &mut [Bucket], mut at: usize, entry: Entry) {
         while usize::from(buckets[at].len) >= WAYS {
-            at = if at + 1 == buckets.len() { 0 } else { at + 1 };
+            at = following(at, buckets.len());
         }
         buckets[at].put(buckets[at].len.into(), entry);
     }

@@ -130,14 +130,25 @@ pub(super) fn prefetch<T>(items: &[T], index: usize) {
     }
 }
 
-/// Mixes two words. Tables place items by the high bits, so growing keeps them in order.
+/// The hash of an even number of words.
 #[inline(always)]
-pub(super) fn mix(a: u64, b: u64) -> u64 {
-    let product = u128::from(a ^ 0x9e37_79b9_7f4a_7c15) * u128::from(b ^ 0xd1b5_4a32_d192_ed03);
-    product as u64 ^ (product >> 64) as u64
+pub(super) fn hash(words: &[u64]) -> u64 {
+    let mix = |hash: u64, &[a, b]: &[u64; 2]| {
+        let product =
+            u128::from(a ^ hash ^ 0x9e37_79b9_7f4a_7c15) * u128::from(b ^ 0xd1b5_4a32_d192_ed03);
+        product as u64 ^ (product >> 64) as u64
+    };
+    // Ids come in arithmetic progressions, which one multiplication leaves in clumps.
+    words.as_chunks().0.iter().fold(0, mix).wrapping_mul(0x2545_f491_4f6c_dd1d)
 }
 
-/// Where a hash belongs in a table of any length.
+/// The place to try after `at`.
+#[inline(always)]
+pub(super) fn following(at: usize, len: usize) -> usize {
+    if at + 1 == len { 0 } else { at + 1 }
+}
+
+/// Where a hash belongs in a table of any length. Growing the table keeps the order.
 #[inline(always)]
 pub(super) fn place(hash: u64, len: usize) -> usize {
     ((u128::from(hash) * len as u128) >> 64) as usize

@@ -1,6 +1,6 @@
 //! The store in which equal squares have one number.
 
-use super::pages::{Budget, Full, Pages, mix, place, prefetch};
+use super::pages::{Budget, Full, Pages, following, hash, place, prefetch};
 
 /// A square's number, with [`LEAF`] set if it is a leaf. 0 is the empty square of any level.
 pub(super) type Id = u32;
@@ -122,7 +122,7 @@ impl Squares {
                     return number | self.kind;
                 }
             }
-            at = if at + 1 == slots.len() { 0 } else { at + 1 };
+            at = following(at, slots.len());
         }
         let number = self.len;
         words[number * width..][..width].copy_from_slice(square);
@@ -167,7 +167,7 @@ impl Squares {
                 let hash = hashes[number % AHEAD];
                 let mut at = place(hash, slots.len());
                 while slots[at] != 0 {
-                    at = if at + 1 == slots.len() { 0 } else { at + 1 };
+                    at = following(at, slots.len());
                 }
                 slots[at] = hash as u32 & !self.number_bits | (number - AHEAD) as u32;
             }
@@ -202,10 +202,4 @@ impl Squares {
 #[inline(always)]
 pub(super) fn number(id: Id) -> usize {
     (id & !LEAF) as usize
-}
-
-#[inline(always)]
-fn hash(square: &[u64]) -> u64 {
-    let mixed = square.chunks_exact(2).fold(0, |hash, pair| mix(pair[0] ^ hash, pair[1]));
-    mixed.wrapping_mul(0x2545_f491_4f6c_dd1d)
 }
