@@ -49,6 +49,13 @@ impl Job {
         Job { clocks_itself: true, ..self }
     }
 
+    /// The job, made to fail soon after it has had this much processor time.
+    pub fn within(self, seconds: f64) -> Job {
+        let limited = format!("ulimit -t {}; exec \"$@\"", seconds.ceil());
+        let shell = Job::new("sh", &self.folder).arg("-c").arg(limited).arg("sh");
+        self.words.iter().fold(shell, Job::arg)
+    }
+
     pub fn run(&self) -> Result<Timing> {
         let line = self.words.join(" ".as_ref());
         let errors = self.folder.join("stderr");

@@ -5,24 +5,28 @@
 //! same phase, even of a long period. The time between them is then run once more, and comparing
 //! cells proves that it is a multiple of the period.
 
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::time::{Duration, Instant};
 
 use cellarium_core::topology::Size;
 use cellarium_core::{BigInt, BigUint, Pattern};
 use foldhash::HashMap;
+use foldhash::fast::FixedState;
 
 use crate::engine::Engine;
 
 /// The shortest interval between looks.
 pub(crate) const LEAST_INTERVAL: u64 = 960;
 
+const MOST_INTERVAL: u64 = LEAST_INTERVAL << 50;
+
 /// Intervals are multiples of this, which keeps the phase of B0 rules and lets tiles sleep.
 const GRAIN: u64 = 24;
 
 /// Running takes at least this many times as long as looking.
-const THRIFT: u32 = 16;
+const THRIFT: u32 = 8;
 
-/// The fingerprints are forgotten when there are this many.
+/// Half of the fingerprints are forgotten when there are this many.
 const MAX_LOOKS: usize = 1 << 16;
 
 /// After `period` generations the world is the same, but moved along the axes that are infinite.
@@ -67,10 +71,14 @@ impl Lookout {
             }
         }
         if self.seen.len() >= MAX_LOOKS {
-            self.seen.clear();
-            self.interval = self.longer();
+            // Those that stay are spread over the whole run, so any period is still found.
+            let mut keep = false;
+            self.seen.retain(|_, _| {
+                keep = !keep;
+                keep
+            });
         }
-        let key = (pattern.fingerprint(), self.corner(&pattern, true));
+        let key = (fingerprint(&pattern), self.corner(&pattern, true));
         if let Some(then) = self.seen.insert(key, now.clone()) {
             self.next += &now - &then;
             self.suspect = Some((pattern, now - then));
@@ -83,14 +91,12 @@ impl Lookout {
 
     fn pace(&mut self, running: Duration, looking: Duration) {
         if running < looking * THRIFT {
-            self.interval = self.longer();
+            self.interval = (2 * self.interval).min(MOST_INTERVAL);
+        } else if running > looking * 4 * THRIFT {
+            self.interval = (self.interval / 2).max(LEAST_INTERVAL);
         }
         let scattered = (self.seen.len() as u64).pow(3).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
         self.next += self.interval + scattered % (self.interval / GRAIN) * GRAIN;
-    }
-
-    fn longer(&self) -> u64 {
-        (2 * self.interval).min(GRAIN << 56)
     }
 
     /// Where the pattern is along the axes that are `finite`, or along the others.
@@ -99,4 +105,17 @@ impl Lookout {
         [(bounds.x, self.size.width), (bounds.y, self.size.height)]
             .map(|(place, side)| if side.is_some() == finite { place } else { BigInt::ZERO })
     }
+}
+
+/// A number that does not change when the pattern moves. A few cells are quicker to hash than
+/// [`Pattern::fingerprint`] is to set up.
+fn fingerprint(pattern: &Pattern) -> u64 {
+    let (moved, mut hasher) = (pattern.at_origin(), FixedState::default().build_hasher());
+    match moved.cells() {
+        Ok(cells) if pattern.population().bits() <= 10 => {
+            cells.for_each(|cell| cell.hash(&mut hasher))
+        }
+        _ => return pattern.fingerprint(),
+    }
+    hasher.finish()
 }

@@ -173,20 +173,21 @@ impl Pilot {
 
     /// Runs at most `most` generations of the `expected`, and decides what runs the next ones.
     fn stride(&mut self, most: BigUint, expected: f64) -> Result<(), Error> {
-        // Tiles take passes of three or four generations, and a short one at the end wakes them all.
-        let quarters = if let Runner::Tiles(_) = self.runner { 3u8 } else { 4 };
-        let full = BigUint::from(quarters) << (self.stride - 2);
-        let mut length = most.min(full.clone());
-        let started = Instant::now();
-        let lengthen = if let Runner::Hashlife(_) = self.runner {
-            if let Some(room) = self.room() {
-                if room < length && room < LEAST_ROOM.into() {
+        let is_whole = most.bits() > self.stride;
+        let lengthen = if let Runner::Hashlife(hashlife) = &self.runner {
+            let mut length = hashlife.next_leap(&most, self.stride);
+            if let Some(room) = self.room().filter(|room| *room < length) {
+                if room < LEAST_ROOM.into() {
                     return self.start_tiles();
                 }
-                length = length.min(BigUint::from(1u8) << (room.bits() - 1));
+                length = BigUint::from(1u8) << (room.bits() - 1);
+                self.stride = room.bits();
             }
             self.leap(&length)?
         } else {
+            // Tiles take passes of three or four generations, and a shorter one wakes them all.
+            let (length, started) =
+                (most.min(BigUint::from(3u8) << (self.stride - 2)), Instant::now());
             self.engine_mut().advance(&length)?;
             if self.hashlife_is_due(&length, expected, started.elapsed()) {
                 self.start_hashlife(&self.snapshot());
@@ -194,7 +195,7 @@ impl Pilot {
             }
             started.elapsed() < STRIDE_TIME
         };
-        self.stride += u64::from(lengthen && length == full);
+        self.stride += u64::from(lengthen && is_whole);
         Ok(())
     }
 

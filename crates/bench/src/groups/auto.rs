@@ -1,7 +1,7 @@
 //! The automatic choice beside the better engine.
 //!
-//! That is `tiles` for the soups and `hashlife` for the long jumps. The other engine would take
-//! minutes or years, so it is not run.
+//! That should be `tiles` for the soups and `hashlife` for the long jumps. The other may take
+//! years, so it is given a little longer than that one took, and counts only if it finishes.
 
 use std::path::Path;
 
@@ -13,20 +13,42 @@ use crate::{Bench, Result};
 pub fn run(bench: &mut Bench) -> Result {
     for workload in &stepping::WORKLOADS {
         if bench.wants(workload.name) {
-            compare(bench, workload.name, &workload.file(bench)?, workload.generations, "tiles")?;
+            compare(
+                bench,
+                workload.name,
+                &workload.file(bench)?,
+                workload.generations,
+                ["tiles", "hashlife"],
+            )?;
         }
     }
     for workload in &jumps::WORKLOADS {
         if bench.wants(workload.0) {
-            compare(bench, workload.0, &workload.file(bench), workload.generations(), "hashlife")?;
+            compare(
+                bench,
+                workload.0,
+                &workload.file(bench),
+                workload.generations(),
+                ["hashlife", "tiles"],
+            )?;
         }
     }
     Ok(())
 }
 
-fn compare(bench: &mut Bench, name: &str, file: &Path, generations: u64, engine: &str) -> Result {
+fn compare(
+    bench: &mut Bench,
+    name: &str,
+    file: &Path,
+    generations: u64,
+    engines: [&str; 2],
+) -> Result {
     let job = |engine| advance(bench, file, generations, 1).arg("--engine").arg(engine);
-    let [auto, better] = bench.time([job("auto"), job(engine)])?;
+    let [auto, likely] = bench.time([job("auto"), job(engines[0])])?;
+    let (engine, better) = match job(engines[1]).within(likely.cpu).run() {
+        Ok(other) if other.cpu < likely.cpu => (engines[1], other),
+        _ => (engines[0], likely),
+    };
     agree(name, [auto.population()?, better.population()?])?;
     bench.report(Row::cpu(name, &auto, engine, &better).target(Target::Within(1.5)));
     Ok(())

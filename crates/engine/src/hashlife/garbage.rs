@@ -18,10 +18,10 @@ const FRESH: u64 = 64;
 const TICKS: u64 = 128;
 
 /// The percentages of the answers that a collection tries to keep, until they fit.
-const SHARES: [usize; 3] = [40, 12, 0];
+const SHARES: [usize; 4] = [60, 35, 12, 0];
 
 /// What is kept may take this percentage of the memory.
-const MOST_KEPT: usize = 60;
+const MOST_KEPT: usize = 75;
 
 /// Which squares of one kind are kept.
 struct Marks {
@@ -76,13 +76,9 @@ impl Universe {
     /// The worth of an answer that is used now, `height` levels above the lowest.
     #[inline(always)]
     pub fn worth(&self, height: usize) -> u8 {
-        let clock = (self.work >> self.tick_shift()).min(TICKS);
-        (FRESH + clock + (6 * height as u64).min(60)) as u8
-    }
-
-    #[inline(always)]
-    fn tick_shift(&self) -> u32 {
-        (self.budget.limit as u64 / (2 * Memo::COST as u64 * TICKS) + 1).ilog2()
+        let tick = (self.budget.limit / Memo::SPARSE) as u64 / TICKS + 1;
+        let clock = (self.work / tick).min(TICKS);
+        (FRESH + clock + (2 * height as u64).min(60)) as u8
     }
 
     /// Frees memory and renames the root. It fails, with nothing changed, if the root and
@@ -100,7 +96,7 @@ impl Universe {
             let mut kept = self.mark(*root, least);
             let bytes = kept.0[0].count() * self.branches.cost()
                 + kept.0[1].count() * self.leaves.cost()
-                + from(least) * Memo::COST;
+                + from(least) * Memo::DENSE;
             (bytes <= self.budget.limit / 100 * MOST_KEPT).then_some((kept, least))
         });
         let (kept, least) = fitting.ok_or(Full)?;

@@ -128,15 +128,14 @@ pub(super) struct Memo {
 }
 
 impl Memo {
-    /// The bytes that an entry takes when the table is about to grow.
-    pub const COST: usize = 36;
+    /// The table grows when it has fewer bytes than this for each entry.
+    pub const SPARSE: usize = 36;
 
-    pub fn new(entries: usize, budget: &mut Budget) -> Result<Memo, Full> {
-        Ok(Memo {
-            buckets: Pages::new(entries * Memo::COST / 64 + 1, budget)?,
-            len: 0,
-            spilled: Vec::new(),
-        })
+    /// If it cannot, it fills up this far, since long probes cost less than forgetting.
+    pub const DENSE: usize = 25;
+
+    pub fn new(bytes: usize, budget: &mut Budget) -> Result<Memo, Full> {
+        Ok(Memo { buckets: Pages::new(bytes / 64 + 1, budget)?, len: 0, spilled: Vec::new() })
     }
 
     pub fn len(&self) -> usize {
@@ -146,8 +145,11 @@ impl Memo {
     /// Makes room for `more` entries.
     #[inline(always)]
     pub fn reserve(&mut self, more: usize, budget: &mut Budget) -> Result<(), Full> {
-        while (self.len + more) * Memo::COST > self.buckets.len() * 64 {
-            self.grow(budget)?;
+        let fits = |memo: &Memo, cost: usize| (memo.len + more) * cost <= 64 * memo.buckets.len();
+        while !fits(self, Memo::SPARSE) {
+            if self.grow(budget).is_err() {
+                return if fits(self, Memo::DENSE) { Ok(()) } else { Err(Full) };
+            }
         }
         Ok(())
     }
@@ -292,8 +294,9 @@ impl Memo {
             }
         }
         self.buckets.shrink(kept / WAYS + 1, budget);
-        let room = budget.limit.saturating_sub(budget.used) / Memo::COST;
-        let Ok(fresh) = Memo::new((3 * kept).min(room).max(kept), budget) else {
+        let room = budget.limit.saturating_sub(budget.used);
+        let Ok(fresh) = Memo::new(room.clamp(kept * Memo::DENSE, 2 * kept * Memo::SPARSE), budget)
+        else {
             self.buckets.fill(Bucket::zeroed());
             self.len = 0;
             return;

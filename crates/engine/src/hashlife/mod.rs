@@ -89,6 +89,17 @@ impl Hashlife {
         self.universe.is_some()
     }
 
+    /// How far to go on the way to `most` generations more, at a stride of 2^`exponent`. What is
+    /// left becomes a multiple of the stride, so that the odd remainders are run first, while the
+    /// pattern is young and small.
+    pub(crate) fn next_leap(&self, most: &BigUint, exponent: u64) -> BigUint {
+        let stride = BigUint::from(1u8) << exponent;
+        // Under a strobing rule, leaps join even generations.
+        let last_is_apart = self.rule.phases().len() > 1 && (&self.generation + most).bit(0);
+        let remainder = (most - u8::from(last_is_apart)) % &stride;
+        if remainder == BigUint::ZERO { stride.min(most.clone()) } else { remainder }
+    }
+
     /// The generations that it has run.
     pub(crate) fn leapt(&self) -> BigUint {
         &self.generation - &self.start
