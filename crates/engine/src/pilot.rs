@@ -30,6 +30,10 @@ const REPETITIVE_CELLS: f64 = 250_000.0;
 /// `hashlife` takes over only if the grid's edges are this many generations away.
 const LEAST_ROOM: u32 = 64;
 
+/// A run that fills its memory this often in its first hundredth is forgetting what it needs, and
+/// would never end.
+const PATIENCE: u64 = 1000;
+
 enum Runner {
     Reference(Reference),
     Tiles(Box<Tiles>),
@@ -183,7 +187,7 @@ impl Pilot {
                 length = BigUint::from(1u8) << (room.bits() - 1);
                 self.stride = room.bits();
             }
-            self.leap(&length)?
+            self.leap(&length, expected)?
         } else {
             // Tiles take passes of three or four generations, and a shorter one wakes them all.
             let (length, started) =
@@ -200,9 +204,11 @@ impl Pilot {
     }
 
     /// Runs `hashlife` for as long as the race allows, and says whether to leap further next time.
-    fn leap(&mut self, length: &BigUint) -> Result<bool, Error> {
+    fn leap(&mut self, length: &BigUint, expected: f64) -> Result<bool, Error> {
         let Runner::Hashlife(hashlife) = &mut self.runner else { return Ok(false) };
         let (started, generations) = (Instant::now(), float(length));
+        let has_barely_begun = 100.0 * (float(&hashlife.leapt()) + generations) < expected;
+        hashlife.patience = if has_barely_begun { PATIENCE } else { u64::MAX };
         let allowance = self.race.as_ref().map(|race| race.allowance(generations).max(0.0));
         let cancel = match allowance.and_then(|time| Duration::try_from_secs_f64(time).ok()) {
             Some(time) => self.options.cancel.after(time),

@@ -15,7 +15,7 @@
 //! Each line is done for a whole batch of squares before the next, so that every table is read in
 //! a tight loop that knows its next addresses, and cache misses overlap.
 
-use cellarium_core::Cancel;
+use cellarium_core::{Cancel, Canceled};
 
 use super::leaves::Leaves;
 use super::memo::{Memo, Question, Span};
@@ -41,6 +41,12 @@ pub(super) enum Stop {
 impl From<Full> for Stop {
     fn from(_: Full) -> Stop {
         Stop::Full
+    }
+}
+
+impl From<Canceled> for Stop {
+    fn from(canceled: Canceled) -> Stop {
+        Stop::Error(canceled.into())
     }
 }
 
@@ -79,6 +85,7 @@ pub(super) struct Universe {
     pub budget: Budget,
     /// The answers worked out since garbage was last collected.
     pub work: u64,
+    pub collections: u64,
     next_check: u64,
     batch: usize,
     era: u32,
@@ -97,6 +104,7 @@ impl Universe {
             kernel,
             budget,
             work: 0,
+            collections: 0,
             next_check: 0,
             era: 0,
             frames: Vec::new(),
@@ -118,11 +126,11 @@ impl Universe {
         cancel: &Cancel,
     ) -> Result<Id, Stop> {
         if leap.exponent / Span::ERA != self.era {
-            self.memo.retain(|_| None, &mut self.budget);
+            self.memo.clear(&mut self.budget);
             self.era = leap.exponent / Span::ERA;
         }
         // The empty square has no level, so it must never be found pending.
-        self.memo.reserve(1, &mut self.budget)?;
+        self.memo.reserve(1, &mut self.budget, cancel)?;
         self.memo.look_up(&[self.span(level, leap).ask([0; 4])], &mut [0], 0, |_| 0);
 
         let mut frames = std::mem::take(&mut self.frames);
@@ -164,7 +172,7 @@ impl Universe {
         let (frame, below) = frames.split_last_mut().expect("a question is above the leaves");
         for (questions, answers) in questions.chunks(self.batch).zip(answers.chunks_mut(self.batch))
         {
-            self.memo.reserve(questions.len(), &mut self.budget)?;
+            self.memo.reserve(questions.len(), &mut self.budget, cancel)?;
             let worth = self.worth(below.len());
             let quarters = if below.is_empty() { &self.leaves } else { &self.branches };
             self.memo.look_up(questions, answers, worth, |question| {
@@ -176,7 +184,7 @@ impl Universe {
                 continue;
             }
             if self.work >= self.next_check {
-                cancel.check().map_err(|canceled| Stop::Error(canceled.into()))?;
+                cancel.check()?;
                 self.next_check = self.work + CHECK_EVERY;
             }
 

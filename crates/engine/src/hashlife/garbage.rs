@@ -115,7 +115,7 @@ impl Universe {
         self.branches.retain(kept.0[0].numbers(), rename_quarters, &mut self.budget);
         self.leaves.retain(kept.0[1].numbers(), |_| {}, &mut self.budget);
         self.memo.retain(keep, &mut self.budget);
-        self.work = 0;
+        (self.work, self.collections) = (0, self.collections + 1);
         *root = rename(*root);
         Ok(())
     }

@@ -10,6 +10,9 @@ use crate::kernel::{BitKernel, ByteKernel, Leaf, Scratch};
 /// The longest range that `hashlife` runs. Leaves grow with the range, and large ones rarely repeat.
 pub(crate) const MAX_RANGE: u32 = 32;
 
+/// A kernel works on 64 cells at once, which takes this many of the narrowest rows.
+const LEAST_ROWS: usize = 11;
+
 /// The layout of leaves under one rule.
 pub(super) struct Leaves {
     level: u32,
@@ -21,7 +24,8 @@ pub(super) struct Leaves {
 enum Cells {
     /// 16x16 cells. Each bit plane is 16 rows of 16 bits.
     Bits { kernel: BitKernel, windows: Vec<Leaf> },
-    /// A byte for each cell, row by row, in a square at least twice as wide as the range.
+    /// A byte for each cell, row by row. The kernel is dear, so the square is as small as the
+    /// range allows, down to 4x4.
     Bytes(Bytes),
 }
 
@@ -51,14 +55,14 @@ impl Leaves {
             });
         }
         // A full span must be a whole number of the rule's phases.
-        let level = (lag - 1 + rule.phases().len().ilog2()).max(Block::LEVEL);
+        let level = (lag - 1 + rule.phases().len().ilog2()).max(2);
         let side = 1 << level;
         let bytes = Bytes {
             kernel: ByteKernel::new(rule, 2 * side, vectors)?,
             side,
             range: rule.range() as usize,
-            now: vec![0; 4 * side * side],
-            next: vec![0; 4 * side * side],
+            now: vec![0; (4 * side * side).max(LEAST_ROWS * 2 * side)],
+            next: vec![0; (4 * side * side).max(LEAST_ROWS * 2 * side)],
             scratch: Scratch::default(),
         };
         Some(Leaves { level, lag, words: side * side / 8, cells: Cells::Bytes(bytes) })
@@ -120,39 +124,44 @@ impl Leaves {
         Ok(())
     }
 
-    /// Writes the block in column `x` and row `y` of a leaf that was empty there.
-    pub fn set_block(&self, leaf: &mut [u64], x: usize, y: usize, block: Block) {
+    /// Leaves are converted by squares of this level: one leaf, or four that make up a block.
+    pub fn patch_level(&self) -> u32 {
+        self.level.max(Block::LEVEL)
+    }
+
+    /// Writes the block in column `x` and row `y` of a patch that was empty there.
+    pub fn set_block(&self, patch: &mut [u64], x: usize, y: usize, block: Block) {
         match &self.cells {
             Cells::Bits { .. } => {
-                for (plane, word) in rows_mut(leaf).iter_mut().zip(block.0) {
+                for (plane, word) in rows_mut(patch).iter_mut().zip(block.0) {
                     for (row, byte) in plane[8 * y..].iter_mut().zip(word.to_le_bytes()) {
                         *row |= u16::from(byte) << (8 * x);
                     }
                 }
             }
-            Cells::Bytes(Bytes { side, .. }) => {
-                let states: &mut [State] = bytemuck::cast_slice_mut(leaf);
+            Cells::Bytes(bytes) => {
+                let states: &mut [State] = bytemuck::cast_slice_mut(patch);
                 for (at, state) in block.cells() {
-                    states[(8 * y + at.y as usize) * side + 8 * x + at.x as usize] = state;
+                    states[bytes.index(8 * x + at.x as usize, 8 * y + at.y as usize)] = state;
                 }
             }
         }
     }
 
-    /// The block in column `x` and row `y` of a leaf.
-    pub fn block(&self, leaf: &[u64], x: usize, y: usize) -> Block {
+    /// The block in column `x` and row `y` of a patch.
+    pub fn block(&self, patch: &[u64], x: usize, y: usize) -> Block {
         let mut block = Block::default();
         match &self.cells {
             Cells::Bits { .. } => {
-                for (plane, word) in rows(leaf).iter().zip(&mut block.0) {
+                for (plane, word) in rows(patch).iter().zip(&mut block.0) {
                     let byte = |row: usize| (plane[8 * y + row] >> (8 * x)) as u8;
                     *word = u64::from_le_bytes(std::array::from_fn(byte));
                 }
             }
-            Cells::Bytes(Bytes { side, .. }) => {
-                let states: &[State] = bytemuck::cast_slice(leaf);
+            Cells::Bytes(bytes) => {
+                let states: &[State] = bytemuck::cast_slice(patch);
                 for cell in 0..64 {
-                    let state = states[(8 * y + cell / 8) * side + 8 * x + cell % 8];
+                    let state = states[bytes.index(8 * x + cell % 8, 8 * y + cell / 8)];
                     if state != 0 {
                         block.set(cell as u32 % 8, cell as u32 / 8, state);
                     }
@@ -164,6 +173,12 @@ impl Leaves {
 }
 
 impl Bytes {
+    /// Where a cell is in a patch, whose leaves follow one another.
+    fn index(&self, x: usize, y: usize) -> usize {
+        let (level, low) = (self.side.trailing_zeros(), self.side - 1);
+        (((2 * (y >> level) + (x >> level)) << level | y & low) << level) + (x & low)
+    }
+
     fn run(
         &mut self,
         four: [&[u64]; 4],
@@ -179,7 +194,8 @@ impl Bytes {
         for done in 0..generations {
             // Only the rows that can still reach the center matter.
             let reach = (generations - done) * self.range;
-            let cone = (side / 2 - reach) * pitch..(3 * side / 2 + reach) * pitch;
+            let (top, rows) = (side / 2 - reach, side + 2 * reach);
+            let cone = if side > 4 { top * pitch..(top + rows) * pitch } else { 0..self.now.len() };
             let (now, next) = (&self.now[cone.clone()], &mut self.next[cone]);
             self.kernel.step(now, next, odd != (done % 2 == 1), &mut self.scratch)?;
             std::mem::swap(&mut self.now, &mut self.next);
@@ -192,9 +208,9 @@ impl Bytes {
 
 #[inline(always)]
 fn copy_square(from: &[State], from_pitch: usize, to: &mut [State], to_pitch: usize, side: usize) {
-    for x in (0..side).step_by(8) {
+    for x in (0..side).step_by(4) {
         for y in 0..side {
-            to[y * to_pitch + x..][..8].copy_from_slice(&from[y * from_pitch + x..][..8]);
+            to[y * to_pitch + x..][..4].copy_from_slice(&from[y * from_pitch + x..][..4]);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The futures that are known.
 
 use bytemuck::{Pod, Zeroable};
+use cellarium_core::Cancel;
 
 use super::pages::{Budget, Full, Pages, following, hash, place, prefetch};
 use super::squares::{Id, Quad};
@@ -142,14 +143,21 @@ impl Memo {
         self.len
     }
 
-    /// Makes room for `more` entries.
+    /// Makes room for `more` entries. A large table is slow to grow, so it is given up on `cancel`.
     #[inline(always)]
-    pub fn reserve(&mut self, more: usize, budget: &mut Budget) -> Result<(), Full> {
+    pub fn reserve(
+        &mut self,
+        more: usize,
+        budget: &mut Budget,
+        cancel: &Cancel,
+    ) -> Result<(), Full> {
         let fits = |memo: &Memo, cost: usize| (memo.len + more) * cost <= 64 * memo.buckets.len();
         while !fits(self, Memo::SPARSE) {
-            if self.grow(budget).is_err() {
+            let old = self.buckets.len();
+            if self.buckets.grow(100, budget).is_err() {
                 return if fits(self, Memo::DENSE) { Ok(()) } else { Err(Full) };
             }
+            self.spread(old, budget, cancel)?;
         }
         Ok(())
     }
@@ -254,12 +262,14 @@ impl Memo {
 
     /// Entries lie in the order of their hashes, so the table spreads out in place, from the end.
     #[cold]
-    fn grow(&mut self, budget: &mut Budget) -> Result<(), Full> {
-        let old = self.buckets.len();
-        self.buckets.grow(100, budget)?;
+    fn spread(&mut self, old: usize, budget: &mut Budget, cancel: &Cancel) -> Result<(), Full> {
         let buckets = &mut *self.buckets;
         let mut later = Vec::new();
         for from in (0..old).rev() {
+            if (old - from).is_multiple_of(1 << 19) && cancel.check().is_err() {
+                self.clear(budget);
+                return Err(Full);
+            }
             for entry in std::mem::replace(&mut buckets[from], Bucket::zeroed()).entries() {
                 let home = place(entry.question.hash(), buckets.len());
                 // Only the buckets from here on have been cleared out.
@@ -274,6 +284,13 @@ impl Memo {
             Memo::insert(buckets, place(entry.question.hash(), buckets.len()), entry);
         }
         Ok(())
+    }
+
+    /// Forgets everything.
+    pub fn clear(&mut self, budget: &mut Budget) {
+        self.buckets.shrink(1, budget);
+        self.buckets.fill(Bucket::zeroed());
+        self.len = 0;
     }
 
     pub fn entries(&self) -> impl Iterator<Item = Entry> {
@@ -297,9 +314,7 @@ impl Memo {
         let room = budget.limit.saturating_sub(budget.used);
         let Ok(fresh) = Memo::new(room.clamp(kept * Memo::DENSE, 2 * kept * Memo::SPARSE), budget)
         else {
-            self.buckets.fill(Bucket::zeroed());
-            self.len = 0;
-            return;
+            return self.clear(budget);
         };
         let packed = std::mem::replace(self, fresh);
         let buckets = &mut *self.buckets;

@@ -51,6 +51,8 @@ pub(crate) struct Hashlife {
     rule: Rule,
     options: Options,
     vectors: Level,
+    /// It gives up when memory has filled this many times in all.
+    pub patience: u64,
     start: BigUint,
     generation: BigUint,
     universe: Option<Universe>,
@@ -70,6 +72,7 @@ impl Hashlife {
             rule: start.automaton.rule().clone(),
             options: options.clone(),
             vectors,
+            patience: u64::MAX,
             start: start.generation.clone(),
             generation: start.generation.clone(),
             universe: None,
@@ -131,13 +134,17 @@ impl Hashlife {
     }
 
     fn leap(&mut self, leap: Leap, cancel: &Cancel) -> Result<(), Stop> {
-        cancel.check().map_err(|canceled| Stop::Error(canceled.into()))?;
+        cancel.check()?;
+        let (patience, limit) = (self.patience, self.options.memory);
         let (universe, root) = self.tree()?;
         let mut retried = false;
         loop {
             match root.leap(leap, universe, cancel) {
-                Err(Stop::Full) => {}
+                Err(Stop::Full) => cancel.check()?,
                 done => break done?,
+            }
+            if universe.collections >= patience {
+                return Err(Stop::Error(Error::OutOfMemory { limit }));
             }
             let stuck = std::mem::replace(&mut retried, true) && universe.work < LEAST_WORK;
             if stuck || universe.collect(&mut root.id, true).is_err() {

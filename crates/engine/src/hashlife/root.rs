@@ -22,7 +22,7 @@ impl Root {
         let (tree, (node, level)) = (pattern.tree(), pattern.root());
         let mut id = import(tree, node, level, universe, &mut vec![0; tree.size()])?;
         let leaf_level = universe.kernel.level();
-        let mut level = level.max(leaf_level);
+        let mut level = level.max(universe.kernel.patch_level());
         while level < leaf_level + 2 {
             (id, level) = (universe.join([id, 0, 0, 0])?, level + 1);
         }
@@ -90,12 +90,14 @@ fn import(
     if node == Node::EMPTY || known[tree.index(node)] != 0 {
         return Ok(known[tree.index(node)]);
     }
-    let id = if level <= universe.kernel.level() {
-        let mut leaf = vec![0; universe.kernel.words()];
+    let id = if level <= universe.kernel.patch_level() {
+        let leaves = if level > universe.kernel.level() { 4 } else { 1 };
+        let (mut patch, mut ids) = (vec![0; leaves * universe.kernel.words()], [0; 4]);
         each_block(tree, node, level, (0, 0), &mut |x, y, block| {
-            universe.kernel.set_block(&mut leaf, x, y, block);
+            universe.kernel.set_block(&mut patch, x, y, block);
         });
-        universe.leaves.intern(&leaf, &mut universe.budget)?
+        universe.leaves.intern_all(&patch, &mut ids[..leaves], &mut universe.budget)?;
+        if leaves == 1 { ids[0] } else { universe.join(ids)? }
     } else {
         let mut quad = [0; 4];
         for (id, child) in quad.iter_mut().zip(tree.children(node)) {
@@ -139,6 +141,9 @@ fn export(
     let node = if level == universe.kernel.level() {
         let leaf = universe.leaves.get(id);
         join_blocks(builder, level, (0, 0), &|x, y| universe.kernel.block(leaf, x, y))
+    } else if level == Block::LEVEL {
+        let patch = universe.branches.quarters(id).map(|id| universe.leaves.get(id)).concat();
+        builder.leaf(universe.kernel.block(&patch, 0, 0))
     } else {
         let quarters = universe.branches.quarters(id);
         let children = quarters.map(|id| export(universe, id, level - 1, builder, known));

@@ -105,7 +105,7 @@ pub fn run(args: Args) -> Outcome {
     let mut document = args.rule.load(&args.pattern)?;
     let options = args.engine.options();
 
-    let _saving = signals::finish_first();
+    let _saving = (args.output.is_some() || series.is_some()).then(signals::finish_first);
     let (mut generations, mut ending) = (args.generations.clone().unwrap_or_default(), None);
     let mut world = World::new(&document.snapshot, &options)?;
     if args.until_stable {
@@ -136,15 +136,14 @@ pub fn run(args: Args) -> Outcome {
     };
     let charted = series.map_or(Ok(()), |series| series.finish(&record.summary.rule));
     // The answer is worth having even if it could not be saved.
-    if has_stdout {
-        args.format.print(&record)?;
-    } else if let Some(ending) = &record.ending {
+    let printed = if has_stdout { args.format.print(&record) } else { Ok(()) };
+    if let Some(ending) = record.ending.as_ref().filter(|_| !has_stdout) {
         terminal::note(format!("{} at generation {}", ending.kind, record.summary.generation));
     }
     if interrupted {
         terminal::note(format!("interrupted at generation {}", record.summary.generation));
     }
-    saved.and(charted)
+    saved.and(charted).and(printed)
 }
 
 fn settle(world: &mut World, limit: Option<BigUint>, engine: &engine::Options) -> Outcome<Ending> {
