@@ -6,7 +6,8 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::ser::{CompactFormatter, Formatter};
+use serde_json::{Map, Serializer, Value};
 
 /// A text table's columns are sized to fit this many rows; later rows may widen them.
 const MEASURED_ROWS: usize = 500;
@@ -81,18 +82,22 @@ impl<W: Write> Records<W> {
 
     /// Adds a record. The first rows of a text table are held back to size its columns.
     pub fn write(&mut self, record: &impl Serialize) -> io::Result<()> {
-        let mut fields = fields(record)?;
         if self.format == Format::Json {
-            let mut line = serde_json::to_vec(&fields)?;
+            let mut line = Vec::with_capacity(1024);
+            record.serialize(&mut Serializer::with_formatter(&mut line, QuoteGiants))?;
             line.push(b'\n');
             return self.out.write_all(&line);
         }
+        let mut fields = fields(record)?;
         let columns = self.columns.get_or_insert_with(|| fields.keys().cloned().collect());
-        let row = columns.iter().map(|key| fields.swap_remove(key).unwrap_or_default()).collect();
-        if let Some(key) = fields.keys().next().filter(|_| !self.chosen) {
+        let row = if fields.keys().eq(columns.iter()) {
+            fields.into_values().collect()
+        } else if let Some(key) = fields.keys().find(|key| !self.chosen && !columns.contains(key)) {
             let message = format!("a record has the key `{key}`, which the first one lacks");
             return Err(io::Error::new(io::ErrorKind::InvalidData, message));
-        }
+        } else {
+            columns.iter().map(|key| fields.swap_remove(key).unwrap_or_default()).collect()
+        };
         self.held.push(row);
         if self.format == Format::Csv || self.has_header || self.held.len() >= MEASURED_ROWS {
             self.release()?;
@@ -128,8 +133,8 @@ impl<W: Write> Records<W> {
         if !std::mem::replace(&mut self.has_header, true) {
             rows.insert(0, columns.iter().map(|key| key.as_str().into()).collect());
         }
-        let text = if self.format == Format::Csv { csv(&rows) } else { self.table(&rows) };
-        self.out.write_all(text.as_bytes())
+        let text = if self.format == Format::Csv { csv(&rows)? } else { self.table(&rows).into() };
+        self.out.write_all(&text)
     }
 
     fn table(&mut self, rows: &[Vec<Value>]) -> String {
@@ -161,22 +166,30 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 }
 
 fn fields(record: &impl Serialize) -> io::Result<Map<String, Value>> {
-    let mut value = serde_json::to_value(record)?;
-    spell_out_giants(&mut value);
-    match value {
+    match serde_json::to_value(record)? {
         Value::Object(fields) => Ok(fields),
         _ => Err(io::Error::new(io::ErrorKind::InvalidData, "a record must have named fields")),
     }
 }
 
-fn spell_out_giants(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(spell_out_giants),
-        Value::Object(fields) => fields.values_mut().for_each(spell_out_giants),
-        Value::Number(number) if number.as_i128().is_some_and(|n| n.abs() > EXACT.into()) => {
-            *value = number.to_string().into();
+/// Writes integers beyond [`EXACT`] as strings.
+struct QuoteGiants;
+
+impl Formatter for QuoteGiants {
+    fn write_u64<W: Write + ?Sized>(&mut self, out: &mut W, value: u64) -> io::Result<()> {
+        self.write_i128(out, value.into())
+    }
+
+    fn write_i64<W: Write + ?Sized>(&mut self, out: &mut W, value: i64) -> io::Result<()> {
+        self.write_i128(out, value.into())
+    }
+
+    fn write_i128<W: Write + ?Sized>(&mut self, out: &mut W, value: i128) -> io::Result<()> {
+        if value.unsigned_abs() > EXACT.into() {
+            write!(out, "\"{value}\"")
+        } else {
+            CompactFormatter.write_i64(out, value as i64)
         }
-        _ => {}
     }
 }
 
@@ -207,26 +220,34 @@ fn is_number(value: &Value) -> bool {
     value.is_number() || !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-fn csv(rows: &[Vec<Value>]) -> String {
-    let entry = |value: &Value| {
-        let text = flatten(value);
-        let mut text = printable(&text).into_owned();
-        // Spreadsheets take a leading apostrophe to mean text.
-        if text.trim_start().starts_with(['=', '+', '-', '@']) && !is_number(value) {
-            text.insert(0, '\'');
+fn csv(rows: &[Vec<Value>]) -> io::Result<Vec<u8>> {
+    let mut out = Vec::with_capacity(512);
+    for row in rows {
+        let start = out.len();
+        for (column, value) in row.iter().enumerate() {
+            out.extend((column > 0).then_some(b','));
+            match value {
+                Value::Null => {}
+                Value::Number(number) => serde_json::to_writer(&mut out, number)?,
+                _ => csv_text(&mut out, &printable(&flatten(value)), is_number(value))?,
+            }
         }
-        // Some locales split at semicolons, which would let a formula start in mid-entry.
-        if text.contains([',', ';', '"']) {
-            format!("\"{}\"", text.replace('"', "\"\""))
-        } else {
-            text
-        }
-    };
-    let line = |row: &Vec<Value>| match row.iter().map(entry).collect::<Vec<_>>().join(",") {
-        blank if blank.is_empty() => "\"\"\n".into(),
-        line => line + "\n",
-    };
-    rows.iter().map(line).collect()
+        // Readers skip a blank line.
+        out.extend_from_slice(if out.len() == start { b"\"\"\n" } else { b"\n" });
+    }
+    Ok(out)
+}
+
+fn csv_text(out: &mut Vec<u8>, text: &str, is_number: bool) -> io::Result<()> {
+    // Spreadsheets take a leading apostrophe to mean text.
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && !is_number;
+    let guard = if is_formula { "'" } else { "" };
+    // Some locales split at semicolons, which would let a formula start in mid-entry.
+    if text.contains([',', ';', '"']) {
+        write!(out, "\"{guard}{}\"", text.replace('"', "\"\""))
+    } else {
+        write!(out, "{guard}{text}")
+    }
 }
 
 #[cfg(test)]
