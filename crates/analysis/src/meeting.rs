@@ -1,7 +1,7 @@
 //! Whether periodic objects, each going its own way, ever come close enough to interact.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use cellarium_core::{Cancel, Canceled, Cell, Point, Rect};
 use num_integer::Integer;
@@ -11,6 +11,9 @@ use crate::space::{self, Space};
 
 /// Two objects whose boxes stay close for more generations than this are taken to touch.
 const MAX_ENCOUNTER: i64 = 1 << 16;
+
+/// The most pairs of parts that are examined at one go.
+const MAX_PAIRS: usize = 1 << 22;
 
 /// The times from now on.
 pub(crate) const FUTURE: Range<i64> = 0..1 << 60;
@@ -96,13 +99,15 @@ impl Flight {
 
 /// Visits each pair of `parts` that touch during `times`, with the times at which they do. For
 /// parts of one velocity those are the times within one common period.
+///
+/// It says whether it got to the end: it stops when `visit` says to, or at [`MAX_PAIRS`].
 pub(crate) fn contacts(
     parts: &[Cycle],
     space: Space,
     times: &Range<i64>,
     cancel: &Cancel,
-    mut visit: impl FnMut(usize, usize, &mut dyn Iterator<Item = i64>),
-) -> Result<(), Canceled> {
+    mut visit: impl FnMut(usize, usize, &mut dyn Iterator<Item = i64>) -> ControlFlow<()>,
+) -> Result<bool, Canceled> {
     let gap = space.gap();
     let mut fleets: BTreeMap<Velocity, Vec<(usize, Flight)>> = BTreeMap::new();
     for (index, part) in parts.iter().enumerate() {
@@ -122,11 +127,10 @@ pub(crate) fn contacts(
         let is_unsure = close.end - close.start > MAX_ENCOUNTER || !space.size.is_unbounded();
         let touches = |&time: &i64| is_unsure || touch(parts[a].at(time), parts[b].at(time), gap);
         let mut touching = close.filter(touches).take(MAX_ENCOUNTER as usize).peekable();
-        if touching.peek().is_some() {
-            visit(a, b, &mut touching);
-        }
+        touching.peek().is_none() || visit(a, b, &mut touching).is_continue()
     };
 
+    let mut pairs = 0;
     let mut done: Vec<(Flight, Vec<(usize, Flight)>)> = Vec::new();
     for (velocity, mut fleet) in fleets {
         fleet.sort_by_key(|(_, flight)| flight.bounds.x);
@@ -135,21 +139,22 @@ pub(crate) fn contacts(
             let reach = part.1.bounds.grow(gap);
             let beside =
                 fleet[index + 1..].iter().take_while(|(_, other)| other.bounds.x < reach.right());
-            beside
-                .filter(|(_, other)| {
-                    other.bounds.y < reach.bottom() && reach.y < other.bounds.bottom()
-                })
-                .for_each(|other| examine(part, other));
-            for (hull, others) in &done {
-                if !part.1.encounter(hull, gap, times).is_empty() {
-                    others.iter().for_each(|other| examine(part, other));
+            let level = beside.filter(|(_, other)| {
+                other.bounds.y < reach.bottom() && reach.y < other.bounds.bottom()
+            });
+            let crossed =
+                done.iter().filter(|(hull, _)| !part.1.encounter(hull, gap, times).is_empty());
+            for other in level.chain(crossed.flat_map(|(_, others)| others)) {
+                pairs += 1;
+                if pairs > MAX_PAIRS || !examine(part, other) {
+                    return Ok(false);
                 }
             }
         }
         let hull = fleet.iter().map(|(_, flight)| flight.bounds).reduce(Rect::union);
         done.push((Flight { bounds: hull.unwrap_or_default(), velocity }, fleet));
     }
-    Ok(())
+    Ok(true)
 }
 
 /// Whether any cell of one placed phase is at most `gap` from a cell of the other.

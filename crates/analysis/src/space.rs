@@ -1,5 +1,6 @@
 //! What an automaton's grid and background mean for the question "is this the same again?".
 
+use cellarium_core::rule::{Neighborhood, Table};
 use cellarium_core::topology::Size;
 use cellarium_core::{Automaton, Cell, Point, Rect};
 
@@ -14,12 +15,26 @@ pub(crate) struct Space {
     pub beat: u64,
     /// Whether an empty grid comes to life.
     pub fills: bool,
+    /// The number of cells that one reads.
+    pub neighbors: u64,
+    /// Whether each of the eight cells around one is among those, and can matter.
+    pub sees_all_around: bool,
 }
 
 impl Space {
     pub fn of(automaton: &Automaton) -> Space {
         let rule = automaton.rule();
+        let transition = &rule.definition().transition;
+        let (offsets, table) = (transition.offsets(), transition.table());
+        let matters = |at: Point| match table {
+            Some(table) => {
+                (0..512).any(|cells| table.lives(cells) != table.lives(cells ^ Table::bit(at)))
+            }
+            None => offsets.contains(&at),
+        };
         Space {
+            neighbors: offsets.len() as u64,
+            sees_all_around: Neighborhood::Moore.ring().iter().all(|&at| matters(at)),
             size: automaton.topology().size(),
             range: rule.range().into(),
             beat: rule.phases().len() as u64,

@@ -12,7 +12,6 @@ mod speed;
 mod symmetry;
 
 pub use batch::{Batch, Detector, Event, Row, Tally};
-use cellarium_core::rule::Table;
 use cellarium_core::{Automaton, BigInt, BigUint, Canceled, Cell, Point, Rect, Snapshot};
 use cellarium_engine::{self as engine, World};
 pub use inputs::count_files;
@@ -24,7 +23,6 @@ use rule_range::RuleRange;
 use crate::cycle::{Cycle, Motion, Tracer};
 use crate::meeting::Velocity;
 use crate::runner::MAX_LISTED;
-use crate::separate::Clusters;
 use crate::settle::{self, Diagram, Ending, Fate, Inventory, Limit};
 
 /// Most patterns in bulk are small and already periodic. Up to this population and period they
@@ -76,9 +74,6 @@ pub(crate) struct Classifier {
     engine: engine::Options,
     /// Worked out when first needed.
     rule_range: Option<Option<RuleRange>>,
-    /// Whether each of the eight cells around one can affect it.
-    sees_all_around: bool,
-    clusters: Clusters,
 }
 
 impl Classifier {
@@ -86,17 +81,10 @@ impl Classifier {
         automaton: &Automaton,
         engine: &engine::Options,
     ) -> Result<Classifier, engine::Error> {
-        let table = automaton.rule().definition().transition.table();
-        let matters = |table: &Table, bit: u16| {
-            bit == Table::CENTER
-                || (0..512).any(|square| table.lives(square) != table.lives(square ^ bit))
-        };
         Ok(Classifier {
             tracer: Tracer::new(automaton, engine)?,
             engine: engine.clone(),
             rule_range: None,
-            sees_all_around: table.is_some_and(|table| (0..9).all(|bit| matters(&table, 1 << bit))),
-            clusters: Clusters::default(),
         })
     }
 

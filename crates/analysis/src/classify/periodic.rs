@@ -1,5 +1,7 @@
 //! The record of a pattern that repeats as a whole.
 
+use std::ops::ControlFlow;
+
 use cellarium_core::{Cell, Transform};
 use cellarium_engine::Error;
 
@@ -9,8 +11,8 @@ use super::{Classification, Classifier, Structure, symmetry};
 use crate::apgcode::Naming;
 use crate::cycle::Motion;
 use crate::meeting::{self, FUTURE};
-use crate::separate::{self, Sets};
-use crate::settle::{Counts, Inventory, MAX_SEPARATED};
+use crate::separate::Sets;
+use crate::settle::{Counts, Inventory, split};
 use crate::space;
 
 impl Classifier {
@@ -61,7 +63,7 @@ impl Classifier {
         if record.apgcode.is_none() {
             record.detail = Some("the cells are too scattered for an apgcode".into());
         }
-        if is_clear && motion.period.saturating_mul(cells.len() as u64) <= MAX_SEPARATED {
+        if is_clear {
             self.separate(cells, generation, motion, record)?;
         }
         Ok(())
@@ -71,25 +73,16 @@ impl Classifier {
         &mut self,
         cells: &[Cell],
         generation: u64,
-        Motion { period, shift }: Motion,
+        motion: Motion,
         record: &mut Classification,
     ) -> Result<(), Error> {
-        let (rule, cancel) = (self.tracer.automaton().rule(), &self.tracer.cancel);
-        // Most objects are all of a piece, which is quick to see.
-        let is_connected = self.sees_all_around && {
-            self.clusters.find(&mut cells.to_vec(), 1);
-            self.clusters.iter().len() == 1
-        };
-        let pieces = match is_connected {
-            true => Vec::new(),
-            false => separate::objects(rule, cells, generation, period, shift, cancel)?,
-        };
-        if pieces.len() <= 1 {
+        let Some(pieces) = split(&self.tracer, cells, generation, motion)? else { return Ok(()) };
+        if pieces.len() == 1 {
             record.structure = Some(Structure::Strict);
             record.objects = record.apgcode.clone().map(|code| Counts::from([(code, 1)]));
             return Ok(());
         }
-        let cycle = |piece: &Vec<Cell>| self.tracer.cycle(piece, generation, period);
+        let cycle = |piece: &Vec<Cell>| self.tracer.cycle(piece, generation, motion.period);
         let objects = pieces.iter().map(cycle).collect::<Result<Option<Vec<_>>, Error>>()?;
         let Some(objects) = objects else { return Ok(()) };
         record.objects = Inventory::default().count(&mut self.tracer, &objects)?;
@@ -99,6 +92,7 @@ impl Classifier {
         let (space, cancel) = (self.tracer.space, &self.tracer.cancel);
         meeting::contacts(&objects, space, &FUTURE, cancel, |a, b, _| {
             touching.join(a as u32, b as u32);
+            ControlFlow::Continue(())
         })?;
         record.structure =
             Some(if touching.count() == 1 { Structure::Pseudo } else { Structure::Constellation });

@@ -34,6 +34,9 @@ const MAX_MULTIPLE: u64 = 12;
 /// The most shifts that are tried for one tile.
 const MAX_CANDIDATES: usize = 24;
 
+/// The most cells that are compared in trying shifts, for one round.
+const MAX_COMPARED: usize = 1 << 22;
+
 /// A tile's side, in units of the rule's range.
 const TILE: i64 = 8;
 
@@ -99,6 +102,7 @@ pub(super) fn find(
     limit: u64,
 ) -> Result<Option<Diagram>, Error> {
     let (mut snapshots, spent) = (vec![cells.to_vec()], tracer.effort());
+    let mut room = MAX_COMPARED;
     for multiple in (1..=MAX_MULTIPLE).take_while(|multiple| 2 * multiple * step <= limit) {
         if tracer.effort() - spent > EFFORT / 2 {
             break;
@@ -108,7 +112,9 @@ pub(super) fn find(
         }
         let (period, moments) =
             (multiple * step, [0, 1, 2].map(|lap| &snapshots[(lap * multiple) as usize][..]));
-        let Some(map) = Map::of(tracer.space, moments, period).filter(Map::only_stretches) else {
+        let Some(map) =
+            Map::of(tracer.space, moments, period, &mut room).filter(Map::only_stretches)
+        else {
             continue;
         };
         let (sources, output) = trails::explain(tracer, &map, moments, generation, period)?;
@@ -132,20 +138,26 @@ pub(super) struct Map {
 }
 
 impl Map {
-    fn of(space: Space, [before, now, after]: [&[Cell]; 3], period: u64) -> Option<Map> {
+    /// The map, if there is one and `room` for that many more cells to be compared.
+    fn of(
+        space: Space,
+        [before, now, after]: [&[Cell]; 3],
+        period: u64,
+        room: &mut usize,
+    ) -> Option<Map> {
         let mut map = Map { space, shifts: Vec::new(), frames: HashMap::default() };
         map.frames = now.iter().map(|&(at, _)| (map.tile(at), 0)).collect();
         while let Some(&cell) = now.iter().find(|(at, _)| map.frames[&map.tile(*at)] == 0) {
-            let trials = map.candidates(cell, [before, now, after], period).map(|shift| {
+            let candidates = map.candidates(cell, [before, now, after], period);
+            *room = room.checked_sub(candidates.len() * now.len())?;
+            let trials = candidates.into_iter().map(|shift| {
                 let mut disturbed = map.disturbed(before, shift, now);
                 disturbed.extend(map.disturbed(after, -shift, now));
                 (shift, disturbed)
             });
             let (shift, disturbed) = trials
                 .filter(|(_, disturbed)| !disturbed.contains(&map.tile(cell.0)))
-                .min_by_key(|(_, disturbed)| {
-                    map.frames.keys().filter(|tile| disturbed.contains(tile)).count()
-                })?;
+                .min_by_key(|(_, disturbed)| disturbed.len())?;
             let bit = Frames::checked_shl(1, map.shifts.len() as u32)?;
             map.shifts.push(shift);
             let calm = map.frames.iter_mut().filter(|(tile, _)| !disturbed.contains(tile));
@@ -174,12 +186,12 @@ impl Map {
     }
 
     /// The shifts under which the cells near `cell` were there before and are there after.
-    fn candidates<'a>(
+    fn candidates(
         &self,
         (at, _): Cell,
-        [before, now, after]: [&'a [Cell]; 3],
+        [before, now, after]: [&[Cell]; 3],
         period: u64,
-    ) -> impl Iterator<Item = Point> + use<'a> {
+    ) -> Vec<Point> {
         let (space, side, reach) =
             (self.space, TILE * self.space.range, period as i64 * self.space.range);
         let level = space::rows(now, at.y - side, at.y + side).iter().copied();
@@ -195,15 +207,22 @@ impl Map {
             space::rows(before, at.y - reach, at.y + reach).iter().map(move |cell| at - cell.0);
         let mut shifts: Vec<Point> = shifts.filter(fits).collect();
         shifts.sort_by_key(|shift| shift.reach());
-        shifts.into_iter().take(MAX_CANDIDATES)
+        shifts.truncate(MAX_CANDIDATES);
+        shifts
     }
 
-    /// The tiles in or next to which `now` is not `other` moved by `shift`.
+    /// The occupied tiles in or next to which `now` is not `other` moved by `shift`.
     pub fn disturbed(&self, other: &[Cell], shift: Point, now: &[Cell]) -> HashSet<Point> {
-        let mut changed = HashSet::default();
-        space::changes(other, shift, now, |(at, _)| _ = changed.insert(self.tile(at)));
-        let around = |tile: Point| Rect::new(tile.x, tile.y, 1, 1).grow(1).points();
-        changed.into_iter().flat_map(around).collect()
+        let (mut changed, mut last) = (HashSet::default(), None);
+        space::changes(other, shift, now, |(at, _)| {
+            let tile = self.tile(at);
+            if last.replace(tile) != Some(tile) {
+                changed.insert(tile);
+            }
+        });
+        let around = |tile: &Point| Rect::new(tile.x, tile.y, 1, 1).grow(1).points();
+        let is_disturbed = |tile: &Point| around(tile).any(|near| changed.contains(&near));
+        self.frames.keys().copied().filter(is_disturbed).collect()
     }
 
     /// The shifts in a set.

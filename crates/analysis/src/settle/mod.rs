@@ -29,7 +29,7 @@ use cellarium_core::{Canceled, Cell, Snapshot};
 use cellarium_engine::{Error, Options};
 use growth::Growth;
 pub(crate) use linear::Diagram;
-pub(crate) use objects::{Counts, Inventory, MAX_SEPARATED};
+pub(crate) use objects::{Counts, Inventory, split};
 pub(crate) use onset::onset;
 use parts::Territory;
 use recurrence::Sightings;

@@ -6,11 +6,14 @@ use cellarium_core::{Cell, Point};
 use cellarium_engine::Error;
 use foldhash::HashMap;
 
-use crate::cycle::{Cycle, Tracer};
-use crate::separate;
+use crate::cycle::{Cycle, Motion, Tracer};
+use crate::separate::{self, Clusters};
 
-/// Splitting patterns into objects is dear, so it is done up to this many cells over a period.
-pub(crate) const MAX_SEPARATED: u64 = 1 << 21;
+/// Splitting is dear. It is done up to this many neighbors of cells, over a period.
+const MAX_SEPARATED: u64 = 1 << 23;
+
+/// An inventory names shapes up to this many cells, in all their phases together.
+const MAX_NAMED: u64 = 1 << 21;
 
 /// How many there are of each object, by apgcode.
 pub(crate) type Counts = BTreeMap<String, u64>;
@@ -44,23 +47,44 @@ impl Inventory {
         let key = (shape, part.generation % tracer.space.beat);
         if !self.known.contains_key(&key) {
             self.named += part.period * cells.len() as u64;
-            let codes = if self.named <= MAX_SEPARATED { name(tracer, part)? } else { None };
+            let codes = if self.named <= MAX_NAMED { name(tracer, part)? } else { None };
             self.known.insert(key.clone(), codes);
         }
         Ok(self.known[&key].as_deref())
     }
 }
 
+/// The true objects among periodic cells of the plane, unless there are too many cells to tell.
+pub(crate) fn split(
+    tracer: &Tracer,
+    cells: &[Cell],
+    generation: u64,
+    Motion { period, shift }: Motion,
+) -> Result<Option<Vec<Vec<Cell>>>, Error> {
+    // Most objects are all of a piece, which is quick to see.
+    if tracer.space.sees_all_around {
+        let (mut clusters, mut cells) = (Clusters::default(), cells.to_vec());
+        clusters.find(&mut cells, 1);
+        if clusters.iter().len() == 1 {
+            return Ok(Some(vec![cells]));
+        }
+    }
+    if period.saturating_mul(cells.len() as u64 * tracer.space.neighbors) > MAX_SEPARATED {
+        return Ok(None);
+    }
+    let rule = tracer.automaton().rule();
+    separate::objects(rule, cells, generation, period, shift, &tracer.cancel).map(Some)
+}
+
 fn name(tracer: &mut Tracer, part: &Cycle) -> Result<Option<Vec<String>>, Error> {
     let rule = tracer.automaton().rule().clone();
-    let Cycle { period, shift, generation, .. } = *part;
+    let Cycle { period, generation, .. } = *part;
     // What reaches across a grid's edge is no object of the plane, and is not taken apart.
     let pieces = match part.bounds().filter(|&bounds| tracer.space.is_clear(bounds)) {
-        Some(_) => {
-            separate::objects(&rule, &part.phases[0], generation, period, shift, &tracer.cancel)?
-        }
-        None => Vec::new(),
+        Some(_) => split(tracer, &part.phases[0], generation, part.motion())?,
+        None => Some(Vec::new()),
     };
+    let Some(pieces) = pieces else { return Ok(None) };
     if pieces.len() <= 1 {
         return Ok(part.apgcode(&rule).map(|code| vec![code]));
     }

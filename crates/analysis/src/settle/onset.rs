@@ -1,5 +1,7 @@
 //! Going back to the first generation of a pattern's final behavior.
 
+use std::ops::ControlFlow;
+
 use cellarium_core::{Cell, Snapshot};
 use cellarium_engine::{Error, Options};
 
@@ -69,7 +71,10 @@ pub(crate) fn onset(
 fn contact_times(tracer: &Tracer, parts: &[Cycle], span: u64) -> Result<Vec<i64>, Error> {
     let mut times = Vec::new();
     let past = -(span as i64)..0;
-    meeting::contacts(parts, tracer.space, &past, &tracer.cancel, |_, _, when| times.extend(when))?;
+    meeting::contacts(parts, tracer.space, &past, &tracer.cancel, |_, _, when| {
+        times.extend(when);
+        ControlFlow::Continue(())
+    })?;
     times.sort_unstable();
     Ok(times)
 }

@@ -3,6 +3,8 @@
 //! Any grouping of the cells will do as a guess. If each group is periodic on its own, and no two
 //! ever have a neighbor in common, then the pattern's future is the sum of theirs.
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use cellarium_core::pattern::set_bits;
 use cellarium_core::{Cell, Point};
 use cellarium_engine::Error;
@@ -93,13 +95,13 @@ pub(super) fn find(
 
         let mut touching = Sets::default();
         touching.reset(parts.len());
-        let mut collides = false;
         let velocity = |index: usize| Velocity::new(parts[index].shift, parts[index].period);
-        meeting::contacts(&parts, tracer.space, &FUTURE, &tracer.cancel, |a, b, _| {
-            collides |= velocity(a) != velocity(b);
-            touching.join(a as u32, b as u32);
-        })?;
-        if collides {
+        let is_clear =
+            meeting::contacts(&parts, tracer.space, &FUTURE, &tracer.cancel, |a, b, _| {
+                touching.join(a as u32, b as u32);
+                if velocity(a) == velocity(b) { Continue(()) } else { Break(()) }
+            })?;
+        if !is_clear {
             return Ok(None);
         }
         // Parts that keep touching may still be periodic together.
