@@ -27,7 +27,7 @@ enum Engine {
     /// Cheap to restart and to look at, and it knows what it has cost.
     Tiles(Box<Tiles>),
     /// For huge patterns and long jumps.
-    World(World),
+    World(Box<World>),
 }
 
 impl Runner {
@@ -37,7 +37,7 @@ impl Runner {
         let engine = match (is_listed && !jumps).then(|| Tiles::new(start, options)) {
             Some(Ok(tiles)) => Engine::Tiles(Box::new(tiles)),
             None | Some(Err(Error::Unsupported { .. } | Error::TooFar(_))) => {
-                Engine::World(World::new(start, options)?)
+                Engine::World(Box::new(World::new(start, options)?))
             }
             Some(Err(error)) => return Err(error),
         };
@@ -65,7 +65,7 @@ impl Runner {
             Engine::Tiles(tiles) => tiles.restart(cells, generation)?,
             Engine::World(world) => {
                 let start = Snapshot::new(self.start.automaton.clone(), cells.collect());
-                *world = World::new(&start.at(generation), &self.options)?;
+                **world = World::new(&start.at(generation), &self.options)?;
             }
         }
         Ok(())

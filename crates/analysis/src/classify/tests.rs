@@ -134,7 +134,7 @@ fn grids_and_backgrounds() {
     expect(&load("blinker", "B3/S23:T20,9"), json!({"apgcode": "xp2_7", "min_rule": "B3i/S2i"}));
     expect(&load("glider", "B3/S23:T0,10"), json!({"kind": "spaceship", "period": 40, "dy": 0}));
     expect(&load("glider", "B3/S23:T101,100"), json!({"onset": 0, "period": 40_400}));
-    expect(&load("xq10_57tgi8", "B245/S3H"), json!({"period": 10, "apgcode": "xq10_57tgi8"}));
+    expect(&load("xq10_57tgi8", "B245/S3H"), json!({"period": 10, "apgcode": "xq10_hakid"}));
     expect(&load("2A$2B!", "/2/3"), json!({"speed": "c", "apgcode": "xq1_03_3"}));
 }
 
