@@ -38,4 +38,6 @@ pub use library::{Library, Plugins};
 pub use load::Overrides;
 pub use names::suggest;
 pub use pattern::{Format, apgcode};
+pub use rule::explain::Explanation;
+pub use rule::file::export::export as export_rule;
 pub use rule::space;

@@ -157,6 +157,10 @@ impl Library {
         let files = self.folders(context).flat_map(|folder| self.listing(folder).to_vec());
         let names = builtin::rule_names().map(String::from).chain(files.map(|f| stem(&f).into()));
         let error = Error::new(format!("unknown rule {}", shorten(name)));
+        let mut here = RULE_EXTENSIONS.iter().map(|extension| format!("{name}.{extension}"));
+        if let Some(file) = here.find(|file| Path::new(file).is_file()) {
+            return error.advise(format!("to use the file {}, add --path .", shorten(file)));
+        }
         match (suggest(name, names).filter(|_| !name.contains(['/', ','])), mistake) {
             (Some(near), _) => error.advise(format!("did you mean {}?", shorten(near))),
             (None, Some(mistake)) => mistake,
@@ -164,9 +168,10 @@ impl Library {
             _ if split_extension(name, RULE_EXTENSIONS).0 != name => {
                 error.advise("there is no such file")
             }
-            _ => error.advise(
-                "see `cellarium list rules`, or give the folder of its rule file with --path",
-            ),
+            _ => error.advise(match self.folders.iter().find(|folder| !folder.is_dir()) {
+                Some(missing) => format!("the search path's {} is no folder", missing.display()),
+                None => "see `cellarium list rules`, or give its file's folder with --path".into(),
+            }),
         }
     }
 

@@ -108,7 +108,9 @@ impl Library {
     fn first(&self, mut entries: Entries, overrides: &Overrides) -> Result<Document> {
         let entry = entries.next().expect("every file has an entry")?;
         let mut document = self.read(&entry, overrides)?;
-        if !entry.is_whole_file {
+        // A few lines of chatter may follow an apgcode.
+        let is_pattern = |next: Entry| pattern::recognize(&next.text).is_some();
+        if entries.take(10).any(|next| next.is_ok_and(is_pattern)) {
             let origin = shorten(&*entry.origin);
             document.warnings.push(format!("{origin}: only the first of several patterns is used"));
         }

@@ -38,7 +38,7 @@ impl Unquoter {
             Ok(text) => text.chars().filter_map(plain).collect(),
             Err(_) => line.iter().filter_map(|&byte| plain(windows_1252(byte))).collect::<String>(),
         };
-        let mut text = without_quoting(&decoded).to_owned();
+        let mut text = without_quoting(&without_colors(&decoded)).to_owned();
         if self.has_markup || !is_comment(text.as_bytes()) {
             text = self.without_markup(&text);
         }
@@ -77,6 +77,16 @@ fn tag(text: &str) -> Option<(usize, &'static str)> {
     let is_among = |names: &[&str]| names.iter().any(|known| known.eq_ignore_ascii_case(name));
     let replacement = if is_among(BREAKS) { "\n" } else { is_among(STYLES).then_some("")? };
     Some((end + 1, replacement))
+}
+
+/// Takes out the color codes that come with text copied from a terminal's log.
+fn without_colors(line: &str) -> String {
+    let mut pieces = line.split("\x1b[");
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |text, piece| {
+        let rest = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        text + rest.strip_prefix(|c: char| c.is_ascii_alphabetic()).unwrap_or(piece)
+    })
 }
 
 /// Takes off e-mail's `>` and markdown's fences and backticks.

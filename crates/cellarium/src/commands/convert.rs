@@ -1,16 +1,79 @@
 //! `cellarium convert`
 
-use crate::failure::{Failure, Outcome};
+use std::ffi::OsString;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use cellarium_notation::Format;
+use cellarium_notation::output::Output;
+use clap::{ValueEnum, ValueHint};
+
+use crate::arguments::{PATTERN_HELP, RuleArgs, one_of};
+use crate::failure::Outcome;
+use crate::terminal::{self, Stdout};
 
 const EXAMPLES: &str = "\
 Examples:
-  cellarium convert";
+  cellarium convert breeder.lif breeder.rle
+  cellarium convert huge.rle huge.mc.gz
+  cellarium convert xq4_153 - --to plaintext
+  cellarium convert --from image logo.png logo.rle";
 
-/// Change a pattern file's format
+/// Change a pattern's format, keeping its rule, position, generation and comments
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES)]
-pub struct Args {}
+pub struct Args {
+    #[arg(value_name = "IN", help = PATTERN_HELP, value_hint = ValueHint::FilePath)]
+    input: OsString,
 
-pub fn run(_args: Args) -> Outcome {
-    Err(Failure::Error("`convert` is not built yet".into()))
+    /// A file ending in .rle, .cells, .lif or .mc, perhaps with .gz; - prints the pattern
+    #[arg(value_name = "OUT", value_hint = ValueHint::FilePath)]
+    output: PathBuf,
+
+    /// How to read IN
+    #[arg(long, value_enum, default_value_t, value_name = "KIND")]
+    from: Source,
+
+    /// With --from image, make the light pixels alive
+    #[arg(long, requires = "from")]
+    invert: bool,
+
+    /// The format to write [default: by OUT's extension, or rle]
+    #[arg(long, value_name = "FORMAT")]
+    #[arg(value_parser = one_of::<Format>(&["rle", "plaintext", "life106", "macrocell"]))]
+    to: Option<Format>,
+
+    #[command(flatten)]
+    rule: RuleArgs,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Source {
+    /// Any pattern format, recognized by its content
+    #[default]
+    Pattern,
+    /// A PNG or GIF image, with a live cell for each dark pixel
+    Image,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let format = args.to.map_or_else(|| Format::of(&args.output), Ok)?;
+    let document = match args.from {
+        Source::Pattern => args.rule.load(&args.input)?,
+        Source::Image => args.rule.library().import_image(
+            Path::new(&args.input),
+            args.invert,
+            &args.rule.overrides(),
+        )?,
+    };
+    let warnings = if args.output.as_os_str() == "-" {
+        let mut out = BufWriter::new(Stdout);
+        let warnings = document.write(format, &mut out)?;
+        out.flush()?;
+        warnings
+    } else {
+        document.save_as(format, Output::create(&args.output)?)?
+    };
+    warnings.iter().for_each(terminal::warn);
+    Ok(())
 }

@@ -1,16 +1,68 @@
 //! `cellarium rule`
 
+use std::io::Write;
+use std::path::PathBuf;
+
+use cellarium_notation::records::Format;
+use cellarium_notation::{Explanation, export_rule, output};
+use clap::ValueHint;
+
+use crate::arguments::{FormatArgs, PathArgs};
 use crate::failure::{Failure, Outcome};
+use crate::terminal::{self, Stdout};
 
 const EXAMPLES: &str = "\
 Examples:
-  cellarium rule";
+  cellarium rule HighLife
+  cellarium rule b2nic/s23 --format json      the canonical form, for a script
+  cellarium rule B2/S34 -t hex-torus:30x20
+  cellarium rule mine.lua -o Mine.rule        the same rule, for Golly";
 
-/// Explain a rule
+/// Explain a rule, or export it for Golly
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES)]
-pub struct Args {}
+pub struct Args {
+    /// A rule (B36/S23), a name (HighLife), or a .rule or .lua file
+    rule: String,
 
-pub fn run(_args: Args) -> Outcome {
-    Err(Failure::Error("`rule` is not built yet".into()))
+    /// The grid, as for run
+    #[arg(short, long)]
+    topology: Option<String>,
+
+    /// Write the rule as a Golly .rule file instead; - prints it
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    path: PathArgs,
+
+    #[command(flatten)]
+    format: FormatArgs,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let automaton = args.path.library().automaton(&args.rule, args.topology.as_deref())?;
+    let Some(path) = args.output else { return explain(Explanation::of(&automaton), &args.format) };
+
+    let rule = automaton.rule();
+    if !automaton.topology().size().is_unbounded() {
+        terminal::warn("a rule file has no grid; put that after the rule's name in Golly");
+    }
+    if path.as_os_str() == "-" {
+        let name = rule.name().replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
+        return Ok(Stdout.write_all(export_rule(rule, &name)?.as_bytes())?);
+    }
+    let name = path.file_stem().filter(|_| path.extension().is_some_and(|its| its == "rule"));
+    let name = name.ok_or(Failure::Usage("the output's name must end in .rule".into()))?;
+    let text = export_rule(rule, &name.to_string_lossy())?;
+    Ok(output::write(&path, |file| file.write_all(text.as_bytes()))?)
+}
+
+fn explain(mut explanation: Explanation, format: &FormatArgs) -> Outcome {
+    if format.format != Format::Text {
+        return format.print(&explanation);
+    }
+    let sentences = std::mem::take(&mut explanation.transitions);
+    format.print(&explanation)?;
+    Ok(writeln!(Stdout, "\n{}", sentences.join("\n"))?)
 }

@@ -12,10 +12,14 @@ use crate::{Cell, Point, State};
 #[derive(Debug, Default)]
 pub struct PatternBuilder {
     blocks: Blocks,
-    /// Where each block is stored, by its position in units of blocks.
+    /// For each patch of 4x4 blocks, one more than where each of its blocks is stored, or 0.
+    /// Hashing and sorting patches rather than blocks is what makes dense patterns load quickly.
+    patches: Vec<[u32; 16]>,
+    /// Where each patch is stored, by its position in units of patches.
     places: HashMap<Point, u32>,
-    /// Writes come in runs, so the next usually goes to the same block.
+    /// Writes come in runs, so the next usually goes to the same patch.
     last: Option<(Point, usize)>,
+    count: usize,
 }
 
 impl PatternBuilder {
@@ -85,34 +89,56 @@ impl PatternBuilder {
 
     /// The number of 8x8 blocks touched so far, by which readers bound their memory.
     pub fn blocks(&self) -> usize {
-        self.places.len()
+        self.count
     }
 
     #[inline]
     fn block_at(&mut self, place: Point) -> usize {
-        if let Some((_, index)) = self.last.filter(|&(last, _)| last == place) {
-            return index;
+        let outer = Point::new(place.x >> 2, place.y >> 2);
+        let patch = match self.last {
+            Some((last, patch)) if last == outer => patch,
+            _ => self.patch_at(outer),
+        };
+        let slot = &mut self.patches[patch][((place.y & 3) * 4 + (place.x & 3)) as usize];
+        if *slot == 0 {
+            self.count = self.blocks.push_empty() + 1;
+            *slot = self.count as u32;
         }
-        let index = *self.places.entry(place).or_insert_with(|| self.blocks.push_empty() as u32);
-        self.last = Some((place, index as usize));
-        index as usize
+        *slot as usize - 1
+    }
+
+    fn patch_at(&mut self, place: Point) -> usize {
+        let patch = *self.places.entry(place).or_insert(self.patches.len() as u32) as usize;
+        if patch == self.patches.len() {
+            self.patches.push([0; 16]);
+        }
+        self.last = Some((place, patch));
+        patch
     }
 
     /// The pattern.
     pub fn finish(self) -> Pattern {
         let left = self.places.keys().map(|place| place.x).min().unwrap_or(0);
         let top = self.places.keys().map(|place| place.y).min().unwrap_or(0);
-        let mut tree = TreeBuilder::default();
+        let mut tree = TreeBuilder::with_capacity(self.count);
         let placed = self.places.into_iter();
         let mut order: Vec<(u128, u32)> = placed
             .map(|(at, index)| (spread(at.x - left) | spread(at.y - top) << 1, index))
             .collect();
         order.sort_unstable();
 
+        let patch = |(key, index): (u128, u32)| {
+            let leaves = self.patches[index as usize].map(|slot| match slot {
+                0 => Node::EMPTY,
+                _ => tree.leaf(self.blocks.get(slot as usize - 1)),
+            });
+            let quarters =
+                [0, 2, 8, 10].map(|at| tree.branch([0, 1, 4, 5].map(|to| leaves[at + to])));
+            (key, tree.branch(quarters))
+        };
+        let mut squares: Vec<(u128, Node)> = order.into_iter().map(patch).collect();
+        let mut level = Block::LEVEL + 2;
         // In Z order the quarters of each square are adjacent.
-        let leaf = |(key, index)| (key, tree.leaf(self.blocks.get(index as usize)));
-        let mut squares: Vec<(u128, Node)> = order.into_iter().map(leaf).collect();
-        let mut level = Block::LEVEL;
         while squares.last().is_some_and(|&(key, _)| key > 0) {
             let join = |quarters: &[(u128, Node)]| {
                 let mut children = [Node::EMPTY; 4];
@@ -123,7 +149,7 @@ impl PatternBuilder {
             level += 1;
         }
         let root = squares.first().map_or(Node::EMPTY, |&(_, node)| node);
-        tree.finish(root, level, (8 * left).into(), (8 * top).into())
+        tree.finish(root, level, (32 * left).into(), (32 * top).into())
     }
 }
 

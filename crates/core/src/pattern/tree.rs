@@ -54,6 +54,10 @@ impl Blocks {
     /// Replaces the cells at `mask`. `words` are the lowest planes; the others become 0.
     #[inline]
     pub(super) fn paint(&mut self, index: usize, mask: u64, words: &[u64]) {
+        if let ([plane], [word]) = (&mut self.planes[..], words) {
+            plane[index] = plane[index] & !mask | word;
+            return;
+        }
         let used = words.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1);
         if self.planes.len() < used {
             self.planes.resize(used, vec![0; self.len]);
@@ -133,6 +137,13 @@ pub struct TreeBuilder {
 }
 
 impl TreeBuilder {
+    /// A builder with room for this many leaves, and for the branches of a dense pattern.
+    pub(super) fn with_capacity(leaves: usize) -> TreeBuilder {
+        let (leaves, branches) =
+            (HashTable::with_capacity(leaves), HashTable::with_capacity(leaves / 3));
+        TreeBuilder { tree: Tree::default(), leaves, branches }
+    }
+
     /// The nodes so far.
     pub fn tree(&self) -> &Tree {
         &self.tree

@@ -122,20 +122,25 @@ impl Diagram {
     /// Asks about the transformed cells, sorts the layers back into this order, and compares.
     pub(super) fn obeys(&self, transform: Transform) -> bool {
         let place = |&at: &Point| self.offsets.iter().position(|&to| to == transform.apply(at));
-        let Some(mut places) = self.offsets.iter().map(place).collect::<Option<Vec<_>>>() else {
-            return false;
-        };
-        if !self.agrees_on_samples(&places) {
-            return false;
-        }
+        let places = self.offsets.iter().map(place).collect::<Option<Vec<_>>>();
+        places.filter(|places| self.agrees_on_samples(places)).is_some_and(|places| {
+            self.sorted(places).is_ok_and(|moved| self.has_same_answers(&moved))
+        })
+    }
+
+    /// The same transition, asking about the cells in the order of `key`.
+    pub fn sorted_by_key(&self, key: impl Fn(Point) -> usize) -> Result<Diagram, DiagramTooLarge> {
+        self.sorted(self.offsets.iter().copied().map(key).collect())
+    }
+
+    fn sorted(&self, mut places: Vec<usize>) -> Result<Diagram, DiagramTooLarge> {
         let mut moved = self.clone();
         while let Some(depth) = places.windows(2).position(|pair| pair[0] > pair[1]) {
             places.swap(depth, depth + 1);
-            if moved.swap_layers(depth).is_err() {
-                return false;
-            }
+            moved.offsets.swap(depth, depth + 1);
+            moved.swap_layers(depth)?;
         }
-        self.has_same_answers(&moved)
+        Ok(moved)
     }
 
     /// A quick way to see that most asymmetric rules are so.

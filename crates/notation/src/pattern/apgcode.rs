@@ -10,9 +10,9 @@ use nom::bytes::complete::{tag, tag_no_case};
 use nom::character::complete::{char, digit1, one_of};
 use nom::combinator::recognize as matched;
 
-use super::{Head, from_line};
-use crate::error::{Fault, Result, shorten};
-use crate::syntax::{Checked, Parsed, lines};
+use super::{Head, from_line, is_known_rule};
+use crate::error::{Fault, Result, offset, shorten};
+use crate::syntax::{self, Checked, Parsed, lines};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
@@ -26,18 +26,8 @@ const MAX_CELLS: usize = 1 << 22;
 /// now. The canonical code is the shortest of these over all phases and orientations.
 pub fn encode(cells: &[Cell], rule: &Rule) -> String {
     let Some(bounds) = Rect::around(cells.iter().map(|&(at, _)| at)) else { return "0".into() };
-    let values = Values::of(rule);
-    // Sorted by layer, strip and column, the bits of each digit are adjacent.
-    let mut bits = Vec::with_capacity(cells.len());
-    for &(at, state) in cells {
-        let Point { x, y } = at - bounds.corner();
-        bits.extend(set_bits(values.value(state)).map(|layer| ((layer, y / 5, x), 1 << (y % 5))));
-    }
-    bits.sort_unstable();
-
-    let (mut code, mut next) = (String::new(), (0, 0, 0));
-    for column in bits.chunk_by(|a, b| a.0 == b.0) {
-        let (layer, strip, x) = column[0].0;
+    let (mut code, mut next) = (String::with_capacity(32), (0, 0, 0));
+    let mut push = |(layer, strip, x): (u32, i64, i64), digit: u8| {
         while next.0 < layer {
             code.push_str(if next.2 == 0 { "0_" } else { "_" });
             next = (next.0 + 1, 0, 0);
@@ -47,8 +37,34 @@ pub fn encode(cells: &[Cell], rule: &Rule) -> String {
             next.2 = 0;
         }
         push_zeros(&mut code, x - next.2);
-        code.push(DIGITS[column.iter().fold(0, |digit, bit| digit | bit.1)].into());
+        code.push(DIGITS[usize::from(digit)].into());
         next = (layer, strip, x + 1);
+    };
+    let placed = cells.iter().map(|&(at, state)| (at - bounds.corner(), state));
+    let area = bounds.width.saturating_mul((bounds.height + 4) / 5) as usize;
+    if rule.states() == 2 && area <= 4 * cells.len() + 256 {
+        // Most objects are compact, and filling in their digits is quicker than sorting.
+        let mut digits = vec![0; area];
+        placed.for_each(|(at, _)| {
+            digits[(at.y / 5 * bounds.width + at.x) as usize] |= 1 << (at.y % 5)
+        });
+        for (strip, row) in (0..).zip(digits.chunks(bounds.width as usize)) {
+            (0..)
+                .zip(row)
+                .filter(|column| *column.1 != 0)
+                .for_each(|(x, &digit)| push((0, strip, x), digit));
+        }
+    } else {
+        let (values, mut bits) = (Values::of(rule), Vec::with_capacity(cells.len()));
+        for (Point { x, y }, state) in placed {
+            bits.extend(
+                set_bits(values.value(state)).map(|layer| ((layer, y / 5, x), 1 << (y % 5))),
+            );
+        }
+        bits.sort_unstable();
+        for column in bits.chunk_by(|a, b| a.0 == b.0) {
+            push(column[0].0, column.iter().fold(0, |digit, bit| digit | bit.1));
+        }
     }
     code
 }
@@ -120,10 +136,16 @@ pub(crate) fn find(line: &[u8]) -> Option<(&[u8], &[u8])> {
     if line.starts_with(b"http") {
         line = &line[memchr::memmem::find(line, b"/object/")? + 8..];
     }
+    // Every line of a large file comes here, so most must leave before any parser is tried.
+    if !line.contains(&b'_') && !line.starts_with(b"PATHOLOGICAL") {
+        return None;
+    }
     prefix.or(label).parse(line).ok()?;
     let end = line.iter().position(|byte| b" \t,;/\"".contains(byte)).unwrap_or(line.len());
     let (code, rest) = line.split_at(end);
-    let field = &rest[rest.iter().take_while(|byte| b" \t,;/\"".contains(byte)).count()..];
+    // Only the first slash is a separator: a rule may begin with one.
+    let rest = rest.strip_prefix(b"/").unwrap_or(rest);
+    let field = &rest[rest.iter().take_while(|byte| b" \t,;\"".contains(byte)).count()..];
     // A sentence that begins with a code is chatter.
     let is_sentence = rest.starts_with(b" ") && field.split(|&byte| byte == b' ').count() > 3;
     (!is_sentence).then(|| (code, field.strip_suffix(b"\"").unwrap_or(field)))
@@ -133,18 +155,9 @@ pub(super) fn recognize(text: &[u8]) -> Option<Checked<'_, Head<'_>>> {
     let line = lines(from_line(text, |line| find(line.trim_ascii()).is_some())?).next()?;
     let (code, field) = find(line.trim_ascii())?;
     let mut head = Head::new(code, |head, rule| read(head.body, rule));
-    // Other fields are counts or common names.
-    let is_rule = |field: &str| {
-        let is_count =
-            field.bytes().all(|byte| byte.is_ascii_digit() || b",;\t \"".contains(&byte));
-        !is_count
-            && crate::rule::parse(field.split(':').next().unwrap_or(field))
-                .is_some_and(|rule| rule.is_ok())
-            || crate::builtin::spelling(field).is_some()
-    };
-    if !field.is_empty()
-        && (line.contains(&b'/') && !line.contains(&b',')
-            || is_rule(&String::from_utf8_lossy(field)))
+    // A slash marks the rule. After anything else, the field may be a count or a common name.
+    if line[offset(line, code) + code.len()..].starts_with(b"/")
+        || is_known_rule(&syntax::text(field))
     {
         head.set_rule(field);
     }

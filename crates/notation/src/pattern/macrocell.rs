@@ -29,10 +29,8 @@ fn head(all: &[u8]) -> Checked<'_, Head<'_>> {
     let begins_node = |line: &[u8]| matches!(line, [b'0'..=b'9' | b'.' | b'*' | b'$', ..]);
     let mut head = Head::new(through_line(all, begins_node), cells);
     head.place = Place::At(BigInt::ZERO, BigInt::ZERO);
-    for start in memchr::memchr_iter(b'#', all) {
-        let indent = all[..start].iter().rfind(|byte| !matches!(byte, b' ' | b'\t'));
-        let line = lines(&all[start..]).next().filter(|_| indent == Some(&b'\n'));
-        match line.unwrap_or_default().trim_ascii() {
+    for line in lines(all) {
+        match line.trim_ascii() {
             [b'#', b'R', rule @ ..] => head.set_rule(rule),
             [b'#', b'G', number @ ..] => head.generation = whole(number.trim_ascii(), unsigned)?,
             [b'#', b'N', name @ ..] => head.notes.name = note(name),

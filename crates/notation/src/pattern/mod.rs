@@ -14,15 +14,18 @@ mod runs;
 
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::LazyLock;
 
 use cellarium_core::pattern::{PatternBuilder, Visit};
 use cellarium_core::{BigInt, BigUint, Pattern, Rule};
 use serde::Deserialize;
 
+use crate::builtin;
 use crate::document::Document;
 use crate::error::{Error, Fault, Result, offset};
 use crate::limits::{MAX_BLOCKS, MAX_COMMENTS};
 use crate::syntax::{Checked, lines, text};
+use crate::unquote::is_comment;
 
 /// `None` if the text is not in this format.
 type Reader = fn(&[u8]) -> Option<Checked<'_, Head<'_>>>;
@@ -80,7 +83,9 @@ pub(crate) struct Head<'a> {
 
 impl<'a> Head<'a> {
     fn new(body: &'a [u8], cells: fn(&mut Head<'a>, &Rule) -> Checked<'a, Pattern>) -> Head<'a> {
-        let (generation, notes) = Default::default();
+        // Making the default rule anew would take longer than reading an apgcode.
+        static BLANK: LazyLock<Document> = LazyLock::new(Document::default);
+        let (generation, notes) = (BigUint::ZERO, BLANK.clone());
         Head { rule: None, rule_file: None, place: Place::Anywhere, generation, notes, cells, body }
     }
 
@@ -89,6 +94,19 @@ impl<'a> Head<'a> {
         let rule = rule.trim_end_matches([',', ';', '.']).trim_matches(['"', '\'', '“', '”']);
         if !rule.is_empty() {
             self.rule = Some((at, rule.into()));
+        }
+    }
+
+    /// Takes the rule from a line above the pattern that states one: a damaged header, or
+    /// `Rule: HighLife`. Passing over it would run the pattern as Life.
+    fn heed_chatter(&mut self, above: &'a [u8]) {
+        for line in lines(above).filter(|line| !is_comment(line)) {
+            let start = line.windows(4).position(|word| word.eq_ignore_ascii_case(b"rule"));
+            match start.map(|start| line[start + 4..].trim_ascii()) {
+                Some([b'=' | b':', rule @ ..]) if is_known_rule(&text(rule)) => self.set_rule(rule),
+                Some([b'=', rule @ ..]) if line.contains(&b',') => self.set_rule(rule),
+                _ => {}
+            }
         }
     }
 
@@ -108,6 +126,15 @@ impl<'a> Head<'a> {
             _ => {}
         }
     }
+}
+
+/// Whether text of no fixed meaning is plainly a rule.
+fn is_known_rule(text: &str) -> bool {
+    let rule = text.split(':').next().unwrap_or(text);
+    let is_numbers = !rule.contains(|c: char| c == '/' || c.is_alphabetic());
+    !is_numbers && crate::rule::parse(rule).is_some_and(|rule| rule.is_ok())
+        || builtin::spelling(rule).is_some()
+        || builtin::rule_file(rule, &["rule"]).is_some()
 }
 
 fn note(line: &[u8]) -> Option<String> {

@@ -30,13 +30,9 @@ fn is_cell(byte: &u8) -> bool {
 pub(super) fn resembles_row(line: &[u8]) -> bool {
     let marks = || line.iter().filter(|byte| !byte.is_ascii_whitespace() && !byte.is_ascii_digit());
     let (cells, all) = (marks().filter(|byte| is_cell(byte)).count(), marks().count());
-    let is_word =
-        !line.contains(&b'.') && line.iter().any(|&b| b.is_ascii_lowercase() && b != b'o');
-    !is_comment(line)
-        && cells > 0
-        && 2 * cells >= all
-        && !is_word
-        && !line.starts_with(b"***") | (cells == all)
+    let letters = line.iter().filter(|&&byte| byte.is_ascii_lowercase() && byte != b'o');
+    let is_word = !line.contains(&b'.') && letters.count() > 1;
+    !is_comment(line) && cells > 0 && 2 * cells >= all && !is_word
 }
 
 pub(super) fn recognize(text: &[u8]) -> Option<Checked<'_, Head<'_>>> {
@@ -59,13 +55,20 @@ pub(super) fn recognize(text: &[u8]) -> Option<Checked<'_, Head<'_>>> {
     }
 
     let mut head = Head::new(body, cells);
-    for comment in written().filter_map(|line| line.strip_prefix(b"!")) {
-        match after(comment.trim_ascii(), "rule:").or(after(comment.trim_ascii(), "rule =")) {
-            Some(rule) if head.rule.is_none() => head.set_rule(rule),
+    head.heed_chatter(&text[..start]);
+    let comments = || written().filter_map(|line| line.strip_prefix(b"!"));
+    let rule_line = comments().filter(|comment| stated_rule(comment).is_some()).last();
+    for comment in comments() {
+        match stated_rule(comment) {
+            Some(rule) if rule_line == Some(comment) => head.set_rule(rule),
             _ => head.comment(comment),
         }
     }
     Some(Ok(head))
+}
+
+fn stated_rule(comment: &[u8]) -> Option<&[u8]> {
+    after(comment.trim_ascii(), "rule:").or(after(comment.trim_ascii(), "rule ="))
 }
 
 /// Spaces are dead cells in a picture without dots. In one with dots they only indent it or
@@ -132,10 +135,14 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Vec<Stri
     if document.name.is_none() {
         writeln!(out, "!Name:")?;
     }
-    write_notes(document, ["!Name: ", "!Author: ", "!"], out)?;
+    write_notes(document, ["!Name: ", "!Author: ", "! "], out)?;
     let rule = snapshot.automaton.to_string();
-    if rule != "B3/S23" {
+    if rule != "B3/S23"
+        || document.comments.iter().any(|line| stated_rule(line.as_bytes()).is_some())
+    {
         writeln!(out, "!Rule: {rule}")?;
+    }
+    if rule != "B3/S23" {
         warnings.push(format!(
             "plaintext holds the rule {rule} as a comment, which other programs ignore"
         ));

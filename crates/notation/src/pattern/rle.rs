@@ -16,6 +16,9 @@ use crate::error::{Fault, Result, offset};
 use crate::syntax::{Checked, Parsed, after, lines, signed, unsigned, whole};
 use crate::unquote::is_comment;
 
+/// Headers have three keys, and a few programs add their own.
+const MAX_HEADER_KEYS: usize = 16;
+
 /// Where `x = 3, y =` begins in a line. Pasting may have put other words before it.
 pub(crate) fn header_start(line: &[u8]) -> Option<usize> {
     if is_comment(line) {
@@ -24,8 +27,7 @@ pub(crate) fn header_start(line: &[u8]) -> Option<usize> {
     memchr::memchr_iter(b'=', line).find_map(|equals| {
         let start = line[..equals].trim_ascii_end().len().checked_sub(1)?;
         let (rest, _) = (one_of("xXyY"), equals_sign, size, gap).parse(&line[start..]).ok()?;
-        let continues = key(rest).is_ok_and(|(_, key)| is_known(key));
-        (continues || start == 0 && line[0] | 32 == b'x' && rest.is_empty()).then_some(start)
+        key(rest).is_ok_and(|(_, key)| is_known(key)).then_some(start)
     })
 }
 
@@ -68,7 +70,8 @@ pub(super) fn with_header(text: &[u8]) -> Option<Checked<'_, Head<'_>>> {
 /// Reads `key = value` pairs, which may be wrapped onto further lines.
 fn header(mut rest: &[u8]) -> Checked<'_, Head<'_>> {
     let (mut width, mut height, mut rule) = (0, 0, None);
-    while let Ok((value, key)) = preceded(gap, key).parse(rest) {
+    for _ in 0..MAX_HEADER_KEYS {
+        let Ok((value, key)) = preceded(gap, key).parse(rest) else { break };
         if key.eq_ignore_ascii_case(b"rule") {
             let text = rule_text(value);
             (rule, rest) = (Some(text), &value[offset(value, text) + text.len()..]);
@@ -173,6 +176,7 @@ pub(crate) fn bare(body: &[u8]) -> Head<'_> {
 /// Reads the `#` lines above and within the body, and what follows it.
 fn surround<'a>(mut head: Head<'a>, above: &'a [u8]) -> Checked<'a, Head<'a>> {
     let (body, rule) = (head.body, head.rule.take());
+    head.heed_chatter(above);
     let is_tagged = |line: &&[u8]| line.starts_with(b"#");
     for line in lines(above).map(<[u8]>::trim_ascii).filter(is_tagged) {
         tagged(&mut head, line)?;

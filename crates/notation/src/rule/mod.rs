@@ -1,6 +1,7 @@
 //! Rule notations. Each family turns its spellings into a [`Definition`] with the canonical name.
 
 mod classes;
+pub(crate) mod explain;
 pub(crate) mod file;
 pub(crate) mod grid;
 mod history;

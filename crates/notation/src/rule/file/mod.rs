@@ -1,5 +1,6 @@
 //! Golly's `.rule` files: a name, a table or a tree, and colors.
 
+pub(crate) mod export;
 mod matcher;
 mod table;
 mod tree;
@@ -22,11 +23,12 @@ pub(crate) fn read(source: &[u8], first_line: usize) -> Result<Rule> {
     Rule::new(definition).map_err(Error::new)
 }
 
-/// The name after `@RULE`.
+/// The name after `@RULE`, without the punctuation that means something in a pattern's header.
 pub(crate) fn name(source: &[u8]) -> Option<String> {
     let (heading, _) = section(source, &["@RULE"])?;
     let name = heading[5..].trim_ascii().split(u8::is_ascii_whitespace).next()?;
-    Some(crate::records::printable(&text(name)).into_owned()).filter(|name| !name.is_empty())
+    let name = text(name).replace(|c: char| !c.is_alphanumeric() && !"-+()".contains(c), "_");
+    Some(name).filter(|name| !name.is_empty())
 }
 
 fn define(source: &[u8]) -> Checked<'_, Definition> {

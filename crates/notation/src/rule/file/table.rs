@@ -2,7 +2,7 @@
 
 use cellarium_core::rule::{Definition, Neighborhood};
 use cellarium_core::{Lattice, Point, State};
-use foldhash::{HashMap, HashMapExt};
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use nom::Parser;
 use nom::bytes::complete::{tag_no_case, take_till1};
 use nom::character::complete::{char, one_of, space0, space1};
@@ -135,8 +135,8 @@ impl<'a> Table<'a> {
         let members = delimited((space0, char('='), space0, char('{')), words, cut(char('}')));
         let (name, members) = whole(rest, (word, members.or(preceded((space0, char('=')), words))))
             .map_err(|fault| fault.advise("write it as var a = {1, 2}"))?;
-        let mut values = Vec::new();
-        for member in members {
+        let (mut values, mut seen) = (Vec::new(), HashSet::new());
+        for member in members.into_iter().filter(|&member| seen.insert(member)) {
             values.extend(self.values(member)?);
             values.sort_unstable();
             values.dedup();

@@ -1,0 +1,9 @@
+//! A census file is refused or read, without a panic.
+
+#![no_main]
+
+use cellarium_analysis::census::Census;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let _ = Census::parse(bytes);
+});

@@ -1,0 +1,228 @@
+//! A rule in words.
+
+use std::collections::BTreeSet;
+
+use cellarium_core::rule::{Background, Diagram, Neighborhood, RangeCounts, Spans, Table};
+use cellarium_core::{Automaton, Lattice, Point, Rule, Transition};
+use serde::Serialize;
+
+use super::classes::{ClassSet, Classes};
+use super::life_like::Isotropic;
+use super::space::isotropic;
+use crate::builtin;
+
+/// The fates of at most this many states of a table are told.
+const STATES_TOLD: usize = 32;
+
+/// What there is to say about a rule on its grid.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// The canonical form, with its grid suffix.
+    pub rule: String,
+    /// The name under which it is built in.
+    pub name: Option<String>,
+    /// What the list of built-in rules says about it.
+    pub description: Option<String>,
+    /// The family of notations that it belongs to.
+    pub family: &'static str,
+    /// The number of states, counting 0.
+    pub states: usize,
+    /// `square` or `hex`.
+    pub lattice: &'static str,
+    /// The number of other cells that a cell looks at.
+    pub neighbors: usize,
+    /// How far away the farthest of them is.
+    pub range: u32,
+    /// The rotations and reflections that it obeys.
+    pub symmetry: String,
+    /// What empty space does: `dead`, `alive` or `strobing`.
+    pub background: &'static str,
+    /// The grid's size.
+    pub grid: String,
+    /// How cells change, a sentence at a time.
+    pub transitions: Vec<String>,
+}
+
+impl Explanation {
+    /// Explains `automaton`.
+    pub fn of(automaton: &Automaton) -> Explanation {
+        let (rule, size) = (automaton.rule(), automaton.topology().size());
+        let transition = &rule.definition().transition;
+        let by_class =
+            transition.table().and_then(|t| isotropic(&t, rule.states(), rule.lattice()));
+        let (neighbors, mut transitions) = match (transition, by_class) {
+            (_, Some(by_class)) => (by_class.neighborhood.ring().len(), of_classes(&by_class)),
+            (Transition::Table(table), _) => of_table(table, rule),
+            (Transition::Range(counts), _) => (counts.weights().len() - 1, of_counts(counts)),
+            (Transition::Diagram(diagram), _) => (around(diagram.offsets()), of_diagram(diagram)),
+            _ => (
+                around(&transition.offsets()),
+                vec!["Each neighborhood is worked out when it first occurs.".into()],
+            ),
+        };
+        if !matches!(transition, Transition::Diagram(_) | Transition::Function(_)) {
+            transitions.push(of_decay(rule.states()));
+        }
+        let (background, remark) = match rule.background() {
+            Background::Dead => ("dead", None),
+            Background::Alive => {
+                ("alive", Some("Empty space is alive, so patterns list the dead cells."))
+            }
+            Background::Strobing => (
+                "strobing",
+                Some(
+                    "Empty space is alive in odd generations; patterns list the cells that differ from it.",
+                ),
+            ),
+        };
+        transitions.extend(remark.map(String::from));
+        let is_it = |listing: &builtin::Listing| {
+            let is_file =
+                listing.rule.strip_prefix(rule.name()).is_some_and(|end| end.starts_with('.'));
+            listing.rule == rule.name() || is_file
+        };
+        let listing = builtin::rules().into_iter().find(is_it);
+        let (name, description) =
+            listing.map(|listing| (listing.name, listing.description)).unzip();
+        Explanation {
+            rule: automaton.to_string(),
+            name,
+            description,
+            family: rule.definition().family,
+            states: rule.states(),
+            lattice: if rule.lattice() == Lattice::Hex { "hex" } else { "square" },
+            neighbors,
+            range: rule.range(),
+            symmetry: symmetry(rule),
+            background,
+            grid: if size.is_unbounded() { "infinite".into() } else { size.to_string() },
+            transitions,
+        }
+    }
+}
+
+fn around(offsets: &[Point]) -> usize {
+    offsets.iter().filter(|&&at| at != Point::ORIGIN).count()
+}
+
+fn symmetry(rule: &Rule) -> String {
+    let (group, all) = (rule.symmetries(), rule.lattice().symmetries().len());
+    let mirrors = group.iter().filter(|transform| transform.is_reflection()).count();
+    match (group.len() - mirrors, mirrors) {
+        _ if group.len() == all => format!("isotropic: all {all} rotations and reflections"),
+        (1, 0) => "none".into(),
+        (1, _) => "one reflection".into(),
+        (turns, 0) => format!("rotations by {} degrees", 360 / turns),
+        (turns, _) => format!("rotations by {} degrees and {mirrors} reflections", 360 / turns),
+    }
+}
+
+/// `1, 2 or 3`; `None` for no items.
+fn either(items: impl IntoIterator<Item = impl ToString>) -> Option<String> {
+    let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    let last = items.pop()?;
+    Some(if items.is_empty() { last } else { format!("{} or {last}", items.join(", ")) })
+}
+
+/// The two sentences, given when each thing happens.
+fn birth_and_survival(birth: Option<String>, survival: Option<String>) -> Vec<String> {
+    vec![
+        birth.map_or("No cell is ever born.".into(), |when| format!("A dead cell is born {when}.")),
+        survival.map_or("No live cell survives.".into(), |when| {
+            format!("A live cell survives {when}.")
+        }),
+    ]
+}
+
+fn of_decay(states: usize) -> String {
+    match states {
+        2 => "Every other cell is dead in the next generation.".into(),
+        3 => "A live cell that does not survive spends a generation in state 2, then dies.".into(),
+        _ => format!(
+            "A live cell that does not survive fades through states 2 to {}, then dies.",
+            states - 1
+        ),
+    }
+}
+
+fn of_classes(rule: &Isotropic) -> Vec<String> {
+    let classes = Classes::of(rule.neighborhood);
+    let when = |set: ClassSet| {
+        let counts = classes.by_count.iter().enumerate().filter(|(_, all)| *all & set != 0);
+        let counts = either(counts.map(|(count, &all)| {
+            let (kept, dropped) = (all & set, all & !set);
+            let letters = |set| classes.letters(set).collect::<String>();
+            match dropped.count_ones() {
+                0 => count.to_string(),
+                few if few < kept.count_ones() => {
+                    format!("{count} (unless arranged as {})", letters(dropped))
+                }
+                _ => format!("{count} (arranged as {})", letters(kept)),
+            }
+        }))?;
+        Some(format!("with {counts} live neighbor{}", if counts == "1" { "" } else { "s" }))
+    };
+    birth_and_survival(when(rule.birth), when(rule.survival))
+}
+
+fn of_table(table: &Table, rule: &Rule) -> (usize, Vec<String>) {
+    let matters =
+        |bit: &u16| (0..512).any(|square| table.lives(square) != table.lives(square ^ bit));
+    let bits = Neighborhood::Moore.ring().iter().map(|&at| Table::bit(at));
+    let heeded: u16 = bits.filter(matters).sum();
+    let living = |center| (0..512).filter(move |&s| s & !heeded == center && table.lives(s));
+    let when = |center| match (living(center).count(), 1 << heeded.count_ones()) {
+        (0, _) => None,
+        (some, all) if some == all => Some("always".into()),
+        _ if rule.definition().family == "Wolfram" => {
+            let above = (0..8).filter(|&square| table.lives(square));
+            let above = above.map(|s| format!("{}{}{}", s & 1, s >> 1 & 1, s >> 2));
+            Some(format!("when the three cells above it are {}", either(above)?))
+        }
+        (some, all) => Some(format!("in {some} of the {all} arrangements of its neighbors")),
+    };
+    (heeded.count_ones() as usize, birth_and_survival(when(0), when(Table::CENTER)))
+}
+
+fn of_counts(counts: &RangeCounts) -> Vec<String> {
+    let (center, others) = (counts.weights()[0].1, &counts.weights()[1..]);
+    let is_plain = counts.counts_only_live() && others.iter().all(|&(_, weight)| weight == 1);
+    let when = |spans: &Spans, is_alive: bool| {
+        let spans = either(spans.as_slice().iter().map(|span| match (span.start(), span.end()) {
+            (low, high) if low == high => low.to_string(),
+            (low, high) => format!("{low} to {high}"),
+        }))?;
+        Some(match center {
+            1 if is_plain && is_alive => {
+                format!("with {spans} live cells around it, counting itself")
+            }
+            0 | 1 if is_plain => format!("with {spans} live neighbors"),
+            _ => format!("when the weighted sum of its neighborhood is {spans}"),
+        })
+    };
+    birth_and_survival(when(counts.birth(), false), when(counts.survival(), true))
+}
+
+/// Follows every path on which the center has a given state.
+fn of_diagram(diagram: &Diagram) -> Vec<String> {
+    let states = diagram.states();
+    let fate = |center: usize| {
+        let mut nodes = BTreeSet::from([0]);
+        for (layer, &at) in diagram.layers().iter().zip(diagram.offsets()) {
+            let read = if at == Point::ORIGIN { center..center + 1 } else { 0..states };
+            let entries = nodes.iter().flat_map(|node| &layer[node * states..][read.clone()]);
+            nodes = entries.map(|&entry| entry as usize).collect();
+        }
+        let may_stay = nodes.remove(&center);
+        match (may_stay, nodes.len(), either(nodes).unwrap_or_default()) {
+            (_, 0, _) => format!("State {center} never changes."),
+            (false, 1, next) => format!("State {center} always becomes {next}."),
+            (false, _, next) => format!("State {center} becomes {next}, by its neighbors."),
+            (true, _, next) => format!("State {center} stays or becomes {next}, by its neighbors."),
+        }
+    };
+    let untold =
+        (states > STATES_TOLD).then(|| format!("States from {STATES_TOLD} up are not listed."));
+    (0..states.min(STATES_TOLD)).map(fate).chain(untold).collect()
+}
