@@ -47,7 +47,7 @@ pub fn run(args: Args) -> Outcome {
     match args.what {
         Shelf::Patterns => print(builtin::patterns(), &args.format),
         Shelf::Rules => print(builtin::rules(), &args.format),
-        Shelf::Scripts => print([].map(item), &args.format),
+        Shelf::Scripts => print(cellarium_lua::scripts().map(item), &args.format),
         Shelf::Themes => print(cellarium_render::themes().map(item), &args.format),
     }
 }

@@ -44,7 +44,7 @@ fn replication(start: &Snapshot) -> String {
     let period = (1..100).find(|_| {
         world.step(1).unwrap();
         let now = world.bounds().unwrap();
-        let (x, y) = (now.right() - now.x - size.right(), now.bottom() - now.y - size.bottom());
+        let (x, y) = (now.right() - &now.x - size.right(), now.bottom() - &now.y - size.bottom());
         world.pattern().at_origin() == parent.union(&parent.shift(x, y))
     });
     format!("Replicator of period {}.", period.unwrap_or(0))
