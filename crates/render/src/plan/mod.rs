@@ -30,8 +30,8 @@ use crate::{CameraMode, Error, Options};
 
 /// The frames of a pattern that never settles.
 const OPEN_ENDED: u64 = 300;
-/// A large pattern gets fewer: its distinct squares times its frames stay below this.
-const OPEN_ENDED_WORK: u64 = 10_000_000;
+/// A large pattern gets fewer, down to [`CODA`]: its cells times its frames stay below this.
+const OPEN_ENDED_WORK: u64 = 100_000_000;
 /// The frames for which the end of a pattern that settles stays on show.
 const CODA: u64 = 24;
 /// The most frames in a filmstrip whose step is not given.
@@ -218,7 +218,8 @@ impl Planner<'_> {
                 onset + coda
             }
             Behavior::Fires { .. } | Behavior::Continues(_) => {
-                let affordable = OPEN_ENDED_WORK / self.first.pattern.tree().size() as u64;
+                let cells = self.first.pattern.population().to_u64().unwrap_or(u64::MAX);
+                let affordable = OPEN_ENDED_WORK / cells.max(1);
                 let frames = OPEN_ENDED.min(affordable.max(CODA));
                 let may_skip = is_strip && options.step.is_none();
                 step * (if may_skip { frames } else { frames.min(most) } - 1)
