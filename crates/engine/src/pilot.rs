@@ -263,7 +263,9 @@ impl Pilot {
     /// Hands over to the other engine if the one that failed was in a race, which is then over.
     fn recover(&mut self, ran: Result<(), Error>) -> Result<(), Error> {
         let Err(error) = ran else { return Ok(()) };
-        if !is_too_much(&error) || self.race.take().is_none() {
+        // A leaf's rim holds neighborhoods that never occur, which a plugin may reject.
+        let is_doubtful = matches!((&error, &self.runner), (Error::Rule(_), Runner::Hashlife(_)));
+        if !(is_too_much(&error) || is_doubtful) || self.race.take().is_none() {
             return Err(error);
         }
         match &self.runner {

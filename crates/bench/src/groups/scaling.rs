@@ -34,7 +34,8 @@ pub fn run(bench: &mut Bench) -> Result {
         }
     }
     if bench.wants("gliders") {
-        let (few, many) = (glider_cost(bench, 32, 100_000)?, glider_cost(bench, 1000, 256)?);
+        // A much longer run would notice that the fleet only moves, and skip to the end.
+        let (few, many) = (glider_cost(bench, 32, 12_000)?, glider_cost(bench, 1000, 192)?);
         let row = Row::new("gliders", many, "a thousand", few, "ns").target(Target::Within(3.0));
         bench.report(row.note("a million on tiles, for each glider and generation"));
     }

@@ -10,7 +10,7 @@ use crate::kernel::{BitKernel, ByteKernel, Leaf, Scratch};
 /// The longest range that `hashlife` runs. Leaves grow with the range, and large ones rarely repeat.
 pub(crate) const MAX_RANGE: u32 = 32;
 
-/// A kernel works on 64 cells at once, which takes this many of the narrowest rows.
+/// A kernel works on 64 cells at once, which takes this many rows around 4x4 leaves.
 const LEAST_ROWS: usize = 11;
 
 /// The layout of leaves under one rule.
@@ -25,7 +25,7 @@ enum Cells {
     /// 16x16 cells. Each bit plane is 16 rows of 16 bits.
     Bits { kernel: BitKernel, windows: Vec<Leaf> },
     /// A byte for each cell, row by row. The kernel is dear, so the square is as small as the
-    /// range allows, down to 4x4.
+    /// range allows: 4x4 at range 1.
     Bytes(Bytes),
 }
 
@@ -55,7 +55,8 @@ impl Leaves {
             });
         }
         // A full span must be a whole number of the rule's phases.
-        let level = (lag - 1 + rule.phases().len().ilog2()).max(2);
+        let least = if rule.range() == 1 { 2 } else { Block::LEVEL };
+        let level = (lag - 1 + rule.phases().len().ilog2()).max(least);
         let side = 1 << level;
         let bytes = Bytes {
             kernel: ByteKernel::new(rule, 2 * side, vectors)?,

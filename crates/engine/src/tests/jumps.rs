@@ -106,6 +106,12 @@ proptest! {
     }
 
     #[test]
+    fn little_memory(case in cases(prop_oneof![count_rules(), table_rules()], plane(), 30)) {
+        let options = options(EngineKind::Hashlife, 192 << 10);
+        hold_to_reference(&case, |start| vec![Box::new(Hashlife::new(start, &options))]);
+    }
+
+    #[test]
     fn worlds_on_every_grid(case in cases(any_rule(), grids(), 8)) {
         hold_to_reference(&case, worlds);
     }
@@ -142,6 +148,13 @@ fn what_cannot_fit_is_an_error_that_loses_nothing() {
     let mut world = World::new(&start, &options(EngineKind::Hashlife, 40 << 10)).unwrap();
     assert!(matches!(world.step(1000), Err(Error::OutOfMemory { .. })));
     assert_eq!(world.pattern(), on_tiles(&start, world.generation().try_into().unwrap()));
+}
+
+#[test]
+fn endless_forgetting_is_an_error() {
+    let mut hashlife = Hashlife::new(&life_soup(100), &options(EngineKind::Hashlife, 200 << 10));
+    hashlife.patience = 2;
+    assert!(matches!(hashlife.advance(&1500u32.into()), Err(Error::OutOfMemory { .. })));
 }
 
 #[test]
