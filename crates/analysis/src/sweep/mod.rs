@@ -189,9 +189,9 @@ impl Sweep {
             let rule = start.automaton.to_string();
             return Ok(Record::Soups(Behavior::observe(rule, &mut searcher, seed, *soups)?));
         }
-        let mut options = classify::Options::default();
-        options.generations = max_generations.map(Into::into);
-        options.population = max_population.map(Into::into);
+        let [generations, population] =
+            [max_generations, max_population].map(|n| n.map(Into::into));
+        let options = classify::Options { generations, population, ..Default::default() };
         Ok(Record::Pattern(Box::new(classify(start, &options, &share(engine))?)))
     }
 }

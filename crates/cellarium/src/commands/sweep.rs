@@ -150,9 +150,10 @@ pub fn run(args: Args) -> Outcome {
             abridge(&mut behavior.spaceships);
         }
         records.write(&record)?;
-        Ok(if start.elapsed() > DELAY {
-            records.flush()?
-        })
+        if start.elapsed() > DELAY {
+            records.flush()?;
+        }
+        Ok(())
     });
     drop(progress);
     records.finish()?;

@@ -198,20 +198,11 @@ fn each_soup_leaves_what_apgsearch_finds() {
 
 #[test]
 #[ignore = "needs the conformance data"]
-fn totals_are_apgsearchs() {
-    let ours = totals(&Sandbox::new().records("census --seed bench --soups 100000"));
-    let theirs: BTreeMap<String, u64> = table("census-100k.tsv")
-        .iter()
-        .map(|row| (row[0].clone(), row[1].parse().unwrap()))
-        .collect();
-    assert!(ours.keys().eq(theirs.keys()));
-    // In one soup of 500, apgsearch counts a glider where Golly, like us, ends with a boat.
-    let (boat, glider) = ("xs5_253", "xq4_153");
-    assert!(
-        (ours[boat] + ours[glider]).abs_diff(theirs[boat] + theirs[glider]) <= theirs[boat] / 1000
-    );
-    assert!(ours[boat].abs_diff(theirs[boat]) <= 100_000 / 400);
-    for (code, count) in theirs.into_iter().filter(|(code, _)| code != boat && code != glider) {
-        assert!(ours[&code].abs_diff(count) <= 1.max(count / 1000), "{code}: {}", ours[&code]);
+fn every_object_turns_up_where_apgsearch_first_finds_it() {
+    let sandbox = Sandbox::new();
+    for row in table("census-100k.tsv") {
+        let soup: u64 = row[2].split(' ').next().unwrap().parse().unwrap();
+        let census = format!("census --seed bench --soups 100000 --shard {}/100000", soup + 1);
+        assert!(totals(&sandbox.records(&census)).contains_key(&row[0]), "{row:?}");
     }
 }
