@@ -119,9 +119,10 @@ pub fn run(args: Args) -> Outcome {
     // An interrupted search has still found something.
     if outcome.is_ok() || engine.cancel.check().is_err() {
         let _finishing = signals::finish_first();
-        match args.per_soup {
-            true => drop(soups.finish()?),
-            false => print_totals(search.census(), &args.format)?,
+        if args.per_soup {
+            soups.finish()?;
+        } else {
+            print_totals(search.census(), &args.format)?;
         }
         if let (Err(_), Some(path)) = (&outcome, &args.output) {
             terminal::note(format!(
