@@ -69,9 +69,10 @@ fn streams_keep_their_order_and_can_be_filtered() {
 #[test]
 fn a_detector_adds_keys_and_a_gallery_shows_them() {
     let sandbox = Sandbox::new();
-    let record = sandbox.record("classify lwss --detector peak --gallery ships");
-    assert_eq!(record["peak"], 12);
-    assert!(sandbox.read("ships/index.html").contains("xq4_6frc"));
+    assert_eq!(sandbox.record("classify r-pentomino --detector peak")["peak"], 319);
+    sandbox.succeeds("classify lwss --detector peak --gallery ships");
+    let page = sandbox.read("ships/index.html");
+    assert!(page.contains("xq4_6frc") && page.contains("peak_generation"));
     assert!(sandbox.fails(1, "classify lwss --detector peak --detector peak").contains("`peak`"));
 }
 
