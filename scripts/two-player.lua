@@ -16,8 +16,10 @@ local RED, BLUE = 1, 2
 ---@return cellarium.Pattern
 local function army(player, color)
   local given = options[player] ~= "" and options[player]
-  local cells = given or ca.soup { size = options.size, seed = options.seed .. player }
-  return ca.pattern(cells, { topology = "infinite" }):at_origin():recolor(color)
+  local source = given or ca.soup { size = options.size, seed = options.seed .. player }
+  local cells = ca.pattern(source, { topology = "infinite" })
+  assert(cells.population > 0, player .. " has no cells")
+  return cells:at_origin():recolor(color)
 end
 
 local board = options.start ~= "" and ca.pattern(options.start, { rule = "Immigration" })

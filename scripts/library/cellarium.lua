@@ -144,8 +144,8 @@
 ---@field population integer
 ---@field x? integer nil if the pattern is empty
 ---@field y? integer
----@field width integer
----@field height integer
+---@field width? integer
+---@field height? integer
 ---@operator add(cellarium.Source): cellarium.Pattern
 ---@operator sub(cellarium.Source): cellarium.Pattern
 ---@operator mul(cellarium.Source): cellarium.Pattern
@@ -261,8 +261,8 @@ function pattern:save(path, format) end
 ---@field population integer
 ---@field x? integer nil if the world is empty
 ---@field y? integer
----@field width integer
----@field height integer
+---@field width? integer
+---@field height? integer
 ---@field engine string
 local world = {}
 

@@ -58,21 +58,24 @@ impl Report {
             Some((message, trace)) => (message.trim_end(), Some(trace)),
             None => (text.as_str(), None),
         };
-        let own = &OWN_CHUNK[1..];
+        // mlua looks members up in Lua of its own.
+        let is_own = |text: &str| text.starts_with(&OWN_CHUNK[1..]) || text.starts_with("__mlua");
         let frames: Vec<String> = (lua_trace.or(native_trace).unwrap_or_default().lines())
             .map(str::trim)
             .filter(|frame| !["", TRACEBACK, "(...tail calls...)"].contains(frame))
-            .filter(|frame| !frame.starts_with("[C]") && !frame.starts_with(own))
+            .filter(|frame| !frame.starts_with("[C]") && !is_own(frame))
             .map(String::from)
             .collect();
 
         // Lua places its own errors, but blames our chunks for what a caller did wrong.
-        let misplaced = message.strip_prefix(own).and_then(|rest| rest.split_once(": "));
+        let misplaced = message.split_once(": ").filter(|_| is_own(message));
         let unplaced = misplaced.map(|(_, rest)| rest).or(lua_trace.is_none().then_some(message));
         let place = frames.first().and_then(|frame| frame.rsplit_once(": in "));
         let message = match (unplaced, place) {
-            (Some(cause), Some((place, _))) => format!("{place}: {cause}"),
-            (Some(cause), None) => cause.into(),
+            (Some(cause), Some((place, _))) if !cause.starts_with(place) => {
+                format!("{place}: {cause}")
+            }
+            (Some(cause), _) => cause.into(),
             (None, _) => message.into(),
         };
         Report { message, frames }
@@ -97,7 +100,9 @@ impl<T, E: Display> OrFault<T> for Result<T, E> {
 
 /// Says that `name` is no `noun`, and gives the nearest of the `known` ones, or else all of them.
 pub(crate) fn unknown(noun: &str, name: &str, known: &[impl AsRef<str>]) -> mlua::Error {
-    let known: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
+    let mut known: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
+    known.sort_unstable();
+    known.dedup();
     fault(match cellarium_notation::suggest(name, known.iter().copied()) {
         Some(near) => format!("unknown {noun} `{name}`; did you mean `{near}`?"),
         None if known.is_empty() => format!("unknown {noun} `{name}`"),

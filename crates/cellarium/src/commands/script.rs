@@ -82,6 +82,7 @@ pub fn run(args: Args) -> Outcome {
     let to_stdout = args.output.as_deref() == Some(Path::new("-"));
     if let Some(output) = args.output.as_deref().filter(|_| !to_stdout) {
         Format::of(output)?;
+        cellarium_notation::output::check(output)?;
     }
     let script =
         args.file.as_deref().map(|file| find(file, &args.rule.path.folders)).transpose()?;

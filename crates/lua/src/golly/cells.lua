@@ -7,6 +7,10 @@ local g, shared, ca, internal = ...
 
 local fail = internal.fail
 
+---@param value any
+---@param name string what an error calls it
+---@param default? integer
+---@return integer
 function shared.integer(value, name, default)
   if value == nil then value = default end
   return value and math.tointeger(value) or fail(("%s must be a whole number, not %s"):format(name, value))
@@ -14,6 +18,11 @@ end
 
 local integer = shared.integer
 
+---@generic Choice
+---@param value any
+---@param name string what an error calls it
+---@param choices Choice[]
+---@return Choice
 function shared.one_of(value, name, choices)
   for _, choice in ipairs(choices) do
     if value == choice then return value end
@@ -21,7 +30,9 @@ function shared.one_of(value, name, choices)
   fail(("%s must be one of %s, not %s"):format(name, table.concat(choices, ", "), value))
 end
 
--- The x, y, width and height of a rectangle array; nil if it is empty.
+---The x, y, width and height of a rectangle array; nil if it is empty.
+---@param array integer[]
+---@return integer? x, integer? y, integer? width, integer? height
 function shared.rectangle(array)
   if type(array) ~= "table" or #array ~= 0 and #array ~= 4 then
     fail "a rectangle must be {} or { x, y, width, height }"
@@ -33,7 +44,9 @@ function shared.rectangle(array)
   return integer(array[1], "x"), integer(array[2], "y"), width, height
 end
 
--- Iterates over the x, y and state of each cell, after an affine transformation.
+---Iterates over the x, y and state of each cell, after an affine transformation.
+---@param array integer[]
+---@return fun(): integer, integer, integer
 function shared.each(array, x0, y0, axx, axy, ayx, ayy)
   if type(array) ~= "table" then fail(("expected a cell array, got %s"):format(type(array))) end
   x0, y0 = integer(x0, "x0", 0), integer(y0, "y0", 0)
@@ -52,7 +65,10 @@ end
 
 local each = shared.each
 
--- The cell array of what some iterators give.
+---The cell array of what some iterators give.
+---@param multistate any
+---@param ... fun(): integer, integer, integer
+---@return integer[]
 function shared.collect(multistate, ...)
   local array, length = {}, 0
   for _, cells in ipairs { ... } do
@@ -68,7 +84,9 @@ end
 
 local collect = shared.collect
 
--- The pattern of what an iterator gives, under the current rule but on the infinite plane.
+---The pattern of what an iterator gives, under the current rule but on the infinite plane.
+---@param cells fun(): integer, integer, integer
+---@return cellarium.Pattern
 function shared.gather(cells)
   local list = {}
   for x, y, state in cells do list[#list + 1] = { x, y, state } end
@@ -85,6 +103,8 @@ function g.transform(array, ...)
   return collect(#array % 2 == 1, cells)
 end
 
+---Yields each cell.
+---@param text string
 local function parse_picture(text)
   local y = 0
   for row in text:gmatch "[^\n]*" do
@@ -93,6 +113,9 @@ local function parse_picture(text)
   end
 end
 
+---Yields each cell.
+---@param text string
+---@return string? stray the first item that is no RLE
 local function parse_rle(text)
   local x, y = 0, 0
   for digits, prefix, letter in text:gsub("%s", ""):gmatch "(%d*)([p-y]?)(%D)" do

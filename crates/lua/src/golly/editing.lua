@@ -40,6 +40,8 @@ local MODES = {
 
 local function within(position, length) return length == 0 or (position + length // 2) // length == 0 end
 
+---@param cells fun(): integer, integer, integer
+---@param mode string a key of `MODES`
 local function put(cells, mode)
   local world, combine = ca.universe, MODES[mode]
   local width, height, states = g.getwidth(), g.getheight(), g.numstates()
@@ -62,7 +64,8 @@ local function selection()
   return table.unpack(shared.layer().selection)
 end
 
--- The cells inside the selection, and those outside it.
+---The cells inside the selection, and those outside it.
+---@return cellarium.Pattern inside, cellarium.Pattern outside
 local function split()
   local whole = ca.universe:pattern()
   local inside = whole:crop(selection())
@@ -94,7 +97,9 @@ function g.randfill(percentage)
   shared.replace(outside + ca.draw(width, height, paint, { rule = ca.universe, topology = "infinite" }):shift(x, y))
 end
 
--- Moves the selected cells by an affine transformation, into an area that it clears and selects.
+---Moves the selected cells by an affine transformation, into an area that it clears and selects.
+---@param area integer[]
+---@param ... integer
 local function move(area, ...)
   local inside, outside = split()
   shared.replace(outside - outside:crop(table.unpack(area)))
@@ -163,8 +168,8 @@ function g.getclip()
   local text = clipboard:gsub("#[^\n]*\n", "")
   local width, height, body = text:match "^%s*x%s*=%s*(%d+),%s*y%s*=%s*(%d+)[^\n]*(.*)"
   local cells = shared.gather(shared.each(g.parse(body or text)))
-  width = math.max(tonumber(width) or 0, (cells.x or 0) + cells.width)
-  height = math.max(tonumber(height) or 0, (cells.y or 0) + cells.height)
+  width = math.max(tonumber(width) or 0, (cells.x or 0) + (cells.width or 0))
+  height = math.max(tonumber(height) or 0, (cells.y or 0) + (cells.height or 0))
   return width, height, as_array(cells)
 end
 

@@ -18,7 +18,9 @@ local folders = {
   download = folder(data .. "Downloads"),
 }
 
--- Golly takes a path that is not absolute from the script's folder.
+---Golly takes a path that is not absolute from the script's folder.
+---@param path string
+---@return string
 local function resolve(path)
   if type(path) ~= "string" then fail(("expected a file name, got %s"):format(type(path))) end
   local is_absolute = path:find "^[/\\]" or path:find "^%a:"

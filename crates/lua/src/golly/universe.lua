@@ -24,7 +24,10 @@ local layer = shared.layer
 
 local function rule_now() return ca.rule(ca.universe) end
 
--- Cells beyond a grid's edge are dropped, and states that the rule lacks become its last.
+---Cells beyond a grid's edge are dropped, and states that the rule lacks become its last.
+---@param pattern cellarium.Pattern
+---@param rule cellarium.Rule
+---@return cellarium.Pattern
 local function fitted(pattern, rule)
   local width, height = rule.width, rule.height
   if (width or height) and pattern.population > 0 then
@@ -40,9 +43,13 @@ local function world_of(pattern, rule, generation)
   return ca.world { pattern = fitted(pattern, rule), rule = rule, generation = generation }
 end
 
--- Gives the universe other cells, at the same generation and under the same rule.
+---Gives the universe other cells, at the same generation and under the same rule.
+---@param pattern cellarium.Pattern
 function shared.replace(pattern) ca.universe = world_of(pattern, rule_now(), ca.universe.generation) end
 
+---Starts the current layer afresh.
+---@param world cellarium.World
+---@param name? string
 function shared.begin(world, name)
   local now = layer()
   ca.universe, now.name = world, name ~= "" and name or now.name
@@ -97,7 +104,10 @@ function g.evolve(array, generations)
   return shared.collect(rule.states > 2, world:step(ca.integer(generations)):pattern():cells())
 end
 
--- A count as Golly gives it: a string, perhaps with a separator between the thousands.
+---A count as Golly gives it: a string, perhaps with a separator between the thousands.
+---@param count integer|cellarium.Big
+---@param separator? string
+---@return string
 function shared.spell(count, separator)
   local sign, digits = tostring(count):match "^(-?)(%d+)"
   if not separator or separator == "" or separator == "\0" then return sign .. digits end
@@ -106,7 +116,9 @@ function shared.spell(count, separator)
   return sign .. digits:sub(1, lead) .. digits:sub(lead + 1):gsub("...", mark)
 end
 
--- The number in a string that may have any punctuation between its digits.
+---The number in a string that may have any punctuation between its digits.
+---@param text string|integer
+---@return integer|cellarium.Big
 function shared.unspell(text)
   if type(text) ~= "string" then return ca.integer(text) end
   if text:find "%a" or not text:find "%d" then fail(("`%s` is not a whole number"):format(text)) end
@@ -126,11 +138,15 @@ end
 
 -- Layers ------------------------------------------------------------------------------------------
 
+---@param index? integer Golly's, from 0; by default the current layer's
+---@return integer place in `layers`
 local function place(index)
   index = integer(index, "the layer's index", current - 1)
   return layers[index + 1] and index + 1 or fail("there is no layer " .. index)
 end
 
+---@param change fun(): integer changes `layers`, and gives the place of the new current one
+---@return integer index Golly's
 local function switch(change)
   layer().world = ca.universe
   current = change()

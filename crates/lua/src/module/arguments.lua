@@ -4,6 +4,8 @@ local ca, internal = ...
 
 local function flag(name) return "--" .. name:gsub("_", "-") end
 
+---@param defaults table
+---@param names string[] its named keys, in order
 local function show_help(defaults, names)
   for line in internal.script.header:gsub("^\n", ""):gmatch "([^\n]*)\n" do
     if not line:find "^%-%-" then break end
@@ -16,7 +18,11 @@ local function show_help(defaults, names)
   os.exit(0)
 end
 
--- A value has the type of its default.
+---A value has the type of its default.
+---@param name string
+---@param text? string
+---@param default string|number|boolean
+---@return string|number|boolean
 local function convert(name, text, default)
   local value, expected = text, nil
   if text == nil then

@@ -86,11 +86,9 @@ impl Pattern {
     }
 }
 
-/// The x, y, width or height of some bounds. An empty pattern has no place, and no size.
+/// The x, y, width or height of some bounds.
 pub(super) fn edge<const WHICH: usize>(bounds: Option<Bounds>) -> Option<Exact> {
-    let Some(Bounds { x, y, width, height }) = bounds else {
-        return (WHICH >= 2).then_some(Exact(BigInt::ZERO));
-    };
+    let Bounds { x, y, width, height } = bounds?;
     [x, y, width.into(), height.into()].into_iter().nth(WHICH).map(Exact)
 }
 

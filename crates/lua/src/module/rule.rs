@@ -1,12 +1,16 @@
 //! Rules, each together with its grid.
 
+use std::io::Write;
+
 use cellarium_core::{Automaton, Lattice};
 use cellarium_notation::space::{self, Span};
+use cellarium_notation::{Explanation, export_rule, output};
 use mlua::{IntoLua, Lua, Result, Value};
 
 use super::setting::{Choice, Setting};
 use super::source::seed_or_random;
-use crate::call::{Call, Class, Field, Native, Returns};
+use crate::call::{Call, Class, Field, Native, Returns, path};
+use crate::data::to_lua;
 use crate::error::{OrFault, fault};
 use crate::plugin;
 use crate::script::Host;
@@ -33,6 +37,8 @@ impl Class for Rule {
     ];
     const METHODS: &'static [Native] = &[
         ("neighbors", neighbors),
+        ("explain", explain),
+        ("save", save),
         ("__eq", equals),
         ("__concat", |call| {
             let text = call.value().to_string()? + &call.value().to_string()?;
@@ -97,6 +103,20 @@ fn neighbors(call: &mut Call) -> Returns {
     let this = call.this::<Rule>()?;
     let rules = space::neighbors(this.0.rule()).or_fault()?;
     call.give(rules.into_iter().map(|rule| this.with(rule)).collect::<Vec<Rule>>())
+}
+
+fn explain(call: &mut Call) -> Returns {
+    let explanation = Explanation::of(&call.this::<Rule>()?.0);
+    call.give(to_lua(call.lua, &explanation)?)
+}
+
+fn save(call: &mut Call) -> Returns {
+    let (this, path) = (call.this::<Rule>()?, call.next("path", path)?);
+    let name = path.file_stem().filter(|_| path.extension().is_some_and(|its| its == "rule"));
+    let name = name.ok_or_else(|| fault("the file's name must end in .rule"))?;
+    let text = export_rule(this.0.rule(), &name.to_string_lossy()).or_fault()?;
+    output::write(&path, |file| file.write_all(text.as_bytes())).or_fault()?;
+    call.give(())
 }
 
 fn equals(call: &mut Call) -> Returns {

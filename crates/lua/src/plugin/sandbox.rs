@@ -105,8 +105,12 @@ impl Sandbox {
         let globals: Table =
             lua.load(include_str!("sandbox.lua")).set_name(OWN_CHUNK).call(check)?;
         lua.set_memory_limit(MAX_MEMORY)?;
-        lua.set_global_hook(HookTriggers::new().every_nth_instruction(TICK), move |_, _| {
-            ticked.charge(TICK).map(|()| VmState::Continue)
+        lua.set_global_hook(HookTriggers::new().every_nth_instruction(TICK), move |_, at| {
+            ticked.charge(TICK).map(|()| VmState::Continue).map_err(|error| {
+                let (file, line) = (at.source().short_src, at.current_line());
+                let (file, cause) = (file.unwrap_or_default(), Report::of(&error).message);
+                fault(format!("{file}:{}: {cause}", line.unwrap_or(0)))
+            })
         })?;
         let chunk = lua.load(&source.code).set_name(format!("@{}", source.file));
         match chunk.set_mode(ChunkMode::Text).set_environment(globals).call(())? {
@@ -157,7 +161,7 @@ impl<T> Copies<T> {
 }
 
 /// An error about what a plugin's function returned, placed at the function's first line.
-pub(crate) fn at_function(function: &Function, message: impl std::fmt::Display) -> mlua::Error {
+pub(super) fn at_function(function: &Function, message: impl std::fmt::Display) -> mlua::Error {
     let info = function.info();
     match info.short_src.zip(info.line_defined) {
         Some((file, line)) => fault(format!("{file}:{line}: {message}")),

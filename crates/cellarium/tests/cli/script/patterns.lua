@@ -25,16 +25,19 @@ list(seen, { "007", "017", "027", "127" })
 equal(ell:get(1, 2) + ell:get(1, 1), 1)
 
 local nothing = ca.pattern {}
-list({ nothing.population, nothing.width, #nothing:components() }, { 0, 0, 0 })
-equal(nothing.x or nothing:bounds(), nil)
+list({ nothing.population, #nothing:components() }, { 0, 0 })
+equal(nothing.x or nothing.width or nothing:bounds(), nil)
 equal((nothing + ca.pattern("A!", { rule = "WireWorld" })).rule, "WireWorld")
 
 -- Hexagons have their own turns, mirrors and neighbors.
 local ship = ca.pattern("xq10_57tgi8", { rule = "B245/S3H" })
 for _, turned in ipairs { ship:rotate(60), ship:flip "x", ship:flip "y" } do
-  assert(turned:at_origin() ~= ship:at_origin())
-  equal(turned:apgcode(), "xq10_57tgi8")
+  equal(turned:apgcode(), assert(ship:apgcode()))
 end
+local southwest = ca.pattern({ { 0, 1 } }, { topology = "hex" })
+list({ southwest:rotate(60):bounds() }, { -1, 0, 1, 1 })
+list({ southwest:flip("x"):bounds() }, { 1, 1, 1, 1 })
+list({ southwest:flip("y"):bounds() }, { -1, -1, 1, 1 })
 equal(#ca.pattern("bo$o!", { topology = "hex" }):components(), 2)
 equal(#ca.pattern("bo$o!"):components(), 1)
 

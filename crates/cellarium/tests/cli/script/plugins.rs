@@ -128,6 +128,11 @@ fn a_bad_plugin_ends_with_a_clear_error() {
         ("table.move({}, 1, 1 << 50, 2)", "items at once"),
         ("local _ = (''):rep(1 << 50)", "must return a table, not nil"),
         ("\x1bLua", "binary chunk"),
+        ("return { by_count = function(c, n) return n[2] + 1 end }", "there is no count[2]"),
+        (
+            "return { by_count = function()\nwhile true do end end }",
+            "bad.lua:2: the plugin ran past",
+        ),
         ("return { by_cuont = 1 }", "did you mean `by_count`?"),
         ("return { states = 257 }", "2 to 256 states"),
         ("return { neighborhood = { { 1, 0 }, { 1, 0 } } }", "{ 1, 0 } is listed twice"),

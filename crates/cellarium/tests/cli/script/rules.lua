@@ -50,11 +50,13 @@ local offsets = { { 0, -2 }, { 1, 0 }, { -1, 1 }, { 2, 2 }, { -2, 0 } }
 for trial = 1, 12 do
   local kind, states = trial % 2 == 0 and "by_count" or "by_position", 2 + trial % 4
   local first, slots = kind == "by_count" and 0 or 1, kind == "by_count" and states or #offsets
-  local function next_state(cell, around)
+  local function mix(cell, around)
     local seen = around[first + (cell + trial) % slots]
     if seen == trial % 3 then seen = seen + 2 * around[first + (cell * 2 + 1) % slots] end
-    return (cell + seen * trial) % 7 % states
+    return (cell + seen * trial) % 7
   end
+  local amid_nothing = mix(0, { [0] = #offsets, 0, 0, 0, 0, 0 })
+  local function next_state(cell, around) return (mix(cell, around) - amid_nothing) % states end
   local rule = ca.rule({ states = states, neighborhood = offsets, [kind] = next_state }, "bounded:40x40")
   local start = noise(rule, 12)
   local after = start:step()

@@ -41,6 +41,8 @@ pub(super) struct Oracle {
 struct Case {
     values: Vec<u32>,
     slots_read: Vec<usize>,
+    /// An index that was read and is no slot. That gives nil, as `ipairs` needs.
+    stray: Option<i64>,
 }
 
 pub(super) struct Answer {
@@ -75,8 +77,11 @@ impl Oracle {
                     )));
                 }
             };
-            let Case { values, slots_read } = &mut *shared.borrow_mut();
+            let Case { values, slots_read, stray } = &mut *shared.borrow_mut();
             let slot = slot.filter(|&slot| slot < values.len());
+            if slot.is_none() {
+                *stray = key.as_integer();
+            }
             if slots_read.len() > 2 * values.len() {
                 slots_read.sort_unstable();
                 slots_read.dedup();
@@ -101,6 +106,7 @@ impl Oracle {
         call: impl FnOnce(&Function, (State, Table)) -> Result<Value>,
     ) -> Result<Answer> {
         values.clone_into(&mut self.case.borrow_mut().values);
+        self.case.borrow_mut().stray = None;
         let neighbors = self.lua.create_table()?;
         neighbors.set_metatable(Some(self.metatable.clone()))?;
         let result = call(&self.function, (cell, neighbors));
@@ -132,7 +138,10 @@ impl Oracle {
         let (function, argument) =
             if self.by_count { ("by_count", "count") } else { ("by_position", "n") };
         let entries = entries.collect::<Vec<_>>().join(", ");
-        format!("from {function} with cell = {cell}, {argument} = {{ {entries} }}")
+        let stray =
+            self.case.borrow().stray.map(|index| format!("; there is no {argument}[{index}]"));
+        let stray = stray.unwrap_or_default();
+        format!("from {function} with cell = {cell}, {argument} = {{ {entries} }}{stray}")
     }
 }
 
