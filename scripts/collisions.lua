@@ -5,12 +5,15 @@ local options = ca.arguments { format = "text" }
 -- This glider flies toward the southeast.
 local glider = ca.pattern "bo$2bo$3o!"
 
+-- Every 4 generations the two close in by 2 columns, so this covers every lane and timing.
 local crashes = {}
 for phase = 0, 3 do
-  for lane = -12, 12 do
-    local other = glider:step(phase)
-    crashes[#crashes + 1] = glider + other:rotate(90):shift(24, lane)
-    crashes[#crashes + 1] = glider + other:rotate(180):shift(24, 24 + lane)
+  local other = glider:step(phase)
+  for x = 24, 25 do
+    for lane = -12, 12 do
+      crashes[#crashes + 1] = glider + other:rotate(90):shift(x, lane)
+      crashes[#crashes + 1] = glider + other:rotate(180):shift(x, x + lane)
+    end
   end
 end
 
