@@ -20,7 +20,7 @@ end }";
 /// A name, a plugin, the rule that it equals, a torus's side, and generations.
 const WORKLOADS: [(&str, &str, &str, usize, u64); 5] = [
     ("plugin-life", "life.lua", "B3/S23", 2048, 5000),
-    ("plugin-generations", "BriansBrain.lua", "/2/3", 1024, 10_000),
+    ("plugin-generations", "BriansBrain.lua", "/2/3", 1024, 3000),
     ("plugin-range", "bosco.lua", "R5,C0,M1,S34..58,B34..45,NM", 1024, 1000),
     ("plugin-wireworld", "WireWorld.lua", "WireWorld", 512, 1000),
     ("plugin-quadlife", "QuadLife.lua", "QuadLife", 512, 1000),
