@@ -66,10 +66,10 @@ fn members_in(text: &str, object: &str) -> BTreeSet<String> {
 
 /// The names that the error about an unknown one offers.
 fn offered(code: &str) -> BTreeSet<String> {
-    let code = format!("print(select(2, pcall(function() return {code} end)))");
-    let run = Sandbox::new().command("script -e").arg(code).assert().success();
-    let message = String::from_utf8_lossy(&run.get_output().stdout).into_owned();
-    message.split_once("use one of: ").unwrap().1.trim().split(", ").map(String::from).collect()
+    let run = Sandbox::new().command("script -e").arg(format!("return {code}")).assert().code(1);
+    let message = String::from_utf8_lossy(&run.get_output().stderr).into_owned();
+    let names = message.lines().next().unwrap().split_once("use one of: ").unwrap().1;
+    names.split(", ").map(String::from).collect()
 }
 
 /// The fields of a class in the declarations, those that it inherits too.
