@@ -90,6 +90,7 @@ pub enum Background {
 
 impl Rule {
     /// Checks and lowers a definition.
+    #[doc(hidden)]
     pub fn new(mut definition: Definition) -> Result<Rule, RuleError> {
         let states = definition.states;
         if !(2..=256).contains(&states) {
