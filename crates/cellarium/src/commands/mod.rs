@@ -30,38 +30,36 @@ pub struct Cli {
     command: Command,
 }
 
-#[derive(clap::Subcommand)]
-enum Command {
-    Run(Box<run::Args>),
-    Render(Box<render::Args>),
-    Classify(Box<classify::Args>),
-    Census(Box<census::Args>),
-    Merge(Box<merge::Args>),
-    Sweep(Box<sweep::Args>),
-    Rule(Box<rule::Args>),
-    Convert(Box<convert::Args>),
-    Script(Box<script::Args>),
-    View(Box<view::Args>),
-    List(Box<list::Args>),
-    Completions(Box<completions::Args>),
+/// Gives each module's `Args` a subcommand that calls its `run`.
+macro_rules! commands {
+    ($($variant:ident => $module:ident,)*) => {
+        #[derive(clap::Subcommand)]
+        enum Command {
+            $($variant(Box<$module::Args>),)*
+        }
+
+        impl Cli {
+            /// Does what was asked.
+            pub fn run(self) -> Outcome {
+                match self.command {
+                    $(Command::$variant(args) => $module::run(*args),)*
+                }
+            }
+        }
+    };
 }
 
-impl Cli {
-    /// Does what was asked.
-    pub fn run(self) -> Outcome {
-        match self.command {
-            Command::Run(args) => run::run(*args),
-            Command::Render(args) => render::run(*args),
-            Command::Classify(args) => classify::run(*args),
-            Command::Census(args) => census::run(*args),
-            Command::Merge(args) => merge::run(*args),
-            Command::Sweep(args) => sweep::run(*args),
-            Command::Rule(args) => rule::run(*args),
-            Command::Convert(args) => convert::run(*args),
-            Command::Script(args) => script::run(*args),
-            Command::View(args) => view::run(*args),
-            Command::List(args) => list::run(*args),
-            Command::Completions(args) => completions::run(*args),
-        }
-    }
+commands! {
+    Run => run,
+    Render => render,
+    Classify => classify,
+    Census => census,
+    Merge => merge,
+    Sweep => sweep,
+    Rule => rule,
+    Convert => convert,
+    Script => script,
+    View => view,
+    List => list,
+    Completions => completions,
 }
