@@ -1,60 +1,9 @@
 //! The manual and the declarations for editors say what the module does.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::path::Path;
 
+use crate::manual::read;
 use crate::sandbox::Sandbox;
-
-fn read(path: &str) -> String {
-    fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)).unwrap()
-}
-
-fn words(text: &str) -> Vec<&str> {
-    text.split_whitespace().collect()
-}
-
-/// Runs a page's examples in order. A Lua block that opens with a file's name becomes that file,
-/// which a later command must use. Any other is a script that prints what follows each `-->`.
-fn run_examples(page: &str) {
-    let (sandbox, text) = (Sandbox::new(), read(page));
-    let blocks: Vec<_> =
-        text.split("```").skip(1).step_by(2).filter_map(|b| b.split_once('\n')).collect();
-    assert!(blocks.len() > 2);
-    for &(language, code) in &blocks {
-        let file = code.lines().next().and_then(|line| line.strip_prefix("-- "));
-        match (language, file.filter(|file| file.ends_with(".lua"))) {
-            ("lua", Some(file)) => {
-                assert!(blocks.iter().any(|&(kind, lines)| kind == "sh" && lines.contains(file)));
-                sandbox.write(file, code);
-            }
-            ("lua", None) => {
-                let run = sandbox.command("script -e").arg(code).assert().success();
-                let printed = String::from_utf8_lossy(&run.get_output().stdout).into_owned();
-                let promised = code.lines().filter_map(|line| line.split_once("-->"));
-                let promised: Vec<&str> = promised.flat_map(|(_, text)| words(text)).collect();
-                assert!(promised.is_empty() || promised == words(&printed), "{code}\n{printed}");
-            }
-            ("sh", _) => {
-                for line in code.lines() {
-                    sandbox.succeeds(&line.strip_prefix("cellarium ").unwrap().replace('\'', ""));
-                }
-            }
-            _ => {}
-        }
-    }
-}
-
-#[test]
-fn the_examples_of_scripts_run() {
-    run_examples("docs/lua.md");
-    run_examples("docs/golly.md");
-}
-
-#[test]
-fn the_examples_of_plugins_run() {
-    run_examples("docs/plugins.md");
-}
 
 /// The names that follow `object` and a dot or a colon in some text.
 fn members_in(text: &str, object: &str) -> BTreeSet<String> {
