@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{self, Sandbox};
 
 const FILE: &str = "#CXRLE Pos=-5,7 Gen=12\n#N Glider\n#O Ann\n#C Flies.\n\
                     x = 3, y = 3, rule = B36/S23:T40,30\nbo$2bo$3o!\n";
@@ -56,6 +56,7 @@ fn golly_opens_what_is_written() {
         for extension in extensions.split(' ') {
             sandbox.succeeds(&format!("convert {start} ours.{extension}"));
             let mut golly = Command::new("bgolly");
+            golly.arg("-s").arg(sandbox::golly("Rules/"));
             golly.args(format!("-a {algorithm} -m 16 -o theirs.mc ours.{extension}").split(' '));
             assert!(golly.current_dir(sandbox.path("")).output().unwrap().status.success());
             let ours = sandbox.succeeds(&format!("run {start} -g 16 -o -"));

@@ -100,7 +100,8 @@ fn mark(table: &Table, around: Neighborhood, states: usize) -> Result<Diagram, D
         if depth == 0 {
             return Seen { center: state, node, ..*seen };
         }
-        let inherits = state % 2 == 1 && seen.center % 2 == 0 && !matches!(seen.center, 4 | 6 | 8);
+        let inherits =
+            state % 2 == 1 && seen.center.is_multiple_of(2) && !matches!(seen.center, 4 | 6 | 8);
         Seen {
             center: seen.center,
             node,
