@@ -7,6 +7,10 @@ local g, shared, ca, internal = ...
 
 local fail = internal.fail
 
+---@alias golly.Cells integer[] a cell array
+---@alias golly.Rectangle integer[] x, y, width and height, or nothing
+---@alias golly.Iterator fun(): integer, integer, integer
+
 ---@param value any
 ---@param name string what an error calls it
 ---@param default? integer
@@ -46,7 +50,13 @@ end
 
 ---Iterates over the x, y and state of each cell, after an affine transformation.
 ---@param array integer[]
----@return fun(): integer, integer, integer
+---@param x0? integer added to x; 0 by default
+---@param y0? integer added to y; 0 by default
+---@param axx? integer the weight of x in the new x; 1 by default
+---@param axy? integer that of y in the new x; 0 by default
+---@param ayx? integer that of x in the new y; 0 by default
+---@param ayy? integer that of y in the new y; 1 by default
+---@return golly.Iterator
 function shared.each(array, x0, y0, axx, axy, ayx, ayy)
   if type(array) ~= "table" then fail(("expected a cell array, got %s"):format(type(array))) end
   x0, y0 = integer(x0, "x0", 0), integer(y0, "y0", 0)
@@ -67,7 +77,7 @@ local each = shared.each
 
 ---The cell array of what some iterators give.
 ---@param multistate any
----@param ... fun(): integer, integer, integer
+---@param ... golly.Iterator
 ---@return integer[]
 function shared.collect(multistate, ...)
   local array, length = {}, 0
@@ -85,7 +95,7 @@ end
 local collect = shared.collect
 
 ---The pattern of what an iterator gives, under the current rule but on the infinite plane.
----@param cells fun(): integer, integer, integer
+---@param cells golly.Iterator
 ---@return cellarium.Pattern
 function shared.gather(cells)
   local list = {}
@@ -93,11 +103,19 @@ function shared.gather(cells)
   return ca.pattern(list, { rule = ca.universe, topology = "infinite" })
 end
 
+---The cells of two arrays in one, which has states if either does.
+---@param first golly.Cells
+---@param second golly.Cells
+---@return golly.Cells
 function g.join(first, second)
   local cells, more = each(first), each(second)
   return collect(#first % 2 == 1 or #second % 2 == 1, cells, more)
 end
 
+---The cells after an affine transformation.
+---@param array golly.Cells
+---@param ... integer x0, y0, axx, axy, ayx and ayy, as `shared.each` takes them
+---@return golly.Cells
 function g.transform(array, ...)
   local cells = each(array, ...)
   return collect(#array % 2 == 1, cells)
@@ -132,6 +150,9 @@ local function parse_rle(text)
 end
 
 -- Unlike a pattern file, such text has no rule and no header, and may be empty.
+---@param text string RLE, or a picture of `.` and `*`
+---@param ... integer x0, y0, axx, axy, ayx and ayy, as `shared.each` takes them
+---@return golly.Cells
 function g.parse(text, ...)
   if type(text) ~= "string" then fail(("expected a string to parse, got %s"):format(type(text))) end
   text = text:match "^[^!]*"

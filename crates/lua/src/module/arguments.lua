@@ -2,8 +2,12 @@
 
 local ca, internal = ...
 
+---The option for a key, such as `--cell-size` for `cell_size`.
+---@param name string
+---@return string
 local function flag(name) return "--" .. name:gsub("_", "-") end
 
+---Prints the script's opening comment and its options, and exits.
 ---@param defaults table
 ---@param names string[] its named keys, in order
 local function show_help(defaults, names)
@@ -39,6 +43,10 @@ local function convert(name, text, default)
   return value
 end
 
+---The script's command line, as a table like `defaults`.
+---@generic Defaults: table
+---@param defaults Defaults
+---@return Defaults
 function ca.arguments(defaults)
   if type(defaults) ~= "table" then
     internal.fail "bad argument `defaults` to `arguments`: expected a table"

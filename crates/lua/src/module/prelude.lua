@@ -8,6 +8,10 @@ internal.script = { folder = ".", header = "" }
 -- Errors ------------------------------------------------------------------------------------------
 
 -- Whatever catches an error must let Ctrl-C and `os.exit` through.
+---@param ok boolean
+---@param ... any the results, or the error
+---@return boolean ok
+---@return any ...
 local function explained(ok, ...)
   if ok then return ok, ... end
   return ok, internal.explain((...))
@@ -15,11 +19,25 @@ end
 
 local raw_pcall, raw_xpcall, raw_resume = pcall, xpcall, coroutine.resume
 
+---@param ... any a function and its arguments
+---@return boolean ok
+---@return any ...
 function pcall(...) return explained(raw_pcall(...)) end
 
+---@param ... any a coroutine and the values to give it
+---@return boolean ok
+---@return any ...
 function coroutine.resume(...) return explained(raw_resume(...)) end
 
+---@param body function
+---@param handler fun(message: any): any
+---@param ... any the arguments of `body`
+---@return boolean ok
+---@return any ...
 function xpcall(body, handler, ...)
+  ---Calls `handler`, unless the error is one that must get through.
+  ---@param problem any
+  ---@return any
   local function handle(problem)
     local goes_on, message = raw_pcall(internal.explain, problem)
     if goes_on then return handler(message) end
@@ -28,6 +46,8 @@ function xpcall(body, handler, ...)
   return explained(raw_xpcall(body, handle, ...))
 end
 
+---Ends the script rather than the process.
+---@param status? integer|boolean success by default
 function os.exit(status)
   internal.exit((status == nil or status == true) and 0 or status == false and 1 or status % 256)
 end
@@ -35,6 +55,9 @@ end
 print = internal.print
 
 setmetatable(ca, {
+  ---Raises the error for a name that the module lacks.
+  ---@param _ table
+  ---@param name string
   __index = function(_, name)
     local names = {}
     for known in pairs(ca) do names[#names + 1] = known end
@@ -45,11 +68,21 @@ setmetatable(ca, {
 
 -- Progress ----------------------------------------------------------------------------------------
 
+---Like `ipairs`, or like counting from 1, with a progress bar.
+---@generic Item
+---@param items Item[]|integer
+---@param things? string what is counted
+---@return fun(): integer, Item
+---@return nil
+---@return nil
+---@return table closer ends the bar when the loop ends
 function ca.progress(items, things)
   local list = type(items) == "table" and items or nil
   local total = list and #list or items and math.tointeger(items)
   if not total then internal.fail "bad argument `items` to `progress`: expected a count or a list" end
   local show, done = internal.progress(math.max(total, 0), things or "done"), 0
+  ---@return integer? place
+  ---@return any item
   local function advance()
     show(done)
     done = done + 1
@@ -65,12 +98,17 @@ ca.universe = ca.world()
 -- Golly's scripts expect its `gplus` package wherever they are.
 internal.golly_folder = os.getenv "GOLLY_DIR" or "/usr/share/golly"
 
+---The entries of `package.path` for a folder.
+---@param folder string
+---@return string
 local function places_in(folder) return ("%s/?.lua;%s/?/init.lua"):format(folder, folder) end
 
 package.path = package.path .. ";" .. places_in(internal.golly_folder .. "/Scripts/Lua")
 
 local g
 
+---The commands of Golly's scripts, which the first call builds.
+---@return table<string, function>
 function golly()
   if not g then
     g = {}
@@ -82,14 +120,23 @@ end
 
 -- For Rust ----------------------------------------------------------------------------------------
 
+---Makes `require` look in a folder first.
+---@param folder string
 function internal.require_from(folder) package.path = places_in(folder) .. ";" .. package.path end
 
 local prelude = { module = ca, require_from = internal.require_from }
 
+---@param start cellarium.Pattern
+---@param selection? golly.Rectangle
 function prelude.set_universe(start, selection)
   ca.universe, internal.start, internal.selection = ca.world(start), start, selection
 end
 
+---Sets up `arg` and the paths for a script that is about to run.
+---@param name string
+---@param folder? string the working folder if it is empty or absent
+---@param header string the text whose opening comment `--help` prints
+---@param arguments string[]
 function prelude.begin(name, folder, header, arguments)
   internal.script = { folder = folder ~= "" and folder or ".", header = header }
   internal.require_from(internal.script.folder)
@@ -100,11 +147,15 @@ end
 -- An animation that was never finished would vanish without a word.
 local begin_animation, animations = ca.animation, {}
 
+---Begins an animation, and remembers it for `prelude.finish`.
+---@param ... string|cellarium.PictureOptions the path, and then any options
+---@return cellarium.Animation
 function ca.animation(...)
   animations[#animations + 1] = begin_animation(...)
   return animations[#animations]
 end
 
+---Completes the open animations, and raises the error that `g.continue` has set, if any.
 function prelude.finish()
   for _, animation in ipairs(animations) do
     if not animation.finished then animation:finish() end

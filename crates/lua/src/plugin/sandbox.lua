@@ -8,6 +8,10 @@ local check = ... -- Raises an error once the plugin has spent its allowance.
 local MAX_ITEMS = 1 << 22
 local MAX_MATCH_STEPS = 2e8
 
+---A table with only some members of another.
+---@param from table
+---@param names string separated by white space
+---@return table
 local function pick(from, names)
   local chosen = {}
   for name in names:gmatch "%S+" do chosen[name] = from[name] end
@@ -21,10 +25,17 @@ env.string = pick(string, "byte char format len lower pack packsize reverse sub 
 env.table = pick(table, "pack unpack")
 env._G = env
 
+---Makes reading some absent members of a library an error that gives the reason.
+---@param library table
+---@param prefix string what the error puts before the name
+---@param names string separated by white space
+---@param reason string
 local function refuse(library, prefix, names, reason)
   local refused = {}
   for name in names:gmatch "%S+" do refused[name] = true end
   setmetatable(library, {
+    ---@param _ table
+    ---@param name any
     __index = function(_, name)
       if refused[name] then error(("a plugin cannot use `%s%s`: %s"):format(prefix, name, reason)) end
     end,
@@ -36,6 +47,8 @@ refuse(env, "", [[collectgarbage coroutine debug dofile getmetatable golly io lo
 refuse(env.math, "math.", "random randomseed", "it must always give the same answer")
 refuse(env.string, "string.", "dump", "it cannot load code")
 
+---Fails if there are too many items, or if the allowance is spent.
+---@param count number
 local function limit_items(count)
   if count > MAX_ITEMS then error(("a plugin may handle at most %d items at once"):format(MAX_ITEMS)) end
   check()
@@ -43,12 +56,20 @@ end
 
 for _, name in ipairs { "concat", "insert", "remove", "sort" } do
   local original = table[name]
+  ---@param list table
+  ---@param ... any
+  ---@return any
   env.table[name] = function(list, ...)
     limit_items(type(list) == "table" and #list or 0)
     return original(list, ...)
   end
 end
 
+---@param list table
+---@param first integer
+---@param last integer
+---@param ... integer|table the place to move to, and then any other table to move into
+---@return table
 function env.table.move(list, first, last, ...)
   limit_items(last + 0.0 - first)
   return table.move(list, first, last, ...)
@@ -56,6 +77,10 @@ end
 
 local rep, gsub = string.rep, string.gsub
 
+---@param text string
+---@param count integer
+---@param separator? string
+---@return string
 function env.string.rep(text, count, separator)
   if text == "" and (separator or "") == "" then return "" end
   check()
@@ -65,6 +90,10 @@ end
 -- Matching backtracks: at worst it tries every way to share the text among the repeated items.
 for _, name in ipairs { "find", "gmatch", "gsub", "match" } do
   local original = string[name]
+  ---@param text string
+  ---@param pattern string
+  ---@param ... any
+  ---@return any ...
   env.string[name] = function(text, pattern, ...)
     local length, source = #tostring(text), tostring(pattern)
     local items = gsub(source, "%%[^b%d]", "")
@@ -78,6 +107,9 @@ for _, name in ipairs { "find", "gmatch", "gsub", "match" } do
 end
 
 -- A finalizer would run unmetered, and a false length would defeat the limit on items.
+---@param object table
+---@param metatable? table it is copied, so later changes to it have no effect
+---@return table object
 function env.setmetatable(object, metatable)
   local copy = metatable and {}
   for event, handler in next, metatable or {} do
@@ -89,6 +121,11 @@ function env.setmetatable(object, metatable)
   return setmetatable(object, copy)
 end
 
+---Gives back what `pcall` gave, unless the plugin has run out of allowance or memory.
+---@param ok boolean
+---@param ... any the results, or the error
+---@return boolean ok
+---@return any ...
 local function pass_on_limits(ok, ...)
   if not ok then
     check()
@@ -97,15 +134,25 @@ local function pass_on_limits(ok, ...)
   return ok, ...
 end
 
+---@param ... any a function and its arguments
+---@return boolean ok
+---@return any ...
 function env.pcall(...) return pass_on_limits(pcall(...)) end
 
 -- Lua's own order of keys changes from run to run, which would make a rule do so too.
+---@param a boolean|number|string
+---@param b boolean|number|string
+---@return boolean
 local function before(a, b)
   if type(a) ~= type(b) then return type(a) < type(b) end
   if type(a) == "boolean" then return b and not a end
   return a < b
 end
 
+---Like `pairs`, in the order of `before`.
+---@generic Key, Value
+---@param object table<Key, Value>
+---@return fun(): Key, Value
 function env.pairs(object)
   local keys, place = {}, 0
   for key in pairs(object) do keys[#keys + 1] = key end
@@ -118,6 +165,12 @@ function env.pairs(object)
   end
 end
 
+---Like `next`, in the order of `before`.
+---@generic Key, Value
+---@param object table<Key, Value>
+---@param last? Key
+---@return Key?
+---@return Value?
 function env.next(object, last)
   for key, value in env.pairs(object) do
     if last == nil or before(last, key) then return key, value end
