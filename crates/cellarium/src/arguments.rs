@@ -111,13 +111,6 @@ impl EngineArgs {
         options.cancel = signals::cancel();
         options
     }
-
-    /// The same settings, after starting rayon's global pool with that many threads.
-    pub fn options_with_pool(&self) -> Outcome<cellarium_engine::Options> {
-        let options = self.options();
-        rayon::ThreadPoolBuilder::new().num_threads(options.threads).build_global()?;
-        Ok(options)
-    }
 }
 
 /// How to print.

@@ -8,7 +8,7 @@
 //! All times here are in seconds.
 
 /// The time to convert a live cell from one engine's form to the other's, roughly.
-const CONVERSION: f64 = 15e-9;
+const CONVERSION: f64 = 30e-9;
 
 /// The time that `tiles` takes for a live cell and a generation, until it has been measured.
 const GUESSED_PACE: f64 = 0.3e-9;
@@ -21,6 +21,8 @@ pub(crate) struct Race {
     /// The time that `tiles` takes for a generation, and the population that it was found at.
     pace: f64,
     population: f64,
+    /// The last pace as a share of the one before, if it is falling as a soup settles.
+    trend: f64,
     on_tiles: f64,
     on_hashlife: f64,
     /// `hashlife` is next considered when `on_tiles` reaches this.
@@ -36,6 +38,7 @@ impl Race {
         Race {
             pace: GUESSED_PACE * population,
             population,
+            trend: 1.0,
             on_tiles: 0.0,
             on_hashlife: 0.0,
             next_trial: MOMENT,
@@ -46,14 +49,16 @@ impl Race {
 
     /// Notes a stride of `tiles`, and says whether it is time to consider a trial.
     pub fn tiles_ran(&mut self, generations: f64, time: f64) -> bool {
-        self.pace = time / generations;
+        let pace = time / generations;
+        self.trend = if self.on_tiles > 0.0 { (pace / self.pace).min(1.0) } else { 0.5 };
+        self.pace = pace;
         self.on_tiles += time;
         self.on_tiles >= self.next_trial
     }
 
     /// Starts a trial of `hashlife`, if the generations that are expected are worth one.
     pub fn start_trial(&mut self, expected: f64, population: f64) -> bool {
-        let expected = self.pace * expected;
+        let expected = self.pace * self.trend.powi(4) * expected;
         let bold = (expected / 128.0).min(1.0);
         let stake = bold.max(self.on_tiles / 8.0).min(expected / 16.0);
         let worthwhile = stake >= MOMENT + 3.0 * CONVERSION * population;
@@ -61,7 +66,7 @@ impl Race {
         if worthwhile {
             self.next_trial = 2.0 * self.on_tiles + 4.0 * stake;
             (self.stake, self.balance, self.on_hashlife) = (stake, stake, 0.0);
-            self.population = population;
+            (self.pace, self.population) = (self.pace * self.trend, population);
         }
         worthwhile
     }
