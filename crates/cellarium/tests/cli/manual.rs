@@ -41,7 +41,8 @@ fn run_examples(page: &str) {
             }
             ("sh", _) => {
                 let printed = shell(&sandbox, code);
-                if let (Some(("text", promised)), "") = (block(index + 2), parts[index + 1].trim()) {
+                if let (Some(("text", promised)), "") = (block(index + 2), parts[index + 1].trim())
+                {
                     let is_printed = |line| printed.lines().any(|real| words(real) == words(line));
                     assert!(promised.lines().all(is_printed), "{code}\n{printed}");
                 }
