@@ -12,6 +12,8 @@ pub fn run(bench: &mut Bench) -> Result {
     let threaded = [
         ("threads-growth", "B34/S34", 512, 4000),
         ("threads-torus", "B34/S34:T4096,4096", 4096, 1000),
+        // Loading uses one thread, and is a third of the run above.
+        ("threads-long", "B34/S34:T4096,4096", 4096, 10_000),
     ];
     for (name, rule, side, generations) in threaded {
         if bench.wants(name) {

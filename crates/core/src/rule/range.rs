@@ -156,9 +156,14 @@ impl RangeCounts {
     }
 
     pub(super) fn obeys(&self, transform: Transform) -> bool {
-        let around = &self.weights[1..];
-        around
-            .iter()
-            .all(|&(at, weight)| around.binary_search(&(transform.apply(at), weight)).is_ok())
+        // A table of the whole square, since there may be a million weights to look up.
+        let range = self.weights.iter().map(|(at, _)| at.reach()).max().unwrap_or(0) as i64;
+        let index = |at: Point| ((at.y + range) * (2 * range + 1) + at.x + range) as usize;
+        let mut square = vec![0; index(Point::new(range, range)) + 1];
+        self.weights.iter().for_each(|&(at, weight)| square[index(at)] = weight);
+        self.weights.iter().all(|&(at, weight)| {
+            let moved = transform.apply(at);
+            moved.reach() as i64 <= range && square[index(moved)] == weight
+        })
     }
 }

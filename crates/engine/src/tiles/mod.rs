@@ -7,8 +7,8 @@
 //! **Passes.** Finding a tile, filling its rim and seeing what changed cost about as much as two
 //! generations of Life, so a *pass* runs up to four generations on each awake tile while it is in
 //! registers. The tile's window is 64x64 cells, one word to a row, of which it owns the middle
-//! 56x56. Smaller tiles spend more on overhead than they save around gliders; larger ones no
-//! longer fit the registers. Rules that need a byte per cell run one generation a pass.
+//! 56x56. Smaller tiles spend more on overhead than they save around gliders, and larger ones
+//! waste too much on them. Rules that need a byte per cell run one generation a pass.
 //!
 //! **Sleep.** There are two buffers, and each pass reads one and writes over the other, which
 //! holds the pass before last. If a tile and all that it can see are as they were two passes ago,

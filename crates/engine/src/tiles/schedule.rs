@@ -193,7 +193,8 @@ impl Tiles {
 
     /// Turns the first `workers` workers' wake-up calls into the list of awake tiles.
     fn list_awake(&mut self, workers: usize) -> Result<(), Error> {
-        // In the order of their slots, so that tiles get the same slots for any number of threads.
+        // The workers' calls are in the order of their slots, so new tiles get the same slots for any
+        // number of threads.
         for worker in 0..workers {
             let mut unlinked = std::mem::take(&mut self.workers[worker].unlinked);
             for (slot, places) in unlinked.drain(..) {

@@ -39,6 +39,8 @@ const BATCH: usize = 64;
 pub struct Gallery {
     folder: PathBuf,
     page: Output,
+    /// The threads draw one thumbnail each.
+    pool: rayon::ThreadPool,
     engine: cellarium_engine::Options,
     waiting: Vec<(Value, Option<Snapshot>)>,
 }
@@ -54,9 +56,11 @@ impl Gallery {
         create_folder(folder.join(THUMBNAILS))?;
         let mut page = Output::create(folder.join("index.html"))?;
         page.write_all(halves().0.replace("TITLE", &escape(title)).as_bytes())?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(engine.threads).build();
+        let pool = pool.map_err(std::io::Error::other)?;
         let mut engine = engine.clone();
         engine.threads = 1;
-        Ok(Gallery { folder, page, engine, waiting: Vec::new() })
+        Ok(Gallery { folder, page, pool, engine, waiting: Vec::new() })
     }
 
     /// Adds a row. `facts` is a record, whose keys can be sorted by. A row with no pattern, such
@@ -86,9 +90,12 @@ impl Gallery {
 
     fn flush(&mut self) -> Result<(), Error> {
         let mut rows = std::mem::take(&mut self.waiting);
-        rows.par_iter_mut().try_for_each(|(row, pattern)| match pattern {
-            Some(pattern) => illustrate(row, pattern, &self.folder, &self.engine),
-            None => Ok(()),
+        let (folder, engine) = (&self.folder, &self.engine);
+        self.pool.install(|| {
+            rows.par_iter_mut().try_for_each(|(row, pattern)| match pattern {
+                Some(pattern) => illustrate(row, pattern, folder, engine),
+                None => Ok(()),
+            })
         })?;
         for (row, _) in rows {
             // Only `<` can end the element that holds the rows.
