@@ -1,7 +1,8 @@
 //! The patterns in a zip archive, which may bring its own rules.
 
+use std::collections::BTreeMap;
 use std::io::{self, Read, Seek};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cellarium_notation::limits::{MAX_PATTERN_BYTES, MAX_RULE_BYTES};
@@ -18,7 +19,30 @@ pub(super) struct Archive<R> {
     zip: ZipArchive<R>,
     name: String,
     next: usize,
-    rules: Option<Arc<TempDir>>,
+    rules: Option<Arc<Rules>>,
+}
+
+/// The rules of an archive, in a folder that lasts as long as this does.
+pub(super) struct Rules {
+    folder: TempDir,
+    archive: String,
+    /// The member that each file came from.
+    members: BTreeMap<PathBuf, String>,
+}
+
+impl Rules {
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// A message with places in the archive instead of those in the folder.
+    pub fn relocate(&self, mut message: String) -> String {
+        for (file, member) in &self.members {
+            let place = format!("{}/{member}", self.archive);
+            message = message.replace(&*file.to_string_lossy(), &place);
+        }
+        message.replace(&*self.folder().to_string_lossy(), &self.archive)
+    }
 }
 
 impl<R: Read + Seek> Archive<R> {
@@ -37,7 +61,7 @@ impl<R: Read + Seek> Archive<R> {
     /// Rules are looked for in the folder of a pattern, so they get one. They share the limit of
     /// one rule, and only the last part of a member's name is used.
     fn unpack_rules(&mut self) -> io::Result<()> {
-        let mut room = MAX_RULE_BYTES;
+        let (mut room, mut unpacked) = (MAX_RULE_BYTES, None);
         for index in 0..self.zip.len() {
             let member = self.member_name(index);
             let path = Path::new(&member);
@@ -46,12 +70,19 @@ impl<R: Read + Seek> Archive<R> {
             let Some(file) = path.file_name().filter(|_| is_rule) else { continue };
             let text = self.read(index, room)?;
             room -= text.len();
-            let folder = match &self.rules {
-                Some(folder) => folder,
-                None => self.rules.insert(Arc::new(TempDir::new()?)),
+            let rules: &mut Rules = match &mut unpacked {
+                Some(rules) => rules,
+                None => unpacked.insert(Rules {
+                    folder: TempDir::new()?,
+                    archive: self.name.clone(),
+                    members: BTreeMap::new(),
+                }),
             };
-            std::fs::write(folder.path().join(file), text)?;
+            let file = rules.folder().join(file);
+            std::fs::write(&file, text)?;
+            rules.members.insert(file, member);
         }
+        self.rules = unpacked.map(Arc::new);
         Ok(())
     }
 

@@ -177,6 +177,14 @@ impl Batch {
         engine: &engine::Options,
     ) -> Result<Outcome, Canceled> {
         engine.cancel.check()?;
+        let rules = match &input {
+            Input::Entry(origin, ..) => origin.rules.clone(),
+            _ => None,
+        };
+        let relocate = |message: String| match &rules {
+            Some(rules) => rules.relocate(message),
+            None => message,
+        };
         let (name, document) = match input {
             Input::End => return Ok(Outcome::FileDone),
             Input::Stray => return Ok(Outcome::Stray),
@@ -207,7 +215,8 @@ impl Batch {
         let Document { snapshot, warnings, .. } = match document {
             Ok(document) => document,
             Err(error) => {
-                return Ok(self.failed(name, None, error.summary().to_string(), error.to_string()));
+                let summary = relocate(error.summary().to_string());
+                return Ok(self.failed(name, None, summary, relocate(error.to_string())));
             }
         };
         let classifier = classifier(ready, &snapshot.automaton, engine).map_err(Error::from);
@@ -220,6 +229,7 @@ impl Batch {
         match detected {
             Ok((detected, record)) => {
                 let row = Box::new(Row { record, detected, pattern: Some(snapshot) });
+                let warnings = warnings.into_iter().map(relocate).collect();
                 Ok(Outcome::Row { row, warnings, failure: None })
             }
             Err(cause) => {

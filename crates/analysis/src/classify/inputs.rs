@@ -7,9 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cellarium_notation::{Entries, Entry};
-use tempfile::TempDir;
 
-use super::archive::Archive;
+use super::archive::{Archive, Rules};
 
 /// Files with these extensions must hold patterns.
 const PATTERNS: [&str; 7] = ["rle", "cells", "lif", "life", "mc", "mcl", "l"];
@@ -46,8 +45,8 @@ pub(super) struct Origin {
     pub name: String,
     /// Whether it is no fault if the file holds no pattern.
     pub may_be_stray: bool,
-    /// The rules that came with it in an archive, which last as long as this does.
-    pub _rules: Option<Arc<TempDir>>,
+    /// The rules that came with it in an archive.
+    pub rules: Option<Arc<Rules>>,
 }
 
 pub(super) type Inputs<'a> = Box<dyn Iterator<Item = Input> + Send + 'a>;
@@ -127,9 +126,9 @@ pub(super) fn member(
     bytes: Vec<u8>,
     name: String,
     may_be_stray: bool,
-    rules: Option<Arc<TempDir>>,
+    rules: Option<Arc<Rules>>,
 ) -> Inputs<'static> {
-    let folder = rules.as_ref().map(|rules| rules.path().to_owned());
+    let folder = rules.as_ref().map(|rules| rules.folder().to_owned());
     entries(Cursor::new(bytes), name, may_be_stray, folder.as_deref(), rules)
 }
 
@@ -138,11 +137,10 @@ fn entries(
     name: String,
     may_be_stray: bool,
     folder: Option<&Path>,
-    rules: Option<Arc<TempDir>>,
+    rules: Option<Arc<Rules>>,
 ) -> Inputs<'static> {
     let mut entries = Entries::new(bytes, &name, folder).peekable();
-    let (origin, mut company) =
-        (Arc::new(Origin { name, may_be_stray, _rules: rules }), Company::Alone);
+    let (origin, mut company) = (Arc::new(Origin { name, may_be_stray, rules }), Company::Alone);
     Box::new(std::iter::from_fn(move || {
         let entry = entries.next()?;
         if company == Company::Alone && entries.peek().is_some() {
