@@ -43,6 +43,10 @@ const TILE: i64 = 8;
 /// A node that passes within this many tiles of something is taken to hit it.
 const CLEARANCE: f64 = 4.0;
 
+/// A trail may go on for this many periods' growth beyond its last tile. Its youngest ship is too
+/// new to have both frames, and in a sparse stream that one may itself be far from the source.
+const UNMAPPED_LAPS: i64 = 2;
+
 /// A set of a diagram's shifts, a bit for each.
 pub(super) type Frames = u32;
 
@@ -248,10 +252,21 @@ impl Map {
 
     /// Whether no node is heading for another, or for a trail that is not its own.
     fn only_stretches(&self) -> bool {
+        let mut obstacles: Vec<(Point, Frames)> = Vec::new();
+        let side = TILE * self.space.range;
+        for (&tile, &frames) in &self.frames {
+            obstacles.push((tile, frames));
+            let ends = self.members(frames).min().zip(self.members(frames).max());
+            if let Some((a, b)) = ends.filter(|(a, b)| a != b) {
+                let beyond = space::scale(b - a, UNMAPPED_LAPS);
+                let beyond = Point::new(beyond.x / side, beyond.y / side);
+                obstacles.extend([(tile + beyond, frames), (tile - beyond, frames)]);
+            }
+        }
         let mut nodes = self.frames.iter().filter(|(_, frames)| frames.is_power_of_two());
         nodes.all(|(&node, &own)| {
             let shift = self.shifts[own.trailing_zeros() as usize];
-            self.frames.iter().filter(|&(_, frames)| frames & own == 0).all(|(&tile, &frames)| {
+            obstacles.iter().filter(|(_, frames)| frames & own == 0).all(|&(tile, frames)| {
                 !is_ahead(tile - node, self.members(frames).map(|other| shift - other))
             })
         })

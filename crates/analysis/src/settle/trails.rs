@@ -92,10 +92,11 @@ pub(super) fn explain(
                 [false, false] => continue,
             }
         } else {
-            // A wick is not made of objects. It repeats no more slowly than what lays it.
+            // A wick is not made of objects. It repeats in step with what lays it. An end that is
+            // fed by a gun is out of step, since each signal has further to go than the last.
             let (tail, head) = if a == Point::ORIGIN { (a, b) } else { (b, a) };
-            let is_laid =
-                tail == Point::ORIGIN && source(tail)?.motion.period <= source(head)?.motion.period;
+            let is_laid = tail == Point::ORIGIN
+                && source(head)?.motion.period.is_multiple_of(source(tail)?.motion.period);
             is_laid.then_some(head)
         };
         let Some(maker) = maker else { return Ok((Vec::new(), None)) };
