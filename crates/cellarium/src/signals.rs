@@ -3,6 +3,7 @@
 //! Ctrl-C and SIGTERM set the [`cancel`] request, which long work polls. Work that does not, such
 //! as waiting on stdin, is cut off after a moment. Outputs are atomic, so that is always safe.
 
+use std::io::{self, ErrorKind};
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock};
 
@@ -10,6 +11,7 @@ use cellarium_core::Cancel;
 
 static CANCEL: LazyLock<Cancel> = LazyLock::new(Cancel::default);
 static BROKEN_PIPE: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+static FILES_ARE_DUE: AtomicBool = AtomicBool::new(false);
 static STATUS: AtomicU8 = AtomicU8::new(130);
 static FINISHING: AtomicUsize = AtomicUsize::new(0);
 
@@ -40,9 +42,22 @@ pub fn interrupted_status() -> Option<u8> {
     CANCEL.check().is_err().then(|| STATUS.load(SeqCst))
 }
 
-/// Whether a write has failed because nothing reads stdout any more.
+/// Says whether the command has files to write. If so, it goes on when stdout is closed.
+pub fn files_are_due(due: bool) {
+    FILES_ARE_DUE.store(due, SeqCst);
+}
+
+/// The result of a write to stdout, without the error of a closed pipe if the command is to go on.
+pub fn despite_reader(written: io::Result<()>) -> io::Result<()> {
+    match written {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe && FILES_ARE_DUE.load(SeqCst) => Ok(()),
+        written => written,
+    }
+}
+
+/// Whether nothing reads stdout any more, which was all that the command had to write.
 pub fn reader_has_left() -> bool {
-    BROKEN_PIPE.load(SeqCst) && stdout_is_closed()
+    !FILES_ARE_DUE.load(SeqCst) && BROKEN_PIPE.load(SeqCst) && stdout_is_closed()
 }
 
 /// Starts to listen. If that fails, signals keep their usual effect.
@@ -96,7 +111,7 @@ fn stdout_is_closed() -> bool {
 
     use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 
-    let stdout = std::io::stdout();
+    let stdout = io::stdout();
     let mut polled = [PollFd::new(stdout.as_fd(), PollFlags::POLLOUT)];
     let closed = |events: PollFlags| events.intersects(PollFlags::POLLERR | PollFlags::POLLHUP);
     poll(&mut polled, PollTimeout::ZERO).is_ok() && polled[0].revents().is_some_and(closed)

@@ -9,6 +9,7 @@ use cellarium_notation::records::printable;
 use clap::builder::styling::{AnsiColor, Style};
 
 use crate::progress;
+use crate::signals::despite_reader;
 
 /// Stdout, line by line. It steps around a progress bar, and its errors say what failed.
 pub struct Stdout;
@@ -19,11 +20,12 @@ impl Write for Stdout {
     }
 
     fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        progress::beside_stdout(|| io::stdout().write_all(bytes)).map_err(name_stdout)
+        despite_reader(progress::beside_stdout(|| io::stdout().write_all(bytes)))
+            .map_err(name_stdout)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        io::stdout().flush().map_err(name_stdout)
+        despite_reader(io::stdout().flush()).map_err(name_stdout)
     }
 }
 

@@ -1,14 +1,14 @@
 //! A pattern with all that its file says about it, and saving one.
 
 use std::io::{BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use cellarium_core::Snapshot;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use crate::error::{Error, Result};
-use crate::output::Output;
+use crate::output::{Output, identity};
 use crate::pattern::{Format, is_gzip};
 use crate::rule::file;
 
@@ -28,6 +28,8 @@ pub struct Document {
     pub warnings: Vec<String>,
     /// The rule file that came after the pattern.
     pub(crate) rule_file: Option<Vec<u8>>,
+    /// The file that it came from, if that has more patterns.
+    pub(crate) collection: Option<PathBuf>,
 }
 
 impl From<Snapshot> for Document {
@@ -50,6 +52,11 @@ impl Document {
             Some(_) => error,
             None => error.within(format_args!("cannot write {}", path.display())),
         };
+        if self.collection.as_ref().is_some_and(|source| *source == identity(&path)) {
+            return Err(place(Error::new(
+                "it holds more patterns than this one, and they would be lost",
+            )));
+        }
         let warnings = if is_gzip(&path) {
             let mut packed = BufWriter::new(GzEncoder::new(&mut output, Compression::default()));
             let warnings = self.write(format, &mut packed).map_err(place)?;

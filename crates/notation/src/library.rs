@@ -119,7 +119,9 @@ impl Library {
         }
         let (name, suffix) = split_suffix(text.trim());
         let (grid, grid_context) = match topology {
-            Some(topology) => (topology, Context { is_from_file: false, ..context }),
+            Some(topology) => {
+                (topology.trim_start_matches(':'), Context { is_from_file: false, ..context })
+            }
             None => (suffix, context),
         };
         // The letters of an isotropic hex rule mean nothing without the H.

@@ -13,6 +13,7 @@ use crate::entries::{Entries, Entry};
 use crate::error::{Error, Result, lines_before, offset, shorten};
 use crate::library::{Context, Library, Source};
 use crate::names::suggest;
+use crate::output::identity;
 use crate::pattern::{self, Head, Place, apgcode, image, rle};
 use crate::syntax::{after, lines};
 use crate::{builtin, rule, soup};
@@ -50,19 +51,19 @@ impl Library {
     pub fn load(&self, pattern: impl AsRef<OsStr>, overrides: &Overrides) -> Result<Document> {
         let (path, text) = (Path::new(&pattern), pattern.as_ref().to_string_lossy());
         if text == "-" {
-            return self.first(Entries::new(io::stdin(), "standard input", None), overrides);
+            return self.first(Entries::new(io::stdin(), "standard input", None), None, overrides);
         }
         let metadata = fs::metadata(path);
         if metadata.as_ref().is_ok_and(|metadata| !metadata.is_dir()) {
             let file = File::open(path).map_err(|error| Error::unreadable(&error).within(&text))?;
-            return self.first(Entries::new(file, &text, path.parent()), overrides);
+            return self.first(Entries::new(file, &text, path.parent()), Some(path), overrides);
         }
         if after(text.as_bytes(), "soup:").is_some() {
             return self.document_of(soup::parse(&text).map_err(Error::new)?, &text, overrides);
         }
         let is_path = text.contains(std::path::is_separator);
         if let Some(source) = builtin::pattern(&text).filter(|_| !is_path) {
-            return self.first(Entries::new(source, &text, None), overrides);
+            return self.first(Entries::new(source, &text, None), None, overrides);
         }
         let is_code = apgcode::find(text.as_bytes()).is_some();
         if is_code
@@ -105,12 +106,18 @@ impl Library {
         self.complete(head.map_err(|error| error.within(&entry.origin))?, entry, overrides)
     }
 
-    fn first(&self, mut entries: Entries, overrides: &Overrides) -> Result<Document> {
+    fn first(
+        &self,
+        mut entries: Entries,
+        file: Option<&Path>,
+        overrides: &Overrides,
+    ) -> Result<Document> {
         let entry = entries.next().expect("every file has an entry")?;
         let mut document = self.read(&entry, overrides)?;
         // A few lines of chatter may follow an apgcode.
         let is_pattern = |next: Entry| pattern::recognize(&next.text).is_some();
         if entries.take(10).any(|next| next.is_ok_and(is_pattern)) {
+            document.collection = file.map(identity);
             let origin = shorten(&*entry.origin);
             document.warnings.push(format!("{origin}: only the first of several patterns is used"));
         }
@@ -120,7 +127,7 @@ impl Library {
     /// What the user types is meant as a pattern, so one line of it is RLE if it is nothing else.
     fn literal(&self, text: &str, overrides: &Overrides) -> Result<Document> {
         let origin = if text.contains('\n') { "the pattern".into() } else { shorten(text) };
-        match self.first(Entries::new(text.as_bytes(), &origin, None), overrides) {
+        match self.first(Entries::new(text.as_bytes(), &origin, None), None, overrides) {
             Err(error) if error.holds_no_pattern() && !text.contains('\n') => {
                 let entry = Entries::new(text.as_bytes(), &origin, None).next();
                 let entry = entry.expect("every text has an entry")?;

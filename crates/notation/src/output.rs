@@ -50,9 +50,20 @@ pub fn check(path: impl AsRef<Path>) -> io::Result<()> {
     if is_stream { Ok(()) } else { Output::create(path).map(drop) }
 }
 
+/// One spelling for all paths to a file, which need not exist yet.
+pub fn identity(path: &Path) -> PathBuf {
+    let in_folder = || Some(folder(path).canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.into())
+}
+
 /// Makes a folder for outputs, and its parents.
 pub fn create_folder(path: impl AsRef<Path>) -> io::Result<()> {
-    fs::create_dir_all(&path).map_err(|error| explain(path.as_ref(), error))
+    // If something is in the way, looking at it tells what is wrong with it.
+    let cause = |error: io::Error| match error.kind() {
+        ErrorKind::AlreadyExists => fs::read_dir(&path).err().unwrap_or(error),
+        _ => error,
+    };
+    fs::create_dir_all(&path).map_err(|error| explain(path.as_ref(), cause(error)))
 }
 
 impl Output {

@@ -89,6 +89,7 @@ impl Args {
 }
 
 pub fn run(args: Args) -> Outcome {
+    signals::files_are_due(args.output.is_some() || args.gallery.is_some());
     let (automaton, engine) = (args.rule.automaton()?, args.engine.options());
     let mut search = Search::open(&automaton, &args.options())?;
     let title = format!("Census of {automaton}");

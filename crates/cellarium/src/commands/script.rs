@@ -80,6 +80,7 @@ fn area(text: &str) -> Result<Area, &'static str> {
 
 pub fn run(args: Args) -> Outcome {
     let to_stdout = args.output.as_deref() == Some(Path::new("-"));
+    signals::files_are_due(args.output.is_some() && !to_stdout);
     if let Some(output) = args.output.as_deref().filter(|_| !to_stdout) {
         Format::of(output)?;
         cellarium_notation::output::check(output)?;

@@ -121,6 +121,7 @@ impl Args {
 }
 
 pub fn run(args: Args) -> Outcome {
+    crate::signals::files_are_due(args.gallery.is_some());
     let (sweep, engine) =
         (Sweep::new(&args.path.library(), &args.options())?, args.engine.options());
     let create = |folder| Gallery::create(folder, "Rule sweep", &engine);

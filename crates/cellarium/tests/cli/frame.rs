@@ -26,3 +26,36 @@ fn completions_know_the_commands() {
         assert!(Sandbox::new().succeeds(&format!("completions {shell}")).contains("classify"));
     }
 }
+
+#[test]
+fn files_are_written_though_stdout_is_closed() {
+    let sandbox = Sandbox::new();
+    for (arguments, file) in [
+        ("run acorn -g 5000 --series - -o end.rle", "end.rle"),
+        ("classify glider --gallery page", "page/index.html"),
+        ("census --soups 50 --per-soup -o census.json", "census.json"),
+    ] {
+        let mut child = sandbox.spawn(arguments);
+        drop(child.stdout.take());
+        assert!(child.wait_with_output().unwrap().status.success(), "{arguments}");
+        assert!(sandbox.path(file).exists(), "{arguments}");
+    }
+    assert!(sandbox.read("census.json").contains("[[0,50]]"));
+}
+
+#[test]
+fn no_output_replaces_something_of_another_kind() {
+    let sandbox = Sandbox::new();
+    let two = "x = 2, y = 2\n2o$2o!\nx = 3, y = 1\n3o!\n";
+    sandbox.write("two.rle", two);
+    sandbox.write("site/index.html", "mine");
+    assert!(sandbox.fails(1, "convert two.rle ./two.rle").contains("more patterns"));
+    assert!(sandbox.fails(2, "run two.rle --series ./two.rle").contains("holds the pattern"));
+    assert!(sandbox.fails(2, "run glider --series ./a.png --plot a.png").contains("same place"));
+    assert!(sandbox.fails(1, "classify glider --gallery site").contains("no gallery"));
+    assert_eq!(
+        (sandbox.read("two.rle"), sandbox.read("site/index.html")),
+        (two.into(), "mine".into())
+    );
+    (0..2).for_each(|_| drop(sandbox.succeeds("classify glider --gallery ours")));
+}

@@ -223,10 +223,10 @@ pub(crate) fn is_gzip(path: &Path) -> bool {
 fn too_large(pattern: &Pattern, format: &str) -> Error {
     let (width, height) = pattern.bounds().map(|b| (b.width, b.height)).unwrap_or_default();
     let cells = pattern.population();
-    Error::new(format!(
-        "a pattern of {cells} cells, {width} by {height}, is too large for {format}"
-    ))
-    .advise("save it as macrocell, in a file whose name ends in .mc")
+    let is_far = pattern.cells().is_err() && pattern.at_origin().cells().is_ok();
+    let fault = if is_far { "too far from the origin" } else { "too large" };
+    Error::new(format!("a pattern of {cells} cells, {width} by {height}, is {fault} for {format}"))
+        .advise("save it as macrocell, in a file whose name ends in .mc")
 }
 
 /// Fails if a format that lists each cell would be too large to read back.

@@ -4,8 +4,9 @@
 //! time. A thumbnail is named for its pattern, and the page is put in place last, so an older
 //! gallery in the same folder works until the new one is whole.
 
+use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use cellarium_core::Snapshot;
@@ -25,6 +26,8 @@ use crate::{Error, Options, Size};
 const PAGE: &str = include_str!("page.html");
 /// Where the rows go in the page.
 const ROWS: &str = "ROWS";
+/// What the head of the page has, and other pages do not.
+const MARK: &str = r#"<meta name="generator" content="Cellarium">"#;
 const THUMBNAILS: &str = "thumbnails";
 const THUMBNAIL_SIZE: Size = Size { width: 132, height: 132 };
 const THUMBNAIL_FRAMES: u64 = 64;
@@ -53,8 +56,12 @@ impl Gallery {
         engine: &cellarium_engine::Options,
     ) -> Result<Gallery, Error> {
         let folder = folder.as_ref().to_owned();
+        let index = folder.join("index.html");
+        if is_foreign(&index) {
+            refuse!("{} is no gallery and would be replaced; use another folder", index.display())
+        }
         create_folder(folder.join(THUMBNAILS))?;
-        let mut page = Output::create(folder.join("index.html"))?;
+        let mut page = Output::create(index)?;
         page.write_all(halves().0.replace("TITLE", &escape(title)).as_bytes())?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(engine.threads).build();
         let pool = pool.map_err(std::io::Error::other)?;
@@ -103,6 +110,13 @@ impl Gallery {
         }
         Ok(())
     }
+}
+
+/// Whether there is a page that someone else made.
+fn is_foreign(page: &Path) -> bool {
+    let mut head = Vec::new();
+    let mut read = || File::open(page)?.take(1024).read_to_end(&mut head);
+    page.is_file() && read().is_ok() && !String::from_utf8_lossy(&head).contains(MARK)
 }
 
 /// The page before and after its rows.

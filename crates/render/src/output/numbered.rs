@@ -22,7 +22,12 @@ impl Numbering {
         let name = path.file_name()?.to_str()?;
         name.match_indices('%').find_map(|(at, _)| {
             let (digits, after) = name[at + 1..].split_once('d')?;
-            let digits = if digits.is_empty() { 0 } else { digits.parse().ok()? };
+            // Names such as `a%20dog` and `100%done` are no numbering.
+            let digits =
+                if digits.is_empty() { 0 } else { digits.strip_prefix('0')?.parse().ok()? };
+            if after.starts_with(char::is_alphabetic) {
+                return None;
+            }
             let folder = path.parent()?.into();
             Some(Numbering { folder, before: name[..at].into(), digits, after: after.into() })
         })

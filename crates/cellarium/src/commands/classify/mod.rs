@@ -97,6 +97,7 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(args: Args) -> Outcome {
+    crate::signals::files_are_due(args.gallery.is_some());
     let mut batch = Batch::default();
     batch.library = args.rule.library();
     batch.overrides = args.rule.overrides();

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use cellarium_analysis::{Classification, Kind, classify, until_stable};
 use cellarium_core::{BigUint, Integer};
 use cellarium_engine::{self as engine, EngineKind, Summary, World};
-use cellarium_notation::output::Output;
+use cellarium_notation::output::{self, Output};
 use cellarium_notation::{Document, Format};
 use clap::ValueHint;
 use num_traits::ToPrimitive;
@@ -93,9 +93,9 @@ impl From<Classification> for Ending {
 pub fn run(args: Args) -> Outcome {
     let to_stdout = |path: &Option<PathBuf>| path.as_deref() == Some(Path::new("-"));
     let has_stdout = !to_stdout(&args.output) && !to_stdout(&args.series.series);
-    if args.output.is_some() && [&args.series.series, &args.series.plot].contains(&&args.output) {
-        return Err(Failure::Usage("two outputs cannot go to the same place".into()));
-    }
+    check_places(&args)?;
+    let outputs = [&args.output, &args.series.series, &args.series.plot];
+    signals::files_are_due(outputs.into_iter().any(|path| path.is_some() && !to_stdout(path)));
     // Outputs are opened first, so that a bad path costs no work.
     let file = match args.output.as_deref().filter(|_| !to_stdout(&args.output)) {
         Some(path) => Some((Format::of(path)?, Output::create(path)?)),
@@ -144,6 +144,25 @@ pub fn run(args: Args) -> Outcome {
         terminal::note(format!("interrupted at generation {}", record.summary.generation));
     }
     saved.and(charted).and(printed)
+}
+
+/// Fails if one output would replace another, or a table or a plot would replace the pattern.
+fn check_places(args: &Args) -> Outcome {
+    let place = |path: &Option<PathBuf>| path.as_deref().map(output::identity);
+    let (saved, table, plot) =
+        (place(&args.output), place(&args.series.series), place(&args.series.plot));
+    let same = |a: &Option<PathBuf>, b: &Option<PathBuf>| a.is_some() && a == b;
+    if same(&saved, &table) || same(&saved, &plot) || same(&table, &plot) {
+        return Err(Failure::Usage("two outputs cannot go to the same place".into()));
+    }
+    let input = Path::new(&args.pattern).canonicalize().ok().filter(|path| path.is_file());
+    if same(&input, &table) || same(&input, &plot) {
+        let name = args.pattern.display();
+        return Err(Failure::Usage(format!(
+            "{name} holds the pattern, which a series would replace"
+        )));
+    }
+    Ok(())
 }
 
 fn settle(world: &mut World, limit: Option<BigUint>, engine: &engine::Options) -> Outcome<Ending> {

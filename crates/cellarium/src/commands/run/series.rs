@@ -13,6 +13,7 @@ use num_traits::ToPrimitive;
 
 use crate::arguments::big_count;
 use crate::failure::Outcome;
+use crate::signals::despite_reader;
 
 /// By default a run up to this long is sampled at every generation.
 const EVERY_GENERATION: u32 = 10_000;
@@ -104,14 +105,15 @@ impl Series<'_> {
             self.plotted.push(values.map(|value| float(value).unwrap_or(0.0)));
         }
         self.samples += 1;
-        self.failure = self.table.as_mut().and_then(|table| table.write(&summary).err());
+        self.failure =
+            self.table.as_mut().and_then(|table| despite_reader(table.write(&summary)).err());
         self.failure.is_none()
     }
 
     pub fn finish(self, title: &str) -> Outcome {
         self.failure.map_or(Ok(()), Err)?;
         if let Some(table) = self.table {
-            table.finish()?.commit()?;
+            despite_reader(table.finish().and_then(Output::commit))?;
         }
         let Some(path) = &self.args.plot else { return Ok(()) };
         let lines = [(1, "population"), (2, "width"), (3, "height")].map(|(column, name)| {
