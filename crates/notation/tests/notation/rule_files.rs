@@ -73,7 +73,7 @@ proptest! {
         });
         let spell = |row: &Vec<usize>| row.iter().map(|&e| &"012abcd"[e..=e]).collect::<Vec<_>>().join(",");
         let text: Vec<String> = rows.iter().map(spell).collect();
-        let text = format!("var a={{0,1}}\nvar b={{1,2}}\nvar c={{a,b}}\nvar d={{c}}\n{}", text.join("\n"));
+        let text = format!("var a={{0,1}}\nvar b={{1,2}}\nvar c={{a,b}}\nvar d{{c}}\n{}", text.join("\n"));
         let file = table(3, "vonNeumann", symmetries[kind], &text);
         let rule = compile(&file.replace("@TABLE", "@TABLE # rows"));
         for number in 0..243u8 {

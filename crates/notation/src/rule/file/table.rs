@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use nom::Parser;
 use nom::bytes::complete::{tag_no_case, take_till1};
 use nom::character::complete::{char, one_of, space0, space1};
-use nom::combinator::cut;
+use nom::combinator::{cut, opt};
 use nom::multi::{many0, many0_count};
 use nom::sequence::{delimited, preceded, terminated};
 
@@ -132,7 +132,7 @@ impl<'a> Table<'a> {
         let Ok((rest, _)) = (tag_no_case::<_, _, Fault>("var"), space1).parse(line) else {
             return self.row(line);
         };
-        let members = delimited((space0, char('='), space0, char('{')), words, cut(char('}')));
+        let members = delimited((space0, opt(char('=')), space0, char('{')), words, cut(char('}')));
         let (name, members) = whole(rest, (word, members.or(preceded((space0, char('=')), words))))
             .map_err(|fault| fault.advise("write it as var a = {1, 2}"))?;
         let (mut values, mut seen) = (Vec::new(), HashSet::new());
