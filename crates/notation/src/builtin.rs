@@ -1,7 +1,9 @@
 //! The rules and patterns that are built in. None is parsed until it is asked for.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
+use foldhash::HashMap;
 use include_dir::{Dir, File, include_dir};
 use serde::Serialize;
 
@@ -77,9 +79,14 @@ fn catalog() -> impl Iterator<Item = [&'static str; 3]> {
 
 /// The rule string that a name stands for.
 pub(crate) fn spelling(name: &str) -> Option<&'static str> {
-    let wanted = key(name);
-    let is_named = |names: &str| names.split(", ").any(|name| key(name) == wanted);
-    catalog().find(|[names, ..]| is_named(names)).map(|[_, rule, _]| rule)
+    // A list of apgcodes may ask once for each of its lines.
+    static SPELLINGS: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
+        let entries = |[names, rule, _]: [&'static str; 3]| {
+            names.split(", ").map(move |name| (key(name), rule))
+        };
+        catalog().flat_map(entries).collect()
+    });
+    SPELLINGS.get(&key(name)).copied()
 }
 
 fn rule_files() -> impl Iterator<Item = &'static File<'static>> {

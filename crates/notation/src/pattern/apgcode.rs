@@ -157,7 +157,7 @@ pub(super) fn recognize(text: &[u8]) -> Option<Checked<'_, Head<'_>>> {
     let mut head = Head::new(code, |head, rule| read(head.body, rule));
     // A slash marks the rule. After anything else, the field may be a count or a common name.
     if line[offset(line, code) + code.len()..].starts_with(b"/")
-        || is_known_rule(&syntax::text(field))
+        || !field.is_empty() && is_known_rule(&syntax::text(field))
     {
         head.set_rule(field);
     }
