@@ -7,8 +7,9 @@
 //!
 //! All times here are in seconds.
 
-/// The time to convert a live cell from one engine's form to the other's, roughly.
-const CONVERSION: f64 = 30e-9;
+/// The time to convert a live cell from one engine's form to the other's, roughly, with what
+/// `tiles` then spends on getting it back to sleep.
+const CONVERSION: f64 = 80e-9;
 
 /// The time that `tiles` takes for a live cell and a generation, until it has been measured.
 const GUESSED_PACE: f64 = 0.3e-9;
