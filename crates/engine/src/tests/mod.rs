@@ -21,6 +21,7 @@ pub(crate) fn config(cases: u32) -> ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(1),
         max_shrink_iters: 200,
+        max_global_rejects: u32::MAX,
         failure_persistence: None,
         ..ProptestConfig::default()
     }
