@@ -22,7 +22,7 @@ pub(super) struct Leaves {
 }
 
 enum Cells {
-    /// 16x16 cells. Each bit plane is 16 rows of 16 bits.
+    /// 16x16 cells. Each bit plane is 16 rows of 16 bits, in the order of a kernel's [`Leaf`].
     Bits { kernel: BitKernel, windows: Vec<Leaf> },
     /// A byte for each cell, row by row. The kernel is dear, so the square is as small as the
     /// range allows: 4x4 at range 1.
@@ -113,7 +113,7 @@ impl Leaves {
                     each.for_each(|window| kernel.advance(window, odd, generations));
                 }
                 for (window, center) in windows.iter().zip(rows_mut(centers)) {
-                    *center = std::array::from_fn(|y| (window.0[8 + y] >> 8) as u16);
+                    *center = std::array::from_fn(|at| (window.0[at / 4][2 + at % 4] >> 8) as u16);
                 }
             }
             Cells::Bytes(bytes) => {
@@ -135,8 +135,8 @@ impl Leaves {
         match &self.cells {
             Cells::Bits { .. } => {
                 for (plane, word) in rows_mut(patch).iter_mut().zip(block.0) {
-                    for (row, byte) in plane[8 * y..].iter_mut().zip(word.to_le_bytes()) {
-                        *row |= u16::from(byte) << (8 * x);
+                    for (row, byte) in (8 * y..).zip(word.to_le_bytes()) {
+                        plane[place(row)] |= u16::from(byte) << (8 * x);
                     }
                 }
             }
@@ -155,7 +155,7 @@ impl Leaves {
         match &self.cells {
             Cells::Bits { .. } => {
                 for (plane, word) in rows(patch).iter().zip(&mut block.0) {
-                    let byte = |row: usize| (plane[8 * y + row] >> (8 * x)) as u8;
+                    let byte = |row: usize| (plane[place(8 * y + row)] >> (8 * x)) as u8;
                     *word = u64::from_le_bytes(std::array::from_fn(byte));
                 }
             }
@@ -226,11 +226,20 @@ fn rows_mut(leaves: &mut [u64]) -> &mut [[u16; 16]] {
     bytemuck::cast_slice_mut(leaves)
 }
 
+/// Where a row is in a plane of a leaf.
+#[inline(always)]
+fn place(row: usize) -> usize {
+    4 * Leaf::ORDER[row % 4] + row / 4
+}
+
 /// One plane of four leaves as the kernel's window.
 #[inline(always)]
 fn spread([nw, ne, sw, se]: [[u16; 16]; 4]) -> Leaf {
-    let beside = |west: [u16; 16], east: [u16; 16]| -> [u32; 16] {
-        std::array::from_fn(|y| u32::from(west[y]) | u32::from(east[y]) << 16)
+    let beside = |west: [u16; 16], east: [u16; 16]| -> [[u32; 4]; 4] {
+        bytemuck::cast::<[u32; 16], _>(std::array::from_fn(|at| {
+            u32::from(west[at]) | u32::from(east[at]) << 16
+        }))
     };
-    bytemuck::cast([beside(nw, ne), beside(sw, se)])
+    let (north, south) = (beside(nw, ne), beside(sw, se));
+    Leaf(std::array::from_fn(|vector| bytemuck::cast([north[vector], south[vector]])))
 }

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use cellarium_core::{Rule, Transition};
-use fearless_simd::{Level, Simd, dispatch, prelude::*, u64x8};
+use fearless_simd::{Level, Simd, dispatch, prelude::*, u32x8, u64x8};
 
 use super::circuit::Compiled;
 use super::{counts, table};
@@ -33,10 +33,28 @@ impl Window {
     }
 }
 
-/// One plane of 32x32 cells: rows from the top down, leftmost cell in the lowest bit.
+/// One plane of 32x32 cells: rows with the leftmost cell in the lowest bit, dealt out over four
+/// vectors so that lane j of vector i holds row 4·j + i. The even vectors make the first line,
+/// and the odd ones the second.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(crate) struct Leaf(pub [u32; 32]);
+pub(crate) struct Leaf(pub [[u32; 8]; 4]);
+
+impl Leaf {
+    /// Where each of the four vectors is stored.
+    pub(crate) const ORDER: [usize; 4] = [0, 2, 1, 3];
+
+    #[inline(always)]
+    pub(crate) fn from_vectors<S: Simd>([a, b, c, d]: [u32x8<S>; 4]) -> Leaf {
+        bytemuck::cast([*a.combine(c), *b.combine(d)])
+    }
+
+    #[inline(always)]
+    pub(crate) fn vectors<S: Simd>(&self, simd: S) -> [u32x8<S>; 4] {
+        let vector = |i: usize| u32x8::load_array_ref(simd, &self.0[Leaf::ORDER[i]]);
+        [vector(0), vector(1), vector(2), vector(3)]
+    }
+}
 
 /// A shape of plane that circuits are compiled for.
 pub(crate) trait Plane: Pod {

@@ -21,8 +21,9 @@ use super::bits::{Leaf, Line, Window};
 /// Rows in the machine's own vector.
 pub(super) type Rows<S> = <S as Simd>::u64s;
 
-/// A two-state rule as logic on whole rows.
-pub(super) trait Circuit<S: Simd>: Send + Sync + 'static {
+/// A two-state rule as logic on whole rows. It is copied before use, so that the compiler may keep
+/// it in registers.
+pub(super) trait Circuit<S: Simd>: Copy + Send + Sync + 'static {
     /// What is worked out once for a row, and then serves three rows of results.
     type Digest: Copy;
 
@@ -46,16 +47,16 @@ pub(super) trait Compiled: Send + Sync {
 
 impl<S: Simd, C: Circuit<S>> Compiled for (S, C) {
     fn advance_window(&self, window: &mut Window, generations: u32) {
-        let (simd, circuit) = (self.0, &self.1);
-        simd.vectorize(
+        self.0.vectorize(
             #[inline(always)]
             || {
+                let (simd, circuit) = *self;
                 for _ in 0..generations {
                     let [first, .., last] = &window.0;
                     let (first, last) =
                         (u64x8::load_array(simd, first.0), u64x8::load_array(simd, last.0));
                     let (above, below) = (last.slide::<7>(last), first.slide::<1>(first));
-                    step(simd, circuit, &Line(*above), &mut window.0, &Line(*below));
+                    step(simd, &circuit, &Line(*above), &mut window.0, &Line(*below));
                 }
             },
         );
@@ -64,24 +65,23 @@ impl<S: Simd, C: Circuit<S>> Compiled for (S, C) {
     /// Two 32-bit rows share each word. What a shift carries from one to the other lands in the
     /// ring of garbage.
     fn advance_leaf(&self, leaf: &mut Leaf, generations: u32) {
-        let (simd, circuit) = (self.0, &self.1);
-        simd.vectorize(
+        self.0.vectorize(
             #[inline(always)]
             || {
-                let (top, bottom) = leaf.0.split_at_mut(16);
+                let (simd, circuit) = *self;
+                let [even, odd]: [[u32; 16]; 2] = bytemuck::cast(*leaf);
                 let (mut even, mut odd) =
-                    u32x16::from_slice(simd, top).deinterleave(u32x16::from_slice(simd, bottom));
+                    (u32x16::load_array(simd, even), u32x16::load_array(simd, odd));
                 for _ in 0..generations {
-                    let above = bytemuck::cast(*odd.slide::<15>(odd));
-                    let below = bytemuck::cast(*even.slide::<1>(even));
+                    let ((a, c), (b, d)) = (even.split(), odd.split());
+                    let above = bytemuck::cast(*d.slide::<7>(d).combine(b));
+                    let below = bytemuck::cast(*c.combine(a.slide::<1>(a)));
                     let mut lines: [Line; 2] = bytemuck::cast([*even, *odd]);
-                    step(simd, circuit, &above, &mut lines, &below);
+                    step(simd, &circuit, &above, &mut lines, &below);
                     even = u32x16::load_array(simd, bytemuck::cast(lines[0]));
                     odd = u32x16::load_array(simd, bytemuck::cast(lines[1]));
                 }
-                let halves = even.interleave(odd);
-                halves.0.store_slice(top);
-                halves.1.store_slice(bottom);
+                *leaf = bytemuck::cast([*even, *odd]);
             },
         );
     }

@@ -1,14 +1,15 @@
 //! B/S rules, by bit-sliced addition.
 //!
 //! Each bit of a vector is a different cell, so one chain of adders counts the neighbors of
-//! hundreds of cells at once. The count is left partly added, which saves the last carries:
+//! hundreds of cells at once. The count is left partly added, which saves Life the last carries:
 //!
 //! ```text
 //!   count = ones + 2·pairs,   where pairs = twos[0] + twos[1] + 2·fours
 //! ```
 //!
-//! For each number of pairs, the rule is some function of two bits, `ones` and the center. Any
-//! such function is four masks, and the numbers of pairs at which nothing lives are skipped.
+//! Life needs four more operations from there. Every other rule takes the same twenty or so.
+
+use std::ops::BitXor;
 
 use cellarium_core::rule::{Counts, Neighborhood};
 use fearless_simd::{Simd, prelude::*};
@@ -18,9 +19,9 @@ use super::circuit::{Circuit, Compiled, Rows};
 pub(super) fn compile<S: Simd>(simd: S, counts: Counts) -> Box<dyn Compiled> {
     match counts.neighborhood {
         _ if counts == Counts::LIFE => Box::new((simd, (Moore, Life))),
-        Neighborhood::Moore => Box::new((simd, (Moore, Masks::new(simd, counts)))),
-        Neighborhood::Hex => Box::new((simd, (Hex, Masks::new(simd, counts)))),
-        Neighborhood::VonNeumann => Box::new((simd, (VonNeumann, Masks::new(simd, counts)))),
+        Neighborhood::Moore => Box::new((simd, (Moore, Polynomial::new(counts)))),
+        Neighborhood::Hex => Box::new((simd, (Hex, Polynomial::new(counts)))),
+        Neighborhood::VonNeumann => Box::new((simd, (VonNeumann, Polynomial::new(counts)))),
     }
 }
 
@@ -42,13 +43,15 @@ struct Count<V> {
 }
 
 /// Adds up one shape of neighborhood.
-trait Adder: Send + Sync + 'static {
+trait Adder: Copy + Send + Sync + 'static {
+    const NEIGHBORS: usize;
+
     fn count<S: Simd>(simd: S, rows: [Triple<Rows<S>>; 3]) -> Count<Rows<S>>;
 }
 
 /// Turns counts into cells.
-trait Verdict<S: Simd>: Send + Sync + 'static {
-    fn lives(&self, center: Rows<S>, count: Count<Rows<S>>) -> Rows<S>;
+trait Verdict<S: Simd>: Copy + Send + Sync + 'static {
+    fn lives<A: Adder>(&self, center: Rows<S>, count: Count<Rows<S>>) -> Rows<S>;
 }
 
 impl<S: Simd, A: Adder, V: Verdict<S>> Circuit<S> for (A, V) {
@@ -68,13 +71,16 @@ impl<S: Simd, A: Adder, V: Verdict<S>> Circuit<S> for (A, V) {
         here: Self::Digest,
         below: Self::Digest,
     ) -> Rows<S> {
-        self.1.lives(here.center, A::count(simd, [above, here, below]))
+        self.1.lives::<A>(here.center, A::count(simd, [above, here, below]))
     }
 }
 
+#[derive(Clone, Copy)]
 struct Moore;
 
 impl Adder for Moore {
+    const NEIGHBORS: usize = 8;
+
     #[inline(always)]
     fn count<S: Simd>(simd: S, [above, here, below]: [Triple<Rows<S>>; 3]) -> Count<Rows<S>> {
         let sides = add2::<S>(here.west, here.east);
@@ -84,9 +90,12 @@ impl Adder for Moore {
     }
 }
 
+#[derive(Clone, Copy)]
 struct Hex;
 
 impl Adder for Hex {
+    const NEIGHBORS: usize = 6;
+
     #[inline(always)]
     fn count<S: Simd>(simd: S, [above, here, below]: [Triple<Rows<S>>; 3]) -> Count<Rows<S>> {
         let upper = add3(simd, above.west, above.center, here.west);
@@ -94,9 +103,12 @@ impl Adder for Hex {
     }
 }
 
+#[derive(Clone, Copy)]
 struct VonNeumann;
 
 impl Adder for VonNeumann {
+    const NEIGHBORS: usize = 4;
+
     #[inline(always)]
     fn count<S: Simd>(_: S, [above, here, below]: [Triple<Rows<S>>; 3]) -> Count<Rows<S>> {
         add_halves::<S>(add2::<S>(above.center, below.center), add2::<S>(here.west, here.east))
@@ -104,51 +116,62 @@ impl Adder for VonNeumann {
 }
 
 /// B3/S23 as a fixed circuit: exactly one pair, and a live center or one more neighbor.
+#[derive(Clone, Copy)]
 struct Life;
 
 impl<S: Simd> Verdict<S> for Life {
     #[inline(always)]
-    fn lives(&self, center: Rows<S>, count: Count<Rows<S>>) -> Rows<S> {
+    fn lives<A: Adder>(&self, center: Rows<S>, count: Count<Rows<S>>) -> Rows<S> {
         (center | count.ones) & ((count.twos[0] ^ count.twos[1]) & !count.fours)
     }
 }
 
-/// Any rule. For each number of pairs at which something lives, the masks m for which the next
-/// state is m0 ^ m1·center ^ ones·(m2 ^ m3·center).
-struct Masks<S: Simd>([Option<[Rows<S>; 4]>; 5]);
+/// The four functions of one bit, as places in `[0, center, !center, 1]`.
+#[derive(Clone, Copy)]
+enum OfCenter {
+    Never,
+    Same,
+    Opposite,
+    Always,
+}
 
-impl<S: Simd> Masks<S> {
-    fn new(simd: S, counts: Counts) -> Masks<S> {
-        Masks(std::array::from_fn(|pairs| {
-            let bit =
-                |mask: u16, ones: usize| u64::from(mask >> (2 * pairs + ones) & 1).wrapping_neg();
-            let [even, odd] = [0, 1]
-                .map(|ones| (bit(counts.birth, ones), bit(counts.birth ^ counts.survival, ones)));
-            let masks = [even.0, even.1, even.0 ^ odd.0, even.1 ^ odd.1];
-            (masks != [0; 4]).then(|| masks.map(|mask| S::u64s::splat(simd, mask)))
+/// Any rule, as a polynomial over the count's bits, with xor for addition. There is a term for each
+/// count, which is the product of that count's bits and some function of the center.
+#[derive(Clone, Copy)]
+struct Polynomial([OfCenter; 9]);
+
+impl Polynomial {
+    fn new(counts: Counts) -> Polynomial {
+        use OfCenter::*;
+        let answers =
+            |count: usize| (counts.birth >> count & 1) << 1 | counts.survival >> count & 1;
+        Polynomial(std::array::from_fn(|term| {
+            let within = (0..=term).filter(|count| count & !term == 0);
+            [Never, Same, Opposite, Always]
+                [usize::from(within.map(answers).fold(0, BitXor::bitxor))]
         }))
     }
 }
 
-impl<S: Simd> Verdict<S> for Masks<S> {
+impl<S: Simd> Verdict<S> for Polynomial {
     #[inline(always)]
-    fn lives(&self, center: Rows<S>, count: Count<Rows<S>>) -> Rows<S> {
-        let Count { ones, twos: [a, b], fours } = count;
-        let (one, both) = add2::<S>(a, b);
-        let mut lives = S::u64s::splat(center.token(), 0);
-        for (pairs, masks) in self.0.iter().enumerate() {
-            if let Some([m0, m1, m2, m3]) = masks {
-                let verdict = ((center & *m1) ^ *m0) ^ (ones & ((center & *m3) ^ *m2));
-                lives |= match pairs {
-                    0 => verdict & !(a | b | fours),
-                    1 => verdict & one & !fours,
-                    2 => verdict & (a ^ fours) & !one,
-                    3 => verdict & one & fours,
-                    _ => verdict & both & fours,
-                };
+    fn lives<A: Adder>(&self, center: Rows<S>, count: Count<Rows<S>>) -> Rows<S> {
+        // Picking a function from memory takes no arithmetic, as masks for it would.
+        let none = S::u64s::splat(center.token(), 0);
+        let functions = [none, center, !center, !none];
+        let term = |count: usize| &functions[self.0[count] as usize];
+        let ones = count.ones;
+        let (twos, carry) = add2::<S>(count.twos[0], count.twos[1]);
+        let low = *term(0) ^ (ones & *term(1)) ^ (twos & (*term(2) ^ (ones & *term(3))));
+        let (fours, eights) = add2::<S>(carry, count.fours);
+        match A::NEIGHBORS {
+            4 => low ^ (fours & *term(4)),
+            6 => low ^ (fours & (*term(4) ^ (ones & *term(5)) ^ (twos & *term(6)))),
+            _ => {
+                let high = *term(4) ^ (ones & *term(5)) ^ (twos & (*term(6) ^ (ones & *term(7))));
+                low ^ (fours & high) ^ (eights & *term(8))
             }
         }
-        lives
     }
 }
 

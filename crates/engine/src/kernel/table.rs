@@ -29,6 +29,7 @@ pub(super) fn compile(level: Level, table: &Table) -> Box<dyn Compiled> {
     }
 }
 
+#[derive(Clone, Copy)]
 struct Shuffles<S: Simd> {
     parts: [S::u8s; 4],
     /// Byte i has bit i, modulo 8.
@@ -46,40 +47,39 @@ impl<S: Simd> Shuffles<S> {
             .collect();
         let repeated =
             |bytes: &[u8]| S::u8s::from_slice(simd, &bytes.repeat(S::u8s::LEN / bytes.len()));
-        // Narrower vectors shuffle sixteen bytes at a time, so each holds a quarter of the table.
+        // Narrower vectors shuffle sixteen bytes at a time, so each holds a quarter of the table,
+        // and the index is lowered by 16 from one to the next. A negative index fetches 0. So does
+        // one above 15 on Arm; x86 wraps it, so there each quarter also cancels the one before.
+        let wrapped = |index: usize| index.checked_sub(16).filter(|_| cfg!(target_arch = "x86_64"));
+        let quarters: Vec<u8> =
+            (0..64).map(|index| bytes[index] ^ wrapped(index).map_or(0, |it| bytes[it])).collect();
         let parts = match S::u8s::LEN {
             64 => [repeated(&bytes); 4],
-            _ => [0, 16, 32, 48].map(|start| repeated(&bytes[start..start + 16])),
+            _ => [0, 16, 32, 48].map(|start| repeated(&quarters[start..start + 16])),
         };
         let (bits, low_three) = (repeated(&[1, 2, 4, 8, 16, 32, 64, 128]), repeated(&[7]));
         Box::new((simd, Shuffles::<S> { parts, bits, low_three }))
     }
 
-    /// Adds to `lives` the next state of the cells at `BIT` of every byte.
+    /// Adds to `lives` the next state of the cells at `BIT` of every byte, from the highest down.
     #[inline(always)]
     fn round<const BIT: u32>(&self, lives: S::u8s, [above, here, below]: [Rows<S>; 3]) -> S::u8s {
         let (above, below) = (align::<S>(above, BIT, 1), align::<S>(below, BIT, 1));
-        let (byte, bit) = if S::u8s::LEN == 64 {
+        let here = align::<S>(here, BIT, 4);
+        if S::u8s::LEN == 64 {
             // AVX-512 shuffles ignore the two highest bits of an index.
-            let here = align::<S>(here, BIT, 4);
-            let index = here ^ ((above ^ here) & self.low_three);
-            (self.parts[0].swizzle_dyn(index), self.bits.swizzle_dyn(below))
-        } else {
-            let index = (above & 0b111) | (align::<S>(here, BIT, 4) & 0b1000);
-            let center = align::<S>(here, BIT, 7).cast_signed().simd_lt(0);
-            let east = align::<S>(here, BIT, 6).cast_signed().simd_lt(0);
-            let [a, b, c, d] = self.parts;
-            let byte = east.select(
-                center
-                    .select(d.swizzle_dyn_within_blocks(index), c.swizzle_dyn_within_blocks(index)),
-                center
-                    .select(b.swizzle_dyn_within_blocks(index), a.swizzle_dyn_within_blocks(index)),
-            );
-            (byte, self.bits.swizzle_dyn_within_blocks(below & 0b111))
-        };
-        // Adding is setting here, and unlike `|` it has a form that is masked by bytes.
-        let set = lives + (1u8 << BIT);
-        (byte & bit).simd_eq(0).select(lives, set)
+            let byte = self.parts[0].swizzle_dyn(here ^ ((above ^ here) & self.low_three));
+            let is_dead = (byte & self.bits.swizzle_dyn(below)).simd_eq(0);
+            // Adding is setting here, and unlike `|` it has a form that is masked by bytes.
+            return is_dead.select(lives, lives + (1u8 << BIT));
+        }
+        let index = (above & 0b111) | (here & 0b11_1000);
+        let mut byte = self.parts[0].swizzle_dyn_within_blocks(index);
+        for quarter in 1..4 {
+            byte ^= self.parts[quarter].swizzle_dyn_within_blocks(index - 16 * quarter as u8);
+        }
+        let bit = self.bits.swizzle_dyn_within_blocks(below & 0b111);
+        lives + lives + (byte & bit).min(1)
     }
 }
 
@@ -101,18 +101,19 @@ impl<S: Simd> Circuit<S> for Shuffles<S> {
     fn next(&self, simd: S, above: Rows<S>, here: Rows<S>, below: Rows<S>) -> Rows<S> {
         let rows = [above, here, below];
         let mut lives = S::u8s::splat(simd, 0);
-        lives = self.round::<0>(lives, rows);
-        lives = self.round::<1>(lives, rows);
-        lives = self.round::<2>(lives, rows);
-        lives = self.round::<3>(lives, rows);
-        lives = self.round::<4>(lives, rows);
-        lives = self.round::<5>(lives, rows);
+        lives = self.round::<7>(lives, rows);
         lives = self.round::<6>(lives, rows);
-        S::u64s::from_bytes(self.round::<7>(lives, rows))
+        lives = self.round::<5>(lives, rows);
+        lives = self.round::<4>(lives, rows);
+        lives = self.round::<3>(lives, rows);
+        lives = self.round::<2>(lives, rows);
+        lives = self.round::<1>(lives, rows);
+        S::u64s::from_bytes(self.round::<0>(lives, rows))
     }
 }
 
 /// For processors that have no shuffles: one cell at a time.
+#[derive(Clone, Copy)]
 struct Lookups(Table);
 
 impl Lookups {

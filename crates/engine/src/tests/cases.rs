@@ -250,3 +250,14 @@ pub(crate) fn cases(
             .then(|| Case { start, actions: actions.concat().into_iter().map(fit).collect() })
     })
 }
+
+/// The case with pieces of its soup strewn about, so that tiles see several small changes.
+pub(crate) fn scattered(mut case: Case) -> Case {
+    let cells: Vec<_> = case.start.pattern.cells().unwrap().collect();
+    let pieces = (0..).zip(cells.chunks(12).cycle().take(12)).flat_map(|(number, piece)| {
+        let [x, y] = [0, 1].map(|axis| (noise(cells.len() as u64, [number, axis]) % 100) as i64);
+        piece.iter().map(move |&(at, state)| (at + Point::new(x - 50, y - 50), state))
+    });
+    case.start.pattern = pieces.collect();
+    case
+}

@@ -1,4 +1,5 @@
-use cellarium_core::{BigUint, Canceled, Pattern, Point, Rect, Rule, Snapshot};
+use cellarium_core::rule::Counts;
+use cellarium_core::{BigUint, Canceled, Pattern, Point, Rect, Rule, Snapshot, Transition};
 use proptest::prelude::*;
 
 use super::cases::*;
@@ -28,6 +29,11 @@ proptest! {
     #[test]
     fn tables_agree(case in cases(table_rules(), grids(), 20)) {
         hold_to_reference(&case, at_every_width);
+    }
+
+    #[test]
+    fn spots_agree(case in cases(prop_oneof![count_rules(), table_rules()], plane(), 24)) {
+        hold_to_reference(&scattered(case), at_every_width);
     }
 
     #[test]
@@ -69,14 +75,30 @@ fn the_tiles_behind_a_glider_are_freed() {
 }
 
 #[test]
+fn a_restart_forgets_every_cell() {
+    let start = Snapshot::new(Rule::life(), soup(Rect::new(-99, -99, 200, 200), 2, 1));
+    let mut used = Tiles::new(&start, &Options::default()).unwrap();
+    used.step(9).unwrap();
+    used.restart(GLIDER.map(|(x, y)| (Point::new(x, y), 1)), 0).unwrap();
+    let mut fresh = life(&GLIDER, &Options::default());
+    used.step(1).and(fresh.step(1)).unwrap();
+    assert_eq!(used.pattern(), fresh.pattern());
+}
+
+#[test]
 fn threads_change_nothing() {
-    let start = Snapshot::new(Rule::life(), soup(Rect::new(0, 0, 900, 900), 2, 1));
-    let [one, three] = [1, 3].map(|threads| {
-        let mut tiles = Tiles::new(&start, &Options { threads, ..Options::default() }).unwrap();
-        tiles.step(1001).unwrap();
-        (tiles.pattern(), tiles.work())
-    });
-    assert_eq!(one, three);
+    // One soup settles; the other spreads, which makes tiles out of order.
+    let spreading = Counts { birth: 0b1_1000, survival: 0b1_1000, ..Counts::LIFE };
+    for (counts, side) in [(Counts::LIFE, 900), (spreading, 400)] {
+        let rule = rule(2, Transition::Counts(counts)).unwrap();
+        let start = Snapshot::new(rule, soup(Rect::new(0, 0, side, side), 2, 1));
+        let [one, three] = [1, 3].map(|threads| {
+            let mut tiles = Tiles::new(&start, &Options { threads, ..Options::default() }).unwrap();
+            tiles.step(2001).unwrap();
+            (tiles.pattern(), tiles.work())
+        });
+        assert_eq!(one, three);
+    }
 }
 
 #[test]

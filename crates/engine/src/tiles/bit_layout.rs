@@ -8,11 +8,14 @@ use cellarium_core::topology::Seam;
 use cellarium_core::{Point, Rect, State};
 use fearless_simd::{Simd, prelude::*, u64x8};
 
+use super::calls::Call;
+use super::changes::Changes;
 use super::edge::Edge;
-use super::layout::{Around, Layout, Shape, around};
+use super::layout::{Layout, Shape};
 use super::pass::{Pass, Share, Worker};
+use super::spot::Spot;
 use crate::Error;
-use crate::kernel::{BitKernel, Line, Window};
+use crate::kernel::{BitKernel, Leaf, Line, Window};
 
 const RIM: usize = 4;
 const WIDTH: usize = 64 - 2 * RIM;
@@ -35,35 +38,50 @@ pub(super) struct BitLayout<S> {
 }
 
 #[inline(always)]
-fn planes(tile: &[Line]) -> &[Window] {
-    bytemuck::cast_slice(tile)
+fn planes(lines: &[Line]) -> &[Window] {
+    bytemuck::cast_slice(lines.as_chunks::<{ Window::LINES }>().0)
 }
 
 #[inline(always)]
-fn planes_mut(tile: &mut [Line]) -> &mut [Window] {
-    bytemuck::cast_slice_mut(tile)
+fn planes_mut(lines: &mut [Line]) -> &mut [Window] {
+    bytemuck::cast_slice_mut(lines.as_chunks_mut::<{ Window::LINES }>().0)
 }
 
 impl<S: Simd> BitLayout<S> {
-    /// Runs a share of a pass. `window` has room for each plane.
+    /// Runs a share of a pass. `window` and `leaf` have room for each plane.
     #[inline(always)]
-    fn run(&self, share: Share, worker: &mut Worker, window: &mut [Window]) {
-        let Share { pass, slots, to, first } = share;
+    fn run(&self, share: Share, worker: &mut Worker, window: &mut [Window], leaf: &mut [Leaf]) {
+        let Share { pass, calls, to, first } = share;
         let (from, to, count) = (planes(pass.from), planes_mut(to), window.len());
-        for &slot in slots {
+        for &Call { slot, changes: seen } in calls {
             let tile = pass.map.tile(slot);
-            for (plane, window) in window.iter_mut().enumerate() {
-                self.gather(window, &from[plane..], &tile.links, count);
+            let old = &mut to[(slot as usize - first) * count..][..count];
+            let mut changes = 0;
+            if tile.edge.is_none()
+                && let Some(spots) = Spot::cover(seen)
+            {
+                for spot in spots {
+                    for (plane, leaf) in leaf.iter_mut().enumerate() {
+                        *leaf = spot.gather(self.simd, pass.from, &tile.links, (plane, count));
+                    }
+                    self.kernel.advance(leaf, pass.odd, pass.generations);
+                    for (leaf, old) in leaf.iter().zip(&mut *old) {
+                        changes |= spot.replace(self.simd, old, leaf);
+                    }
+                }
+            } else {
+                for (plane, window) in window.iter_mut().enumerate() {
+                    self.gather(window, &from[plane..], &tile.links, count);
+                }
+                match &tile.edge {
+                    None => self.kernel.advance(window, pass.odd, pass.generations),
+                    Some(edge) => self.advance_at_edge(window, edge, pass),
+                }
+                for (window, old) in window.iter().zip(old) {
+                    changes |= self.replace(old, window);
+                }
             }
-            match &tile.edge {
-                None => self.kernel.advance(window, pass.odd, pass.generations),
-                Some(edge) => self.advance_at_edge(window, edge, pass),
-            }
-            let mut seen_by = 0;
-            for (window, old) in window.iter().zip(&mut to[(slot as usize - first) * count..]) {
-                seen_by |= self.replace(old, window);
-            }
-            worker.wake(tile, seen_by);
+            worker.calls.announce(tile, changes);
         }
     }
 
@@ -125,38 +143,24 @@ impl<S: Simd> BitLayout<S> {
         }
     }
 
-    /// Stores the owned part of `new`, and says which tiles can see a cell that this changed.
+    /// Stores the owned part of `new`, and says where that changed the tile.
     #[inline(always)]
-    fn replace(&self, old: &mut Window, new: &Window) -> Around {
+    fn replace(&self, old: &mut Window, new: &Window) -> Changes {
         let simd = self.simd;
-        let zero = u64x8::splat(simd, 0);
-        let (mut top, mut all, mut bottom) = (zero, zero, zero);
+        let mut changes = u64x8::splat(simd, 0);
         for index in 0..Window::LINES {
             let rows = u64x8::load_array_ref(simd, &new.0[index].0)
                 & u64x8::load_array(simd, OWNED.0[index].0);
-            let changes = rows ^ u64x8::load_array_ref(simd, &old.0[index].0);
+            changes |= rows ^ u64x8::load_array_ref(simd, &old.0[index].0);
             rows.store_array(&mut old.0[index].0);
-            all |= changes;
-            if index / RIM == RIM % Window::LINES / RIM {
-                top |= changes;
-            }
-            if index / RIM == HEIGHT % Window::LINES / RIM {
-                bottom |= changes;
-            }
         }
-        // One bit for each byte of each lane. A row's first and last bytes hold exactly the
-        // cells that the tiles beside it can see.
-        let top = nonzero_bytes(top) >> (8 * (RIM / Window::LINES)) & 0xff;
-        let bottom = nonzero_bytes(bottom) >> (8 * (HEIGHT / Window::LINES)) & 0xff;
-        let sides = |bytes: u64| {
-            [bytes & 0x0101_0101_0101_0101 != 0, bytes != 0, bytes & 0x8080_8080_8080_8080 != 0]
-        };
-        around([sides(top), sides(nonzero_bytes(all)), sides(bottom)])
+        // A lane holds eight rows that follow one another, so each byte is a block.
+        !changes.to_bytes().simd_eq(0).to_bitmask()
     }
 
     /// A set bit for each non-zero cell.
     #[inline(always)]
-    fn occupied(&self, tile: &[Line]) -> Window {
+    fn non_zero(&self, tile: &[Line]) -> Window {
         let (mut occupied, higher) = (planes(tile)[0], &planes(tile)[1..]);
         for plane in higher {
             for (all, line) in occupied.0.iter_mut().zip(&plane.0) {
@@ -180,11 +184,6 @@ impl<S: Simd> BitLayout<S> {
     }
 }
 
-#[inline(always)]
-fn nonzero_bytes<S: Simd>(rows: u64x8<S>) -> u64 {
-    !rows.to_bytes().simd_eq(0).to_bitmask()
-}
-
 impl<S: Simd> Layout for BitLayout<S> {
     fn shape(&self) -> Shape {
         let lines = self.kernel.planes() * Window::LINES;
@@ -195,18 +194,25 @@ impl<S: Simd> Layout for BitLayout<S> {
         self.simd.vectorize(
             #[inline(always)]
             || match self.kernel.planes() {
-                1 => self.run(share, worker, &mut [Window::default()]),
-                planes => self.run(share, worker, &mut [Window::default(); 8][..planes]),
+                1 => self.run(share, worker, &mut [Window::default()], &mut [Leaf::default()]),
+                planes => {
+                    let (mut window, mut leaf) = ([Window::default(); 8], [Leaf::default(); 8]);
+                    self.run(share, worker, &mut window[..planes], &mut leaf[..planes]);
+                }
             },
         );
         Ok(())
     }
 
-    fn seen_by(&self, tile: &[Line]) -> Around {
+    fn occupied(&self, tile: &[Line]) -> Changes {
         self.simd.vectorize(
             #[inline(always)]
-            || self.replace(&mut Window::default(), &self.occupied(tile)),
+            || self.replace(&mut Window::default(), &self.non_zero(tile)),
         )
+    }
+
+    fn locate(&self, at: Point) -> Changes {
+        1 << ((at.y as usize + RIM) / 8 * 8 + (at.x as usize + RIM) / 8)
     }
 
     fn count(&self, tile: &[Line]) -> u64 {
@@ -214,7 +220,7 @@ impl<S: Simd> Layout for BitLayout<S> {
             #[inline(always)]
             || {
                 let mut counts = u64x8::splat(self.simd, 0);
-                for line in self.occupied(tile).0 {
+                for line in self.non_zero(tile).0 {
                     counts += u64x8::load_array(self.simd, line.0).count_ones();
                 }
                 counts.reduce_sum()
@@ -226,7 +232,7 @@ impl<S: Simd> Layout for BitLayout<S> {
         let (columns, rows) = self.simd.vectorize(
             #[inline(always)]
             || {
-                let occupied = self.occupied(tile);
+                let occupied = self.non_zero(tile);
                 let words = occupied.0.iter().flat_map(|line| line.0);
                 (words.fold(0, |all, row| all | row), self.rows_used(&occupied))
             },
@@ -239,7 +245,7 @@ impl<S: Simd> Layout for BitLayout<S> {
     fn rows(&self, tile: &[Line], visit: &mut dyn FnMut(Point, &[u64])) {
         let used = self.simd.vectorize(
             #[inline(always)]
-            || self.rows_used(&self.occupied(tile)),
+            || self.rows_used(&self.non_zero(tile)),
         );
         let (planes, mut words) = (planes(tile), [0; 8]);
         for y in cellarium_core::pattern::set_bits(used) {

@@ -3,8 +3,10 @@
 use cellarium_core::{Point, Rect, Rule, State};
 use fearless_simd::{Level, Simd, prelude::*, u8x64};
 
+use super::calls::Call;
+use super::changes::{Changes, coarse};
 use super::edge::Edge;
-use super::layout::{Around, Layout, Shape, around};
+use super::layout::{Layout, Shape};
 use super::pass::{Pass, Share, Worker};
 use crate::Error;
 use crate::kernel::{ByteKernel, Line};
@@ -114,10 +116,10 @@ impl<S: Simd> ByteLayout<S> {
         }
     }
 
-    /// Stores the top-left `width` by `height` owned cells of `new`, and says which tiles can see
-    /// a cell that this changed.
+    /// Stores the top-left `width` by `height` owned cells of `new`, and says where that
+    /// changed the tile.
     #[inline(always)]
-    fn replace(&self, old: &mut [State], new: &[State], width: usize, height: usize) -> Around {
+    fn replace(&self, old: &mut [State], new: &[State], width: usize, height: usize) -> Changes {
         let mut seen = [[false; 3]; 3];
         for (x, columns) in (0..).step_by(LINE).zip(&self.columns) {
             let past_end = u64::MAX.unbounded_shl((self.rim + width).saturating_sub(x) as u32);
@@ -142,7 +144,7 @@ impl<S: Simd> ByteLayout<S> {
                 seen[2] |= changed & columns.seen_from_east != 0;
             }
         }
-        around(seen)
+        coarse(seen)
     }
 
     /// Calls `visit` with the start, the cells and the non-zero columns of each line that has any.
@@ -164,6 +166,13 @@ impl<S: Simd> ByteLayout<S> {
         );
     }
 
+    fn map_of(&self, area: Rect) -> Changes {
+        let (near, far) = (self.rim as i64, (self.side - self.rim) as i64);
+        let columns = [area.x < near, true, area.right() > far];
+        let rows = [area.y < near, true, area.bottom() > far];
+        coarse(rows.map(|row| columns.map(|column| row && column)))
+    }
+
     fn index(&self, at: Point) -> usize {
         (at.y as usize + self.rim) * self.pitch + at.x as usize + self.rim
     }
@@ -176,12 +185,12 @@ impl<S: Simd> Layout for ByteLayout<S> {
     }
 
     fn advance(&self, share: Share, worker: &mut Worker) -> Result<(), Error> {
-        let (Share { pass, slots, to, first }, lines) = (share, self.shape().lines);
+        let (Share { pass, calls, to, first }, lines) = (share, self.shape().lines);
         worker.windows.resize(2 * lines, Line::default());
         self.simd.vectorize(
             #[inline(always)]
             || {
-                for &slot in slots {
+                for &Call { slot, .. } in calls {
                     // One tile can be long work at a long range or under a plugin.
                     pass.cancel.check()?;
                     let tile = pass.map.tile(slot);
@@ -201,22 +210,19 @@ impl<S: Simd> Layout for ByteLayout<S> {
                         &mut worker.scratch,
                     )?;
                     let old = cells_mut(&mut to[(slot as usize - first) * lines..][..lines]);
-                    let seen_by = self.replace(old, next, width, height);
-                    worker.wake(tile, seen_by);
+                    worker.calls.announce(tile, self.replace(old, next, width, height));
                 }
                 Ok(())
             },
         )
     }
 
-    fn seen_by(&self, tile: &[Line]) -> Around {
-        let Some(extent) = self.extent(tile) else { return 0 };
-        let (near, far) = (self.rim as i64, (self.side - self.rim) as i64);
-        let columns = [extent.x < near, true, extent.right() > far];
-        around(
-            [extent.y < near, true, extent.bottom() > far]
-                .map(|row| columns.map(|column| row && column)),
-        )
+    fn occupied(&self, tile: &[Line]) -> Changes {
+        self.extent(tile).map_or(0, |extent| self.map_of(extent))
+    }
+
+    fn locate(&self, at: Point) -> Changes {
+        self.map_of(Rect::new(at.x, at.y, 1, 1))
     }
 
     fn count(&self, tile: &[Line]) -> u64 {

@@ -3,23 +3,10 @@
 use cellarium_core::pattern::Block;
 use cellarium_core::{Point, Rect, State};
 
+use super::changes::Changes;
 use super::pass::{Share, Worker};
 use crate::Error;
 use crate::kernel::Line;
-
-/// A set of the 3x3 tiles around a tile, one bit each in reading order.
-pub(super) type Around = u16;
-
-/// The tile's own place among those around it.
-pub(super) const CENTER: usize = 4;
-
-/// The tiles that can see some cells. Each row of `seen` says whether there are any near the
-/// tile's west edge, anywhere, and near its east edge: among the rows near the top, all rows, and
-/// those near the bottom.
-#[inline(always)]
-pub(super) fn around(seen: [[bool; 3]; 3]) -> Around {
-    (0..9).fold(0, |set, place| set | Around::from(seen[place / 3][place % 3]) << place)
-}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Shape {
@@ -36,11 +23,14 @@ pub(super) struct Shape {
 pub(super) trait Layout: Send + Sync {
     fn shape(&self) -> Shape;
 
-    /// Computes one thread's share of a pass.
+    /// Computes a share of a pass.
     fn advance(&self, share: Share, worker: &mut Worker) -> Result<(), Error>;
 
-    /// The tiles that can see this one's cells.
-    fn seen_by(&self, tile: &[Line]) -> Around;
+    /// Where the tile differs from an empty one.
+    fn occupied(&self, tile: &[Line]) -> Changes;
+
+    /// The map of a change in one cell.
+    fn locate(&self, at: Point) -> Changes;
 
     fn count(&self, tile: &[Line]) -> u64;
 

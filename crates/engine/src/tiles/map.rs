@@ -3,8 +3,8 @@
 use cellarium_core::{Point, Rect};
 use foldhash::HashMap;
 
+use super::changes::{Around, CENTER};
 use super::edge::{Edge, Tiling};
-use super::layout::{Around, CENTER};
 
 /// The slot that stands for every tile that does not exist. It is always empty.
 pub(super) const NOWHERE: u32 = 0;
@@ -99,6 +99,20 @@ impl TileMap {
         self.tiles[slot as usize] = tile;
         self.slots.insert(key, slot);
         slot
+    }
+
+    /// Gives the tiles new slots, in reading order and without gaps. Returns each one's old slot.
+    pub(super) fn sort(&mut self) -> Vec<u32> {
+        self.tiles.retain(|tile| tile.slot() != NOWHERE);
+        self.tiles.sort_unstable_by_key(|tile| (tile.key.y, tile.key.x));
+        self.tiles.insert(NOWHERE as usize, Tile::default());
+        let old: Vec<u32> = self.tiles.iter().map(Tile::slot).collect();
+        let mut new = vec![NOWHERE; old.len() + self.free.len()];
+        (0..).zip(&old).for_each(|(slot, &old)| new[old as usize] = slot);
+        let links = self.tiles.iter_mut().flat_map(|tile| &mut tile.links);
+        links.chain(self.slots.values_mut()).for_each(|slot| *slot = new[*slot as usize]);
+        self.free.clear();
+        old
     }
 
     pub(super) fn remove(&mut self, slot: u32) {

@@ -7,21 +7,25 @@
 //! **Passes.** Finding a tile, filling its rim and seeing what changed cost about as much as two
 //! generations of Life, so a *pass* runs up to four generations on each awake tile while it is in
 //! registers. The tile's window is 64x64 cells, one word to a row, of which it owns the middle
-//! 56x56. Smaller tiles spend more on overhead than they save around gliders, and larger ones
-//! waste too much on them. Rules that need a byte per cell run one generation a pass.
+//! 56x56. Rules that need a byte per cell run one generation a pass.
 //!
 //! **Sleep.** There are two buffers, and each pass reads one and writes over the other, which
 //! holds the pass before last. If a tile and all that it can see are as they were two passes ago,
 //! what it would write is there already. So a tile is computed only if the last pass changed
 //! something that it can see, and whatever has a period that divides two passes costs nothing:
 //! blinkers always, and in long steps periods 4 and 8 or, by [choice](gait), 3 and 6.
-//! The argument needs the last three passes
-//! to be equally long and free of edits; otherwise every tile is woken for two passes.
+//! The argument needs the last three passes to be equally long; after a change of stride, every
+//! cell counts as changed for two passes, and so does a cell that is edited.
+//!
+//! **Spots.** A tile is told [where](changes) it sees changes. If they are few, as around a
+//! glider, only [small squares](spot) about them are computed.
 //!
 //! **Edges.** A tile near the edge of a grid has a [copy plan](edge) for what lies beyond.
 
 mod bit_layout;
 mod byte_layout;
+mod calls;
+mod changes;
 mod edge;
 mod gait;
 mod layout;
@@ -30,9 +34,12 @@ mod pass;
 mod patches;
 mod read;
 mod schedule;
+mod spot;
+mod wake;
 
 use bit_layout::BitLayout;
 use byte_layout::ByteLayout;
+use calls::{Call, Calls};
 use cellarium_core::topology::Seam;
 use cellarium_core::{Automaton, BigUint, Bounds, Cell, Pattern, Point, Rect, Snapshot, State};
 use edge::Tiling;
@@ -40,7 +47,7 @@ use fearless_simd::{Level, dispatch};
 use gait::Gait;
 use layout::Layout;
 use map::{Tile, TileMap};
-use pass::Worker;
+use pass::Seat;
 pub use patches::Patch;
 
 use crate::engine::Engine;
@@ -54,11 +61,13 @@ pub struct Tiles {
     options: Options,
     layout: Box<dyn Layout>,
     map: TileMap,
-    /// The cells of each slot: now, and one pass ago.
+    /// The cells of each slot: now, and one pass ago. A spare line ends each buffer.
     now: Vec<Line>,
     before: Vec<Line>,
-    /// The slots to compute in the next pass, in ascending order.
-    awake: Vec<u32>,
+    /// The tiles to compute in the next pass, in ascending order, with the changes that they see.
+    awake: Vec<Call>,
+    /// The cells that have been set since the last pass.
+    edits: Vec<Call>,
     /// The generations in the last pass.
     stride: u32,
     gait: Gait,
@@ -66,7 +75,9 @@ pub struct Tiles {
     restless: u32,
     /// Empty tiles are freed when there are this many tiles.
     crowded: usize,
-    workers: Vec<Worker>,
+    /// The slots are next sorted when this much work has been done.
+    next_sort: u64,
+    workers: Vec<Seat>,
     pool: Option<std::sync::Arc<rayon::ThreadPool>>,
     /// The generation is `start + elapsed`.
     start: BigUint,
@@ -108,11 +119,13 @@ impl Tiles {
             now: Vec::new(),
             before: Vec::new(),
             awake: Vec::new(),
+            edits: Vec::new(),
             stride: 0,
             gait: Gait::default(),
             restless: 0,
             crowded: 0,
-            workers: vec![Worker::default()],
+            next_sort: 0,
+            workers: vec![Seat::default()],
             pool: None,
             start: BigUint::ZERO,
             elapsed: 0,
@@ -146,6 +159,9 @@ impl Tiles {
     ) -> Result<(), Error> {
         self.map.clear();
         self.awake.clear();
+        self.edits.clear();
+        self.now.clear();
+        self.before.clear();
         self.resize();
         (self.start, self.elapsed) = (BigUint::ZERO, generation);
         (self.restless, self.crowded, self.gait) = (2, 0, Gait::default());
@@ -157,9 +173,9 @@ impl Tiles {
         self.set_all([(at, state)])
     }
 
-    /// Changes some cells. Every tile then stays awake for two passes.
+    /// Changes some cells.
     pub fn set_all(&mut self, cells: impl IntoIterator<Item = Cell>) -> Result<(), Error> {
-        let (mut area, mut lines) = (Rect::default(), 0..0);
+        let (mut area, mut slot) = (Rect::default(), 0);
         let (grid, states) =
             (self.automaton.topology().size().rect(), self.automaton.rule().states());
         for (at, state) in cells {
@@ -168,11 +184,11 @@ impl Tiles {
             }
             if !area.contains(at) {
                 let key = self.map.tiling.key(at);
-                let slot = self.make(key)?;
-                (area, lines) = (self.map.tiling.area(key), self.lines(slot));
+                (area, slot) = (self.map.tiling.area(key), self.make(key)?);
             }
-            self.layout.set(&mut self.now[lines.clone()], at - area.corner(), state);
-            self.restless = 2;
+            let (at, lines) = (at - area.corner(), self.lines(slot));
+            self.layout.set(&mut self.now[lines], at, state);
+            self.note_edit(slot, at);
         }
         Ok(())
     }
@@ -220,11 +236,15 @@ impl Tiles {
 
     /// Gives every slot its room. A slot that is new or was freed is empty in both buffers.
     fn resize(&mut self) {
-        let lines = self.map.slots() * self.map.tiling.shape.lines;
+        let lines = self.map.slots() * self.map.tiling.shape.lines + 1;
         self.now.resize(lines, Line::default());
         self.before.resize(lines, Line::default());
-        let flags = self.map.slots().next_multiple_of(64);
-        self.workers.iter_mut().for_each(|worker| worker.woken.resize(flags, 0));
+        self.workers.iter_mut().for_each(|seat| seat.worker().calls.resize(self.map.slots()));
+    }
+
+    /// Where calls are made between passes.
+    fn calls(&mut self) -> &mut Calls {
+        &mut self.workers[0].worker().calls
     }
 }
 

@@ -1,15 +1,21 @@
 //! One pass over the tiles that are awake, on one thread or several.
 //!
-//! A pass reads one buffer and writes the other, and each thread writes its own stretch of slots,
-//! so the threads share nothing that changes and the result cannot depend on their number.
+//! A pass reads one buffer and writes the other, and each share of it writes its own stretch of
+//! slots, so the threads share nothing that changes and the result cannot depend on their number.
+
+use std::sync::{Mutex, PoisonError};
 
 use cellarium_core::Cancel;
 use cellarium_core::topology::Seam;
 
-use super::layout::{Around, Layout};
-use super::map::{Tile, TileMap};
+use super::calls::{Call, Calls};
+use super::layout::Layout;
+use super::map::TileMap;
 use crate::Error;
 use crate::kernel::{Line, Scratch};
+
+/// Tiles differ in cost, so a pass is cut into shares this small for idle threads to take.
+const LINES_PER_SHARE: usize = 512;
 
 /// What all threads read.
 pub(super) struct Pass<'a> {
@@ -21,58 +27,52 @@ pub(super) struct Pass<'a> {
     pub cancel: &'a Cancel,
 }
 
-/// One thread's part of a pass.
+/// A part of a pass.
 pub(super) struct Share<'a> {
     pub pass: &'a Pass<'a>,
     /// The tiles to compute, in ascending order.
-    pub slots: &'a [u32],
+    pub calls: &'a [Call],
     /// The buffer to write, from slot `first` on.
     pub to: &'a mut [Line],
     pub first: usize,
 }
 
 impl Share<'_> {
-    /// Divides the work among the workers.
-    pub(super) fn run(self, layout: &dyn Layout, workers: &mut [Worker]) -> Result<(), Error> {
-        if workers.len() == 1 || self.slots.len() < workers.len() {
-            return layout.advance(self, &mut workers[0]);
+    /// Runs it on the threads of the current pool, each with its own worker.
+    pub(super) fn divide(self, layout: &dyn Layout, workers: &[Seat]) -> Result<(), Error> {
+        let lines = layout.shape().lines;
+        if self.calls.len() <= LINES_PER_SHARE.div_ceil(lines) {
+            let seat = &workers[rayon::current_thread_index().unwrap_or(0)];
+            return layout
+                .advance(self, &mut seat.0.lock().unwrap_or_else(PoisonError::into_inner));
         }
-        let Share { pass, slots, to, first } = self;
-        let (ours, theirs) = slots.split_at(slots.len() * (workers.len() / 2) / workers.len());
-        let middle = theirs[0] as usize;
-        let (low, high) = to.split_at_mut((middle - first) * layout.shape().lines);
-        let (these, those) = workers.split_at_mut(workers.len() / 2);
+        let Share { pass, calls, to, first } = self;
+        let (ours, theirs) = calls.split_at(calls.len() / 2);
+        let middle = theirs[0].slot as usize;
+        let (low, high) = to.split_at_mut((middle - first) * lines);
         let (a, b) = rayon::join(
-            || Share { pass, slots: ours, to: low, first }.run(layout, these),
-            || Share { pass, slots: theirs, to: high, first: middle }.run(layout, those),
+            || Share { pass, calls: ours, to: low, first }.divide(layout, workers),
+            || Share { pass, calls: theirs, to: high, first: middle }.divide(layout, workers),
         );
         a.and(b)
     }
 }
 
-/// What one thread writes beside cells. Aligned so that two never share a cache line.
+/// What one thread writes beside cells.
 #[derive(Default)]
-#[repr(align(128))]
 pub(super) struct Worker {
-    /// For each slot, 1 if its tile must be computed in the next pass. Whole words of them.
-    pub woken: Vec<u8>,
-    /// The tiles whose changes can be seen from tiles that their links do not reach.
-    pub unlinked: Vec<(u32, Around)>,
+    pub calls: Calls,
     pub windows: Vec<Line>,
     pub scratch: Scratch,
 }
 
-impl Worker {
-    /// Wakes the tiles that can see a change in `tile`.
-    #[inline(always)]
-    pub(super) fn wake(&mut self, tile: &Tile, seen_by: Around) {
-        // A branch here could not be predicted, so the others' wake-up calls go to slot 0.
-        let woken = self.woken.as_mut_slice();
-        for (place, &slot) in tile.links.iter().enumerate() {
-            woken[(slot & u32::from(seen_by >> place & 1).wrapping_neg()) as usize] = 1;
-        }
-        if seen_by & tile.unlinked != 0 {
-            self.unlinked.push((tile.slot(), seen_by & tile.unlinked));
-        }
+/// A worker's place. Aligned so that two never share a cache line.
+#[derive(Default)]
+#[repr(align(128))]
+pub(super) struct Seat(Mutex<Worker>);
+
+impl Seat {
+    pub(super) fn worker(&mut self) -> &mut Worker {
+        self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 }

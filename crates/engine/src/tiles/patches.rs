@@ -21,7 +21,7 @@ impl Tiles {
     pub fn patches(&self) -> impl Iterator<Item = Patch> {
         let mut awake = self.awake.iter().peekable();
         self.map.tiles().filter_map(move |tile| {
-            let awake = awake.next_if_eq(&&tile.slot()).is_some();
+            let awake = awake.next_if(|call| call.slot == tile.slot()).is_some();
             let (cells, corner) = (self.cells_of(tile), self.map.tiling.area(tile.key).corner());
             let extent = self.layout.extent(cells)?.shift(corner);
             Some(Patch { extent, population: self.layout.count(cells), awake })

@@ -1,0 +1,67 @@
+//! Maps of where cells have changed, and who can see that.
+//!
+//! A tile's window is cut into 8x8 *blocks*, and a map has a bit for each, in reading order.
+//! Neighboring windows overlap by exactly one row or column of blocks:
+//!
+//! ```text
+//!   this tile's window   0 1 2 3 4 5 6 7
+//!   the one to the east                0 1 2 3 4 5 6 7
+//! ```
+//!
+//! So a shift turns one tile's map into what another sees of it.
+
+/// A set of the blocks of a window.
+pub(super) type Changes = u64;
+
+pub(super) const EVERYWHERE: Changes = u64::MAX;
+
+/// The first block of each row.
+pub(super) const FIRST_COLUMN: Changes = 0x0101_0101_0101_0101;
+
+/// The four blocks that the diagonal neighbors share.
+pub(super) const CORNERS: Changes = 0x8100_0000_0000_0081;
+
+/// A set of the 3x3 tiles around a tile, one bit each in reading order.
+pub(super) type Around = u16;
+
+/// The tile's own place among those around it.
+pub(super) const CENTER: usize = 4;
+
+/// What the tile at one of the 3x3 places sees of the middle one's changes, in its own window.
+#[inline(always)]
+pub(super) const fn seen_from(place: usize, changes: Changes) -> Changes {
+    let columns = match place % 3 {
+        0 => (changes & FIRST_COLUMN) << 7,
+        1 => changes,
+        _ => changes >> 7 & FIRST_COLUMN,
+    };
+    match place / 3 {
+        0 => columns << 56,
+        1 => columns,
+        _ => columns >> 56,
+    }
+}
+
+/// The blocks that any of some tiles can see.
+#[inline(always)]
+pub(super) fn seen_by(tiles: Around) -> Changes {
+    static SEEN: [Changes; 512] = {
+        let (mut seen, mut tiles) = ([0; 512], 1usize);
+        while tiles < 512 {
+            // Seeing is mutual.
+            let first = seen_from(8 - tiles.trailing_zeros() as usize, EVERYWHERE);
+            seen[tiles] = first | seen[tiles & (tiles - 1)];
+            tiles += 1;
+        }
+        seen
+    };
+    SEEN[usize::from(tiles) % 512]
+}
+
+/// A map for a layout that knows only whether something changed near the tile's first edge,
+/// anywhere, and near its last edge: from top to bottom, and within that from west to east.
+#[inline(always)]
+pub(super) fn coarse(changed: [[bool; 3]; 3]) -> Changes {
+    let block = |place: usize| 8 * [0, 3, 7][place / 3] + [0, 3, 7][place % 3];
+    (0..9).fold(0, |map, place| map | Changes::from(changed[place / 3][place % 3]) << block(place))
+}
