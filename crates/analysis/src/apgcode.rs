@@ -101,16 +101,8 @@ fn maps(turn: Transform, from: &[Cell], onto: &[Cell]) -> bool {
     if from.len() != onto.len() || from.is_empty() {
         return from.len() == onto.len();
     }
-    // It must map one center of mass to the other, which gives the shift or rules it out.
-    let (start, end, count) = (from[0].0, onto[0].0, from.len() as i128);
-    let (x, y) = from.iter().zip(onto).fold((0, 0), |(x, y), (&(a, _), &(b, _))| {
-        let way = b - end - turn.apply(a - start);
-        (x + i128::from(way.x), y + i128::from(way.y))
-    });
-    if x % count != 0 || y % count != 0 {
-        return false;
-    }
-    let shift = end + Point::new((x / count) as i64, (y / count) as i64);
-    let image = |&(at, state): &Cell| (turn.apply(at - start) + shift, state);
-    from.iter().all(|cell| onto.binary_search(&image(cell)).is_ok())
+    // The image that comes first must land on the first cell, which gives the shift.
+    let turned = from.iter().rev().map(|&(at, state)| (turn.apply(at - from[0].0), state));
+    let shift = onto[0].0 - turned.clone().map(|(at, _)| at).fold(Point::ORIGIN, Point::min);
+    turned.clone().all(|(at, state)| onto.binary_search(&(at + shift, state)).is_ok())
 }

@@ -1,6 +1,6 @@
 //! What an automaton's grid and background mean for the question "is this the same again?".
 
-use cellarium_core::rule::{Neighborhood, Table};
+use cellarium_core::rule::Neighborhood;
 use cellarium_core::topology::Size;
 use cellarium_core::{Automaton, Cell, Point, Rect};
 
@@ -27,9 +27,7 @@ impl Space {
         let transition = &rule.definition().transition;
         let (offsets, table) = (transition.offsets(), transition.table());
         let matters = |at: Point| match table {
-            Some(table) => {
-                (0..512).any(|cells| table.lives(cells) != table.lives(cells ^ Table::bit(at)))
-            }
+            Some(table) => table.depends_on(at),
             None => offsets.contains(&at),
         };
         Space {

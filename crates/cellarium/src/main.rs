@@ -13,5 +13,10 @@ use clap::Parser;
 
 fn main() -> ExitCode {
     signals::watch();
-    failure::conclude(commands::Cli::parse().run())
+    failure::conclude(match commands::Cli::try_parse() {
+        Ok(cli) => cli.run(),
+        Err(mistake) if mistake.use_stderr() => mistake.exit(),
+        // Left to itself, clap would not report that its help could not be written.
+        Err(help) => help.print().map_err(|error| terminal::name_stdout(error).into()),
+    })
 }

@@ -29,7 +29,8 @@ impl Write for Stdout {
     }
 }
 
-fn name_stdout(error: io::Error) -> io::Error {
+/// An error of writing to stdout, in words that say so.
+pub fn name_stdout(error: io::Error) -> io::Error {
     explain(Path::new("to stdout"), error)
 }
 

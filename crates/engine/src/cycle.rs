@@ -5,13 +5,11 @@
 //! same phase, even of a long period. The time between them is then run once more, and comparing
 //! cells proves that it is a multiple of the period.
 
-use std::hash::{BuildHasher, Hash, Hasher};
 use std::time::{Duration, Instant};
 
 use cellarium_core::topology::Size;
 use cellarium_core::{BigInt, BigUint, Pattern};
 use foldhash::HashMap;
-use foldhash::fast::FixedState;
 
 use crate::engine::Engine;
 
@@ -78,7 +76,7 @@ impl Lookout {
                 keep
             });
         }
-        let key = (fingerprint(&pattern), self.corner(&pattern, true));
+        let key = (pattern.fingerprint(), self.corner(&pattern, true));
         if let Some(then) = self.seen.insert(key, now.clone()) {
             self.next += &now - &then;
             self.suspect = Some((pattern, now - then));
@@ -105,17 +103,4 @@ impl Lookout {
         [(bounds.x, self.size.width), (bounds.y, self.size.height)]
             .map(|(place, side)| if side.is_some() == finite { place } else { BigInt::ZERO })
     }
-}
-
-/// A number that does not change when the pattern moves. A few cells are quicker to hash than
-/// [`Pattern::fingerprint`] is to set up.
-fn fingerprint(pattern: &Pattern) -> u64 {
-    let (moved, mut hasher) = (pattern.at_origin(), FixedState::default().build_hasher());
-    match moved.cells() {
-        Ok(cells) if pattern.population().bits() <= 10 => {
-            cells.for_each(|cell| cell.hash(&mut hasher))
-        }
-        _ => return pattern.fingerprint(),
-    }
-    hasher.finish()
 }

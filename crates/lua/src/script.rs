@@ -78,7 +78,8 @@ impl Script {
         let within = folders.iter().map(PathBuf::as_path).chain([Path::new("")]);
         let named = within
             .flat_map(|folder| [folder.join(path), folder.join(path).with_added_extension("lua")]);
-        let is_file = |file: &PathBuf| file.exists() && !file.is_dir();
+        // A link that leads nowhere is taken too, so that reading it says what is wrong.
+        let is_file = |file: &PathBuf| file.symlink_metadata().is_ok() && !file.is_dir();
         if let Some(file) = [path.to_path_buf()].into_iter().chain(named).find(is_file) {
             let name = file.display().to_string();
             return match std::fs::read(&file) {

@@ -73,6 +73,12 @@ impl<'a> Entries<'a> {
             self.entry.text.extend_from_slice(line);
             self.entry.text.push(b'\n');
             self.length += 1;
+            if self.opening == Some(Opening::Header)
+                && self.comments.is_none()
+                && finished.is_none()
+            {
+                self.length += lines.move_plain(&mut self.entry.text);
+            }
             if self.length > MAX_PATTERN_LINES {
                 return Err(Error::new(format!("the pattern has over {MAX_PATTERN_LINES} lines")));
             }
@@ -172,6 +178,26 @@ impl<'a> Lines<'a> {
         let end = memchr::memchr(b'\n', rest);
         self.rest = end.map(|end| offset(&self.line, rest) + end + 1);
         Ok(Some(&rest[..end.unwrap_or(rest.len())]))
+    }
+
+    /// Moves the lines at hand to `text` for as long as they are the plainest RLE, which needs no
+    /// cleaning and opens nothing. Says how many they were.
+    fn move_plain(&mut self, text: &mut Vec<u8>) -> usize {
+        // Without short circuits this is one pass of vector compares.
+        let is_plain =
+            |b: u8| b.is_ascii_digit() | (b == b'b') | (b == b'o') | (b == b'$') | (b == b'\n');
+        let is_chunk_plain =
+            |chunk: &&[u8; 64]| chunk.iter().fold(true, |all, &b| all & is_plain(b));
+        let bytes = self.source.buffer();
+        if self.rest.is_some() || self.after_return || text.len() + bytes.len() > self.limit {
+            return 0;
+        }
+        let chunks = bytes.as_chunks().0.iter().take_while(is_chunk_plain).count();
+        let length = memchr::memrchr(b'\n', &bytes[..64 * chunks]).map_or(0, |last| last + 1);
+        text.extend_from_slice(&bytes[..length]);
+        let count = memchr::memchr_iter(b'\n', &bytes[..length]).count();
+        self.source.consume(length);
+        count
     }
 
     fn fill(&mut self, used: usize) -> Result<bool> {

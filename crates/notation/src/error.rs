@@ -43,13 +43,9 @@ impl Error {
         error
     }
 
-    /// A failure to read, without the operating system's error number.
+    /// A failure to read.
     pub(crate) fn unreadable(error: &io::Error) -> Error {
-        let cause = error.to_string();
-        Error::new(match cause.split_once(" (os error") {
-            Some((words, _)) => format!("cannot be read: {}", words.to_lowercase()),
-            None => format!("cannot be read: {cause}"),
-        })
+        Error::new(format!("cannot be read: {}", cause(error)))
     }
 
     pub(crate) fn advise(mut self, advice: impl Into<String>) -> Error {
@@ -167,6 +163,12 @@ impl<'a> Fault<'a> {
         let line = first_line + lines_before(source, self.at);
         self.in_text(source).within(format_args!("line {line}"))
     }
+}
+
+/// An error's words, without the operating system's number for it.
+pub(crate) fn cause(error: &io::Error) -> String {
+    let text = error.to_string();
+    text.split_once(" (os error").map_or(text.clone(), |(words, _)| words.to_lowercase())
 }
 
 /// Where `part` begins in `source`; the end if it is no part of it.

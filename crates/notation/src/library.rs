@@ -226,7 +226,7 @@ impl Library {
         }
         let (name, size) = split_suffix(text);
         let Some(Source { file, text, .. }) = self.plugin(name, context)? else {
-            let words = grid::WORDS.iter().map(|word| word.0).chain(["infinite", "hex"]);
+            let words = grid::KINDS.iter().map(|kind| kind.0).chain(["infinite", "hex"]);
             let advice = match suggest(name, words) {
                 Some(near) => format!("did you mean {near}?"),
                 None => "use infinite, hex, torus:WxH, bounded:WxH, klein:WxH, cross:WxH, \
@@ -344,7 +344,9 @@ fn is_path(name: &str) -> bool {
 /// A name or a path, and what follows its colon. A path may have colons of its own.
 fn split_suffix(text: &str) -> (&str, &str) {
     let end_of_path = RULE_EXTENSIONS.iter().find_map(|extension| {
-        let end = text.find(&format!(".{extension}"))? + 1 + extension.len();
+        let (dot, _) =
+            text.match_indices('.').find(|(at, _)| text[at + 1..].starts_with(extension))?;
+        let end = dot + 1 + extension.len();
         matches!(text.as_bytes().get(end), None | Some(b':')).then_some(end)
     });
     let end = end_of_path.or_else(|| text.find(':')).unwrap_or(text.len());

@@ -213,8 +213,8 @@ fn arrange(mut snapshot: Snapshot, place: &Place, is_new_grid: bool) -> Result<S
             let corner = Size::new(width, height).corner();
             pattern.shift(corner.x, corner.y)
         }
-        _ if is_new_grid => centered(pattern),
-        Place::Anywhere => centered(pattern),
+        _ if is_new_grid => pattern.centered(),
+        Place::Anywhere => pattern.centered(),
         Place::Header(..) => pattern.shift(size.corner().x, size.corner().y),
         Place::Board => {
             let start =
@@ -227,15 +227,10 @@ fn arrange(mut snapshot: Snapshot, place: &Place, is_new_grid: bool) -> Result<S
     };
     let may_move = is_new_grid || !matches!(place, Place::At(..));
     if may_move && matches!(snapshot.check(), Err(Misfit::Place { .. })) {
-        snapshot.pattern = centered(&snapshot.pattern);
+        snapshot.pattern = snapshot.pattern.centered();
     }
     snapshot.check().map_err(Error::new)?;
     Ok(snapshot)
-}
-
-fn centered(pattern: &Pattern) -> Pattern {
-    let (width, height) = pattern.bounds().map(|b| (b.width, b.height)).unwrap_or_default();
-    pattern.at_origin().shift(-BigInt::from(width / 2u8), -BigInt::from(height / 2u8))
 }
 
 /// Says what a text is, given that it is no pattern.

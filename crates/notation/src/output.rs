@@ -228,11 +228,7 @@ fn link(_: &File, _: &Path) -> io::Result<()> {
 
 /// `error` as `cannot write PATH: cause`.
 pub fn explain(path: &Path, error: io::Error) -> io::Error {
-    let cause = error.to_string();
-    let cause = match cause.split_once(" (os error") {
-        Some((words, _)) => words.to_lowercase(),
-        None => cause,
-    };
+    let cause = crate::error::cause(&error);
     io::Error::new(error.kind(), format!("cannot write {}: {cause}", path.display()))
 }
 

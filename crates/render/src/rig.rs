@@ -2,12 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use cellarium_core::{BigInt, Point};
+use cellarium_core::{BigInt, Point, Snapshot};
 use num_integer::Integer;
 
 use crate::area::column;
 use crate::camera::{Camera, Lens, Zoom, near};
+use crate::plan::framing;
 use crate::stage::Subject;
+use crate::{Error, Options};
 
 /// A following camera closes one part in this many of its lag each frame.
 const EASING: i64 = 4;
@@ -40,6 +42,27 @@ pub(crate) struct Rig {
 }
 
 impl Rig {
+    pub(crate) fn fixed(camera: Camera) -> Rig {
+        Rig { camera, motion: Motion::Fixed }
+    }
+
+    /// A rig for a pattern whose future is unknown: it `tracks` at one scale, or else fits.
+    pub(crate) fn following(
+        first: &Snapshot,
+        options: &Options,
+        tracks: bool,
+    ) -> Result<Rig, Error> {
+        let area =
+            framing::dictated(first, options).unwrap_or_else(|| framing::roomy(first, options));
+        let camera = framing::camera(first, &area, options)?;
+        let closest = camera.lens.zoom.max(Zoom::cell(options.cell_size.unwrap_or(12)));
+        let margin = options.margin.unwrap_or(2).into();
+        Ok(Rig {
+            camera,
+            motion: if tracks { Motion::Follow } else { Motion::Fit { margin, closest } },
+        })
+    }
+
     /// The scales that may be used.
     pub(crate) fn zooms(&self) -> RangeInclusive<Zoom> {
         match self.motion {

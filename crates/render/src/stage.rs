@@ -11,7 +11,6 @@ use crate::area::{Area, shear};
 use crate::camera::{Camera, Lens, Zoom, near};
 use crate::history::History;
 use crate::palette::{Ink, Palette};
-use crate::theme::decays;
 use crate::{Size, density};
 
 /// What is drawn: a world as it runs, or a snapshot that needs no engine.
@@ -138,7 +137,7 @@ impl Stage {
     fn color(&mut self, automaton: &Automaton, camera: &Camera, cells: &mut [State]) {
         let palette = &self.palette;
         if !palette.ages.is_empty() || !palette.trails.is_empty() {
-            let last_living = if decays(automaton.rule()) { 1 } else { State::MAX };
+            let last_living = if automaton.rule().decays() { 1 } else { State::MAX };
             self.history.color(camera, cells, last_living, palette);
         } else if automaton.rule().states() == 2 {
             let alive = palette.states[1];

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::LazyLock;
 
-use cellarium_core::{Rule, Transition};
+use cellarium_core::Rule;
 use serde::de::value::MapAccessDeserializer;
 use serde::{Deserialize, Deserializer, de};
 
@@ -115,7 +115,7 @@ impl Theme {
 
     /// The color of a non-zero state.
     pub(crate) fn state(&self, rule: &Rule, state: usize) -> Color {
-        match (rule.states(), decays(rule)) {
+        match (rule.states(), rule.decays()) {
             (3.., false) => self.kind(state - 1),
             (states, true) if state > 1 => {
                 let share = (state - 2) as f32 / (states - 3).max(1) as f32;
@@ -167,11 +167,6 @@ impl Theme {
             _ => stops.into(),
         }
     }
-}
-
-/// Whether the states from 2 up are stages of decay, as opposed to kinds of cell.
-pub(crate) fn decays(rule: &Rule) -> bool {
-    !matches!(rule.definition().transition, Transition::Diagram(_) | Transition::Function(_))
 }
 
 /// A theme as options give it. It is read from a name or from a table of colors.

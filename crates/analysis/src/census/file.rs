@@ -14,7 +14,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::names::common_name;
-use super::shard::{MAX_SHARDS, Ranges, Shard};
+use super::ranges::Ranges;
+use super::shard::{MAX_SHARDS, Shard};
 use super::{Error, MAX_COUNT, Settings};
 
 const FORMAT: &str = "cellarium-census";

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::shard::Ranges;
+use super::ranges::Ranges;
 use super::{Census, Error};
 
 /// The sum of census files, which must be parts of one census with no soup in common. It is saved

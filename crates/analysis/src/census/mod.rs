@@ -21,6 +21,7 @@ mod file;
 mod growth;
 mod merge;
 mod names;
+mod ranges;
 mod rhythm;
 mod search;
 pub(crate) mod searcher;

@@ -13,8 +13,8 @@ use foldhash::HashMap;
 use serde::Serialize;
 
 use super::file::Tally;
+use super::ranges::Ranges;
 use super::searcher::{Limits, Searcher};
-use super::shard::Ranges;
 use super::{Census, Error, Options, Record, Settings, Shard, count};
 use crate::parallel;
 

@@ -22,7 +22,6 @@ mod sets;
 
 use std::collections::BTreeSet;
 
-use cellarium_core::rule::Table;
 use cellarium_core::{Cancel, Cell, Point, Rule, State, Transition};
 use cellarium_engine::Error;
 pub(crate) use clusters::Clusters;
@@ -60,9 +59,7 @@ impl<'a> Neighborhoods<'a> {
         let matters = |transition: &Transition, at: Point| match transition {
             _ if at == Point::ORIGIN => true,
             Transition::Counts(counts) => counts.neighborhood.ring().contains(&at),
-            Transition::Table(table) => {
-                (0..512).any(|square| table.lives(square) != table.lives(square ^ Table::bit(at)))
-            }
+            Transition::Table(table) => table.depends_on(at),
             _ => true,
         };
         let (mut offsets, mut blanks) = (Vec::new(), Vec::new());

@@ -41,9 +41,10 @@ impl Rules {
             let is_rule = |extension: &std::ffi::OsStr| {
                 ["rule", "lua"].iter().any(|known| extension.eq_ignore_ascii_case(known))
             };
+            let is_file = path.symlink_metadata().is_ok() && !path.is_dir();
             if text == "-" {
                 rules.add_list(Path::new("stdin"), Ok(io::stdin()))?;
-            } else if path.exists() && !path.is_dir() && !path.extension().is_some_and(is_rule) {
+            } else if is_file && !path.extension().is_some_and(is_rule) {
                 rules.add_list(path, File::open(path))?;
             } else {
                 rules.add(text)?;

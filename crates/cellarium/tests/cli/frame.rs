@@ -59,3 +59,23 @@ fn no_output_replaces_something_of_another_kind() {
     );
     (0..2).for_each(|_| drop(sandbox.succeeds("classify glider --gallery ours")));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn help_that_cannot_be_written_is_an_error() {
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_cellarium"));
+    let full = std::fs::File::create("/dev/full").unwrap();
+    let run = command.arg("--help").stdout(full).output().unwrap();
+    assert_eq!(run.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&run.stderr).contains("no space left"));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_loop_of_links_is_named() {
+    let sandbox = Sandbox::new();
+    std::os::unix::fs::symlink("loop", sandbox.path("loop")).unwrap();
+    for command in ["run", "classify", "merge", "script", "sweep"] {
+        assert!(sandbox.fails(1, &format!("{command} loop")).contains("links"), "{command}");
+    }
+}

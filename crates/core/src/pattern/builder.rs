@@ -1,10 +1,13 @@
 //! Making a pattern from cells, runs and rows, given in any order.
 
-use foldhash::HashMap;
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+use hashbrown::HashTable;
 
 use super::tree::Blocks;
 use super::{Block, Node, Pattern, TreeBuilder, set_bits};
-use crate::{Cell, Point, State};
+use crate::{Cell, Point, Rect, State};
 
 /// A canvas that becomes a [`Pattern`]. Later writes replace earlier ones.
 ///
@@ -12,14 +15,21 @@ use crate::{Cell, Point, State};
 #[derive(Debug, Default)]
 pub struct PatternBuilder {
     blocks: Blocks,
-    /// For each patch of 4x4 blocks, one more than where each of its blocks is stored, or 0.
     /// Hashing and sorting patches rather than blocks is what makes dense patterns load quickly.
-    patches: Vec<[u32; 16]>,
-    /// Where each patch is stored, by its position in units of patches.
-    places: HashMap<Point, u32>,
-    /// Writes come in runs, so the next usually goes to the same patch.
-    last: Option<(Point, usize)>,
-    count: usize,
+    patches: Vec<Patch>,
+    /// The index of each patch, by its place.
+    indices: HashTable<u32>,
+    /// Writes come in rows, so the next usually goes to the same patch or the one after it.
+    last: usize,
+}
+
+/// 4x4 blocks.
+#[derive(Debug)]
+struct Patch {
+    /// The position, in units of patches.
+    place: Point,
+    /// One more than where each block is stored, or 0.
+    slots: [u32; 16],
 }
 
 impl PatternBuilder {
@@ -50,17 +60,19 @@ impl PatternBuilder {
     #[inline]
     pub fn row(&mut self, start: Point, planes: &[u64]) {
         let (lead, down) = (start.x & 7, 8 * (start.y & 7));
-        let occupied = u128::from(planes.iter().fold(0, |all, plane| all | plane)) << lead;
-        let bytes = occupied.to_le_bytes();
-        let used = (0..9).fold(0, |used, byte| used | u64::from(bytes[byte] != 0) << byte);
+        let bytes = |plane: u64| (u128::from(plane) << lead).to_le_bytes();
+        let occupied = bytes(planes.iter().fold(0, |all, plane| all | plane));
+        let used = (0..9).fold(0, |used, byte| used | u64::from(occupied[byte] != 0) << byte);
         for byte in set_bits(used) {
-            let piece = |row: u128| u64::from((row >> (8 * byte)) as u8) << down;
-            let mut words = [0; 8];
-            for (word, &plane) in words.iter_mut().zip(planes) {
-                *word = piece(u128::from(plane) << lead);
-            }
+            let piece = |row: [u8; 16]| u64::from(row[byte as usize % 16]) << down;
             let index = self.block_at(Point::new((start.x >> 3) + i64::from(byte), start.y >> 3));
-            self.blocks.paint(index, piece(occupied), &words[..planes.len()]);
+            if planes.len() == 1 {
+                self.blocks.paint(index, piece(occupied), &[piece(occupied)]);
+            } else {
+                let mut words = [0; 8];
+                words.iter_mut().zip(planes).for_each(|(word, &plane)| *word = piece(bytes(plane)));
+                self.blocks.paint(index, piece(occupied), &words);
+            }
         }
     }
 
@@ -69,66 +81,67 @@ impl PatternBuilder {
         const LOW_BITS: u64 = 0x0101_0101_0101_0101;
         // Multiplying by this gathers the low bit of each byte in the top byte.
         const GATHER: u64 = 0x0102_0408_1020_4080;
-        let (lead, down) = ((start.x & 7) as usize, 8 * (start.y & 7));
-        let (first, rest) = states.split_at(states.len().min(8 - lead));
-        let (middle, last) = rest.as_chunks::<8>();
-        let pack = |states: &[State]| states.iter().rfold(0, |row, &s| row << 8 | u64::from(s));
-        let middle = middle.iter().map(|&eight| u64::from_le_bytes(eight));
-        let rows = [pack(first) << (8 * lead)].into_iter().chain(middle).chain([pack(last)]);
-        for (x, row) in (start.x >> 3..).zip(rows).filter(|&(_, row)| row != 0) {
-            let index = self.block_at(Point::new(x, start.y >> 3));
-            let plane = |p: usize| (row >> p & LOW_BITS).wrapping_mul(GATHER) >> 56 << down;
-            if row & !LOW_BITS == 0 {
-                self.blocks.paint(index, plane(0), &[plane(0)]);
-            } else {
-                let block = Block(std::array::from_fn(plane));
-                self.blocks.paint(index, block.occupied(), &block.0);
+        let (whole, rest) = states.as_chunks::<64>();
+        let mut last = [0; 64];
+        last[..rest.len()].copy_from_slice(rest);
+        for (x, states) in (start.x..).step_by(64).zip(whole.iter().chain([&last])) {
+            let words = states.as_chunks().0.iter().map(|&eight| u64::from_le_bytes(eight));
+            let plane = |p: usize| {
+                let byte = |word: u64| (word >> p & LOW_BITS).wrapping_mul(GATHER) >> 56;
+                words.clone().rfold(0, |row, word| row << 8 | byte(word))
+            };
+            match words.clone().fold(0, |all, word| all | word) & !LOW_BITS {
+                0 => self.row(Point::new(x, start.y), &[plane(0)]),
+                _ => self.row(Point::new(x, start.y), &std::array::from_fn::<_, 8, _>(plane)),
             }
         }
     }
 
     /// The number of 8x8 blocks touched so far, by which readers bound their memory.
     pub fn blocks(&self) -> usize {
-        self.count
+        self.blocks.len()
     }
 
     #[inline]
     fn block_at(&mut self, place: Point) -> usize {
         let outer = Point::new(place.x >> 2, place.y >> 2);
-        let patch = match self.last {
-            Some((last, patch)) if last == outer => patch,
-            _ => self.patch_at(outer),
-        };
-        let slot = &mut self.patches[patch][((place.y & 3) * 4 + (place.x & 3)) as usize];
+        if self.patches.get(self.last).is_none_or(|patch| patch.place != outer) {
+            self.last = self.patch_at(outer);
+        }
+        let slot = &mut self.patches[self.last].slots[((place.y & 3) * 4 + (place.x & 3)) as usize];
         if *slot == 0 {
-            self.count = self.blocks.push_empty() + 1;
-            *slot = self.count as u32;
+            self.blocks.push(0);
+            *slot = self.blocks.len() as u32;
         }
         *slot as usize - 1
     }
 
+    #[inline]
     fn patch_at(&mut self, place: Point) -> usize {
-        let patch = *self.places.entry(place).or_insert(self.patches.len() as u32) as usize;
-        if patch == self.patches.len() {
-            self.patches.push([0; 16]);
+        if self.patches.get(self.last + 1).is_some_and(|patch| patch.place == place) {
+            return self.last + 1;
         }
-        self.last = Some((place, patch));
-        patch
+        let hash = |place: Point| FixedState::default().hash_one(place);
+        let stored = |&index: &u32| self.patches[index as usize].place;
+        let entry = self.indices.entry(hash(place), |i| stored(i) == place, |i| hash(stored(i)));
+        let index = *entry.or_insert(self.patches.len() as u32).get() as usize;
+        if index == self.patches.len() {
+            self.patches.push(Patch { place, slots: [0; 16] });
+        }
+        index
     }
 
     /// The pattern.
     pub fn finish(self) -> Pattern {
-        let left = self.places.keys().map(|place| place.x).min().unwrap_or(0);
-        let top = self.places.keys().map(|place| place.y).min().unwrap_or(0);
-        let mut tree = TreeBuilder::with_capacity(self.count);
-        let placed = self.places.into_iter();
-        let mut order: Vec<(u128, u32)> = placed
-            .map(|(at, index)| (spread(at.x - left) | spread(at.y - top) << 1, index))
-            .collect();
+        let places = self.patches.iter().map(|patch| patch.place);
+        let Point { x: left, y: top } = Rect::around(places.clone()).unwrap_or_default().corner();
+        let mut tree = TreeBuilder::with_capacity(self.blocks.len());
+        let mut order: Vec<(u128, u32)> =
+            places.map(|at| spread(at.x - left) | spread(at.y - top) << 1).zip(0..).collect();
         order.sort_unstable();
 
         let patch = |(key, index): (u128, u32)| {
-            let leaves = self.patches[index as usize].map(|slot| match slot {
+            let leaves = self.patches[index as usize].slots.map(|slot| match slot {
                 0 => Node::EMPTY,
                 _ => tree.leaf(self.blocks.get(slot as usize - 1)),
             });

@@ -41,10 +41,12 @@ impl Pattern {
     /// The rows of blocks, from the top down, found by halving taller bands.
     fn bands(&self) -> Result<impl Iterator<Item = Band> + '_, TooFar> {
         let mut pending = Vec::new();
-        if let Some(bounds) = self.bounds() {
-            bounds.to_rect().ok_or(TooFar)?;
+        if !self.is_empty() {
             let word = |value: &BigInt| i64::try_from(value).ok().filter(|_| self.level < 63);
             let (x, y) = word(&self.x).zip(word(&self.y)).ok_or(TooFar)?;
+            if Point::new(x, y).reach() + (1 << self.level) > Point::LIMIT as u64 {
+                self.bounds().and_then(|bounds| bounds.to_rect()).ok_or(TooFar)?;
+            }
             pending.push(Band { y, level: self.level, squares: vec![(x, self.root)] });
         }
         Ok(std::iter::from_fn(move || {

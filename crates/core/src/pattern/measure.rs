@@ -11,6 +11,17 @@ use crate::{Bounds, Point, State};
 const PRIME: u64 = (1 << 61) - 1;
 const BASES: [u64; 2] = [0x0b7e_1516_28ae_d2a7, 0x1243_f6a8_885a_308d];
 
+/// The weight in a fingerprint of each cell of a block.
+const IN_BLOCK: [u64; 64] = {
+    let (mut weights, mut bit) = ([1; 64], 1);
+    while bit < 64 {
+        let (step, base) = if bit < 8 { (1, BASES[0]) } else { (8, BASES[1]) };
+        weights[bit] = times(weights[bit - step], base);
+        bit += 1;
+    }
+    weights
+};
+
 /// What has been worked out about a tree, wherever it is placed.
 #[derive(Debug, Default)]
 pub(super) struct Measures {
@@ -23,18 +34,21 @@ pub(super) struct Measures {
 impl Pattern {
     /// The number of non-zero cells.
     pub fn population(&self) -> BigUint {
-        fn count<T: Clone + From<u32> + std::iter::Sum>(pattern: &Pattern) -> T {
-            pattern.fold(T::from(0), |visit| match visit {
+        let work = || match self.level {
+            ..32 => self.tree.count(self.root).into(),
+            _ => self.fold(BigUint::ZERO, |visit| match visit {
                 Visit::Leaf(block) => block.occupied().count_ones().into(),
                 Visit::Branch(_, quarters) => quarters.into_iter().sum(),
-            })
-        }
-        let work = || if self.level < 32 { count::<u64>(self).into() } else { count(self) };
+            }),
+        };
         self.measures.population.get_or_init(work).clone()
     }
 
     /// The highest state of any cell.
     pub fn max_state(&self) -> State {
+        if self.tree.is_two_state() {
+            return (!self.is_empty()).into();
+        }
         *self.measures.max_state.get_or_init(|| {
             self.fold(0, |visit| match visit {
                 Visit::Leaf(block) => block.max_state(),
@@ -91,14 +105,12 @@ impl Pattern {
         // The sum of state · a^x · b^y, with x and y counted from the corner of the bounds.
         let Some(bounds) = self.bounds() else { return 0 };
         let [a, b] = BASES;
-        let in_block: Vec<u64> =
-            (0..64).map(|bit| times(power(a, bit % 8), power(b, bit / 8))).collect();
         let square = |steps: &[u64; 2]| Some(steps.map(|step| times(step, step)));
         let steps: Vec<[u64; 2]> =
             std::iter::successors(Some(BASES), square).take(self.level as usize).collect();
         let sum = self.fold(0, |visit| match visit {
             Visit::Leaf(block) => block.cells().fold(0, |sum, (at, state)| {
-                (sum + times(in_block[(8 * at.y + at.x) as usize], state.into())) % PRIME
+                (sum + times(IN_BLOCK[(8 * at.y + at.x) as usize], state.into())) % PRIME
             }),
             Visit::Branch(level, [nw, ne, sw, se]) => {
                 let [right, down] = steps[level as usize - 1];
@@ -112,8 +124,10 @@ impl Pattern {
     }
 }
 
-fn times(a: u64, b: u64) -> u64 {
-    (u128::from(a) * u128::from(b) % u128::from(PRIME)) as u64
+/// The product modulo the prime, of numbers below 2^62. In that arithmetic 2^61 is 1.
+const fn times(a: u64, b: u64) -> u64 {
+    let product = a as u128 * b as u128;
+    ((product as u64 & PRIME) + (product >> 61) as u64) % PRIME
 }
 
 fn power(base: u64, exponent: u64) -> u64 {

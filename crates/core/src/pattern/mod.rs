@@ -56,6 +56,12 @@ impl Pattern {
         self.bounds().map_or_else(Pattern::default, |bounds| self.shift(-bounds.x, -bounds.y))
     }
 
+    /// The pattern moved so that its bounds are centered on the origin, as a finite grid is.
+    pub fn centered(&self) -> Pattern {
+        let (width, height) = self.bounds().map(|b| (b.width, b.height)).unwrap_or_default();
+        self.at_origin().shift(-BigInt::from(width / 2u8), -BigInt::from(height / 2u8))
+    }
+
     /// The nodes.
     #[doc(hidden)]
     pub fn tree(&self) -> &Tree {

@@ -33,36 +33,54 @@ pub enum Contents {
 /// Blocks stored plane by plane, so that two-state patterns pay for one plane only.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Blocks {
-    planes: Vec<Vec<u64>>,
-    len: usize,
+    lowest: Vec<u64>,
+    higher: Vec<Vec<u64>>,
 }
 
 impl Blocks {
     #[inline]
+    pub(super) fn len(&self) -> usize {
+        self.lowest.len()
+    }
+
+    /// Whether no cell was ever in a state above 1.
+    #[inline]
+    pub(super) fn is_two_state(&self) -> bool {
+        self.higher.is_empty()
+    }
+
+    #[inline]
     pub(super) fn get(&self, index: usize) -> Block {
-        let mut block = Block::default();
-        block.0.iter_mut().zip(&self.planes).for_each(|(word, plane)| *word = plane[index]);
+        let mut block = Block::of(self.lowest[index], 1);
+        if self.is_two_state() {
+            return block;
+        }
+        block.0[1..].iter_mut().zip(&self.higher).for_each(|(word, plane)| *word = plane[index]);
         block
     }
 
-    pub(super) fn push_empty(&mut self) -> usize {
-        self.planes.iter_mut().for_each(|plane| plane.push(0));
-        self.len += 1;
-        self.len - 1
+    /// Adds a block with state 1 at the set bits of `cells`.
+    #[inline]
+    pub(super) fn push(&mut self, cells: u64) {
+        self.lowest.push(cells);
+        self.higher.iter_mut().for_each(|plane| plane.push(0));
     }
 
     /// Replaces the cells at `mask`. `words` are the lowest planes; the others become 0.
-    #[inline]
+    #[inline(always)]
     pub(super) fn paint(&mut self, index: usize, mask: u64, words: &[u64]) {
-        if let ([plane], [word]) = (&mut self.planes[..], words) {
-            plane[index] = plane[index] & !mask | word;
-            return;
+        self.lowest[index] = self.lowest[index] & !mask | words[0];
+        if !self.is_two_state() || words[1..].iter().fold(0, |all, word| all | word) != 0 {
+            self.paint_higher(index, mask, &words[1..]);
         }
+    }
+
+    fn paint_higher(&mut self, index: usize, mask: u64, words: &[u64]) {
         let used = words.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1);
-        if self.planes.len() < used {
-            self.planes.resize(used, vec![0; self.len]);
+        if self.higher.len() < used {
+            self.higher.resize(used, vec![0; self.len()]);
         }
-        for (p, plane) in self.planes.iter_mut().enumerate() {
+        for (p, plane) in self.higher.iter_mut().enumerate() {
             plane[index] = plane[index] & !mask | words.get(p).unwrap_or(&0);
         }
     }
@@ -100,6 +118,23 @@ impl Tree {
         if let Contents::Leaf(block) = self.get(node) { block } else { Block::default() }
     }
 
+    /// The population of a node below level 32. Children are stored before their parents, so one
+    /// sweep counts them all.
+    pub(super) fn count(&self, node: Node) -> u64 {
+        let of = |node: Node, counts: &[u64]| match node.0 & Node::LEAF {
+            0 => counts[node.0 as usize],
+            _ => self.block(node).occupied().count_ones().into(),
+        };
+        let mut counts = Vec::with_capacity(1 + self.branches.len());
+        counts.push(0);
+        for children in &self.branches {
+            // Only a node that is no longer in use can be large enough to wrap.
+            let each = children.iter().map(|&child| of(child, &counts));
+            counts.push(each.fold(0, u64::wrapping_add));
+        }
+        of(node, &counts)
+    }
+
     /// The 4x4 squares two levels below four nodes, by row and then column.
     pub(super) fn grid(&self, quarters: [Node; 4]) -> [[Node; 4]; 4] {
         let children = quarters.map(|quarter| self.children(quarter));
@@ -110,7 +145,12 @@ impl Tree {
 
     /// One more than the highest [`index`](Tree::index).
     pub fn size(&self) -> usize {
-        1 + self.branches.len() + self.leaves.len
+        1 + self.branches.len() + self.leaves.len()
+    }
+
+    /// Whether it is plain, without a search, that no cell is in a state above 1.
+    pub(super) fn is_two_state(&self) -> bool {
+        self.leaves.is_two_state()
     }
 
     /// A small number for each node, for tables beside the tree. The empty node has 0.
@@ -150,17 +190,24 @@ impl TreeBuilder {
     }
 
     /// The node of a block.
+    #[inline]
     pub fn leaf(&mut self, block: Block) -> Node {
         if block.occupied() == 0 {
             return Node::EMPTY;
         }
-        let hash = |block: Block| FixedState::default().hash_one(block.0);
+        let is_plain = |block: Block| block.0[1..].iter().all(|&word| word == 0);
+        let hash = |block: Block| match is_plain(block) {
+            true => FixedState::default().hash_one(block.0[0]),
+            false => FixedState::default().hash_one(block.0),
+        };
         let stored = |&index: &u32| self.tree.leaves.get(index as usize);
         let entry = self.leaves.entry(hash(block), |i| stored(i) == block, |i| hash(stored(i)));
-        let index = *entry.or_insert(self.tree.leaves.len as u32).get();
-        if index as usize == self.tree.leaves.len {
-            self.tree.leaves.push_empty();
-            self.tree.leaves.paint(index as usize, u64::MAX, &block.0);
+        let index = *entry.or_insert(self.tree.leaves.len() as u32).get();
+        if index as usize == self.tree.leaves.len() {
+            self.tree.leaves.push(block.0[0]);
+            if !is_plain(block) {
+                self.tree.leaves.paint(index as usize, u64::MAX, &block.0);
+            }
         }
         Node(index | Node::LEAF)
     }
@@ -170,8 +217,7 @@ impl TreeBuilder {
         if children == [Node::EMPTY; 4] {
             return Node::EMPTY;
         }
-        let hash =
-            |children: [Node; 4]| FixedState::default().hash_one(children.map(|node| node.0));
+        let hash = |[a, b, c, d]: [Node; 4]| FixedState::default().hash_one((a, b, c, d));
         let stored = |&index: &u32| self.tree.branches[index as usize];
         let entry =
             self.branches.entry(hash(children), |i| stored(i) == children, |i| hash(stored(i)));

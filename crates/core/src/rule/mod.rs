@@ -179,6 +179,12 @@ impl Rule {
         &self.0.definition
     }
 
+    /// Whether the states from 2 up are stages of decay, as opposed to kinds of cell.
+    #[doc(hidden)]
+    pub fn decays(&self) -> bool {
+        !matches!(self.0.definition.transition, Transition::Diagram(_) | Transition::Function(_))
+    }
+
     /// What empty space does.
     #[doc(hidden)]
     pub fn background(&self) -> Background {

@@ -45,6 +45,11 @@ impl Table {
         self.0[usize::from(square / 64)] >> (square % 64) & 1 == 1
     }
 
+    /// Whether the cell at `offset`, which is within range 1, ever makes a difference.
+    pub fn depends_on(&self, offset: Point) -> bool {
+        (0..512).any(|square| self.lives(square) != self.lives(square ^ Table::bit(offset)))
+    }
+
     /// The same transition as counts, if it depends on nothing else.
     pub(super) fn counts(&self) -> Option<Counts> {
         let neighborhoods = [Neighborhood::Moore, Neighborhood::Hex, Neighborhood::VonNeumann];

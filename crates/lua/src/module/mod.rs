@@ -95,6 +95,3 @@ fn math(lua: &Lua, name: &str) -> Result<Function> {
 fn warn_of(lua: &Lua, warnings: &[String]) {
     warnings.iter().for_each(|warning| Host::of(lua).console.warn(warning));
 }
-
-#[cfg(test)]
-mod tests;

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::num::NonZeroUsize;
 
-use cellarium_core::{Automaton, BigInt, BigUint, Snapshot};
+use cellarium_core::{Automaton, Snapshot};
 use cellarium_engine::{Memory, Options};
 use cellarium_notation::{Document, Overrides};
 use mlua::{Lua, Result, Value};
@@ -112,8 +112,7 @@ impl Setting {
             && let Some(bounds) = pattern.bounds()
             && bounds.to_rect().is_none_or(|rect| size.rect().intersection(rect) != Some(rect))
         {
-            let centered = |length: BigUint| -BigInt::from(length / 2u8);
-            *pattern = pattern.at_origin().shift(centered(bounds.width), centered(bounds.height));
+            *pattern = pattern.centered();
         }
         Ok(document)
     }

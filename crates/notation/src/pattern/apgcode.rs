@@ -4,7 +4,7 @@
 //! strip. A multi-state object has one such layer for each bit of its cells' values.
 
 use cellarium_core::pattern::set_bits;
-use cellarium_core::{Cell, Pattern, Point, Rect, Rule, State, Transition};
+use cellarium_core::{Cell, Pattern, Point, Rect, Rule, State};
 use nom::Parser;
 use nom::bytes::complete::{tag, tag_no_case};
 use nom::character::complete::{char, digit1, one_of};
@@ -95,11 +95,7 @@ struct Values {
 
 impl Values {
     fn of(rule: &Rule) -> Values {
-        let is_general = matches!(
-            rule.definition().transition,
-            Transition::Diagram(_) | Transition::Function(_)
-        );
-        Values { states: rule.states() as u64, decays: !is_general }
+        Values { states: rule.states() as u64, decays: rule.decays() }
     }
 
     fn value(self, state: State) -> u64 {

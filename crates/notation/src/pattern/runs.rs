@@ -15,14 +15,24 @@ use crate::error::Fault;
 use crate::syntax::Checked;
 
 /// The longest run that the common path writes.
-const SHORT: usize = 16;
+const SHORT: i8 = 8;
 
 /// The window is painted once it holds this many cells.
-const WINDOW: usize = 512;
+const WINDOW: usize = 1024;
 
-/// What the common path knows of a byte: a state, this plus a digit, or [`RARE`].
-const DIGIT: u16 = 0x100;
-const RARE: u16 = 0x200;
+/// What the common path does with a byte.
+#[derive(Clone, Copy)]
+struct Code {
+    /// The greatest count that may come before it, or -1 if the byte is never common.
+    after: i8,
+    /// The count that it leaves.
+    count: i8,
+    state: State,
+    /// All ones for a letter, which moves past its run.
+    moves: u8,
+}
+
+const RARE: Code = Code { after: -1, count: 0, state: 0, moves: 0 };
 
 /// Writers end a line before it passes this length.
 const LINE: usize = 70;
@@ -58,8 +68,11 @@ pub(super) fn read<'a>(
     let mut codes = [RARE; 256];
     for byte in 0..128 {
         codes[usize::from(byte)] = match (byte, dialect.state(byte)) {
-            (b'1'..=b'9', _) => DIGIT + u16::from(byte - b'0'),
-            (_, Some(state)) if usize::from(state) < rule.states() => state.into(),
+            (b'1'..=b'9', _) => Code { after: 0, count: (byte - b'0') as i8, ..RARE },
+            (b'\n', _) => Code { after: 0, ..RARE },
+            (_, Some(state)) if usize::from(state) < rule.states() => {
+                Code { after: SHORT, count: 0, state, moves: u8::MAX }
+            }
             _ => RARE,
         };
     }
@@ -100,20 +113,20 @@ impl Dialect {
 }
 
 impl<'a> Scanner<'a, '_> {
-    fn common(&mut self, codes: &[u16; 256]) {
-        let (mut count, mut filled, mut taken) = (self.count, self.filled, 0);
+    fn common(&mut self, codes: &[Code; 256]) {
+        let Ok(mut count) = i8::try_from(self.count) else { return };
+        let (mut filled, mut taken) = (self.filled, 0);
         for &byte in self.rest {
-            let code = codes[usize::from(byte)];
-            if code >= RARE || count > SHORT as u64 || filled >= WINDOW {
+            let code = &codes[usize::from(byte)];
+            if count > code.after || filled >= WINDOW {
                 break;
             }
-            let is_digit = code >= DIGIT;
-            self.window[filled..filled + SHORT].fill(code as State);
-            filled += std::hint::select_unpredictable(is_digit, 0, count.max(1) as usize);
-            count = std::hint::select_unpredictable(is_digit, count * 10 + u64::from(code & 15), 0);
-            taken += 1;
+            let run = u64::from(code.state) * 0x0101_0101_0101_0101;
+            self.window[filled..filled + SHORT as usize].copy_from_slice(&run.to_ne_bytes());
+            filled += usize::from((count as u8).max(1) & code.moves);
+            (count, taken) = (code.count, taken + 1);
         }
-        (self.count, self.filled, self.rest) = (count, filled, &self.rest[taken..]);
+        (self.count, self.filled, self.rest) = (count as u64, filled, &self.rest[taken..]);
     }
 
     /// Takes one byte or item of any kind.

@@ -61,7 +61,7 @@ impl Explanation {
                 vec!["Each neighborhood is worked out when it first occurs.".into()],
             ),
         };
-        if !matches!(transition, Transition::Diagram(_) | Transition::Function(_)) {
+        if rule.decays() {
             transitions.push(of_decay(rule.states()));
         }
         let (background, remark) = match rule.background() {
@@ -167,10 +167,8 @@ fn of_classes(rule: &Isotropic) -> Vec<String> {
 }
 
 fn of_table(table: &Table, rule: &Rule) -> (usize, Vec<String>) {
-    let matters =
-        |bit: &u16| (0..512).any(|square| table.lives(square) != table.lives(square ^ bit));
-    let bits = Neighborhood::Moore.ring().iter().map(|&at| Table::bit(at));
-    let heeded: u16 = bits.filter(matters).sum();
+    let ring = Neighborhood::Moore.ring().iter();
+    let heeded: u16 = ring.filter(|&&at| table.depends_on(at)).map(|&at| Table::bit(at)).sum();
     let living = |center| (0..512).filter(move |&s| s & !heeded == center && table.lives(s));
     let when = |center| match (living(center).count(), 1 << heeded.count_ones()) {
         (0, _) => None,

@@ -17,17 +17,26 @@ use crate::error::{Fault, Result, shorten};
 use crate::limits::MAX_GRID_SIDE;
 use crate::syntax::{Checked, Parsed, after, bounded, signed, whole};
 
-/// The words of `--topology`, and the letters that Golly has for them.
-pub(crate) const WORDS: &[(&str, u8)] =
-    &[("torus", b'T'), ("bounded", b'P'), ("klein", b'K'), ("cross", b'C'), ("sphere", b'S')];
+/// Makes one kind of grid.
+type Build = fn(Request<'_>) -> Checked<'_, Arc<dyn Topology>>;
+
+/// Each kind's word for `--topology`, and the letter that Golly has for it.
+pub(crate) const KINDS: &[(&str, u8, Build)] = &[
+    ("torus", b'T', torus),
+    ("bounded", b'P', plane),
+    ("klein", b'K', klein_bottle),
+    ("cross", b'C', |it| Ok(Arc::new(CrossSurface::new(it.width.finite()?, it.height.finite()?)))),
+    ("sphere", b'S', |it| Ok(Arc::new(Sphere::new(it.only_side()?.finite()?)))),
+];
 
 /// Shared, so that callers can tell by its address that the grid has not changed.
 static INFINITE: LazyLock<Arc<dyn Topology>> = LazyLock::new(|| Arc::new(Plane::INFINITE));
 
 /// A built-in grid as it was asked for.
 #[derive(Clone, Copy)]
-struct Request<'a> {
+pub(crate) struct Request<'a> {
     kind: u8,
+    build: Build,
     width: Side<'a>,
     height: Side<'a>,
     /// Whether it is in Golly's spelling, and so means what Golly makes of it.
@@ -75,15 +84,15 @@ pub(crate) fn size(text: &str) -> Result<Size> {
 fn request(text: &[u8]) -> Option<Checked<'_, Request<'_>>> {
     let word = text.split(|&byte| byte == b':').next()?;
     let is = |name: &str| word.eq_ignore_ascii_case(name.as_bytes());
-    let (kind, size, is_suffix) = match WORDS.iter().find(|(name, _)| is(name)) {
-        Some(&(_, kind)) => (kind, &text[text.len().min(word.len() + 1)..], false),
+    let (&(_, kind, build), size, is_suffix) = match KINDS.iter().find(|kind| is(kind.0)) {
+        Some(kind) => (kind, &text[text.len().min(word.len() + 1)..], false),
         None if text.is_empty() || word == text && ["infinite", "T", "P"].into_iter().any(is) => {
-            let none = Side::default();
-            return Some(Ok(Request { kind: b'P', width: none, height: none, is_suffix: false }));
+            let (width, height) = Default::default();
+            return Some(Ok(Request { kind: b'P', build: plane, width, height, is_suffix: false }));
         }
         None => {
-            let (kind, size) = text.split_first()?;
-            let kind = WORDS.iter().find(|word| word.1 == kind.to_ascii_uppercase())?.1;
+            let (letter, size) = text.split_first()?;
+            let kind = KINDS.iter().find(|kind| kind.1 == letter.to_ascii_uppercase())?;
             (kind, size.first().is_some_and(u8::is_ascii_digit).then_some(size)?, true)
         }
     };
@@ -94,7 +103,7 @@ fn request(text: &[u8]) -> Option<Checked<'_, Request<'_>>> {
     };
     Some(whole(size, sides).map_err(|fault| fault.or_advise(advice)).map(|(width, height)| {
         let height = height.unwrap_or(Side { twisted: false, shift: 0, ..width });
-        Request { kind, width, height, is_suffix }
+        Request { kind, build, width, height, is_suffix }
     }))
 }
 
@@ -124,12 +133,14 @@ impl<'a> Request<'a> {
             self.width.length = self.width.length.max(least);
             self.height.length = self.height.length.max(least);
         }
-        let grid = self.build()?;
+        self.check_marks()?;
+        let grid = (self.build)(self)?;
         let needs_word = is_small && !self.is_suffix && !grid.size().is_unbounded();
         Ok(if needs_word { Arc::new(InWords(grid)) } else { grid })
     }
 
-    fn build(self) -> Checked<'a, Arc<dyn Topology>> {
+    /// Fails on a twist or a shift that this kind cannot have.
+    fn check_marks(self) -> Checked<'a, ()> {
         let Request { kind, width, height, .. } = self;
         let forbid = |test: fn(&Side) -> bool, message: &'static str| {
             let culprit = [width, height].into_iter().find(test);
@@ -141,37 +152,56 @@ impl<'a> Request<'a> {
         if !matches!(kind, b'K' | b'T') {
             forbid(|side| side.shift != 0, "only a torus or a Klein bottle has a shift")?;
         }
-        let finite = |side: Side<'a>| {
-            let fault = || Fault::new(side.at, "only a torus or a plane can have an infinite side");
-            NonZeroU32::new(side.length).ok_or_else(fault)
-        };
-        let size = Size::new(width.length, height.length);
-        Ok(match kind {
-            b'P' if size.is_unbounded() => INFINITE.clone(),
-            b'P' => Arc::new(Plane::new(size)),
-            b'T' => {
-                let shift = |side: Side| side.shift.checked_rem(side.length as i32);
-                let [x, y] = [width, height].map(|side| shift(side).unwrap_or(side.shift));
-                let message = "a shift needs a finite torus, and only one side may have one";
-                Arc::new(Torus::shifted(size, x, y).ok_or(Fault::new(height.at, message))?)
-            }
-            b'K' => {
-                let (twist, twisted, plain) = match width.twisted {
-                    true => (Twist::TopAndBottom, width, height),
-                    false => (Twist::LeftAndRight, height, width),
-                };
-                if plain.twisted || plain.shift != 0 {
-                    let message = "a Klein bottle has one twisted side, and only that has a shift";
-                    return Err(Fault::new(plain.at, message));
-                }
-                let is_shifted = twisted.shift != 0 && twisted.length % 2 == 0;
-                Arc::new(KleinBottle::new(finite(width)?, finite(height)?, twist, is_shifted))
-            }
-            b'C' => Arc::new(CrossSurface::new(finite(width)?, finite(height)?)),
-            _ if width.at.as_ptr() == height.at.as_ptr() => Arc::new(Sphere::new(finite(width)?)),
-            _ => return Err(Fault::new(height.at, "a sphere has only one size")),
-        })
+        Ok(())
     }
+
+    fn size(self) -> Size {
+        Size::new(self.width.length, self.height.length)
+    }
+
+    fn only_side(self) -> Checked<'a, Side<'a>> {
+        match self.width.at.as_ptr() == self.height.at.as_ptr() {
+            true => Ok(self.width),
+            false => Err(Fault::new(self.height.at, "a sphere has only one size")),
+        }
+    }
+}
+
+impl<'a> Side<'a> {
+    fn finite(self) -> Checked<'a, NonZeroU32> {
+        let fault = || Fault::new(self.at, "only a torus or a plane can have an infinite side");
+        NonZeroU32::new(self.length).ok_or_else(fault)
+    }
+}
+
+fn plane(request: Request<'_>) -> Checked<'_, Arc<dyn Topology>> {
+    let size = request.size();
+    Ok(if size.is_unbounded() { INFINITE.clone() } else { Arc::new(Plane::new(size)) })
+}
+
+fn torus(request @ Request { width, height, .. }: Request<'_>) -> Checked<'_, Arc<dyn Topology>> {
+    let shift = |side: Side| side.shift.checked_rem(side.length as i32).unwrap_or(side.shift);
+    let torus = Torus::shifted(request.size(), shift(width), shift(height));
+    let message = "a shift needs a finite torus, and only one side may have one";
+    Ok(Arc::new(torus.ok_or(Fault::new(height.at, message))?))
+}
+
+/// Golly takes any shift of an even side for 1 and drops that of an odd one, so a suffix does too.
+fn klein_bottle(request: Request<'_>) -> Checked<'_, Arc<dyn Topology>> {
+    let Request { width, height, is_suffix, .. } = request;
+    let (twist, twisted, plain) = match width.twisted {
+        true => (Twist::TopAndBottom, width, height),
+        false => (Twist::LeftAndRight, height, width),
+    };
+    if plain.twisted || plain.shift != 0 {
+        let message = "a Klein bottle has one twisted side, and only that has a shift";
+        return Err(Fault::new(plain.at, message));
+    }
+    let is_shifted = twisted.shift != 0 && twisted.length % 2 == 0;
+    if !is_suffix && twisted.shift != i32::from(is_shifted) {
+        return Err(Fault::new(twisted.at, "a Klein bottle's shift is +1, on a side that is even"));
+    }
+    Ok(Arc::new(KleinBottle::new(width.finite()?, height.finite()?, twist, is_shifted)))
 }
 
 /// The `R` of a Larger than Life or HROT rule, which its neighbors need not reach.

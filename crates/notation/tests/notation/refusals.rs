@@ -1,5 +1,7 @@
 //! Text that is no pattern, and patterns with a mistake.
 
+use cellarium_notation::Library;
+
 use crate::{read, read_all};
 
 #[test]
@@ -65,4 +67,21 @@ fn mistakes_are_placed() {
 #[test]
 fn a_macrocell_file_without_its_root_draws_a_warning() {
     assert!(read("[M2]\n*$\n**$\n4 1 0 0 0\n").warnings[0].contains("cut short"));
+}
+
+#[test]
+fn lines_are_counted_through_a_long_body() {
+    let long = format!("x = 9, y = 9\n{}o!\n", "2b3o12bo$\n".repeat(20_000));
+    let [first, second] = read_all(format!("{long}x = 1, y = 1\no?!")).try_into().unwrap();
+    assert_eq!(first.unwrap().snapshot.pattern.population(), 80_001u32.into());
+    assert!(second.unwrap_err().to_string().contains("line 20004: `?`"));
+}
+
+#[test]
+fn a_shift_that_a_klein_bottle_cannot_have_is_refused() {
+    let grid = |text| Library::default().automaton("B3/S23", Some(text));
+    assert_eq!(grid("klein:30*+1x20").unwrap().to_string(), "B3/S23:K30*+1,20");
+    for text in ["klein:31*+1x20", "klein:30*+2x20"] {
+        assert!(grid(text).unwrap_err().to_string().contains("shift is +1"), "{text}");
+    }
 }

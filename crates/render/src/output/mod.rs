@@ -127,6 +127,9 @@ impl Target {
             (_, true) => {
                 refuse!("--filmstrip makes one .png file, and {} is not one", path.display())
             }
+            (Some(_), false) if path.file_name().is_some_and(|name| name.to_str().is_none()) => {
+                refuse!("the name of numbered frames must be UTF-8, unlike {}", path.display())
+            }
             (Some(numbering), false) if format.max_fps.is_none() => Place::Numbered(numbering),
             (Some(_), false) => {
                 refuse!("numbered frames are .png or .svg files, unlike {}", path.display())

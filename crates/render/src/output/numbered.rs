@@ -19,7 +19,7 @@ pub(super) struct Numbering {
 impl Numbering {
     /// The numbering of a path whose file name holds `%d` or the like of `%04d`.
     pub(super) fn of(path: &Path) -> Option<Numbering> {
-        let name = path.file_name()?.to_str()?;
+        let name = path.file_name()?.to_string_lossy();
         name.match_indices('%').find_map(|(at, _)| {
             let (digits, after) = name[at + 1..].split_once('d')?;
             // Names such as `a%20dog` and `100%done` are no numbering.

@@ -21,7 +21,7 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 pub(crate) use timing::Timing;
 
 use crate::area::Area;
-use crate::camera::{Camera, Zoom};
+use crate::camera::Camera;
 use crate::history::OLD;
 use crate::output::Medium;
 use crate::palette::ruled_from;
@@ -329,27 +329,4 @@ fn seen(camera: &Camera) -> Bounds {
     let (x, y) = camera.cell_at(around.corner());
     let (right, bottom) = camera.cell_at(Point::new(around.right(), around.bottom()));
     Bounds { width: (right - &x).into_parts().1, height: (bottom - &y).into_parts().1, x, y }
-}
-
-impl Rig {
-    pub(crate) fn fixed(camera: Camera) -> Rig {
-        Rig { camera, motion: Motion::Fixed }
-    }
-
-    /// A rig for a pattern whose future is unknown: it `tracks` at one scale, or else fits.
-    pub(crate) fn following(
-        first: &Snapshot,
-        options: &Options,
-        tracks: bool,
-    ) -> Result<Rig, Error> {
-        let area =
-            framing::dictated(first, options).unwrap_or_else(|| framing::roomy(first, options));
-        let camera = framing::camera(first, &area, options)?;
-        let closest = camera.lens.zoom.max(Zoom::cell(options.cell_size.unwrap_or(12)));
-        let margin = options.margin.unwrap_or(2).into();
-        Ok(Rig {
-            camera,
-            motion: if tracks { Motion::Follow } else { Motion::Fit { margin, closest } },
-        })
-    }
 }

@@ -1,14 +1,15 @@
 //! `cellarium script`
 
+mod prompt;
+
 use std::ffi::OsString;
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cellarium_lua::{Console, Error, Host, Interpreter, Script};
 use cellarium_notation::{Document, Format};
 use clap::ValueHint;
-use rustyline::error::ReadlineError;
 
 use crate::arguments::{EngineArgs, PATTERN_HELP, RuleArgs};
 use crate::failure::{Failure, Outcome};
@@ -96,7 +97,7 @@ pub fn run(args: Args) -> Outcome {
         interpreter.import_module()?;
     }
     let ran = match scripts.is_empty() {
-        true => prompt(&interpreter),
+        true => prompt::run(&interpreter),
         false => scripts.iter().try_for_each(|script| interpreter.run(script, &words)),
     };
     match ran {
@@ -143,56 +144,6 @@ fn start(args: &Args, console: Terminal) -> Outcome<Interpreter> {
     let whole = whole.map(|rect| [rect.x, rect.y, rect.width, rect.height]);
     interpreter.set_universe(universe, args.select.map_or(whole, |area| area.0))?;
     Ok(interpreter)
-}
-
-/// Reads entries until the end of input. Ctrl-C abandons only the current one.
-fn prompt(interpreter: &Interpreter) -> Result<(), Error> {
-    let failed = |error: &dyn std::fmt::Display| Error::Failed(error.to_string());
-    let mut editor = rustyline::DefaultEditor::new().map_err(|error| failed(&error))?;
-    let is_interactive = io::stdin().is_terminal();
-    let history = history_file().filter(|_| is_interactive);
-    if let Some(history) = &history {
-        terminal::note("Lua 5.4, with the cellarium module as `ca`. Ctrl-D leaves.");
-        // There is none the first time, and the prompt is useful without.
-        let _ = editor.load_history(history);
-    }
-    let mut entry = String::new();
-    loop {
-        match editor.readline(if entry.is_empty() { "> " } else { ">> " }) {
-            Ok(line) => entry += &(line + "\n"),
-            Err(ReadlineError::Interrupted) => {
-                entry.clear();
-                continue;
-            }
-            Err(ReadlineError::Eof) if entry.is_empty() || is_interactive => return Ok(()),
-            Err(ReadlineError::Eof) => return Err(failed(&"the input ends in mid-statement")),
-            Err(error) => return Err(failed(&error)),
-        }
-        let finishing = is_interactive.then(signals::finish_first);
-        match interpreter.evaluate(&entry) {
-            Ok(None) => continue,
-            Ok(Some(values)) if values.is_empty() => {}
-            Ok(Some(values)) => writeln!(Stdout, "{values}").map_err(|error| failed(&error))?,
-            Err(error) if !is_interactive || matches!(error, Error::Exit(_)) => return Err(error),
-            Err(error) => {
-                signals::cancel().withdraw();
-                terminal::error(error);
-            }
-        }
-        drop(finishing);
-        let _ = editor.add_history_entry(std::mem::take(&mut entry).trim_end());
-        if let Some(history) = &history {
-            let _ = editor.append_history(history);
-        }
-    }
-}
-
-fn history_file() -> Option<PathBuf> {
-    let state = std::env::var_os("XDG_STATE_HOME").filter(|folder| !folder.is_empty());
-    let state =
-        state.map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".local/state")));
-    let folder = state?.join("cellarium");
-    std::fs::create_dir_all(&folder).ok().map(|()| folder.join("history"))
 }
 
 struct Terminal {

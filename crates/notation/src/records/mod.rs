@@ -2,12 +2,17 @@
 //!
 //! A record is anything that serializes as a struct or a map. Its keys keep their order.
 
+mod csv;
+mod fields;
+
 use std::borrow::Cow;
 use std::io::{self, Write};
 
 use serde::{Deserialize, Serialize};
 use serde_json::ser::{CompactFormatter, Formatter};
-use serde_json::{Map, Serializer, Value};
+use serde_json::{Serializer, Value};
+
+use fields::fields;
 
 /// A text table's columns are sized to fit this many rows; later rows may widen them.
 const MEASURED_ROWS: usize = 500;
@@ -40,9 +45,9 @@ pub fn write_one(format: Format, mut out: impl Write, record: &impl Serialize) -
         return records.finish().map(drop);
     }
     let mut fields = fields(record)?;
-    fields.retain(|_, value| !flatten(value).is_empty());
-    let width = fields.keys().map(|key| key.chars().count()).max().unwrap_or(0);
-    let line = |(key, value): (&String, &Value)| {
+    fields.retain(|(_, value)| !flatten(value).is_empty());
+    let width = fields.iter().map(|(key, _)| key.chars().count()).max().unwrap_or(0);
+    let line = |(key, value): &(Cow<str>, Value)| {
         format!("{:width$}  {}\n", printable(key), printable(&flatten(value)))
     };
     out.write_all(fields.iter().map(line).collect::<String>().as_bytes())?;
@@ -89,14 +94,22 @@ impl<W: Write> Records<W> {
             return self.out.write_all(&line);
         }
         let mut fields = fields(record)?;
-        let columns = self.columns.get_or_insert_with(|| fields.keys().cloned().collect());
-        let row = if fields.keys().eq(columns.iter()) {
-            fields.into_values().collect()
-        } else if let Some(key) = fields.keys().find(|key| !self.chosen && !columns.contains(key)) {
+        let keys = fields.iter().map(|(key, _)| key);
+        let columns =
+            self.columns.get_or_insert_with(|| keys.clone().map(Cow::to_string).collect());
+        let is_extra =
+            |key: &&Cow<str>| !self.chosen && columns.iter().all(|column| column != *key);
+        let row = if keys.clone().eq(columns.iter()) {
+            fields.into_iter().map(|(_, value)| value).collect()
+        } else if let Some(key) = keys.clone().find(is_extra) {
             let message = format!("a record has the key `{key}`, which the first one lacks");
             return Err(io::Error::new(io::ErrorKind::InvalidData, message));
         } else {
-            columns.iter().map(|key| fields.swap_remove(key).unwrap_or_default()).collect()
+            let value = |column: &String| {
+                let field = fields.iter_mut().find(|(key, _)| key == column);
+                field.map(|(_, value)| value.take()).unwrap_or_default()
+            };
+            columns.iter().map(value).collect()
         };
         self.held.push(row);
         if self.format == Format::Csv || self.has_header || self.held.len() >= MEASURED_ROWS {
@@ -126,14 +139,17 @@ impl<W: Write> Records<W> {
         };
         let mut rows = std::mem::take(&mut self.held);
         self.layout.resize(columns.len(), Column::default());
-        for (column, value) in rows.iter().flat_map(|row| row.iter().enumerate()) {
-            self.layout[column].has_words |=
-                !self.has_header && !value.is_null() && !is_number(value);
-        }
         if !std::mem::replace(&mut self.has_header, true) {
+            for (column, value) in rows.iter().flat_map(|row| row.iter().enumerate()) {
+                self.layout[column].has_words |= !value.is_null() && !is_number(value);
+            }
             rows.insert(0, columns.iter().map(|key| key.as_str().into()).collect());
         }
-        let text = if self.format == Format::Csv { csv(&rows)? } else { self.table(&rows).into() };
+        let mut text = Vec::with_capacity(512);
+        match self.format {
+            Format::Csv => rows.iter().try_for_each(|row| csv::row(&mut text, row))?,
+            _ => text = self.table(&rows).into(),
+        }
         self.out.write_all(&text)
     }
 
@@ -158,18 +174,11 @@ impl<W: Write> Records<W> {
 
 /// `text` with control characters escaped, so that a name cannot command a terminal.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(char::is_control) {
+    if text.bytes().all(|byte| (b' '..127).contains(&byte)) || !text.contains(char::is_control) {
         return text.into();
     }
     let escape = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.into() };
     text.chars().map(escape).collect()
-}
-
-fn fields(record: &impl Serialize) -> io::Result<Map<String, Value>> {
-    match serde_json::to_value(record)? {
-        Value::Object(fields) => Ok(fields),
-        _ => Err(io::Error::new(io::ErrorKind::InvalidData, "a record must have named fields")),
-    }
 }
 
 /// Writes integers beyond [`EXACT`] as strings.
@@ -207,7 +216,7 @@ fn flatten(value: &Value) -> Cow<'_, str> {
         Value::Object(fields)
             if fields.iter().all(|(key, item)| is_word(key) && is_plain(item)) =>
         {
-            let pairs = fields.iter().map(|(key, item)| format!("{key}:{}", flatten(item)));
+            let pairs = fields.iter().map(|(key, item)| [key, ":", &flatten(item)].concat());
             pairs.collect::<Vec<_>>().join(" ").into()
         }
         other => other.to_string().into(),
@@ -218,36 +227,6 @@ fn flatten(value: &Value) -> Cow<'_, str> {
 fn is_number(value: &Value) -> bool {
     let digits = value.as_str().map_or("", |text| text.strip_prefix('-').unwrap_or(text));
     value.is_number() || !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-fn csv(rows: &[Vec<Value>]) -> io::Result<Vec<u8>> {
-    let mut out = Vec::with_capacity(512);
-    for row in rows {
-        let start = out.len();
-        for (column, value) in row.iter().enumerate() {
-            out.extend((column > 0).then_some(b','));
-            match value {
-                Value::Null => {}
-                Value::Number(number) => serde_json::to_writer(&mut out, number)?,
-                _ => csv_text(&mut out, &printable(&flatten(value)), is_number(value))?,
-            }
-        }
-        // Readers skip a blank line.
-        out.extend_from_slice(if out.len() == start { b"\"\"\n" } else { b"\n" });
-    }
-    Ok(out)
-}
-
-fn csv_text(out: &mut Vec<u8>, text: &str, is_number: bool) -> io::Result<()> {
-    // Spreadsheets take a leading apostrophe to mean text.
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && !is_number;
-    let guard = if is_formula { "'" } else { "" };
-    // Some locales split at semicolons, which would let a formula start in mid-entry.
-    if text.contains([',', ';', '"']) {
-        write!(out, "\"{guard}{}\"", text.replace('"', "\"\""))
-    } else {
-        write!(out, "{guard}{text}")
-    }
 }
 
 #[cfg(test)]
