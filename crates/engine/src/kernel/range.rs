@@ -13,16 +13,19 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 use cellarium_core::State;
-use cellarium_core::rule::{FunctionError, RangeCounts, Spans};
-use fearless_simd::{Simd, mask8x64, prelude::*, u8x64, u16x32, u32x16, u64x8};
+use cellarium_core::rule::{FunctionError, RangeCounts};
+use fearless_simd::{Simd, prelude::*, u8x64, u16x32, u32x16, u64x8};
 use num_traits::AsPrimitive;
 
 use super::Line;
 use super::bytes::{CHUNK, Frame, Scratch, Step, chunk, chunk_mut};
 
 /// A vector of counts.
-trait Counts<S: Simd>: SimdInt<S, Element: Pod + From<u8>> {}
-impl<S: Simd, V: SimdInt<S, Element: Pod + From<u8>>> Counts<S> for V {}
+trait Counts<S: Simd>: SimdInt<S, Element: Count, ByteVector = u8x64<S>> {}
+impl<S: Simd, V: SimdInt<S, Element: Count, ByteVector = u8x64<S>>> Counts<S> for V {}
+
+trait Count: Pod + From<u8> + AsPrimitive<u8> {}
+impl<T: Pod + From<u8> + AsPrimitive<u8>> Count for T {}
 
 pub(super) fn compile<S: Simd>(
     simd: S,
@@ -72,13 +75,13 @@ struct Sums<S, V, const N: usize> {
     zero: V,
     rule: Arc<RangeCounts>,
     directions: Vec<usize>,
-    /// The taps that weigh 1, and those that weigh −1.
+    /// Taps that weigh 1 and −1, in pairs, and those that weigh 1 and are left over.
+    pairs: Vec<[usize; 2]>,
     added: Vec<usize>,
-    subtracted: Vec<usize>,
     /// Each other weight with the taps that have it.
     weighted: Vec<(V, Vec<usize>)>,
-    /// For dead cells and for live ones, each span's start and how far it goes beyond that.
-    spans: [Vec<(V, V)>; 2],
+    /// Each span's start, how far it goes beyond that, and 1 for birth or 2 for survival.
+    spans: Vec<[V; 3]>,
     /// The zeros before the first sum, into which taps and running sums reach back.
     lead: usize,
     last_state: State,
@@ -102,26 +105,31 @@ impl<S: Simd, V: Counts<S>, const N: usize> Sums<S, V, N> {
         let center = lead + frame.margin();
         let excess = weights[center + 1] - weights[center];
         weights[center] += excess;
-        let spans = |spans: &Spans, state: State| {
-            let shift = excess * i64::from(rule.value(state));
-            let spans = spans.as_slice().iter();
-            spans
-                .map(|span| (splat(span.start() + shift), splat(span.end() - span.start())))
-                .collect()
-        };
+        let spans =
+            [(rule.birth(), 0), (rule.survival(), 1)].into_iter().flat_map(|(spans, state)| {
+                let shift = excess * i64::from(rule.value(state));
+                spans.as_slice().iter().map(move |span| {
+                    [span.start() + shift, span.end() - span.start(), 1 << state].map(splat)
+                })
+            });
 
         let plan = Plan::best(&weights, Vec::new(), &choices);
         let mut taps: BTreeMap<i64, Vec<usize>> = BTreeMap::new();
         plan.taps.into_iter().for_each(|(tap, weight)| taps.entry(weight).or_default().push(tap));
+        let [mut added, mut subtracted] =
+            [1, -1].map(|sign| taps.remove(&sign).unwrap_or_default());
+        let paired = added.len().min(subtracted.len());
+        let pairs = added.drain(..paired).zip(subtracted.drain(..paired)).map(Into::into).collect();
+        taps.extend((!subtracted.is_empty()).then_some((-1, subtracted)));
         Sums {
             simd,
             zero: splat(0),
             rule: rule.clone(),
             directions: plan.directions,
-            added: taps.remove(&1).unwrap_or_default(),
-            subtracted: taps.remove(&-1).unwrap_or_default(),
+            pairs,
+            added,
             weighted: taps.into_iter().map(|(weight, taps)| (splat(weight), taps)).collect(),
-            spans: [spans(rule.birth(), 0), spans(rule.survival(), 1)],
+            spans: spans.collect(),
             lead,
             last_state: (states - 1) as State,
             frame,
@@ -161,22 +169,28 @@ impl<S: Simd, V: Counts<S>, const N: usize> Sums<S, V, N> {
         V::from_slice(self.simd, &sums[start..start + V::LEN])
     }
 
-    /// Replaces each value by the sum of itself and all before it.
+    /// Replaces each value by the sum of itself and all before it. Moving values from one 64-bit
+    /// word to another is slow, so each word is summed first, and then the words' totals.
     #[inline(always)]
     fn sum_across(&self, values: &mut [V::Element]) {
-        let mut total = self.zero;
+        let (simd, size) = (self.simd, size_of::<V::Element>());
+        let firsts = u8x64::from_fn(simd, |byte| (byte % 16 / 8 * 8 + byte % size) as u8);
+        let (mut total, none) = (self.zero, u64x8::splat(simd, 0));
         for values in values.chunks_exact_mut(V::LEN) {
-            // Without the addition, the compiler rebuilds the slid vectors byte by byte.
-            let own = V::from_slice(self.simd, values) + self.zero;
+            let own = V::from_slice(simd, values);
             let mut ahead = own;
-            ahead += ahead.slide::<1>(self.zero);
-            ahead += ahead.slide::<2>(self.zero);
-            ahead += ahead.slide::<4>(self.zero);
-            ahead += ahead.slide::<8>(self.zero);
-            ahead += ahead.slide::<16>(self.zero);
-            ahead += ahead.slide::<32>(self.zero);
-            total += ahead[0];
-            (total - ahead + own).store_slice(values);
+            for bits in [8, 16, 32] {
+                if bits >= 8 * size as u32 {
+                    ahead += V::from_bytes((words(ahead) >> bits).to_bytes());
+                }
+            }
+            let word = V::from_bytes(ahead.to_bytes().swizzle_dyn_within_blocks(firsts));
+            let mut onward = word;
+            onward += V::from_bytes(words(onward).slide::<1>(none).to_bytes());
+            onward += V::from_bytes(words(onward).slide::<2>(none).to_bytes());
+            onward += V::from_bytes(words(onward).slide::<4>(none).to_bytes());
+            total += onward[0];
+            (total - onward + (word - ahead + own)).store_slice(values);
         }
     }
 
@@ -232,29 +246,38 @@ impl<S: Simd, V: Counts<S>, const N: usize> Sums<S, V, N> {
     fn judge(&self, cells: &[State; CHUNK], sums: &[V::Element]) -> [State; CHUNK] {
         let simd = self.simd;
         let mut counts = self.total(sums, &self.added);
-        for (count, total) in counts.iter_mut().zip(&self.total(sums, &self.subtracted)) {
-            *count -= *total;
+        for &[plus, minus] in &self.pairs {
+            let (plus, minus) = (chunk(sums, plus), chunk(sums, minus));
+            for (index, count) in counts.iter_mut().enumerate() {
+                *count += self.load(plus, index * V::LEN) - self.load(minus, index * V::LEN);
+            }
         }
         for (weight, taps) in &self.weighted {
             for (count, total) in counts.iter_mut().zip(&self.total(sums, taps)) {
                 *count += *weight * *total;
             }
         }
-        let mut within = [0; 2];
-        for (within, spans) in within.iter_mut().zip(&self.spans) {
-            for (start, extent) in spans {
-                for (index, count) in counts.iter().enumerate() {
-                    *within |= (*count - *start).simd_le(*extent).to_bitmask() << (index * V::LEN);
-                }
+        let mut verdicts = [V::splat(simd, 0.into()); N];
+        for [start, extent, bit] in &self.spans {
+            for (verdict, count) in verdicts.iter_mut().zip(&counts) {
+                *verdict = (*count - *start).simd_le(*extent).select(*verdict | *bit, *verdict);
             }
         }
-        let cells = u8x64::load_array_ref(simd, cells);
-        let lives =
-            within[0] & cells.simd_eq(0).to_bitmask() | within[1] & cells.simd_eq(1).to_bitmask();
-        let ends = cells.simd_eq(0) | cells.simd_eq(self.last_state);
-        let decayed = ends.select(u8x64::splat(simd, 0), cells + 1);
-        *mask8x64::from_bitmask(simd, lives).select(u8x64::splat(simd, 1), decayed)
+        let mut narrow = [0; CHUNK];
+        for (narrow, verdict) in narrow.chunks_exact_mut(V::LEN).zip(&verdicts) {
+            narrow.iter_mut().zip(verdict.as_slice()).for_each(|(byte, wide)| *byte = wide.as_());
+        }
+
+        let (cells, none) = (u8x64::load_array_ref(simd, cells), u8x64::splat(simd, 0));
+        let decayed = (cells.simd_eq(0) | cells.simd_eq(self.last_state)).select(none, cells + 1);
+        let lives = cells.simd_le(1).select(cells + 1, none) & u8x64::load_array(simd, narrow);
+        *lives.simd_eq(0).select(decayed, u8x64::splat(simd, 1))
     }
+}
+
+#[inline(always)]
+fn words<S: Simd>(counts: impl Counts<S>) -> u64x8<S> {
+    u64x8::from_bytes(counts.to_bytes())
 }
 
 impl<S: Simd, V: Counts<S>, const N: usize> Step for Sums<S, V, N> {
