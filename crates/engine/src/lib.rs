@@ -9,6 +9,7 @@ mod cycle;
 mod engine;
 mod error;
 mod hashlife;
+mod hints;
 mod kernel;
 mod memory;
 mod options;

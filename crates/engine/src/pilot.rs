@@ -243,7 +243,9 @@ impl Pilot {
             return false;
         }
         let population = float(&self.engine().population());
-        self.race.as_mut().is_none_or(|race| race.start_trial(expected - float(ran), population))
+        let is_calm = matches!(&self.runner, Runner::Tiles(tiles) if tiles.is_calm());
+        let left = expected - float(ran);
+        self.race.as_mut().is_none_or(|race| race.start_trial(left, population, is_calm))
     }
 
     /// For how many generations the pattern cannot feel the grid's edges. `None` is for ever.

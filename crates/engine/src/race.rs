@@ -4,12 +4,17 @@
 //! `hashlife` is given a *stake*: a small share of that time. It earns what `tiles` would have
 //! taken for each generation that it runs, pays for the time that it uses, and goes on for as
 //! long as it is solvent. Lost stakes make trials rarer, so they stay a small part of any run.
+//! The stake is higher on a *calm* pattern, whose changes are small and apart: that is mostly ash,
+//! which `hashlife` must learn at some cost and then runs for next to nothing.
 //!
 //! All times here are in seconds.
 
 /// The time to convert a live cell from one engine's form to the other's, roughly, with what
 /// `tiles` then spends on getting it back to sleep.
 const CONVERSION: f64 = 80e-9;
+
+/// The least time in which `hashlife` learns ash, for each live cell.
+const LEARNING: f64 = 8.0 * CONVERSION;
 
 /// The time that `tiles` takes for a live cell and a generation, until it has been measured.
 const GUESSED_PACE: f64 = 0.3e-9;
@@ -58,10 +63,15 @@ impl Race {
     }
 
     /// Starts a trial of `hashlife`, if the generations that are expected are worth one.
-    pub fn start_trial(&mut self, expected: f64, population: f64) -> bool {
-        let expected = self.pace * self.trend.powi(4) * expected;
-        let bold = (expected / 128.0).min(1.0);
-        let stake = bold.max(self.on_tiles / 8.0).min(expected / 16.0);
+    pub fn start_trial(&mut self, expected: f64, population: f64, is_calm: bool) -> bool {
+        // A pace that is falling goes on falling, but not for long once the pattern is calm.
+        let [if_calm, if_not] = [1, 4].map(|falls| self.pace * self.trend.powi(falls) * expected);
+        let bold = (if_not / 128.0).min(1.0);
+        let high = bold.max(self.on_tiles).min(if_calm / 3.0);
+        let stake = match is_calm && high >= LEARNING * population {
+            true => high,
+            false => bold.max(self.on_tiles / 8.0).min(if_not / 16.0),
+        };
         let worthwhile = stake >= MOMENT + 3.0 * CONVERSION * population;
         self.next_trial = 1.25 * self.on_tiles;
         if worthwhile {
@@ -103,7 +113,7 @@ mod tests {
     use super::*;
 
     /// Runs a race between engines of steady paces, and gives the time that it takes.
-    fn time(generations: f64, tiles: f64, hashlife: f64) -> f64 {
+    fn time(generations: f64, tiles: f64, hashlife: f64, is_calm: bool) -> f64 {
         let (mut race, mut left, mut total) = (Race::new(1e4), generations, 0.0);
         let (mut on_trial, mut stride) = (false, 16f64);
         while left > 0.0 {
@@ -117,7 +127,7 @@ mod tests {
             (left, total) = (left - stride, total + time);
             if on_trial {
                 stride *= if race.hashlife_ran(stride, time) { 2.0 } else { 1.0 };
-            } else if race.tiles_ran(stride, time) && race.start_trial(left, 1e4) {
+            } else if race.tiles_ran(stride, time) && race.start_trial(left, 1e4, is_calm) {
                 (on_trial, stride) = (true, 16.0);
             } else if time < 0.05 {
                 stride *= 2.0;
@@ -130,9 +140,11 @@ mod tests {
     fn the_race_costs_little_more_than_its_winner() {
         for generations in [1e3, 1e5, 1e7] {
             for hashlife in [1e-3, 2e-5, 5e-6, 1e-8] {
-                let (taken, best) =
-                    (time(generations, 1e-5, hashlife), generations * hashlife.min(1e-5));
-                assert!(taken < 1.35 * best + 0.02, "{generations} at {hashlife}: {taken}");
+                for (is_calm, most) in [(false, 1.35), (true, 1.5)] {
+                    let taken = time(generations, 1e-5, hashlife, is_calm);
+                    let best = generations * hashlife.min(1e-5);
+                    assert!(taken < most * best + 0.02, "{generations} at {hashlife}: {taken}");
+                }
             }
         }
     }

@@ -3,8 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 use cellarium_core::Cancel;
 
-use super::pages::{Budget, Full, Pages, following, hash, place, prefetch};
+use super::pages::{Budget, Full, Pages, following, hash, place};
 use super::squares::{Id, Quad};
+use crate::hints::prefetch;
 
 /// What becomes of the center of four squares after a [`Span`]: their ids, with two bits of the
 /// span on top of each.

@@ -9,8 +9,9 @@ use std::ops::{Deref, DerefMut};
 use bytemuck::Pod;
 use memmap2::MmapMut;
 
+use crate::hints::HUGE_PAGE;
+
 const PAGE: usize = 4 << 10;
-const HUGE_PAGE: usize = 2 << 20;
 
 /// The budget, or the system, has no more memory to give.
 #[derive(Clone, Copy, Debug)]
@@ -109,24 +110,6 @@ impl<T: Pod> DerefMut for Pages<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
         bytemuck::cast_slice_mut(&mut self.map)
-    }
-}
-
-/// Starts to fetch `items[index]`, which need not exist, into the cache.
-#[inline(always)]
-#[cfg_attr(any(target_arch = "x86_64", target_arch = "aarch64"), expect(unsafe_code))]
-pub(super) fn prefetch<T>(items: &[T], index: usize) {
-    let _address = items.as_ptr().wrapping_add(index);
-    // SAFETY: a prefetch is a hint that never faults, whatever the address.
-    #[cfg(target_arch = "x86_64")]
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch(_address.cast(), _MM_HINT_T0);
-    }
-    // SAFETY: likewise.
-    #[cfg(target_arch = "aarch64")]
-    unsafe {
-        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) _address, options(nostack, readonly));
     }
 }
 

@@ -1,6 +1,7 @@
 //! The store in which equal squares have one number.
 
-use super::pages::{Budget, Full, Pages, following, hash, place, prefetch};
+use super::pages::{Budget, Full, Pages, following, hash, place};
+use crate::hints::prefetch;
 
 /// A square's number, with [`LEAF`] set if it is a leaf. 0 is the empty square of any level.
 pub(super) type Id = u32;

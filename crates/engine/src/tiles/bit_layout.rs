@@ -12,15 +12,21 @@ use super::calls::Call;
 use super::changes::Changes;
 use super::edge::Edge;
 use super::layout::{Layout, Shape};
+use super::map::NOWHERE;
 use super::pass::{Pass, Share, Worker};
 use super::spot::Spot;
 use crate::Error;
+use crate::hints::prefetch;
 use crate::kernel::{BitKernel, Leaf, Line, Window};
 
 const RIM: usize = 4;
 const WIDTH: usize = 64 - 2 * RIM;
 const HEIGHT: usize = Window::ROWS - 2 * RIM;
 const COLUMNS: u64 = ((1 << WIDTH) - 1) << RIM;
+
+/// When a buffer has more lines than this, tiles are fetched [`LEAD`] turns before they are due.
+const CACHED_LINES: usize = 1 << 17;
+const LEAD: usize = 4;
 
 /// The cells that a tile owns.
 const OWNED: Window = {
@@ -47,13 +53,31 @@ fn planes_mut(lines: &mut [Line]) -> &mut [Window] {
     bytemuck::cast_slice_mut(lines.as_chunks_mut::<{ Window::LINES }>().0)
 }
 
+/// Starts to fetch `count` windows into the cache.
+#[inline(always)]
+fn fetch(windows: &[Window], first: usize, count: usize) {
+    let lines: &[Line] = bytemuck::cast_slice(windows);
+    (first * Window::LINES..(first + count) * Window::LINES).for_each(|line| prefetch(lines, line));
+}
+
 impl<S: Simd> BitLayout<S> {
     /// Runs a share of a pass. `window` and `leaf` have room for each plane.
     #[inline(always)]
     fn run(&self, share: Share, worker: &mut Worker, window: &mut [Window], leaf: &mut [Leaf]) {
         let Share { pass, calls, to, first } = share;
         let (from, to, count) = (planes(pass.from), planes_mut(to), window.len());
-        for &Call { slot, changes: seen } in calls {
+        for (index, &Call { slot, changes: seen }) in calls.iter().enumerate() {
+            if pass.from.len() > CACHED_LINES
+                && let Some([near, .., far]) = calls.get(index + LEAD..=index + 2 * LEAD)
+            {
+                // The links come first, since they say what else is needed.
+                pass.map.prefetch(far.slot);
+                fetch(to, (near.slot as usize - first) * count, count);
+                for slot in pass.map.tile(near.slot).links.into_iter().filter(|&it| it != NOWHERE) {
+                    fetch(from, slot as usize * count, count);
+                    worker.calls.prefetch(slot);
+                }
+            }
             let tile = pass.map.tile(slot);
             let old = &mut to[(slot as usize - first) * count..][..count];
             let mut changes = 0;

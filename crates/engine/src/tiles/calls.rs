@@ -6,6 +6,7 @@ use cellarium_core::pattern::set_bits;
 
 use super::changes::{Around, CORNERS, Changes, seen_by, seen_from};
 use super::map::{NOWHERE, Tile};
+use crate::hints::prefetch;
 
 /// A tile's slot, with some of the blocks of its window.
 #[derive(Clone, Copy)]
@@ -41,6 +42,13 @@ impl Calls {
     pub(super) fn clear(&mut self) {
         self.groups.fill(SILENT);
         self.unlinked.clear();
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, slot: u32) {
+        let group = &self.groups[slot as usize / 64];
+        prefetch(&group.seen, slot as usize % 64);
+        prefetch(std::slice::from_ref(&group.called), 0);
     }
 
     /// Wakes a tile, unless there are no changes.

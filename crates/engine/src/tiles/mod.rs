@@ -51,6 +51,7 @@ use pass::Seat;
 pub use patches::Patch;
 
 use crate::engine::Engine;
+use crate::hints::make_room;
 use crate::kernel::{self, BitKernel, Line};
 use crate::{EngineKind, Error, Options};
 
@@ -139,13 +140,19 @@ impl Tiles {
 
     fn load(&mut self, pattern: &Pattern) -> Result<(), Error> {
         let grid = self.map.tiling.all_keys();
+        // Most blocks fall wholly on the tile that the one before ended on.
+        let (mut area, mut lines) = (Rect::default(), 0..0);
         for (corner, block) in pattern.blocks()? {
+            if area.contains(corner) && area.contains(corner + Point::new(7, 7)) {
+                self.layout.add_block(&mut self.now[lines.clone()], corner - area.corner(), &block);
+                continue;
+            }
             self.options.cancel.check()?;
             let keys = self.map.tiling.keys(Rect::new(corner.x, corner.y, 8, 8));
             for key in keys.points().filter(|&key| grid.contains(key)) {
-                let (slot, tile) = (self.make(key)?, self.map.tiling.area(key).corner());
-                let lines = self.lines(slot);
-                self.layout.add_block(&mut self.now[lines], corner - tile, &block);
+                let slot = self.make(key)?;
+                (area, lines) = (self.map.tiling.area(key), self.lines(slot));
+                self.layout.add_block(&mut self.now[lines.clone()], corner - area.corner(), &block);
             }
         }
         Ok(())
@@ -237,8 +244,10 @@ impl Tiles {
     /// Gives every slot its room. A slot that is new or was freed is empty in both buffers.
     fn resize(&mut self) {
         let lines = self.map.slots() * self.map.tiling.shape.lines + 1;
-        self.now.resize(lines, Line::default());
-        self.before.resize(lines, Line::default());
+        for buffer in [&mut self.now, &mut self.before] {
+            make_room(buffer, lines);
+            buffer.resize(lines, Line::default());
+        }
         self.workers.iter_mut().for_each(|seat| seat.worker().calls.resize(self.map.slots()));
     }
 

@@ -9,17 +9,21 @@ use super::calls::Call;
 use super::map::NOWHERE;
 use super::pass::{Pass, Seat, Share};
 use crate::Error;
+use crate::hints::make_room;
 use crate::kernel::Line;
 
 /// Threads share a pass that has this many lines of cells: some 64 tiles of Life.
 const LINES_FOR_THREADS: usize = 512;
 
 /// Threads are started once this many tiles have been computed, so that short runs never pay for them.
-const WORK_BEFORE_THREADS: u64 = 10_000;
+const WORK_BEFORE_THREADS: u64 = 4_000;
 
 /// While threads are at work, the slots are sorted each time that the average tile has been
 /// computed this often.
 const PASSES_PER_SORT: u64 = 100;
+
+/// One or two small objects change no more blocks than this.
+const FEW_BLOCKS: u32 = 8;
 
 /// Shorter steps always take the longest stride, so that callers know which periods sleep.
 const LONG_STEP: u64 = 256;
@@ -47,6 +51,12 @@ impl Tiles {
     /// or more.
     pub fn is_asleep(&self) -> bool {
         self.awake.is_empty() && self.edits.is_empty() && self.restless == 0
+    }
+
+    /// Whether seven in eight of the tiles that are awake see only a few changes.
+    pub(crate) fn is_calm(&self) -> bool {
+        let busy = self.awake.iter().filter(|call| call.changes.count_ones() > FEW_BLOCKS);
+        8 * busy.count() <= self.awake.len()
     }
 
     /// The areas of the tiles that are awake. If there has been no edit and no change of stride
@@ -162,7 +172,8 @@ impl Tiles {
         let calls = (0..).zip(&old).map(|(slot, &old)| Call { slot, changes: seen[old as usize] });
         self.awake.extend(calls.filter(|call| call.changes != 0));
         for buffer in [&mut self.now, &mut self.before] {
-            let mut sorted = Vec::with_capacity(buffer.capacity());
+            let mut sorted = Vec::new();
+            make_room(&mut sorted, buffer.capacity());
             old.iter().for_each(|&old| {
                 sorted.extend_from_slice(&buffer[old as usize * lines..][..lines])
             });

@@ -70,9 +70,13 @@ impl Spot {
         }
     }
 
-    /// The spots that serve all the changes, unless that takes more than two.
+    /// The spots that serve all the changes, if they are few and two spots will do.
     #[inline(always)]
     pub(super) fn cover(changes: Changes) -> Option<impl Iterator<Item = &'static Spot>> {
+        // Most busy tiles leave here, before the lookups that they would have to wait for.
+        if changes.count_ones() > 12 {
+            return None;
+        }
         let first = Spot::topmost(changes);
         let rest = changes & !first.serves;
         let second = Spot::topmost(rest);
