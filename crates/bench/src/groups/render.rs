@@ -1,4 +1,4 @@
-//! A GIF of a soup on a torus: beside Pillow, beside gifsicle, and with ten times the frames.
+//! A GIF of a soup on a torus: beside Pillow, beside gifsicle, and at ten times the size.
 
 use std::fs;
 
@@ -6,6 +6,7 @@ use crate::job::{Job, agree};
 use crate::report::{Row, Target};
 use crate::{Bench, Result, inputs};
 
+const SIDE: usize = 256;
 const FRAMES: u32 = 1000;
 const MAX_MEGABYTES: f64 = 100.0;
 
@@ -33,31 +34,34 @@ pub fn run(bench: &mut Bench) -> Result {
         let python = pythons.find(|python| python.clone().arg("import PIL").run().is_ok());
         let pillow =
             python.ok_or("gif-pillow needs Python with Pillow")?.arg(PILLOW).clocking_itself();
-        let [ours, pillow] = bench.time([torus(bench, FRAMES)?, pillow])?;
+        let [ours, pillow] = bench.time([torus(bench, SIDE, FRAMES)?, pillow])?;
         agree("gif-pillow", [pillow.stdout.lines().last(), Some(&FRAMES.to_string())])?;
         bench.report(Row::cpu("gif-pillow", &ours, "Pillow", &pillow).target(Target::Faster(5.0)));
         let memory = Row::new("gif-memory", ours.peak, "the limit", MAX_MEGABYTES, "MB");
         bench.report(memory.target(Target::Within(1.0)));
     }
     if bench.wants("gif-size") {
-        torus(bench, FRAMES)?.run()?;
+        torus(bench, SIDE, FRAMES)?.run()?;
         bench.program("gifsicle").args("-O3 ours.gif -o gifsicle.gif").run()?;
         let size = |name| fs::metadata(bench.path(name)).map(|file| file.len() as f64 / 1e6);
         let row =
             Row::new("gif-size", size("ours.gif")?, "gifsicle -O3", size("gifsicle.gif")?, "MB");
         bench.report(row.target(Target::Within(1.15)));
     }
-    if bench.wants("gif-frames") {
-        let [few, many] = bench.time([torus(bench, FRAMES)?, torus(bench, 10 * FRAMES)?])?;
-        let row = Row::cpu("gif-frames", &many, "a tenth", &few).target(Target::Within(12.0));
-        bench.report(row.note(format!("{:.0} MB for the tenth", few.peak)));
+    for (name, side, frames) in [("gif-frames", SIDE, 10 * FRAMES), ("gif-area", 810, FRAMES)] {
+        if bench.wants(name) {
+            let jobs = [torus(bench, SIDE, FRAMES)?, torus(bench, side, frames)?];
+            let [small, large] = bench.time(jobs)?;
+            let row = Row::cpu(name, &large, "a tenth", &small).target(Target::Within(12.0));
+            bench.report(row.note(format!("{:.0} MB for the tenth", small.peak)));
+        }
     }
     Ok(())
 }
 
-/// Renders Life on a torus of side 256 at 3 pixels a cell, stepping included.
-fn torus(bench: &Bench, frames: u32) -> Result<Job> {
-    let soup = inputs::soup(bench, "B3/S23:T256,256", 256)?;
+/// Renders Life on a torus at 3 pixels a cell, stepping included.
+fn torus(bench: &Bench, side: usize, frames: u32) -> Result<Job> {
+    let soup = inputs::soup(bench, &format!("B3/S23:T{side},{side}"), side)?;
     let options = format!("render -g {} --cell-size 3 --threads 1 -o ours.gif", frames - 1);
     Ok(bench.cellarium(&options).arg(soup))
 }

@@ -12,7 +12,7 @@ pub fn run(bench: &mut Bench) -> Result {
     let threaded = [
         ("threads-growth", "B34/S34", 512, 4000),
         ("threads-torus", "B34/S34:T4096,4096", 4096, 1000),
-        // Loading uses one thread, and is a third of the run above.
+        // Loading uses one thread, which holds back the run above.
         ("threads-long", "B34/S34:T4096,4096", 4096, 10_000),
     ];
     for (name, rule, side, generations) in threaded {
@@ -37,7 +37,7 @@ pub fn run(bench: &mut Bench) -> Result {
     }
     if bench.wants("gliders") {
         // A much longer run would notice that the fleet only moves, and skip to the end.
-        let (few, many) = (glider_cost(bench, 32, 12_000)?, glider_cost(bench, 1000, 192)?);
+        let (few, many) = (glider_cost(bench, 32, 12_000)?, glider_cost(bench, 1000, 96)?);
         let row = Row::new("gliders", many, "a thousand", few, "ns").target(Target::Within(3.0));
         bench.report(row.note("a million on tiles, for each glider and generation"));
     }

@@ -31,6 +31,14 @@ const fn soup(
     Workload { name, rule, side, generations, algorithm: "QuickLife", target, ceiling: Some(48.0) }
 }
 
+const fn isotropic(name: &'static str, rule: &'static str) -> Workload {
+    Workload { ceiling: Some(17.0), ..soup(name, rule, 2048, 10_000, 2.0) }
+}
+
+const fn ranged(name: &'static str, rule: &'static str) -> Workload {
+    Workload { algorithm: "Larger than Life", ceiling: None, ..soup(name, rule, 1024, 1_000, 5.0) }
+}
+
 pub const LIFE: Workload =
     Workload { ceiling: Some(115.0), ..soup("life", "B3/S23", 2048, 20_000, 4.0) };
 
@@ -38,15 +46,22 @@ pub const WORKLOADS: [Workload; 8] = [
     LIFE,
     soup("day-night", "B3678/S34678", 2048, 5_000, 4.0),
     soup("growth", "B34/S34", 512, 4_000, 8.0),
-    Workload { ceiling: Some(17.0), ..soup("isotropic", "B2n3/S23-q", 2048, 10_000, 2.0) },
+    isotropic("isotropic", "B2n3/S23-q"),
     soup("hex", "B245/S3H", 1024, 5_000, 8.0),
     Workload { algorithm: "Generations", ..soup("generations", "345/2/4", 512, 512, 12.0) },
-    Workload {
-        algorithm: "Larger than Life",
-        ceiling: None,
-        ..soup("range-5", "R5,C0,M1,S34..58,B34..45,NM:T1024,1024", 1024, 1_000, 5.0)
-    },
+    ranged("range-5", "R5,C0,M1,S34..58,B34..45,NM:T1024,1024"),
     soup("torus", "B34/S34:T1024,1024", 1024, 1_000, 30.0),
+];
+
+/// Other rules of those families, with their family's target. The hardest that we know are here.
+const RELATIVES: [Workload; 7] = [
+    soup("highlife", "B36/S23", 2048, 20_000, 4.0),
+    soup("anneal", "B4678/S35678", 2048, 5_000, 4.0),
+    isotropic("tlife", "B3/S2-i34q"),
+    isotropic("just-friends", "B2-a/S12"),
+    ranged("range-2", "R2,C0,M1,S7..11,B7..9,NM:T1024,1024"),
+    ranged("range-10", "R10,C0,M1,S123..212,B123..170,NM:T1024,1024"),
+    ranged("range-50", "R50,C0,M1,S2850..4900,B2850..3930,NM:T1024,1024"),
 ];
 
 impl Workload {
@@ -71,7 +86,7 @@ impl Workload {
 
 pub fn run(bench: &mut Bench) -> Result {
     let mut peak: Option<f64> = None;
-    for workload in &WORKLOADS {
+    for workload in WORKLOADS.iter().chain(&RELATIVES) {
         let Workload { name, generations, target, .. } = *workload;
         if bench.wants(name) {
             let ours = advance(bench, &workload.file(bench)?, generations, 1);
