@@ -61,7 +61,7 @@ const RELATIVES: [Workload; 7] = [
     isotropic("just-friends", "B2-a/S12"),
     ranged("range-2", "R2,C0,M1,S7..11,B7..9,NM:T1024,1024"),
     ranged("range-10", "R10,C0,M1,S123..212,B123..170,NM:T1024,1024"),
-    ranged("range-50", "R50,C0,M1,S2850..4900,B2850..3930,NM:T1024,1024"),
+    ranged("range-30", "R30,C0,M1,S1046..1850,B1046..1384,NM:T1024,1024"),
 ];
 
 impl Workload {
