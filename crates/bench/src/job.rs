@@ -49,10 +49,18 @@ impl Job {
         Job { clocks_itself: true, ..self }
     }
 
+    /// The job without its output, which would swell this process and so its children's peaks.
+    pub fn silent(self) -> Job {
+        self.in_shell("exec \"$@\" >/dev/null")
+    }
+
     /// The job, made to fail soon after it has had this much processor time.
     pub fn within(self, seconds: f64) -> Job {
-        let limited = format!("ulimit -t {}; exec \"$@\"", seconds.ceil());
-        let shell = Job::new("sh", &self.folder).arg("-c").arg(limited).arg("sh");
+        self.in_shell(&format!("ulimit -t {}; exec \"$@\"", seconds.ceil()))
+    }
+
+    fn in_shell(self, line: &str) -> Job {
+        let shell = Job::new("sh", &self.folder).arg("-c").arg(line).arg("sh");
         self.words.iter().fold(shell, Job::arg)
     }
 
@@ -63,6 +71,8 @@ impl Job {
         command.args(&self.words[1..]).current_dir(&self.folder);
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(std::fs::File::create(&errors)?);
 
+        // A child's peak memory starts from this process's, which Linux lets us reset.
+        let _ = std::fs::write("/proc/self/clear_refs", "5");
         let started = Instant::now();
         let mut child = command.spawn().map_err(|error| format!("{}: {error}", line.display()))?;
         let mut stdout = String::new();

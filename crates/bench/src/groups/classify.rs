@@ -81,7 +81,7 @@ fn classify(bench: &Bench, input: &Path, threads: usize) -> Job {
 
 /// Compares an input with one of a tenth its size.
 fn scale(bench: &mut Bench, name: &str, inputs: [&Path; 2]) -> Result {
-    let [small, large] = bench.time(inputs.map(|input| classify(bench, input, 1)))?;
+    let [small, large] = bench.time(inputs.map(|input| classify(bench, input, 1).silent()))?;
     let row = Row::cpu(name, &large, "a tenth", &small).target(Target::Within(12.0));
     bench.report(row.note(format!("{:.0} MB for the tenth", small.peak)));
     Ok(())
