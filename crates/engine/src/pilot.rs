@@ -17,6 +17,9 @@ use crate::{EngineKind, Error, Options, Tiles};
 /// Strides start at 2 to this power, and `tiles` runs a step no longer than that unwatched.
 const FIRST_STRIDE: u64 = 5;
 
+/// On a calm pattern, leaps start at up to 2 to this power.
+const CALM_STRIDE: u64 = 8;
+
 /// Strides double until they take this long.
 const STRIDE_TIME: Duration = Duration::from_millis(250);
 
@@ -191,16 +194,31 @@ impl Pilot {
         } else {
             // Tiles take passes of three or four generations, and a shorter one wakes them all.
             let (length, started) =
-                (most.min(BigUint::from(3u8) << (self.stride - 2)), Instant::now());
+                (most.clone().min(BigUint::from(3u8) << (self.stride - 2)), Instant::now());
             self.engine_mut().advance(&length)?;
             if self.hashlife_is_due(&length, expected, started.elapsed()) {
-                self.start_hashlife(&self.snapshot());
-                return Ok(());
+                return self.begin_leaping(most - length);
             }
             started.elapsed() < STRIDE_TIME
         };
         self.stride += u64::from(lengthen && is_whole);
         Ok(())
+    }
+
+    /// Hands over to `hashlife` for the generations that are `left`. It would have to learn ash
+    /// anew for each of its first short leaps, so there `tiles` runs the odd generations instead.
+    fn begin_leaping(&mut self, left: BigUint) -> Result<(), Error> {
+        let stride = if self.is_calm() { self.stride.min(CALM_STRIDE) } else { FIRST_STRIDE };
+        if stride > FIRST_STRIDE {
+            self.engine_mut().advance(&(left % (1u32 << stride)))?;
+        }
+        self.start_hashlife(&self.snapshot());
+        self.stride = stride;
+        Ok(())
+    }
+
+    fn is_calm(&self) -> bool {
+        matches!(&self.runner, Runner::Tiles(tiles) if tiles.is_calm())
     }
 
     /// Runs `hashlife` for as long as the race allows, and says whether to leap further next time.
@@ -243,8 +261,7 @@ impl Pilot {
             return false;
         }
         let population = float(&self.engine().population());
-        let is_calm = matches!(&self.runner, Runner::Tiles(tiles) if tiles.is_calm());
-        let left = expected - float(ran);
+        let (left, is_calm) = (expected - float(ran), self.is_calm());
         self.race.as_mut().is_none_or(|race| race.start_trial(left, population, is_calm))
     }
 
