@@ -17,11 +17,14 @@ use fearless_simd::{Simd, prelude::*};
 use super::circuit::{Circuit, Compiled, Rows};
 
 pub(super) fn compile<S: Simd>(simd: S, counts: Counts) -> Box<dyn Compiled> {
-    match counts.neighborhood {
-        _ if counts == Counts::LIFE => Box::new((simd, (Moore, Life))),
-        Neighborhood::Moore => Box::new((simd, (Moore, Polynomial::new(counts)))),
-        Neighborhood::Hex => Box::new((simd, (Hex, Polynomial::new(counts)))),
-        Neighborhood::VonNeumann => Box::new((simd, (VonNeumann, Polynomial::new(counts)))),
+    let any = Polynomial::new(counts);
+    match (counts.neighborhood, any.0[8]) {
+        _ if counts == Counts::LIFE => Box::new((simd, (Moore::<8>, Life))),
+        // Most rules do the same with eight neighbors as with none, which saves a carry.
+        (Neighborhood::Moore, OfCenter::Never) => Box::new((simd, (Moore::<7>, any))),
+        (Neighborhood::Moore, _) => Box::new((simd, (Moore::<8>, any))),
+        (Neighborhood::Hex, _) => Box::new((simd, (Hex, any))),
+        (Neighborhood::VonNeumann, _) => Box::new((simd, (VonNeumann, any))),
     }
 }
 
@@ -44,7 +47,8 @@ struct Count<V> {
 
 /// Adds up one shape of neighborhood.
 trait Adder: Copy + Send + Sync + 'static {
-    const NEIGHBORS: usize;
+    /// The highest count that has a term of its own.
+    const HIGHEST: usize;
 
     fn count<S: Simd>(simd: S, rows: [Triple<Rows<S>>; 3]) -> Count<Rows<S>>;
 }
@@ -76,10 +80,10 @@ impl<S: Simd, A: Adder, V: Verdict<S>> Circuit<S> for (A, V) {
 }
 
 #[derive(Clone, Copy)]
-struct Moore;
+struct Moore<const HIGHEST: usize>;
 
-impl Adder for Moore {
-    const NEIGHBORS: usize = 8;
+impl<const HIGHEST: usize> Adder for Moore<HIGHEST> {
+    const HIGHEST: usize = HIGHEST;
 
     #[inline(always)]
     fn count<S: Simd>(simd: S, [above, here, below]: [Triple<Rows<S>>; 3]) -> Count<Rows<S>> {
@@ -94,7 +98,7 @@ impl Adder for Moore {
 struct Hex;
 
 impl Adder for Hex {
-    const NEIGHBORS: usize = 6;
+    const HIGHEST: usize = 6;
 
     #[inline(always)]
     fn count<S: Simd>(simd: S, [above, here, below]: [Triple<Rows<S>>; 3]) -> Count<Rows<S>> {
@@ -107,7 +111,7 @@ impl Adder for Hex {
 struct VonNeumann;
 
 impl Adder for VonNeumann {
-    const NEIGHBORS: usize = 4;
+    const HIGHEST: usize = 4;
 
     #[inline(always)]
     fn count<S: Simd>(_: S, [above, here, below]: [Triple<Rows<S>>; 3]) -> Count<Rows<S>> {
@@ -164,12 +168,13 @@ impl<S: Simd> Verdict<S> for Polynomial {
         let (twos, carry) = add2::<S>(count.twos[0], count.twos[1]);
         let low = *term(0) ^ (ones & *term(1)) ^ (twos & (*term(2) ^ (ones & *term(3))));
         let (fours, eights) = add2::<S>(carry, count.fours);
-        match A::NEIGHBORS {
+        match A::HIGHEST {
             4 => low ^ (fours & *term(4)),
             6 => low ^ (fours & (*term(4) ^ (ones & *term(5)) ^ (twos & *term(6)))),
-            _ => {
+            highest => {
                 let high = *term(4) ^ (ones & *term(5)) ^ (twos & (*term(6) ^ (ones & *term(7))));
-                low ^ (fours & high) ^ (eights & *term(8))
+                let up_to_seven = low ^ (fours & high);
+                if highest == 7 { up_to_seven } else { up_to_seven ^ (eights & *term(8)) }
             }
         }
     }

@@ -6,7 +6,7 @@
 use cellarium_core::pattern::Block;
 use cellarium_core::topology::Seam;
 use cellarium_core::{Point, Rect, State};
-use fearless_simd::{Simd, prelude::*, u64x8};
+use fearless_simd::{Simd, prelude::*, u8x64, u64x8};
 
 use super::calls::Call;
 use super::changes::Changes;
@@ -243,11 +243,20 @@ impl<S: Simd> Layout for BitLayout<S> {
         self.simd.vectorize(
             #[inline(always)]
             || {
-                let mut counts = u64x8::splat(self.simd, 0);
-                for line in self.non_zero(tile).0 {
-                    counts += u64x8::load_array(self.simd, line.0).count_ones();
+                let (first, higher) = (&planes(tile)[0], &planes(tile)[1..]);
+                let mut counts = u8x64::splat(self.simd, 0);
+                for index in 0..Window::LINES {
+                    let line = |plane: &Window| u64x8::load_array_ref(self.simd, &plane.0[index].0);
+                    let mut cells = line(first);
+                    for plane in higher {
+                        cells |= line(plane);
+                    }
+                    counts += cells.to_bytes().count_ones();
                 }
-                counts.reduce_sum()
+                // A byte's count is at most 64, so pairs of them fit in a byte too.
+                let pairs = u64x8::from_bytes(counts.to_bytes());
+                let pairs = (pairs + (pairs >> 8)) & 0x00ff_00ff_00ff_00ff;
+                pairs.reduce_sum().wrapping_mul(0x0001_0001_0001_0001) >> 48
             },
         )
     }
