@@ -6,7 +6,7 @@ use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
 use super::tree::Blocks;
-use super::{Block, Node, Pattern, TreeBuilder, set_bits};
+use super::{Block, Node, Pattern, TreeBuilder};
 use crate::{Cell, Point, Rect, State};
 
 /// A canvas that becomes a [`Pattern`]. Later writes replace earlier ones.
@@ -57,21 +57,32 @@ impl PatternBuilder {
 
     /// Sets the non-zero cells among up to 64 from `start` rightward: bit i of `planes[p]` is
     /// bit p of the state i cells along.
-    #[inline]
+    #[inline(always)]
     pub fn row(&mut self, start: Point, planes: &[u64]) {
-        let (lead, down) = (start.x & 7, 8 * (start.y & 7));
-        let bytes = |plane: u64| (u128::from(plane) << lead).to_le_bytes();
-        let occupied = bytes(planes.iter().fold(0, |all, plane| all | plane));
-        let used = (0..9).fold(0, |used, byte| used | u64::from(occupied[byte] != 0) << byte);
-        for byte in set_bits(used) {
-            let piece = |row: [u8; 16]| u64::from(row[byte as usize % 16]) << down;
-            let index = self.block_at(Point::new((start.x >> 3) + i64::from(byte), start.y >> 3));
-            if planes.len() == 1 {
-                self.blocks.paint(index, piece(occupied), &[piece(occupied)]);
-            } else {
-                let mut words = [0; 8];
-                words.iter_mut().zip(planes).for_each(|(word, &plane)| *word = piece(bytes(plane)));
-                self.blocks.paint(index, piece(occupied), &words);
+        let occupied = planes.iter().fold(0, |all, plane| all | plane);
+        let (lead, down) = (start.x & 31, 8 * (start.y & 7));
+        for part in 0..3 {
+            // The 32 cells that fall on one patch.
+            let cut = |plane: u64| (u128::from(plane) << lead >> (32 * part)) as u32;
+            if cut(occupied) == 0 {
+                continue;
+            }
+            let patch = self.patch_at(Point::new((start.x >> 5) + part, start.y >> 5));
+            let slots = &mut self.patches[patch].slots[(start.y >> 3 & 3) as usize * 4..][..4];
+            for (slot, shift) in slots.iter_mut().zip([0, 8, 16, 24]) {
+                let piece = |plane: u64| u64::from((cut(plane) >> shift) as u8) << down;
+                let mask = piece(occupied);
+                if mask == 0 {
+                    continue;
+                }
+                let index = block_in(slot, &mut self.blocks);
+                if planes.len() == 1 {
+                    self.blocks.paint(index, mask, &[mask]);
+                } else {
+                    let mut words = [0; 8];
+                    words.iter_mut().zip(planes).for_each(|(word, &plane)| *word = piece(plane));
+                    self.blocks.paint(index, mask, &words);
+                }
             }
         }
     }
@@ -104,23 +115,23 @@ impl PatternBuilder {
 
     #[inline]
     fn block_at(&mut self, place: Point) -> usize {
-        let outer = Point::new(place.x >> 2, place.y >> 2);
-        if self.patches.get(self.last).is_none_or(|patch| patch.place != outer) {
-            self.last = self.patch_at(outer);
-        }
-        let slot = &mut self.patches[self.last].slots[((place.y & 3) * 4 + (place.x & 3)) as usize];
-        if *slot == 0 {
-            self.blocks.push(0);
-            *slot = self.blocks.len() as u32;
-        }
-        *slot as usize - 1
+        let patch = self.patch_at(Point::new(place.x >> 2, place.y >> 2));
+        let slot = &mut self.patches[patch].slots[((place.y & 3) * 4 + (place.x & 3)) as usize];
+        block_in(slot, &mut self.blocks)
     }
 
-    #[inline]
+    #[inline(always)]
     fn patch_at(&mut self, place: Point) -> usize {
-        if self.patches.get(self.last + 1).is_some_and(|patch| patch.place == place) {
-            return self.last + 1;
+        let is_at = |index: usize| self.patches.get(index).is_some_and(|it| it.place == place);
+        if is_at(self.last + 1) {
+            self.last += 1;
+        } else if !is_at(self.last) {
+            self.last = self.look_up(place);
         }
+        self.last
+    }
+
+    fn look_up(&mut self, place: Point) -> usize {
         let hash = |place: Point| FixedState::default().hash_one(place);
         let stored = |&index: &u32| self.patches[index as usize].place;
         let entry = self.indices.entry(hash(place), |i| stored(i) == place, |i| hash(stored(i)));
@@ -143,7 +154,7 @@ impl PatternBuilder {
         let patch = |(key, index): (u128, u32)| {
             let leaves = self.patches[index as usize].slots.map(|slot| match slot {
                 0 => Node::EMPTY,
-                _ => tree.leaf(self.blocks.get(slot as usize - 1)),
+                _ => tree.leaf_from(&self.blocks, slot as usize - 1),
             });
             let quarters =
                 [0, 2, 8, 10].map(|at| tree.branch([0, 1, 4, 5].map(|to| leaves[at + to])));
@@ -164,6 +175,16 @@ impl PatternBuilder {
         let root = squares.first().map_or(Node::EMPTY, |&(_, node)| node);
         tree.finish(root, level, (32 * left).into(), (32 * top).into())
     }
+}
+
+/// Where the block of a patch's slot is stored. It is made if there is none.
+#[inline(always)]
+fn block_in(slot: &mut u32, blocks: &mut Blocks) -> usize {
+    if *slot == 0 {
+        blocks.push(0);
+        *slot = blocks.len() as u32;
+    }
+    *slot as usize - 1
 }
 
 /// Moves bit i to bit 2i.

@@ -57,11 +57,12 @@ impl Pattern {
                 }
                 let (level, side) = (band.level - 1, 1 << (band.level - 1));
                 for (first, y) in [(2, band.y + side), (0, band.y)] {
-                    let halves = band.squares.iter().flat_map(|&(x, node)| {
+                    let mut squares = Vec::with_capacity(2 * band.squares.len());
+                    for &(x, node) in &band.squares {
                         let children = self.tree.children(node);
-                        [(x, children[first]), (x + side, children[first + 1])]
-                    });
-                    let squares: Vec<_> = halves.filter(|&(_, node)| node != Node::EMPTY).collect();
+                        squares.extend([(x, children[first]), (x + side, children[first + 1])]);
+                    }
+                    squares.retain(|&(_, node)| node != Node::EMPTY);
                     if !squares.is_empty() {
                         pending.push(Band { y, level, squares });
                     }

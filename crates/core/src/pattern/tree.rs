@@ -192,21 +192,42 @@ impl TreeBuilder {
     /// The node of a block.
     #[inline]
     pub fn leaf(&mut self, block: Block) -> Node {
-        if block.occupied() == 0 {
+        match block.0 {
+            [cells, 0, 0, 0, 0, 0, 0, 0] => self.leaf_of([cells]),
+            words => self.leaf_of(words),
+        }
+    }
+
+    /// The node of a stored block.
+    #[inline]
+    pub(super) fn leaf_from(&mut self, blocks: &Blocks, index: usize) -> Node {
+        match blocks.is_two_state() {
+            true => self.leaf_of([blocks.lowest[index]]),
+            false => self.leaf(blocks.get(index)),
+        }
+    }
+
+    /// The node of a block with these lowest planes. Most have one, and are quick to hash.
+    #[inline]
+    fn leaf_of<const N: usize>(&mut self, words: [u64; N]) -> Node {
+        if words == [0; N] {
             return Node::EMPTY;
         }
-        let is_plain = |block: Block| block.0[1..].iter().all(|&word| word == 0);
-        let hash = |block: Block| match is_plain(block) {
-            true => FixedState::default().hash_one(block.0[0]),
-            false => FixedState::default().hash_one(block.0),
+        let hash = |words: &[u64]| match words[1..].iter().all(|&word| word == 0) {
+            true => FixedState::default().hash_one(words[0]),
+            false => FixedState::default().hash_one(words),
         };
-        let stored = |&index: &u32| self.tree.leaves.get(index as usize);
-        let entry = self.leaves.entry(hash(block), |i| stored(i) == block, |i| hash(stored(i)));
+        let stored = |&index: &u32| self.tree.leaves.get(index as usize).0;
+        let is_same = |index: &u32| {
+            let stored = stored(index);
+            stored[..N] == words && stored[N..].iter().all(|&word| word == 0)
+        };
+        let entry = self.leaves.entry(hash(&words), is_same, |index| hash(&stored(index)));
         let index = *entry.or_insert(self.tree.leaves.len() as u32).get();
         if index as usize == self.tree.leaves.len() {
-            self.tree.leaves.push(block.0[0]);
-            if !is_plain(block) {
-                self.tree.leaves.paint(index as usize, u64::MAX, &block.0);
+            self.tree.leaves.push(words[0]);
+            if N > 1 {
+                self.tree.leaves.paint(index as usize, u64::MAX, &words);
             }
         }
         Node(index | Node::LEAF)

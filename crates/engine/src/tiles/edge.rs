@@ -116,8 +116,13 @@ impl Tiling {
         let inside = window.intersection(self.grid).filter(|&inside| inside != window)?;
         let mut plan: Vec<(Point, Vec<Run>)> = Vec::new();
         let seen = area.intersection(self.grid)?.grow(self.depth);
-        let outside =
-            seen.points().filter(|&at| self.seam != Seam::Dead && !self.grid.contains(at));
+        let outside = (seen.y..seen.bottom()).filter(|_| self.seam != Seam::Dead).flat_map(|y| {
+            let on_grid = match (inside.y..inside.bottom()).contains(&y) {
+                true => inside.x..inside.right(),
+                false => seen.x..seen.x,
+            };
+            (seen.x..on_grid.start).chain(on_grid.end..seen.right()).map(move |x| Point::new(x, y))
+        });
         for (at, cell) in outside.filter_map(|at| Some((at, self.topology.resolve(at)?))) {
             let source = self.key(cell);
             let short = |point: Point| (point.x as i16, point.y as i16);
