@@ -66,7 +66,11 @@ impl<S: Simd> BitLayout<S> {
     fn run(&self, share: Share, worker: &mut Worker, window: &mut [Window], leaf: &mut [Leaf]) {
         let Share { pass, calls, to, first } = share;
         let (from, to, count) = (planes(pass.from), planes_mut(to), window.len());
-        for (index, &Call { slot, changes: seen }) in calls.iter().enumerate() {
+        // Each cover is worked out a turn early, so that the branch on it need not wait.
+        let cover = |index: usize| Spot::cover(calls.get(index).map_or(0, |call| call.changes));
+        let mut next = cover(0);
+        for (index, &Call { slot, .. }) in calls.iter().enumerate() {
+            let (spots, used) = std::mem::replace(&mut next, cover(index + 1));
             if pass.from.len() > CACHED_LINES
                 && let Some([near, .., far]) = calls.get(index + LEAD..=index + 2 * LEAD)
             {
@@ -81,10 +85,8 @@ impl<S: Simd> BitLayout<S> {
             let tile = pass.map.tile(slot);
             let old = &mut to[(slot as usize - first) * count..][..count];
             let mut changes = 0;
-            if tile.edge.is_none()
-                && let Some(spots) = Spot::cover(seen)
-            {
-                for spot in spots {
+            if used > 0 && tile.edge.is_none() {
+                for spot in &spots[..used] {
                     for (plane, leaf) in leaf.iter_mut().enumerate() {
                         *leaf = spot.gather(self.simd, pass.from, &tile.links, (plane, count));
                     }
@@ -309,7 +311,8 @@ impl<S: Simd> Layout for BitLayout<S> {
         for (plane, cells) in planes_mut(tile).iter_mut().zip(block.0) {
             for (y, byte) in (corner.y..).zip(cells.to_le_bytes()) {
                 if (0..HEIGHT as i64).contains(&y) {
-                    let row = (u128::from(byte) << (corner.x + 8 + RIM as i64) >> 8) as u64;
+                    // What goes around an end of the word lands in the rim.
+                    let row = u64::from(byte).rotate_left((corner.x + RIM as i64) as u32);
                     *plane.row_mut(y as usize + RIM) |= row & COLUMNS;
                 }
             }

@@ -70,18 +70,14 @@ impl Spot {
         }
     }
 
-    /// The spots that serve all the changes, if they are few and two spots will do.
+    /// Two spots, and how many of them serve all the changes: none if two will not do.
     #[inline(always)]
-    pub(super) fn cover(changes: Changes) -> Option<impl Iterator<Item = &'static Spot>> {
-        // Most busy tiles leave here, before the lookups that they would have to wait for.
-        if changes.count_ones() > 12 {
-            return None;
-        }
+    pub(super) fn cover(changes: Changes) -> ([&'static Spot; 2], usize) {
         let first = Spot::topmost(changes);
         let rest = changes & !first.serves;
         let second = Spot::topmost(rest);
-        (rest & !second.serves == 0)
-            .then_some([first, second].into_iter().take(1 + usize::from(rest != 0)))
+        let count = usize::from(rest & !second.serves == 0) << u8::from(rest != 0);
+        ([first, second], count)
     }
 
     /// The spot for the leftmost change in the first two rows that have any.

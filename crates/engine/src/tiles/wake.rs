@@ -69,8 +69,7 @@ impl Tiles {
         let mut unlinked = std::mem::take(&mut self.calls().unlinked);
         unlinked.drain(..).try_for_each(|call| self.wake_unlinked(call))?;
         self.calls().unlinked = unlinked;
-        self.awake.clear();
-        self.workers[0].worker().calls.drain(|call| self.awake.push(call));
+        self.workers[0].worker().calls.drain(&mut self.awake);
         Ok(())
     }
 
