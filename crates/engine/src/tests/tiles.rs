@@ -1,4 +1,4 @@
-use cellarium_core::rule::Counts;
+use cellarium_core::rule::{Counts, RangeCounts};
 use cellarium_core::{BigUint, Canceled, Pattern, Point, Rect, Rule, Snapshot, Transition};
 use proptest::prelude::*;
 
@@ -72,6 +72,24 @@ fn the_tiles_behind_a_glider_are_freed() {
     tiles.step(100_000).unwrap();
     assert_eq!(tiles.extent(), Some(Rect::new(25_000, 25_000, 3, 3)));
     assert!(tiles.tiles() < 64);
+}
+
+/// Under a solid row, a square's count changes by all that a byte can hold, or by just more.
+#[test]
+fn counts_may_change_by_a_whole_row_of_a_long_range() {
+    for range in [63, 64] {
+        let (square, side) = (Rect::new(0, 0, 1, 1).grow(range), 2 * range + 1);
+        let only = |count: i64| [count..=count].into_iter().collect();
+        let counts = RangeCounts::new(square.points().map(|at| (at, 1)), only(side), only(0));
+        let row: Pattern = Rect::new(-range, 0, side, 1).points().map(|at| (at, 1)).collect();
+        let start = Snapshot::new(rule(2, Transition::Range(counts.into())).unwrap(), row);
+        let born = Rect::new(0, -range, 1, side).points().filter(|at| at.y != 0);
+        let born: Pattern = born.map(|at| (at, 1)).collect();
+        for mut engine in at_every_width(&start) {
+            engine.advance(&1u8.into()).unwrap();
+            assert_eq!(engine.pattern(), born);
+        }
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Tiles with a byte per cell: a square window, with an empty rim as deep as the rule's range.
 
+use cellarium_core::topology::Size;
 use cellarium_core::{Point, Rect, Rule, State};
 use fearless_simd::{Level, Simd, prelude::*, u8x64};
 
@@ -9,9 +10,14 @@ use super::edge::Edge;
 use super::layout::{Layout, Shape};
 use super::pass::{Pass, Share, Worker};
 use crate::Error;
+use crate::hints::prefetch;
 use crate::kernel::{ByteKernel, Line};
 
 const LINE: usize = size_of::<Line>();
+
+/// Tiles are walked down a column of lines, which the processor does not foresee. So each line is
+/// fetched this many rows early.
+const LEAD: usize = 12;
 
 pub(super) struct ByteLayout<S> {
     simd: S,
@@ -42,12 +48,23 @@ fn cells_mut(tile: &mut [Line]) -> &mut [State] {
     bytemuck::cast_slice_mut(tile)
 }
 
+/// A wider window wastes less on its rim; a narrower one sleeps more and stays in the cache.
+/// On a grid of few tiles, a slightly wider one may also spare a column that is mostly empty.
+fn pitch(rim: usize, grid: Size) -> usize {
+    let least = (8 * rim).min(4 * rim + 256).next_multiple_of(LINE);
+    let Size { width: Some(width), height: Some(height) } = grid else { return least };
+    let computed = |&pitch: &usize| {
+        let tiles = |cells: u32| (cells as usize).div_ceil(pitch - 2 * rim) as u128;
+        tiles(width) * pitch as u128 * (u128::from(height) + tiles(height) * 2 * rim as u128)
+    };
+    (least..=least + least / 3).step_by(LINE).min_by_key(computed).unwrap_or(least)
+}
+
 impl<S: Simd> ByteLayout<S> {
     /// `None` if the rule runs on bit planes.
-    pub(super) fn new(simd: S, rule: &Rule, level: Level) -> Option<ByteLayout<S>> {
-        // A wider window wastes less on its rim; a narrower one sleeps more and stays in the cache.
+    pub(super) fn new(simd: S, rule: &Rule, grid: Size, level: Level) -> Option<ByteLayout<S>> {
         let rim = rule.range() as usize;
-        let pitch = (8 * rim).min(4 * rim + 256).next_multiple_of(LINE);
+        let pitch = pitch(rim, grid);
         let side = pitch - 2 * rim;
         let columns = (0..pitch / LINE).map(|line| {
             let strip = |start: usize| {
@@ -95,9 +112,16 @@ impl<S: Simd> ByteLayout<S> {
                     (self.mask(columns.west_rim), self.mask(columns.east_rim));
                 for row in 0..rows {
                     let start = (from + row) * pitch + x;
-                    let line = self.load(center, start)
-                        | self.load(west, start + side) & west_rim
-                        | self.load(east, start - side) & east_rim;
+                    let mut line = self.load(center, start);
+                    prefetch(center, start + LEAD * pitch);
+                    if columns.west_rim != 0 {
+                        line |= self.load(west, start + side) & west_rim;
+                        prefetch(west, start + side + LEAD * pitch);
+                    }
+                    if columns.east_rim != 0 {
+                        line |= self.load(east, start - side) & east_rim;
+                        prefetch(east, start - side + LEAD * pitch);
+                    }
                     line.store_slice(&mut window[(to + row) * pitch + x..][..LINE]);
                 }
             }
@@ -133,6 +157,7 @@ impl<S: Simd> ByteLayout<S> {
                     let start = (self.rim + y) * self.pitch + x;
                     let line = self.load(new, start) & kept;
                     changes |= line ^ self.load(old, start);
+                    prefetch(old, start + LEAD * self.pitch);
                     line.store_slice(&mut old[start..start + LINE]);
                 }
                 *changed = !changes.simd_eq(0).to_bitmask();

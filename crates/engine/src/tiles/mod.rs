@@ -100,16 +100,16 @@ impl Tiles {
         start.check()?;
         let unsupported =
             |what: &str| Error::Unsupported { engine: EngineKind::Tiles, what: what.into() };
-        let rule = start.automaton.rule();
+        let (rule, grid) = (start.automaton.rule(), start.automaton.topology().size());
         let layout: Option<Box<dyn Layout>> = match BitKernel::new(rule, level) {
             Some(kernel) => Some(dispatch!(level, simd => Box::new(BitLayout { simd, kernel }))),
             None => {
-                dispatch!(level, simd => ByteLayout::new(simd, rule, level).map(|it| Box::new(it) as _))
+                dispatch!(level, simd => ByteLayout::new(simd, rule, grid, level).map(|it| Box::new(it) as _))
             }
         };
         let layout = layout.ok_or_else(|| unsupported("run this rule"))?;
         let tiling = Tiling::new(&start.automaton, layout.shape());
-        if tiling.seam == Seam::Arbitrary && !start.automaton.topology().size().is_finite() {
+        if tiling.seam == Seam::Arbitrary && !grid.is_finite() {
             return Err(unsupported("glue the edges of an infinite grid arbitrarily"));
         }
         let mut tiles = Tiles {
