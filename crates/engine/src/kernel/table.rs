@@ -9,6 +9,11 @@
 //!       byte = table[three(above, bit) + 8·three(here, bit)]
 //!       next |= (byte >> three(below, bit) & 1) << bit
 //! ```
+//!
+//! Only AVX-512 shuffles 64 bytes at once. Narrower vectors shuffle each quarter of the table by
+//! four of the six cells, and the other two choose among the quarters.
+
+use std::array::from_fn;
 
 use cellarium_core::rule::Table;
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
@@ -32,8 +37,8 @@ pub(super) fn compile(level: Level, table: &Table) -> Box<dyn Compiled> {
 #[derive(Clone, Copy)]
 struct Shuffles<S: Simd> {
     parts: [S::u8s; 4],
-    /// Byte i has bit i, modulo 8.
-    bits: S::u8s,
+    /// For four cells in a row: the bit that the first three pick, and the one that the last three do.
+    bits: [S::u8s; 2],
     /// 7 in every byte. As a constant, the compiler would split the one instruction that uses it.
     low_three: S::u8s,
 }
@@ -47,40 +52,46 @@ impl<S: Simd> Shuffles<S> {
             .collect();
         let repeated =
             |bytes: &[u8]| S::u8s::from_slice(simd, &bytes.repeat(S::u8s::LEN / bytes.len()));
-        // Narrower vectors shuffle sixteen bytes at a time, so each holds a quarter of the table,
-        // and the index is lowered by 16 from one to the next. A negative index fetches 0. So does
-        // one above 15 on Arm; x86 wraps it, so there each quarter also cancels the one before.
-        let wrapped = |index: usize| index.checked_sub(16).filter(|_| cfg!(target_arch = "x86_64"));
-        let quarters: Vec<u8> =
-            (0..64).map(|index| bytes[index] ^ wrapped(index).map_or(0, |it| bytes[it])).collect();
         let parts = match S::u8s::LEN {
             64 => [repeated(&bytes); 4],
-            _ => [0, 16, 32, 48].map(|start| repeated(&quarters[start..start + 16])),
+            _ => [0, 16, 32, 48].map(|start| repeated(&bytes[start..start + 16])),
         };
-        let (bits, low_three) = (repeated(&[1, 2, 4, 8, 16, 32, 64, 128]), repeated(&[7]));
+        let bits =
+            [0, 1].map(|skip| repeated(&from_fn::<u8, 16, _>(|four| 1 << (four >> skip & 7))));
+        let low_three = repeated(&[7]);
         Box::new((simd, Shuffles::<S> { parts, bits, low_three }))
     }
 
-    /// Adds to `lives` the next state of the cells at `BIT` of every byte, from the highest down.
+    /// Adds to `lives` the next state of the cells at `BIT` of every byte, from the lowest up.
     #[inline(always)]
     fn round<const BIT: u32>(&self, lives: S::u8s, [above, here, below]: [Rows<S>; 3]) -> S::u8s {
-        let (above, below) = (align::<S>(above, BIT, 1), align::<S>(below, BIT, 1));
-        let here = align::<S>(here, BIT, 4);
+        let (above, beside) = (align::<S>(above, BIT, 1), align::<S>(here, BIT, 4));
         if S::u8s::LEN == 64 {
             // AVX-512 shuffles ignore the two highest bits of an index.
-            let byte = self.parts[0].swizzle_dyn(here ^ ((above ^ here) & self.low_three));
-            let is_dead = (byte & self.bits.swizzle_dyn(below)).simd_eq(0);
+            let byte = self.parts[0].swizzle_dyn(beside ^ ((above ^ beside) & self.low_three));
+            let is_dead = (byte & self.bits[0].swizzle_dyn(align::<S>(below, BIT, 1))).simd_eq(0);
             // Adding is setting here, and unlike `|` it has a form that is masked by bytes.
             return is_dead.select(lives, lives + (1u8 << BIT));
         }
-        let index = (above & 0b111) | (here & 0b11_1000);
-        let mut byte = self.parts[0].swizzle_dyn_within_blocks(index);
-        for quarter in 1..4 {
-            byte ^= self.parts[quarter].swizzle_dyn_within_blocks(index - 16 * quarter as u8);
-        }
-        let bit = self.bits.swizzle_dyn_within_blocks(below & 0b111);
-        lives + lives + (byte & bit).min(1)
+        let index = (above & 0b111) | (beside & 0b1000);
+        let [a, b, c, d] = self.parts;
+        let (a, b) = (a.swizzle_dyn_within_blocks(index), b.swizzle_dyn_within_blocks(index));
+        let (c, d) = (c.swizzle_dyn_within_blocks(index), d.swizzle_dyn_within_blocks(index));
+        let (center, east) = (is_set::<S>(here, BIT), is_set::<S>(here, BIT + 1));
+        let byte = east.select(center.select(d, c), center.select(b, a));
+        // Two rounds share four cells below.
+        let four = align::<S>(below, BIT & !1, 1) & 0b1111;
+        let bit = self.bits[BIT as usize % 2].swizzle_dyn_within_blocks(four);
+        let (simd, is_live) = (lives.token(), (byte & bit).simd_eq(bit));
+        let all = is_live.select(S::u8s::splat(simd, 255), S::u8s::splat(simd, 0));
+        // This compiles to one instruction, an average, which shifts the new bit in from the top.
+        S::u8s::from_fn(simd, |i| ((u16::from(lives[i]) + u16::from(all[i]) + 1) >> 1) as u8)
     }
+}
+
+#[inline(always)]
+fn is_set<S: Simd>(rows: Rows<S>, bit: u32) -> S::mask8s {
+    S::i8s::from_bytes(align::<S>(rows, bit, 7)).simd_lt(0)
 }
 
 /// Shifts whole rows so that bit `from` of each byte lands on bit `to`.
@@ -101,14 +112,14 @@ impl<S: Simd> Circuit<S> for Shuffles<S> {
     fn next(&self, simd: S, above: Rows<S>, here: Rows<S>, below: Rows<S>) -> Rows<S> {
         let rows = [above, here, below];
         let mut lives = S::u8s::splat(simd, 0);
-        lives = self.round::<7>(lives, rows);
-        lives = self.round::<6>(lives, rows);
-        lives = self.round::<5>(lives, rows);
-        lives = self.round::<4>(lives, rows);
-        lives = self.round::<3>(lives, rows);
-        lives = self.round::<2>(lives, rows);
+        lives = self.round::<0>(lives, rows);
         lives = self.round::<1>(lives, rows);
-        S::u64s::from_bytes(self.round::<0>(lives, rows))
+        lives = self.round::<2>(lives, rows);
+        lives = self.round::<3>(lives, rows);
+        lives = self.round::<4>(lives, rows);
+        lives = self.round::<5>(lives, rows);
+        lives = self.round::<6>(lives, rows);
+        S::u64s::from_bytes(self.round::<7>(lives, rows))
     }
 }
 
