@@ -54,11 +54,12 @@ pub const WORKLOADS: [Workload; 8] = [
 ];
 
 /// Other rules of those families, with their family's target. The hardest that we know are here.
-const RELATIVES: [Workload; 7] = [
+const RELATIVES: [Workload; 8] = [
     soup("highlife", "B36/S23", 2048, 20_000, 4.0),
     soup("anneal", "B4678/S35678", 2048, 5_000, 4.0),
     isotropic("tlife", "B3/S2-i34q"),
     isotropic("just-friends", "B2-a/S12"),
+    isotropic("slow-burn", "B3-j6i/S23-c4i"),
     ranged("range-2", "R2,C0,M1,S7..11,B7..9,NM:T1024,1024"),
     ranged("range-10", "R10,C0,M1,S123..212,B123..170,NM:T1024,1024"),
     ranged("range-30", "R30,C0,M1,S1046..1850,B1046..1384,NM:T1024,1024"),
