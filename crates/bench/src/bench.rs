@@ -72,10 +72,15 @@ impl Bench {
 
     /// Likewise, with `factor` times as many runs.
     pub fn time_all(&self, jobs: &[Job], factor: usize) -> Result<Vec<Timing>> {
-        let mut runs = vec![Vec::new(); jobs.len()];
+        let mut runs: Vec<Vec<Timing>> = vec![Vec::new(); jobs.len()];
         for _ in 0..factor * self.args.runs.get() {
             for (job, runs) in jobs.iter().zip(&mut runs) {
-                runs.push(job.run()?);
+                let mut timing = job.run()?;
+                // Only the first output is read, and the others would swell later jobs' peaks.
+                if !runs.is_empty() {
+                    timing.stdout = String::new();
+                }
+                runs.push(timing);
             }
         }
         Ok(runs.into_iter().map(Timing::median).collect())
