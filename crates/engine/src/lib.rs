@@ -11,6 +11,7 @@ mod error;
 mod hashlife;
 mod hints;
 mod kernel;
+mod mapped;
 mod memory;
 mod options;
 mod pilot;

@@ -1,7 +1,4 @@
 //! Arrays that live in pages of their own, within a budget.
-//!
-//! The allocator would copy a table to grow it, and so need room for two. Mapped pages grow in
-//! place, go back to the system when freed, and can be huge, which spares most TLB misses.
 
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
@@ -10,6 +7,7 @@ use bytemuck::Pod;
 use memmap2::MmapMut;
 
 use crate::hints::HUGE_PAGE;
+use crate::mapped;
 
 const PAGE: usize = 4 << 10;
 
@@ -39,7 +37,7 @@ pub(super) struct Pages<T> {
 impl<T: Pod> Pages<T> {
     /// An array of at least `len` items. The budget is charged, but not asked.
     pub fn new(len: usize, budget: &mut Budget) -> Result<Pages<T>, Full> {
-        let map = map(budget.whole_pages(len * size_of::<T>()))?;
+        let map = mapped::new(budget.whole_pages(len * size_of::<T>())).map_err(|_| Full)?;
         budget.used += map.len();
         Ok(Pages { map, items: PhantomData })
     }
@@ -70,31 +68,10 @@ impl<T: Pod> Pages<T> {
 
     fn resize(&mut self, new: usize, budget: &mut Budget) -> Result<(), Full> {
         let old = self.map.len();
-        // A small map is not aligned for huge pages, so it is copied into one that is.
-        if cfg!(target_os = "linux") && old >= HUGE_PAGE {
-            #[cfg(target_os = "linux")]
-            #[expect(unsafe_code)]
-            // SAFETY: no file backs the map, so all of the new length is valid memory.
-            unsafe { self.map.remap(new, memmap2::RemapOptions::new().may_move(true)) }
-                .map_err(|_| Full)?;
-        } else {
-            let mut larger = map(new)?;
-            larger[..old.min(new)].copy_from_slice(&self.map[..old.min(new)]);
-            self.map = larger;
-        }
+        mapped::resize(&mut self.map, new).map_err(|_| Full)?;
         budget.used = budget.used + new - old;
         Ok(())
     }
-}
-
-fn map(bytes: usize) -> Result<MmapMut, Full> {
-    let map = MmapMut::map_anon(bytes).map_err(|_| Full)?;
-    #[cfg(target_os = "linux")]
-    if bytes >= HUGE_PAGE {
-        // It is only advice: small pages work too.
-        let _ = map.advise(memmap2::Advice::HugePage);
-    }
-    Ok(map)
 }
 
 impl<T: Pod> Deref for Pages<T> {

@@ -23,6 +23,7 @@
 //! **Edges.** A tile near the edge of a grid has a [copy plan](edge) for what lies beyond.
 
 mod bit_layout;
+mod buffer;
 mod byte_layout;
 mod calls;
 mod changes;
@@ -38,6 +39,7 @@ mod spot;
 mod wake;
 
 use bit_layout::BitLayout;
+use buffer::Buffer;
 use byte_layout::ByteLayout;
 use calls::{Call, Calls};
 use cellarium_core::topology::Seam;
@@ -51,7 +53,6 @@ use pass::Seat;
 pub use patches::Patch;
 
 use crate::engine::Engine;
-use crate::hints::make_room;
 use crate::kernel::{self, BitKernel, Line};
 use crate::{EngineKind, Error, Options};
 
@@ -63,8 +64,8 @@ pub struct Tiles {
     layout: Box<dyn Layout>,
     map: TileMap,
     /// The cells of each slot: now, and one pass ago. A spare line ends each buffer.
-    now: Vec<Line>,
-    before: Vec<Line>,
+    now: Buffer,
+    before: Buffer,
     /// The tiles to compute in the next pass, in ascending order, with the changes that they see.
     awake: Vec<Call>,
     /// The cells that have been set since the last pass.
@@ -117,8 +118,8 @@ impl Tiles {
             options: options.clone(),
             layout,
             map: TileMap::new(tiling),
-            now: Vec::new(),
-            before: Vec::new(),
+            now: Buffer::default(),
+            before: Buffer::default(),
             awake: Vec::new(),
             edits: Vec::new(),
             stride: 0,
@@ -144,8 +145,8 @@ impl Tiles {
         let shape = self.map.tiling.shape;
         let tiles = pattern.tree().size() * 64 / (shape.width * shape.height) as usize;
         let room = (tiles * shape.lines).min(self.options.memory / 3 / size_of::<Line>());
-        make_room(&mut self.now, room);
-        make_room(&mut self.before, room);
+        self.now.make_room(room);
+        self.before.make_room(room);
         // Most blocks fall wholly on the tile that the one before ended on.
         let (mut area, mut lines) = (Rect::default(), 0..0);
         for (corner, block) in pattern.blocks()? {
@@ -173,8 +174,8 @@ impl Tiles {
         self.map.clear();
         self.awake.clear();
         self.edits.clear();
-        self.now.clear();
-        self.before.clear();
+        self.now.resize(0);
+        self.before.resize(0);
         self.resize();
         (self.start, self.elapsed) = (BigUint::ZERO, generation);
         (self.restless, self.crowded, self.gait) = (2, 0, Gait::default());
@@ -237,7 +238,7 @@ impl Tiles {
         if let Some(slot) = self.map.find(key) {
             return Ok(slot);
         }
-        // Two buffers, a third while one of them moves to a larger home, and the bookkeeping.
+        // Two buffers, a third while one of them is sorted, and the bookkeeping.
         let bytes = 3 * self.map.tiling.shape.lines * size_of::<Line>() + 3 * size_of::<Tile>();
         if self.map.len() >= (self.options.memory / bytes).min(u32::MAX as usize - 1) {
             return Err(Error::OutOfMemory { limit: self.options.memory });
@@ -250,10 +251,8 @@ impl Tiles {
     /// Gives every slot its room. A slot that is new or was freed is empty in both buffers.
     fn resize(&mut self) {
         let lines = self.map.slots() * self.map.tiling.shape.lines + 1;
-        for buffer in [&mut self.now, &mut self.before] {
-            make_room(buffer, lines);
-            buffer.resize(lines, Line::default());
-        }
+        self.now.resize(lines);
+        self.before.resize(lines);
         self.workers.iter_mut().for_each(|seat| seat.worker().calls.resize(self.map.slots()));
     }
 

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use cellarium_core::Rect;
 
 use super::Tiles;
+use super::buffer::Buffer;
 use super::calls::Call;
 use super::map::NOWHERE;
 use super::pass::{Pass, Seat, Share};
 use crate::Error;
-use crate::hints::make_room;
 use crate::kernel::Line;
 
 /// Threads share a pass that has this many lines of cells: some 64 tiles of Life.
@@ -172,11 +172,11 @@ impl Tiles {
         let calls = (0..).zip(&old).map(|(slot, &old)| Call { slot, changes: seen[old as usize] });
         self.awake.extend(calls.filter(|call| call.changes != 0));
         for buffer in [&mut self.now, &mut self.before] {
-            let mut sorted = Vec::new();
-            make_room(&mut sorted, buffer.capacity());
-            old.iter().for_each(|&old| {
-                sorted.extend_from_slice(&buffer[old as usize * lines..][..lines])
-            });
+            let mut sorted = Buffer::default();
+            sorted.resize(old.len() * lines);
+            for (to, &old) in sorted.chunks_exact_mut(lines).zip(&old) {
+                to.copy_from_slice(&buffer[old as usize * lines..][..lines]);
+            }
             *buffer = sorted;
         }
         self.resize();

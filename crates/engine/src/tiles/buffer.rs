@@ -1,0 +1,99 @@
+//! Where the cells of all the slots are kept.
+
+use std::alloc::{Layout, handle_alloc_error};
+use std::ops::{Deref, DerefMut};
+
+use memmap2::MmapMut;
+
+use crate::hints::HUGE_PAGE;
+use crate::kernel::Line;
+use crate::mapped;
+
+/// A vector of lines. A small one costs no system call, and a large one grows without a copy.
+pub(super) enum Buffer {
+    Small(Vec<Line>),
+    Large { map: MmapMut, len: usize },
+}
+
+impl Default for Buffer {
+    fn default() -> Buffer {
+        Buffer::Small(Vec::new())
+    }
+}
+
+impl Buffer {
+    /// Makes room for `lines` in all.
+    pub(super) fn make_room(&mut self, lines: usize) {
+        let bytes = lines * size_of::<Line>();
+        let room = || (bytes + bytes / 2).next_multiple_of(HUGE_PAGE);
+        let grown = match self {
+            Buffer::Large { map, .. } if bytes <= map.len() => Ok(()),
+            Buffer::Large { map, .. } => mapped::resize(map, room()),
+            Buffer::Small(small) if bytes < HUGE_PAGE => {
+                small.reserve(lines.saturating_sub(small.len()));
+                Ok(())
+            }
+            Buffer::Small(_) => mapped::new(room()).map(|mut map| {
+                bytemuck::cast_slice_mut(&mut map)[..self.len()].copy_from_slice(self);
+                *self = Buffer::Large { map, len: self.len() };
+            }),
+        };
+        if grown.is_err() {
+            // The system has less than the limit that was set. A vector would end the same way.
+            handle_alloc_error(Layout::array::<Line>(lines).unwrap_or(Layout::new::<Line>()));
+        }
+    }
+
+    /// Cuts it short, or lengthens it by empty lines.
+    pub(super) fn resize(&mut self, lines: usize) {
+        self.make_room(lines);
+        match self {
+            Buffer::Small(small) => small.resize(lines, Line::default()),
+            Buffer::Large { len, .. } => {
+                let kept = std::mem::replace(len, lines).min(lines);
+                self[kept..].fill(Line::default());
+            }
+        }
+    }
+}
+
+impl Deref for Buffer {
+    type Target = [Line];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Line] {
+        match self {
+            Buffer::Small(small) => small,
+            Buffer::Large { map, len } => &bytemuck::cast_slice(map)[..*len],
+        }
+    }
+}
+
+impl DerefMut for Buffer {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [Line] {
+        match self {
+            Buffer::Small(small) => small,
+            Buffer::Large { map, len } => &mut bytemuck::cast_slice_mut(map)[..*len],
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_resizes_as_a_vector_does() {
+        let huge = HUGE_PAGE / size_of::<Line>();
+        let (mut buffer, mut vector) = (Buffer::default(), Vec::new());
+        for lines in [3, 1, huge - 1, huge, 5 * huge, 2, 3 * huge, 0, 9 * huge] {
+            buffer.resize(lines);
+            vector.resize(lines, 0);
+            assert!(buffer.iter().map(|line| line.0).eq(vector.iter().map(|&word| [word; 8])));
+            for (number, (line, word)) in (1..).zip(buffer.iter_mut().zip(&mut vector)) {
+                (*line, *word) = (Line([number; 8]), number);
+            }
+        }
+    }
+}
