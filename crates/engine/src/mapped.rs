@@ -7,7 +7,7 @@ use std::io;
 
 use memmap2::MmapMut;
 
-use crate::hints::HUGE_PAGE;
+pub(crate) const HUGE_PAGE: usize = 2 << 20;
 
 /// A map of zeros.
 pub(crate) fn new(bytes: usize) -> io::Result<MmapMut> {

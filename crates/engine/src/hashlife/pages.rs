@@ -6,8 +6,7 @@ use std::ops::{Deref, DerefMut};
 use bytemuck::Pod;
 use memmap2::MmapMut;
 
-use crate::hints::HUGE_PAGE;
-use crate::mapped;
+use crate::mapped::{self, HUGE_PAGE};
 
 const PAGE: usize = 4 << 10;
 

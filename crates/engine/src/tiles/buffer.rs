@@ -5,9 +5,8 @@ use std::ops::{Deref, DerefMut};
 
 use memmap2::MmapMut;
 
-use crate::hints::HUGE_PAGE;
 use crate::kernel::Line;
-use crate::mapped;
+use crate::mapped::{self, HUGE_PAGE};
 
 /// A vector of lines. A small one costs no system call, and a large one grows without a copy.
 pub(super) enum Buffer {
@@ -22,17 +21,14 @@ impl Default for Buffer {
 }
 
 impl Buffer {
-    /// Makes room for `lines` in all.
-    pub(super) fn make_room(&mut self, lines: usize) {
+    /// Maps room for `lines` in all, unless they are few enough for a vector.
+    fn make_room(&mut self, lines: usize) {
         let bytes = lines * size_of::<Line>();
         let room = || (bytes + bytes / 2).next_multiple_of(HUGE_PAGE);
         let grown = match self {
             Buffer::Large { map, .. } if bytes <= map.len() => Ok(()),
             Buffer::Large { map, .. } => mapped::resize(map, room()),
-            Buffer::Small(small) if bytes < HUGE_PAGE => {
-                small.reserve(lines.saturating_sub(small.len()));
-                Ok(())
-            }
+            Buffer::Small(_) if bytes < HUGE_PAGE => Ok(()),
             Buffer::Small(_) => mapped::new(room()).map(|mut map| {
                 bytemuck::cast_slice_mut(&mut map)[..self.len()].copy_from_slice(self);
                 *self = Buffer::Large { map, len: self.len() };

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 
 use super::changes::{Around, CENTER};
 use super::edge::{Edge, Tiling};
-use crate::hints::{make_room, prefetch};
+use crate::hints::prefetch;
 
 /// The slot that stands for every tile that does not exist. It is always empty.
 pub(super) const NOWHERE: u32 = 0;
@@ -86,10 +86,8 @@ impl TileMap {
     /// Adds a tile that is on the grid and does not exist, and gives its slot.
     pub(super) fn insert(&mut self, key: Point) -> u32 {
         let slot = self.free.pop().unwrap_or_else(|| {
-            let slot = self.tiles.len();
-            make_room(&mut self.tiles, slot + 1);
             self.tiles.push(Tile::default());
-            slot as u32
+            self.tiles.len() as u32 - 1
         });
         let mut tile = Tile { key, edge: self.tiling.edge(key).map(Box::new), ..Tile::default() };
         for place in (0..9).filter(|&place| place != CENTER) {

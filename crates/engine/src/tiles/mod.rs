@@ -141,12 +141,6 @@ impl Tiles {
 
     fn load(&mut self, pattern: &Pattern) -> Result<(), Error> {
         let grid = self.map.tiling.all_keys();
-        // A dense pattern has a third more nodes than blocks, so this is ample room for its tiles.
-        let shape = self.map.tiling.shape;
-        let tiles = pattern.tree().size() * 64 / (shape.width * shape.height) as usize;
-        let room = (tiles * shape.lines).min(self.options.memory / 3 / size_of::<Line>());
-        self.now.make_room(room);
-        self.before.make_room(room);
         // Most blocks fall wholly on the tile that the one before ended on.
         let (mut area, mut lines) = (Rect::default(), 0..0);
         for (corner, block) in pattern.blocks()? {
