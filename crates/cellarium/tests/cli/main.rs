@@ -8,6 +8,7 @@ mod frame;
 mod list;
 mod manual;
 mod merge;
+mod released;
 mod render;
 mod rule;
 mod run;

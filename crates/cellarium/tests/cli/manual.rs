@@ -1,7 +1,7 @@
 //! The examples in the manual run, and print what it says that they do.
 
+use std::fs;
 use std::path::Path;
-use std::{env, fs};
 
 use crate::sandbox::Sandbox;
 
@@ -54,12 +54,7 @@ fn run_examples(page: &str) {
 
 /// The stdout of shell commands that must all succeed.
 fn shell(sandbox: &Sandbox, code: &str) -> String {
-    let ours = Path::new(env!("CARGO_BIN_EXE_cellarium")).parent().unwrap().to_owned();
-    let others = env::var_os("PATH").unwrap();
-    let path = env::join_paths([ours].into_iter().chain(env::split_paths(&others))).unwrap();
-    let mut command = assert_cmd::Command::new("sh");
-    command.args(["-ec", code]).current_dir(sandbox.path("")).env("PATH", path);
-    let run = command.env_remove("CELLARIUM_PATH").assert().success();
+    let run = sandbox.shell(code).assert().success();
     String::from_utf8_lossy(&run.get_output().stdout).into()
 }
 

@@ -1,6 +1,6 @@
 //! A scratch folder to run the binary in.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 use std::time::Duration;
 use std::{env, fs, process};
@@ -36,6 +36,18 @@ impl Sandbox {
     pub fn command(&self, arguments: &str) -> assert_cmd::Command {
         let mut command = assert_cmd::Command::from_std(self.process(arguments));
         command.timeout(PATIENCE);
+        command
+    }
+
+    /// Shell commands that stop at the first failure, with the binary on their `PATH`.
+    pub fn shell(&self, code: &str) -> assert_cmd::Command {
+        let ours = Path::new(env!("CARGO_BIN_EXE_cellarium")).parent().unwrap().to_owned();
+        let others = env::var_os("PATH").unwrap();
+        let path = env::join_paths([ours].into_iter().chain(env::split_paths(&others))).unwrap();
+        let mut command = assert_cmd::Command::new("sh");
+        command.args(["-ec", code]).current_dir(&self.0).timeout(PATIENCE);
+        command.env("PATH", path).env("LC_ALL", "C");
+        command.env_remove("CELLARIUM_PATH").env_remove("CLICOLOR_FORCE");
         command
     }
 
