@@ -17,4 +17,11 @@ mod settle;
 mod space;
 pub mod sweep;
 
+use cellarium_engine::EngineKind;
 pub use classify::{Classification, Kind, classify, until_stable};
+
+/// A warning, unless `engine` is one that leaves `work` to run on tiles.
+pub fn ignored_engine(work: &str, engine: EngineKind) -> Option<String> {
+    (!matches!(engine, EngineKind::Auto | EngineKind::Tiles))
+        .then(|| format!("{work} always runs on tiles, so the engine {engine} is not used"))
+}

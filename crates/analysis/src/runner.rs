@@ -6,6 +6,9 @@ use cellarium_engine::{Error, Options, Tiles, World};
 /// A larger pattern is only ever handled as a tree.
 pub(crate) const MAX_LISTED: u64 = 1 << 22;
 
+/// The bytes that a listed cell takes, with the copies that are made to sort and group it.
+const CELL_BYTES: u64 = 64;
+
 /// The effort of listing a cell and doing something with it. Effort is a measure of cost that is
 /// the same on any machine, in units of very roughly a nanosecond.
 const CELL_EFFORT: u64 = 16;
@@ -101,6 +104,15 @@ impl Runner {
     /// Replaces `cells` by the current ones, row piece by row piece but otherwise in any order.
     pub fn cells(&mut self, cells: &mut Vec<Cell>) -> Result<(), Error> {
         cells.clear();
+        let (memory, most) = (self.options.memory, self.options.memory as u64 / CELL_BYTES);
+        let is_too_many = match &self.engine {
+            // Counting is not free, and is needless where even full tiles would fit.
+            Engine::Tiles(tiles) => tiles.capacity() > most && tiles.count() > most,
+            Engine::World(world) => world.population() > most.into(),
+        };
+        if is_too_many {
+            return Err(Error::OutOfMemory { limit: memory });
+        }
         match &self.engine {
             Engine::Tiles(tiles) => {
                 self.effort += tiles.tiles() as u64 * self.tile_effort / READS;

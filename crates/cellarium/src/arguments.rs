@@ -5,9 +5,10 @@
 use std::ffi::OsStr;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use cellarium_core::{Automaton, BigUint, Integer};
-use cellarium_engine::{EngineKind, Memory};
+use cellarium_engine::EngineKind;
 use cellarium_notation::records::{Format, Records};
 use cellarium_notation::{Document, Library, Overrides};
 use clap::ValueHint;
@@ -15,8 +16,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
 use crate::failure::Outcome;
-use crate::signals;
 use crate::terminal::{self, Stdout};
+use crate::{memory, signals};
 
 /// The most threads that `--threads` may ask for.
 const MAX_THREADS: i64 = 1024;
@@ -31,12 +32,16 @@ pub struct PathArgs {
     /// Look for rules and plugins here, before CELLARIUM_PATH and the built-ins
     #[arg(long = "path", id = "path", value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub folders: Vec<PathBuf>,
+
+    #[arg(skip)]
+    library: OnceLock<Library>,
 }
 
 impl PathArgs {
     /// The names that these folders give.
     pub fn library(&self) -> Library {
-        Library::new(self.folders.clone()).with_plugins(cellarium_lua::plugins())
+        let new = || Library::new(self.folders.clone()).with_plugins(cellarium_lua::plugins());
+        self.library.get_or_init(|| new().with_warnings(|warning| terminal::warn(warning))).clone()
     }
 }
 
@@ -94,10 +99,6 @@ pub struct EngineArgs {
     #[arg(long, value_name = "N", help_heading = "Resources")]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
     threads: Option<u16>,
-
-    /// How much memory to use, such as 500M [default: half of what there is]
-    #[arg(long, value_name = "SIZE", help_heading = "Resources")]
-    memory: Option<Memory>,
 }
 
 impl EngineArgs {
@@ -107,7 +108,7 @@ impl EngineArgs {
         let mut options = cellarium_engine::Options::default();
         options.engine = self.engine;
         options.threads = self.threads.map_or_else(cores, usize::from);
-        options.memory = self.memory.unwrap_or_else(Memory::share).0;
+        options.memory = memory::allowed();
         options.cancel = signals::cancel();
         options
     }

@@ -2,6 +2,9 @@
 //!
 //! Ctrl-C and SIGTERM set the [`cancel`] request, which long work polls. Work that does not, such
 //! as waiting on stdin, is cut off after a moment. Outputs are atomic, so that is always safe.
+//!
+//! A shell ends a loop or a script on Ctrl-C only if its command has died of the signal. So at a
+//! terminal the command does that last of all. Other callers get an exit status.
 
 use std::io::{self, ErrorKind};
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize, Ordering::SeqCst};
@@ -13,6 +16,7 @@ static CANCEL: LazyLock<Cancel> = LazyLock::new(Cancel::default);
 static BROKEN_PIPE: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static FILES_ARE_DUE: AtomicBool = AtomicBool::new(false);
 static STATUS: AtomicU8 = AtomicU8::new(130);
+static IS_FROM_TERMINAL: AtomicBool = AtomicBool::new(false);
 static FINISHING: AtomicUsize = AtomicUsize::new(0);
 
 /// The request that Ctrl-C sets. A prompt withdraws it to go on.
@@ -42,6 +46,14 @@ pub fn interrupted_status() -> Option<u8> {
     CANCEL.check().is_err().then(|| STATUS.load(SeqCst))
 }
 
+/// Dies of Ctrl-C, if that was pressed at a terminal.
+pub fn die_if_due() {
+    #[cfg(unix)]
+    if IS_FROM_TERMINAL.load(SeqCst) && interrupted_status().is_some() {
+        let _ = signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGINT);
+    }
+}
+
 /// Says whether the command has files to write. If so, it goes on when stdout is closed.
 pub fn files_are_due(due: bool) {
     FILES_ARE_DUE.store(due, SeqCst);
@@ -63,11 +75,15 @@ pub fn reader_has_left() -> bool {
 /// Starts to listen. If that fails, signals keep their usual effect.
 #[cfg(unix)]
 pub fn watch() {
+    use std::io::IsTerminal;
     use std::time::{Duration, Instant};
     use std::{process, thread};
 
     use signal_hook::consts::{SIGINT, SIGPIPE, SIGTERM, SIGXFSZ};
-    use signal_hook::iterator::Signals;
+    use signal_hook::iterator::SignalsInfo;
+    use signal_hook::iterator::exfiltrator::WithRawSiginfo;
+
+    use crate::failure::abandon;
 
     /// How long work has to notice the request.
     const GRACE: Duration = Duration::from_millis(700);
@@ -76,7 +92,7 @@ pub fn watch() {
         thread::sleep(GRACE.saturating_sub(asked.elapsed()));
         while let Some(status) = interrupted_status() {
             if FINISHING.load(SeqCst) == 0 {
-                process::exit(status.into());
+                abandon(status, || ());
             }
             thread::sleep(GRACE);
         }
@@ -84,24 +100,46 @@ pub fn watch() {
 
     let _ = signal_hook::flag::register(SIGPIPE, BROKEN_PIPE.clone());
     // With SIGXFSZ caught, passing `ulimit -f` is a write error like a full disk.
-    let Ok(mut signals) = Signals::new([SIGINT, SIGTERM, SIGPIPE, SIGXFSZ]) else { return };
+    let heeded = [SIGINT, SIGTERM].into_iter().filter(|&signal| !is_ignored(signal));
+    let Ok(mut signals) = SignalsInfo::<WithRawSiginfo>::new(heeded.chain([SIGPIPE, SIGXFSZ]))
+    else {
+        return;
+    };
     let _ = thread::Builder::new().spawn(move || {
         let mut asked = Instant::now();
-        for signal in signals.forever() {
+        for info in signals.forever() {
+            let signal = info.si_signo;
             match (signal, interrupted_status()) {
                 (SIGPIPE, None) if reader_has_left() => process::exit(0),
                 (SIGINT | SIGTERM, None) => {
                     STATUS.store(128 + signal as u8, SeqCst);
+                    // Linux marks what the kernel sends, as it does for a key, by a positive code.
+                    let is_key = cfg!(target_os = "linux") && info.si_code > 0;
+                    let has_terminal = io::stdout().is_terminal() || io::stderr().is_terminal();
+                    IS_FROM_TERMINAL.store(signal == SIGINT && (is_key || has_terminal), SeqCst);
                     CANCEL.request();
                     asked = Instant::now();
                     let _ = thread::Builder::new().spawn(move || cut_off_if_stuck(asked));
                 }
                 // `timeout` signals twice at once, which is not a user who insists.
-                (SIGINT, Some(status)) if asked.elapsed() > GRACE => process::exit(status.into()),
+                (SIGINT, Some(status)) if asked.elapsed() > GRACE => abandon(status, || ()),
                 _ => {}
             }
         }
     });
+}
+
+/// Whether whoever started the command has turned a signal off, as a shell does for `command &`.
+#[cfg(unix)]
+#[expect(unsafe_code, reason = "no crate asks this without also setting a handler")]
+fn is_ignored(signal: i32) -> bool {
+    use nix::libc::{SIG_IGN, sigaction};
+
+    // SAFETY: zeros are a valid `sigaction`, and without a new action the call only writes to it.
+    unsafe {
+        let mut old: sigaction = std::mem::zeroed();
+        sigaction(signal, std::ptr::null(), &mut old) == 0 && old.sa_sigaction == SIG_IGN
+    }
 }
 
 /// Tells stdout from other pipes, such as the one to ffmpeg.

@@ -6,9 +6,11 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use crate::topology::Plane;
-use crate::{Pattern, Point, Rect, Rule, State, Topology};
+use crate::{Bounds, Digest, Pattern, Point, Rule, State, Topology};
 
 /// A rule together with the grid it runs on. It prints as `B3/S23:T30,20`. Clones are cheap.
+///
+/// Automata are equal if they do the same, whatever their names.
 #[derive(Clone, Debug)]
 pub struct Automaton {
     rule: Rule,
@@ -31,6 +33,16 @@ impl Automaton {
         &self.topology
     }
 }
+
+impl PartialEq for Automaton {
+    fn eq(&self, other: &Automaton) -> bool {
+        self.rule == other.rule
+            && (Arc::ptr_eq(&self.topology, &other.topology)
+                || self.topology.identity() == other.topology.identity())
+    }
+}
+
+impl Eq for Automaton {}
 
 impl From<Rule> for Automaton {
     /// The rule on the infinite plane.
@@ -83,6 +95,8 @@ pub enum Misfit {
          use a finite one, such as torus:100x100"
     )]
     Fills { rule: String },
+    #[error("{cause}")]
+    Edges { cause: String },
 }
 
 impl Snapshot {
@@ -107,6 +121,7 @@ impl Snapshot {
         if size.is_unbounded() {
             return Ok(());
         }
+        topology.prepare(rule.range()).map_err(|cause| Misfit::Edges { cause })?;
         let Some(bounds) = self.pattern.bounds() else { return Ok(()) };
         let exceeds =
             |length: &BigUint, side: Option<u32>| side.is_some_and(|s| *length > s.into());
@@ -114,8 +129,12 @@ impl Snapshot {
             let (width, height) = (bounds.width, bounds.height);
             return Err(Misfit::Size { width, height, grid: size.to_string() });
         }
-        let inside = |rect: Rect| size.rect().intersection(rect) == Some(rect);
-        if !bounds.to_rect().is_some_and(inside) {
+        // Along an infinite axis the cells may be anywhere.
+        let (grid, ends) =
+            (Bounds::from(size.rect()), [size.width, size.height].map(|side| side.is_some()));
+        if ends[0] && (bounds.x < grid.x || bounds.right() > grid.right())
+            || ends[1] && (bounds.y < grid.y || bounds.bottom() > grid.bottom())
+        {
             return Err(Misfit::Place { grid: size.to_string() });
         }
         Ok(())
@@ -123,10 +142,24 @@ impl Snapshot {
 }
 
 impl Automaton {
+    /// The digest of the rule and the grid together.
+    #[doc(hidden)]
+    pub fn digest(&self) -> Digest {
+        Digest::of(format!("{}:{}", self.rule.digest(), self.topology.identity()))
+    }
+
+    /// The cell that any position stands for; `None` if it is always empty.
+    #[doc(hidden)]
+    pub fn cell_at(&self, position: Point) -> Result<Option<Point>, Misfit> {
+        let depth = self.topology.size().depth(position).try_into().unwrap_or(u32::MAX);
+        self.topology.prepare(depth).map_err(|cause| Misfit::Edges { cause })?;
+        Ok(self.topology.resolve(position))
+    }
+
     /// Fails unless the cell at `point` exists and can hold `state`.
     pub fn check_cell(&self, point: Point, state: State) -> Result<(), Misfit> {
         let size = self.topology.size();
-        if !size.rect().contains(point) {
+        if !size.contains(point) {
             return Err(Misfit::Place { grid: size.to_string() });
         }
         self.check_state(state)

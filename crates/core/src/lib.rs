@@ -18,8 +18,11 @@
 
 mod automaton;
 mod cancel;
+mod digest;
 mod geometry;
 mod integer;
+pub mod ledger;
+mod modular;
 pub mod pattern;
 pub mod rule;
 mod symmetry;
@@ -27,6 +30,7 @@ pub mod topology;
 
 pub use automaton::{Automaton, Misfit, Snapshot};
 pub use cancel::{Cancel, Canceled};
+pub use digest::Digest;
 pub use geometry::{Bounds, Point, Rect};
 pub use integer::{Integer, IntegerError};
 pub use num_bigint::{BigInt, BigUint};

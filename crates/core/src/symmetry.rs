@@ -14,6 +14,15 @@ pub enum Lattice {
 }
 
 impl Lattice {
+    /// What records and plugins call it.
+    #[doc(hidden)]
+    pub const fn name(self) -> &'static str {
+        match self {
+            Lattice::Square => "square",
+            Lattice::Hex => "hex",
+        }
+    }
+
     /// The smallest clockwise turn that maps the lattice to itself: 90° or 60°.
     pub const fn turn(self) -> Transform {
         match self {

@@ -2,7 +2,7 @@
 
 use cellarium_core::pattern::TooFar;
 use cellarium_core::rule::FunctionError;
-use cellarium_core::{Canceled, Misfit};
+use cellarium_core::{Cancel, Canceled, Misfit};
 
 use crate::EngineKind;
 
@@ -37,4 +37,18 @@ pub enum Error {
         /// What it cannot do.
         what: String,
     },
+}
+
+impl Error {
+    /// Does `work` with `cancel` in force. A rule's function that it stops has not failed.
+    #[doc(hidden)]
+    pub fn guarding<T>(
+        cancel: &Cancel,
+        work: impl FnOnce() -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        cancel.govern(work).map_err(|error| match (error, cancel.check()) {
+            (Error::Rule(_), Err(canceled)) => canceled.into(),
+            (error, _) => error,
+        })
+    }
 }

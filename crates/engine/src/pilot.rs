@@ -4,7 +4,7 @@
 use std::time::{Duration, Instant};
 
 use cellarium_core::topology::Seam;
-use cellarium_core::{Automaton, BigInt, BigUint, Canceled, Snapshot};
+use cellarium_core::{Automaton, BigInt, BigUint, Canceled, Point, Snapshot, State};
 use num_traits::{CheckedSub, ToPrimitive};
 
 use crate::cycle::{Cycle, LEAST_INTERVAL, Lookout};
@@ -45,7 +45,7 @@ enum Runner {
 
 pub(crate) struct Pilot {
     pub automaton: Automaton,
-    options: Options,
+    pub options: Options,
     runner: Runner,
     /// Present while `auto` has both engines to choose from.
     race: Option<Race>,
@@ -100,10 +100,15 @@ impl Pilot {
         }
     }
 
-    /// The engine, for a change that ends any known cycle.
-    pub fn edit(&mut self) -> &mut dyn Engine {
+    /// Changes one cell, on the other engine if this one has no room for it.
+    pub fn set(&mut self, at: Point, state: State) -> Result<(), Error> {
         self.cycle = None;
-        self.engine_mut()
+        let set = self.engine_mut().set(at, state);
+        if set.is_ok() {
+            return set;
+        }
+        self.recover(set)?;
+        self.engine_mut().set(at, state)
     }
 
     pub fn snapshot(&self) -> Snapshot {
@@ -232,7 +237,7 @@ impl Pilot {
             Some(time) => self.options.cancel.after(time),
             None => self.options.cancel.clone(),
         };
-        match (hashlife.run(length, &cancel), &mut self.race) {
+        match (Error::guarding(&cancel, || hashlife.run(length, &cancel)), &mut self.race) {
             (Err(Error::Canceled(Canceled::OutOfTime)), Some(race)) => {
                 self.options.cancel.check()?;
                 if !race.excuse(float(&hashlife.population())) {

@@ -1,6 +1,7 @@
 //! The textbook method: each live cell reports to its neighbors, and then the rule is applied to
 //! every cell that heard something. It is slow, and short enough to check by eye.
 
+use cellarium_core::pattern::TooFar;
 use cellarium_core::{
     Automaton, BigUint, Bounds, Cancel, Cell, Pattern, Point, Rect, Snapshot, State,
 };
@@ -39,6 +40,10 @@ impl Reference {
         let transition = &rule.phases()[usize::from(self.generation.bit(0)) % rule.phases().len()];
         let offsets = transition.offsets();
         let grid = self.automaton.topology().size().rect();
+        // The grid's rectangle ends where machine words do, and that end is no wall.
+        if self.live().any(|(at, _)| at.reach() + u64::from(rule.range()) >= Point::LIMIT as u64) {
+            return Err(TooFar.into());
+        }
         let blank = || vec![0; offsets.len()];
         let most_tallies = self.memory / (2 * offsets.len() + 128);
 

@@ -1,6 +1,9 @@
 //! A running pattern, whichever engine runs it.
 
-use cellarium_core::{Automaton, BigUint, Bounds, Integer, Pattern, Point, Rect, Snapshot, State};
+use cellarium_core::pattern::TooFar;
+use cellarium_core::{
+    Automaton, BigInt, BigUint, Bounds, Integer, Pattern, Point, Rect, Snapshot, State,
+};
 use serde::Serialize;
 
 use crate::pilot::Pilot;
@@ -57,7 +60,8 @@ impl World {
         generations: &BigUint,
         mut watch: impl FnMut(&BigUint),
     ) -> Result<(), Error> {
-        self.pilot.advance(generations, &mut watch)
+        let cancel = self.pilot.options.cancel.clone();
+        Error::guarding(&cancel, || self.pilot.advance(generations, &mut watch))
     }
 
     /// The rule and the grid.
@@ -113,17 +117,24 @@ impl World {
 
     /// The state of one cell.
     pub fn get(&self, at: Point) -> State {
-        let mut state = [0];
-        if at.reach() <= Point::LIMIT as u64 {
-            self.rasterize(Rect::new(at.x, at.y, 1, 1), &mut state);
+        if at.reach() > Point::LIMIT as u64 {
+            return self
+                .pattern()
+                .shift(-BigInt::from(at.x), -BigInt::from(at.y))
+                .get(Point::ORIGIN);
         }
+        let mut state = [0];
+        self.rasterize(Rect::new(at.x, at.y, 1, 1), &mut state);
         state[0]
     }
 
     /// Changes one cell.
     pub fn set(&mut self, at: Point, state: State) -> Result<(), Error> {
         self.automaton().check_cell(at, state)?;
-        self.pilot.edit().set(at, state)
+        if at.reach() > Point::LIMIT as u64 {
+            return Err(TooFar.into());
+        }
+        self.pilot.set(at, state)
     }
 
     /// Fills `states` with the cells of `view`, row by row.

@@ -5,12 +5,16 @@ use mlua::{IntoLua, Lua, MetaMethod, Result, UserData, UserDataFields, UserDataM
 use num_integer::Integer as _;
 use num_traits::{ToPrimitive, Zero};
 
-use crate::call::wrong;
+use crate::call::{go_on, wrong};
 use crate::error::{OrFault, fault};
 use crate::fields::deserialize;
+use crate::script::Host;
 
 /// A power may have at most this many bits.
 const MAX_POWER_BITS: u64 = 1 << 20;
+
+/// A plugin's integers are outside its memory, so they are kept small. Any population fits.
+const MAX_PLUGIN_BITS: u64 = 1 << 12;
 
 /// An exact integer on its way to Lua.
 pub(crate) struct Exact(pub BigInt);
@@ -19,6 +23,9 @@ impl IntoLua for Exact {
     fn into_lua(self, lua: &Lua) -> Result<Value> {
         match self.0.to_i64() {
             Some(small) => Ok(Value::Integer(small)),
+            None if self.0.bits() > MAX_PLUGIN_BITS && !Host::is_in(lua) => {
+                Err(fault(format!("a plugin's integers may have at most {MAX_PLUGIN_BITS} bits")))
+            }
             None => Big(self.0).into_lua(lua),
         }
     }
@@ -29,6 +36,7 @@ pub(crate) struct Big(pub BigInt);
 
 /// Any whole number: an integer, a float that is exact, a big integer, or text such as `2^100`.
 pub(crate) fn integer(value: &Value) -> Result<BigInt> {
+    go_on()?;
     match value {
         Value::Integer(small) => Ok((*small).into()),
         Value::UserData(big) if big.is::<Big>() => Ok(big.borrow::<Big>()?.0.clone()),

@@ -123,7 +123,9 @@ pub(crate) trait Class: Sized + 'static {
         lua.register_userdata_type::<Self>(|class| {
             class.add_meta_field("__name", Self::NAME);
             for &(name, get) in Self::FIELDS {
-                class.add_field_method_get(name, get);
+                class.add_field_method_get(name, move |lua, this| {
+                    go_on().and_then(|()| get(lua, this))
+                });
             }
             for &native @ (name, _) in Self::METHODS {
                 match name.starts_with("__") {
@@ -154,7 +156,12 @@ pub(crate) trait Class: Sized + 'static {
 }
 
 fn caller((function, run): Native) -> impl Fn(&Lua, MultiValue) -> Returns {
-    move |lua, arguments| run(&mut Call { lua, function, arguments })
+    move |lua, arguments| go_on().and_then(|()| run(&mut Call { lua, function, arguments }))
+}
+
+/// Fails if the work is to stop. Native work is one instruction to Lua, so it looks for itself.
+pub(crate) fn go_on() -> Result<()> {
+    cellarium_core::Cancel::poll().map_err(fault)
 }
 
 /// A table of native functions.

@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::{Map, Value as Json};
 
 use crate::big::{Big, Exact};
+use crate::call::go_on;
 use crate::error::{OrFault, fault};
 
 /// Tables may nest this deep.
@@ -17,8 +18,10 @@ const MAX_BYTES: usize = 256 << 20;
 /// The metatable field that lists a record's keys in order, those without a value too.
 const KEYS: &str = "__keys";
 
-/// Record keys whose text is never a number, however it looks.
-const TEXT_KEYS: [&str; 4] = ["name", "seed", "detail", "file"];
+/// The keys of records whose values are an [`Integer`], which is serialized as text beyond 2^53.
+/// Under any other key, text stays text however it looks.
+const INTEGER_KEYS: [&str; 9] =
+    ["generation", "population", "x", "y", "width", "height", "period", "dx", "dy"];
 
 /// A value as an error message shows it.
 pub(crate) fn describe(value: &Value) -> String {
@@ -40,6 +43,7 @@ pub(crate) fn describe(value: &Value) -> String {
 
 /// A Lua value as JSON. Patterns and rules become their text.
 pub(crate) fn to_json(value: &Value) -> Result<Json> {
+    go_on()?;
     convert(value, 0, &mut 0)
 }
 
@@ -67,7 +71,11 @@ fn convert(value: &Value, depth: usize, bytes: &mut usize) -> Result<Json> {
         Value::Table(table) => {
             let mut below = |value: &Value| convert(value, depth + 1, bytes);
             let entries = table.pairs().collect::<Result<Vec<(Value, Value)>>>()?;
-            let keys = record_keys(table);
+            let keys = record_keys(table)
+                .map(|keys| {
+                    keys.sequence_values().map(|key| below(&key?)).collect::<Result<Vec<Json>>>()
+                })
+                .transpose()?;
             let is_place =
                 |key: &Value| key.as_usize().is_some_and(|n| (1..=entries.len()).contains(&n));
             if keys.is_none() && entries.iter().all(|(key, _)| is_place(key)) {
@@ -84,7 +92,8 @@ fn convert(value: &Value, depth: usize, bytes: &mut usize) -> Result<Json> {
                 named.push((key.as_integer(), name, below(value)?));
             }
             named.sort_by(|a, b| (a.0, &a.1).cmp(&(b.0, &b.1)));
-            let mut map: Map<_, _> = keys.into_iter().flatten().map(|k| (k, Json::Null)).collect();
+            let keys = keys.iter().flatten().filter_map(Json::as_str);
+            let mut map: Map<_, _> = keys.map(|key| (key.into(), Json::Null)).collect();
             map.extend(named.into_iter().map(|(_, name, value)| (name, value)));
             map.into()
         }
@@ -93,7 +102,7 @@ fn convert(value: &Value, depth: usize, bytes: &mut usize) -> Result<Json> {
 }
 
 /// The keys that a record was made with; `None` for any other table.
-fn record_keys(table: &Table) -> Option<Vec<String>> {
+fn record_keys(table: &Table) -> Option<Table> {
     table.metatable()?.raw_get(KEYS).ok()
 }
 
@@ -109,10 +118,11 @@ pub(crate) fn record_printer(lua: &Lua) -> Result<Value> {
 
 /// A record, or any other plain data, as a Lua value. Null becomes nil.
 pub(crate) fn to_lua(lua: &Lua, data: &impl Serialize) -> Result<Value> {
-    from_json(lua, serde_json::to_value(data).or_fault()?, "")
+    from_json(lua, serde_json::to_value(data).or_fault()?, false)
 }
 
-fn from_json(lua: &Lua, json: Json, key: &str) -> Result<Value> {
+/// Text that is the digits of a big integer becomes one again where it `may_be_integer`.
+pub(crate) fn from_json(lua: &Lua, json: Json, may_be_integer: bool) -> Result<Value> {
     match json {
         Json::Null => Ok(Value::Nil),
         Json::Bool(flag) => Ok(Value::Boolean(flag)),
@@ -120,15 +130,13 @@ fn from_json(lua: &Lua, json: Json, key: &str) -> Result<Value> {
             Some(whole) => Exact(whole.into()).into_lua(lua),
             None => number.as_f64().into_lua(lua),
         },
-        // An `Integer` beyond 2^53 is serialized as its digits.
+
         Json::String(text) => match text.parse::<BigInt>() {
-            Ok(number) if number.bits() > 53 && !TEXT_KEYS.contains(&key) => {
-                Exact(number).into_lua(lua)
-            }
+            Ok(number) if number.bits() > 53 && may_be_integer => Exact(number).into_lua(lua),
             _ => text.into_lua(lua),
         },
         Json::Array(items) => {
-            let items = items.into_iter().map(|item| from_json(lua, item, key));
+            let items = items.into_iter().map(|item| from_json(lua, item, may_be_integer));
             items.collect::<Result<Vec<Value>>>()?.into_lua(lua)
         }
         Json::Object(map) => {
@@ -137,7 +145,10 @@ fn from_json(lua: &Lua, json: Json, key: &str) -> Result<Value> {
             let metatable = [(KEYS, keys), ("__tostring", record_printer(lua)?)];
             table.set_metatable(Some(lua.create_table_from(metatable)?))?;
             for (key, value) in map {
-                table.raw_set(key.as_str(), from_json(lua, value, &key)?)?;
+                table.raw_set(
+                    key.as_str(),
+                    from_json(lua, value, may_be_integer || INTEGER_KEYS.contains(&key.as_str()))?,
+                )?;
             }
             Ok(Value::Table(table))
         }

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cellarium_core::Automaton;
-use cellarium_notation::{Document, Library, suggest};
+use cellarium_notation::limits::MAX_PATTERN_BYTES;
+use cellarium_notation::{Document, Library, suggest, text};
 use mlua::{Function, HookTriggers, Lua, MultiValue, Table, Value, VmState};
 
 use crate::data::to_json;
@@ -51,6 +52,11 @@ impl Host {
         Host { library, engine: Default::default(), rule: None, topology: None, console }
     }
 
+    /// Whether a Lua state is a script's, rather than a plugin's.
+    pub(crate) fn is_in(lua: &Lua) -> bool {
+        lua.app_data_ref::<Arc<Host>>().is_some()
+    }
+
     /// The host of a script's Lua state.
     pub(crate) fn of(lua: &Lua) -> Arc<Host> {
         lua.app_data_ref::<Arc<Host>>().expect("only scripts have the module").clone()
@@ -71,21 +77,31 @@ impl Script {
         Script { name: name.into(), code: code.into(), folder: None }
     }
 
+    /// The program on standard input.
+    pub fn from_stdin() -> Result<Script, Error> {
+        let code = text::read(io::stdin(), "a script", MAX_PATTERN_BYTES);
+        Ok(Script::new("stdin", code.map_err(|error| Error::Failed(format!("stdin: {error}")))?))
+    }
+
     /// The script at `path`; or else the one of that name in one of the `folders`, or among the
     /// shipped scripts.
     pub fn find(path: &Path, folders: &[PathBuf]) -> Result<Script, Error> {
         let name = path.to_string_lossy();
         let within = folders.iter().map(PathBuf::as_path).chain([Path::new("")]);
-        let named = within
-            .flat_map(|folder| [folder.join(path), folder.join(path).with_added_extension("lua")]);
+        let named = within.flat_map(|folder| {
+            ["", "lua", "LUA"].map(|it| folder.join(path).with_added_extension(it))
+        });
         // A link that leads nowhere is taken too, so that reading it says what is wrong.
         let is_file = |file: &PathBuf| file.symlink_metadata().is_ok() && !file.is_dir();
         if let Some(file) = [path.to_path_buf()].into_iter().chain(named).find(is_file) {
             let name = file.display().to_string();
-            return match std::fs::read(&file) {
-                Ok(code) => Ok(Script { name, code, folder: file.parent().map(Path::to_path_buf) }),
-                Err(error) => Err(Error::Failed(format!("cannot read {name}: {error}"))),
-            };
+            let code = text::read_file(&file, "a script", MAX_PATTERN_BYTES)
+                .map_err(|error| Error::Failed(error.to_string()))?;
+            return Ok(Script {
+                name,
+                code: code.into(),
+                folder: file.parent().map(Path::to_path_buf),
+            });
         }
         if let Some(code) = shipped::script(&name) {
             return Ok(Script::new(&format!("{}.lua", name.trim_end_matches(".lua")), code));
@@ -98,9 +114,8 @@ impl Script {
     }
 }
 
-/// The code without a byte-order mark or a `#!` line, but with its line numbers.
+/// The code without a `#!` line, but with its line numbers.
 pub(crate) fn without_preamble(code: &[u8]) -> &[u8] {
-    let code = code.strip_prefix(b"\xef\xbb\xbf").unwrap_or(code);
     let first_line = code.iter().position(|&byte| byte == b'\n').unwrap_or(code.len());
     if code.starts_with(b"#") { &code[first_line..] } else { code }
 }

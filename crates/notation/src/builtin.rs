@@ -38,7 +38,7 @@ pub fn patterns() -> Vec<Listing> {
 
 /// Every built-in rule, by name.
 pub fn rules() -> Vec<Listing> {
-    let named = catalog().map(|[names, rule, description]| Listing {
+    let named = catalog().map(|Named { names, rule, description, .. }| Listing {
         name: names.split(", ").next().unwrap_or_default().into(),
         rule: rule.into(),
         description: description.into(),
@@ -46,7 +46,7 @@ pub fn rules() -> Vec<Listing> {
     let files = rule_files().map(|file| {
         let is_lua = file.path().extension().is_some_and(|extension| extension == "lua");
         let name = stem(file.path());
-        let name = if is_lua && rule_file(name, &["rule"]).is_some() || spelling(name).is_some() {
+        let name = if is_lua && RULES.contains(format!("{name}.rule")) || spelling(name).is_some() {
             file.path().display().to_string()
         } else {
             name.into()
@@ -68,41 +68,50 @@ fn sorted(listings: impl Iterator<Item = Listing>) -> Vec<Listing> {
     listings
 }
 
-/// The lines of `named.txt`: names, rule and description.
-fn catalog() -> impl Iterator<Item = [&'static str; 3]> {
+/// A line of `named.txt`.
+#[derive(Clone, Copy)]
+pub(crate) struct Named {
+    /// With commas between them.
+    pub names: &'static str,
+    pub rule: &'static str,
+    description: &'static str,
+    /// What other programs mean by the name, if that is something else.
+    pub caveat: Option<&'static str>,
+}
+
+fn catalog() -> impl Iterator<Item = Named> {
     let text = RULES.get_file("named.txt").and_then(File::contents_utf8).unwrap_or_default();
     text.lines().filter(|line| !line.starts_with('#')).filter_map(|line| {
         let mut fields = line.split('|').map(str::trim);
-        Some([fields.next()?, fields.next()?, fields.next()?])
+        let (names, rule, description) = (fields.next()?, fields.next()?, fields.next()?);
+        Some(Named { names, rule, description, caveat: fields.next() })
     })
+}
+
+/// The line that has a name, however loosely.
+pub(crate) fn named(name: &str) -> Option<Named> {
+    // A list of apgcodes may ask once for each of its lines.
+    static BY_KEY: LazyLock<HashMap<String, Named>> = LazyLock::new(|| {
+        catalog()
+            .flat_map(|line| line.names.split(", ").map(move |name| (key(name), line)))
+            .collect()
+    });
+    BY_KEY.get(&key(name)).copied()
 }
 
 /// The rule string that a name stands for.
 pub(crate) fn spelling(name: &str) -> Option<&'static str> {
-    // A list of apgcodes may ask once for each of its lines.
-    static SPELLINGS: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
-        let entries = |[names, rule, _]: [&'static str; 3]| {
-            names.split(", ").map(move |name| (key(name), rule))
-        };
-        catalog().flat_map(entries).collect()
-    });
-    SPELLINGS.get(&key(name)).copied()
+    named(name).map(|line| line.rule)
 }
 
-fn rule_files() -> impl Iterator<Item = &'static File<'static>> {
+/// The tables, and then the plugins.
+pub(crate) fn rule_files() -> impl Iterator<Item = &'static File<'static>> {
     with_extension(&RULES, "rule").chain(with_extension(&RULES, "lua"))
-}
-
-/// The rule file of this name that has the earliest of `extensions`.
-pub(crate) fn rule_file(name: &str, extensions: &[&str]) -> Option<&'static File<'static>> {
-    let wanted = key(name);
-    let mut files = extensions.iter().flat_map(|extension| with_extension(&RULES, extension));
-    files.find(|file| key(stem(file.path())) == wanted)
 }
 
 /// All the names of rules, second names included.
 pub(crate) fn rule_names() -> impl Iterator<Item = &'static str> {
-    let named = catalog().flat_map(|[names, ..]| names.split(", "));
+    let named = catalog().flat_map(|line| line.names.split(", "));
     named.chain(rule_files().map(|file| stem(file.path())))
 }
 

@@ -1,16 +1,16 @@
 //! A pattern with all that its file says about it, and saving one.
 
 use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use cellarium_core::Snapshot;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
+use crate::collection::Collection;
 use crate::error::{Error, Result};
-use crate::output::{Output, identity};
+use crate::output::Output;
 use crate::pattern::{Format, is_gzip};
-use crate::rule::file;
 
 /// A pattern under its rule, with the notes from its file.
 #[derive(Clone, Debug, Default)]
@@ -26,10 +26,10 @@ pub struct Document {
     pub comments: Vec<String>,
     /// What the user should know about how it was read.
     pub warnings: Vec<String>,
-    /// The rule file that came after the pattern.
-    pub(crate) rule_file: Option<Vec<u8>>,
+    /// Whether its notes were not Unicode, and were taken for Windows-1252.
+    pub(crate) has_guessed_text: bool,
     /// The file that it came from, if that has more patterns.
-    pub(crate) collection: Option<PathBuf>,
+    pub(crate) collection: Option<Collection>,
 }
 
 impl From<Snapshot> for Document {
@@ -52,11 +52,7 @@ impl Document {
             Some(_) => error,
             None => error.within(format_args!("cannot write {}", path.display())),
         };
-        if self.collection.as_ref().is_some_and(|source| *source == identity(&path)) {
-            return Err(place(Error::new(
-                "it holds more patterns than this one, and they would be lost",
-            )));
-        }
+        self.collection.iter().try_for_each(|collection| collection.protect(&path))?;
         let warnings = if is_gzip(&path) {
             let mut packed = BufWriter::new(GzEncoder::new(&mut output, Compression::default()));
             let warnings = self.write(format, &mut packed).map_err(place)?;
@@ -73,8 +69,15 @@ impl Document {
     /// A pattern that is too large for the format is refused before anything is written.
     pub fn write(&self, format: Format, out: &mut dyn Write) -> Result<Vec<String>> {
         let mut warnings = format.write(self, out)?;
-        if format != Format::Rle && self.rule_file().is_some() {
+        if format != Format::Rle && self.snapshot.automaton.rule().carried_file().is_some() {
             warnings.push("only RLE can carry the rule's own table, so it is left out".into());
+        }
+        let mut notes = self.name.iter().chain(&self.author).chain(&self.comments);
+        if self.has_guessed_text && notes.any(|note| !note.is_ascii()) {
+            warnings.push(
+                "the comments were not Unicode, and were read as Windows-1252; check their letters"
+                    .into(),
+            );
         }
         Ok(warnings)
     }
@@ -84,11 +87,5 @@ impl Document {
         let mut text = Vec::new();
         self.write(Format::Rle, &mut text)?;
         String::from_utf8(text).map_err(Error::new)
-    }
-
-    /// The rule file that came with the pattern, if the pattern still has that rule.
-    pub(crate) fn rule_file(&self) -> Option<&[u8]> {
-        let rule = self.snapshot.automaton.rule().name();
-        self.rule_file.as_deref().filter(|source| file::name(source).as_deref() == Some(rule))
     }
 }

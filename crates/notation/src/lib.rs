@@ -15,6 +15,8 @@
 //! This crate is a part of `cellarium`, which re-exports the items that are stable.
 
 pub mod builtin;
+pub mod claim;
+mod collection;
 mod document;
 mod entries;
 mod error;
@@ -28,16 +30,17 @@ pub mod records;
 mod rule;
 pub mod soup;
 mod syntax;
-mod unpack;
+pub mod text;
 mod unquote;
 
 pub use document::Document;
 pub use entries::{Entries, Entry};
 pub use error::{Error, Result};
-pub use library::{Library, Plugins};
+pub use library::{Library, Plugins, RULE_EXTENSIONS};
 pub use load::Overrides;
-pub use names::suggest;
+pub use names::{has_extension, suggest};
 pub use pattern::{Format, apgcode};
 pub use rule::explain::Explanation;
 pub use rule::file::export::export as export_rule;
 pub use rule::space;
+pub use unquote::unquote;

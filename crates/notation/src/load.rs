@@ -8,14 +8,15 @@ use std::path::Path;
 use cellarium_core::topology::Size;
 use cellarium_core::{Automaton, BigInt, Misfit, Pattern, Snapshot};
 
+use crate::collection::Collection;
 use crate::document::Document;
 use crate::entries::{Entries, Entry};
 use crate::error::{Error, Result, lines_before, offset, shorten};
-use crate::library::{Context, Library, Source};
+use crate::library::{Context, Library, RuleFile};
 use crate::names::suggest;
-use crate::output::identity;
+
 use crate::pattern::{self, Head, Place, apgcode, image, rle};
-use crate::syntax::{after, lines};
+use crate::syntax::{self, after, lines};
 use crate::{builtin, rule, soup};
 
 /// A rule and a grid to use in place of a pattern's own.
@@ -59,7 +60,12 @@ impl Library {
             return self.first(Entries::new(file, &text, path.parent()), Some(path), overrides);
         }
         if after(text.as_bytes(), "soup:").is_some() {
-            return self.document_of(soup::parse(&text).map_err(Error::new)?, &text, overrides);
+            return self.document_of(
+                soup::parse(&text).map_err(Error::new)?,
+                Place::Anywhere,
+                &text,
+                overrides,
+            );
         }
         let is_path = text.contains(std::path::is_separator);
         if let Some(source) = builtin::pattern(&text).filter(|_| !is_path) {
@@ -94,15 +100,16 @@ impl Library {
         invert: bool,
         overrides: &Overrides,
     ) -> Result<Document> {
-        let pattern = image::read(path, invert).map_err(|error| error.within(path.display()))?;
-        self.document_of(pattern, &path.to_string_lossy(), overrides)
+        let (pattern, place) =
+            image::read(path, invert).map_err(|error| error.within(path.display()))?;
+        self.document_of(pattern, place, &path.to_string_lossy(), overrides)
     }
 
     /// The pattern in one of a file's [`Entries`].
     pub fn read(&self, entry: &Entry, overrides: &Overrides) -> Result<Document> {
         let head = pattern::recognize(&entry.text).ok_or_else(|| unrecognized(entry));
-        let head =
-            head.and_then(|head| head.map_err(|fault| fault.in_file(&entry.text, entry.line())));
+        let head = head
+            .and_then(|head| head.map_err(|fault| fault.in_file(&entry.text, entry.first_line)));
         self.complete(head.map_err(|error| error.within(&entry.origin))?, entry, overrides)
     }
 
@@ -114,10 +121,9 @@ impl Library {
     ) -> Result<Document> {
         let entry = entries.next().expect("every file has an entry")?;
         let mut document = self.read(&entry, overrides)?;
-        // A few lines of chatter may follow an apgcode.
-        let is_pattern = |next: Entry| pattern::recognize(&next.text).is_some();
-        if entries.take(10).any(|next| next.is_ok_and(is_pattern)) {
-            document.collection = file.map(identity);
+        document.collection = Collection::of(&entry, entries, file);
+        if let Some(collection) = &document.collection {
+            self.note_collection(collection);
             let origin = shorten(&*entry.origin);
             document.warnings.push(format!("{origin}: only the first of several patterns is used"));
         }
@@ -140,60 +146,123 @@ impl Library {
     fn document_of(
         &self,
         pattern: Pattern,
+        place: Place,
         origin: &str,
         overrides: &Overrides,
     ) -> Result<Document> {
-        let automaton = self.choose("B3/S23", overrides, Context::default())?;
-        let snapshot = arrange(Snapshot::new(automaton, pattern), &Place::Anywhere, true);
+        let automaton = self.choose("B3/S23", overrides, Context::default(), &mut Vec::new())?;
+        let snapshot = arrange(Snapshot::new(automaton, pattern), &place, true);
         Ok(snapshot.map_err(|error| error.within(origin))?.into())
+    }
+
+    /// The rule and grid of an entry: those of the overrides, or else those that its file gives.
+    fn automaton_of(
+        &self,
+        head: &mut Head,
+        entry: &Entry,
+        overrides: &Overrides,
+    ) -> Result<Automaton> {
+        let text = &entry.text[..];
+        let line_of = |part: &[u8]| {
+            (offset(text, part) < text.len()).then(|| entry.first_line + lines_before(text, part))
+        };
+        let embedded = head.rule_file.map(|part| RuleFile {
+            name: String::new(),
+            text: part.into(),
+            first_line: line_of(part).unwrap_or(1),
+        });
+        let (folder, is_from_file) = (entry.folder.as_deref(), !overrides.has_rule());
+        let context = Context { folder, embedded: embedded.as_ref(), is_from_file };
+        if let Some(remark) = head.remark {
+            let words = syntax::text(remark);
+            if head.rule.is_some() || !is_from_file {
+                head.comment(remark);
+            } else if self.resolve(&words, None, context, &mut Vec::new()).is_ok() {
+                head.rule = Some((remark, words));
+            } else {
+                head.comment(remark);
+                head.notes.warnings.push(format!(
+                    "`#R {}` names no rule, so it is taken for a comment",
+                    shorten(words)
+                ));
+            }
+        }
+
+        let own = head
+            .rule
+            .as_ref()
+            .map(|(at, rule)| (rule.clone(), line_of(at).filter(|_| embedded.is_none())));
+        let own = own.or_else(|| Some((rule::file::name(&embedded.as_ref()?.text)?, None)));
+        let stated = entry.stated_rule.as_ref().filter(|_| own.is_none() && is_from_file);
+        let own = own.or_else(|| stated.map(|stated| (stated.text.clone(), Some(stated.line))));
+        let (rule, line) = own.unwrap_or(("B3/S23".into(), None));
+        let automaton =
+            self.choose(&rule, overrides, context, &mut head.notes.warnings).and_then(|found| {
+                match stated.and_then(|stated| stated.digest.as_ref()) {
+                    Some(digest) if *digest != found.rule().digest().to_string() => {
+                        Err(Error::new(format!(
+                            "it was made when {} had other transitions",
+                            shorten(&rule)
+                        ))
+                        .advise("give the rule that it was made under with --rule"))
+                    }
+                    _ => Ok(found),
+                }
+            });
+        automaton.map_err(|error| {
+            // An error in the overrides is none of the file's.
+            let blames_grid = |grid: &String| self.automaton("B/S", Some(grid)).is_err();
+            match line {
+                _ if !is_from_file || overrides.topology.as_ref().is_some_and(blames_grid) => error,
+                Some(line) => error.within(format_args!("line {line}")).within(&entry.origin),
+                None => error.within(&entry.origin),
+            }
+        })
     }
 
     /// Chooses the rule, then reads the cells under it.
     fn complete(&self, mut head: Head, entry: &Entry, overrides: &Overrides) -> Result<Document> {
         let text = &entry.text[..];
-        let line_of = |part: &[u8]| entry.line() + lines_before(text, part);
-        let embedded = head.rule_file.map(|part| Source {
-            file: String::new(),
-            text: part.into(),
-            first_line: line_of(part),
-        });
-        let unnamed = embedded.as_ref().and_then(|source| rule::file::name(&source.text));
-        let own = head.rule.as_ref().map(|(_, rule)| rule).or(unnamed.as_ref());
-        let (folder, is_from_file) = (entry.folder.as_deref(), !overrides.has_rule());
-        let context = Context { folder, embedded: embedded.as_ref(), is_from_file };
-        let automaton = self.choose(own.map_or("B3/S23", |own| own), overrides, context);
-        let automaton = automaton.map_err(|error| {
-            // An error in the overrides is none of the file's.
-            let blames_grid = |grid: &String| self.automaton("B/S", Some(grid)).is_err();
-            match &head.rule {
-                _ if !is_from_file || overrides.topology.as_ref().is_some_and(blames_grid) => error,
-                Some((at, _)) if embedded.is_none() && offset(text, at) < text.len() => {
-                    error.within(format_args!("line {}", line_of(at))).within(&entry.origin)
-                }
-                _ => error.within(&entry.origin),
-            }
-        })?;
-
+        let automaton = self.automaton_of(&mut head, entry, overrides)?;
         let pattern = (head.cells)(&mut head, automaton.rule())
-            .map_err(|fault| fault.in_file(text, entry.line()).within(&entry.origin))?;
+            .map_err(|fault| fault.in_file(text, entry.first_line).within(&entry.origin))?;
         let snapshot = Snapshot::new(automaton, pattern).at(head.generation);
         let is_new_grid = overrides.has_rule() || overrides.topology.is_some();
         let snapshot = arrange(snapshot, &head.place, is_new_grid);
         let mut document = head.notes;
         document.snapshot = snapshot.map_err(|error| error.within(&entry.origin))?;
-        document.rule_file = embedded.map(|source| source.text);
+        document.has_guessed_text = entry.has_guessed_text;
         for warning in &mut document.warnings {
             *warning = format!("{}: {warning}", shorten(&*entry.origin));
         }
         Ok(document)
     }
 
-    fn choose(&self, own: &str, overrides: &Overrides, context: Context) -> Result<Automaton> {
+    /// Doubts about a file's `own` rule are added to `warnings`.
+    fn choose(
+        &self,
+        own: &str,
+        overrides: &Overrides,
+        context: Context,
+        warnings: &mut Vec<String>,
+    ) -> Result<Automaton> {
         match (&overrides.automaton, overrides.topology.as_deref()) {
             (Some(automaton), None) => Ok(automaton.clone()),
             (Some(automaton), Some(topology)) => self.on_topology(automaton.rule(), topology),
             (None, topology) => {
-                self.resolve(overrides.rule.as_deref().unwrap_or(own), topology, context)
+                let mut doubts = Vec::new();
+                let automaton = self.resolve(
+                    overrides.rule.as_deref().unwrap_or(own),
+                    topology,
+                    context,
+                    &mut doubts,
+                );
+                if overrides.rule.is_some() {
+                    self.warn_once(doubts)
+                } else {
+                    warnings.extend(doubts)
+                }
+                automaton
             }
         }
     }
@@ -242,8 +311,11 @@ fn unrecognized(entry: &Entry) -> Error {
     let (is_html, is_rule) = (begins(&["<!doctype html", "<html"]), begins(&["@RULE"]));
     match written.find(|line| line[0] != b'#') {
         Some(line) if !entry.is_whole_file => {
-            let number = entry.line() + lines_before(&entry.text, line);
-            Error::new(format!("line {number}: `{}` is no apgcode or RLE", shorten(line)))
+            let number = entry.first_line + lines_before(&entry.text, line);
+            let message = format!("line {number}: `{}` is no apgcode or RLE", shorten(line));
+            // What looked like a header and is none may be any text. A stray line in a list is a mistake.
+            let is_text = lines(&entry.text).any(|line| rle::header_start(line).is_some());
+            if is_text { Error::no_pattern(message) } else { Error::new(message) }
         }
         None if entry.text.trim_ascii().is_empty() => Error::no_pattern("the file is empty"),
         None => Error::no_pattern("the file has comments but no pattern"),

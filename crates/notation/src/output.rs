@@ -79,6 +79,11 @@ impl Output {
         &self.path
     }
 
+    /// The draft, unless the bytes go straight to their place.
+    pub(crate) fn draft(&self) -> Option<&File> {
+        self.draft.as_ref().map(|_| self.file.get_ref())
+    }
+
     /// Puts the finished file in place.
     pub fn commit(mut self) -> io::Result<()> {
         self.flush()?;

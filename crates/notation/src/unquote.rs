@@ -17,6 +17,17 @@ const ENTITIES: &[(&str, &str)] = &[
     ("&amp;", "&"),
 ];
 
+/// A whole text, cleaned line by line.
+pub fn unquote(text: &str) -> String {
+    let mut unquoter = Unquoter::default();
+    let clean = |line: &str| {
+        let mut line = line.to_owned();
+        unquoter.clean(&mut line);
+        line + "\n"
+    };
+    text.lines().map(clean).collect()
+}
+
 /// Cleans the lines of one file in turn.
 #[derive(Default)]
 pub(crate) struct Unquoter {
@@ -25,19 +36,16 @@ pub(crate) struct Unquoter {
 }
 
 impl Unquoter {
-    /// Makes `line` plain UTF-8. Where markup broke it, it holds line ends afterward.
-    pub fn clean(&mut self, line: &mut Vec<u8>) {
+    /// Makes `line` plain. Where markup broke it, it holds line ends afterward.
+    pub fn clean(&mut self, line: &mut String) {
         // Without short circuits this is one pass of vector compares.
         let is_odd =
             |b: u8| !(b' '..127).contains(&b) | (b | 2 == b'>') | (b == b'[') | (b == b'&');
         let is_fenced = |b: u8| (b == b'`') | (b == b'~');
-        if !line.iter().fold(false, |any, &byte| any | is_odd(byte) | is_fenced(byte)) {
+        if !line.bytes().fold(false, |any, byte| any | is_odd(byte) | is_fenced(byte)) {
             return;
         }
-        let decoded = match str::from_utf8(line) {
-            Ok(text) => text.chars().filter_map(plain).collect(),
-            Err(_) => line.iter().filter_map(|&byte| plain(windows_1252(byte))).collect::<String>(),
-        };
+        let decoded: String = line.chars().filter_map(plain).collect();
         let mut text = without_quoting(&without_colors(&decoded)).to_owned();
         if self.has_markup || !is_comment(text.as_bytes()) {
             text = self.without_markup(&text);
@@ -46,7 +54,7 @@ impl Unquoter {
             text = text.replace(['\u{2010}', '\u{2011}', '\u{2013}', '\u{2212}'], "-");
             text = text.replace('\u{2026}', "...");
         }
-        *line = text.into_bytes();
+        *line = text;
     }
 
     fn without_markup(&mut self, line: &str) -> String {
@@ -110,18 +118,5 @@ fn plain(character: char) -> Option<char> {
         '\u{2028}' | '\u{2029}' | '\u{85}' => Some('\n'),
         _ if character.is_whitespace() => Some(' '),
         _ => Some(character),
-    }
-}
-
-/// Latin-1, with the punctuation that Windows adds to it.
-fn windows_1252(byte: u8) -> char {
-    match byte {
-        0x80 => '€',
-        0x85 => '…',
-        0x91 | 0x92 => '\'',
-        0x93 | 0x94 => '"',
-        0x96 => '–',
-        0x97 => '—',
-        _ => byte.into(),
     }
 }

@@ -5,11 +5,13 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::ops::Range;
 use std::path::Path;
 
-use cellarium_notation::output;
+use cellarium_core::Digest;
+use cellarium_notation::claim::Claim;
+use cellarium_notation::text;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -19,7 +21,10 @@ use super::shard::{MAX_SHARDS, Shard};
 use super::{Error, MAX_COUNT, Settings};
 
 const FORMAT: &str = "cellarium-census";
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
+
+/// The most bytes in a file. A census of 10^15 soups has a few million objects.
+const MAX_BYTES: usize = 1 << 30;
 
 /// How many soups are remembered for each object.
 const SAMPLES: usize = 3;
@@ -78,6 +83,12 @@ pub struct Census {
     pub(super) done: Ranges,
     #[serde(skip_serializing)]
     pub(super) objects: BTreeMap<String, Tally>,
+    /// What the file gave as the [digest](Census::digest) of all the rest. Version 1 has none.
+    #[serde(default, skip_serializing)]
+    checksum: Option<String>,
+    /// Whether some of it comes from a file of version 1, in which damage does not show.
+    #[serde(skip)]
+    pub(super) is_unchecked: bool,
 }
 
 /// Why some bytes are no census file.
@@ -96,7 +107,17 @@ pub enum ParseError {
 impl Census {
     pub(super) fn new(settings: Settings, soups: u64, shards: u64) -> Census {
         let (done, objects) = Default::default();
-        Census { format: FORMAT.into(), version: VERSION, settings, soups, shards, done, objects }
+        Census {
+            format: FORMAT.into(),
+            version: VERSION,
+            settings,
+            soups,
+            shards,
+            done,
+            objects,
+            checksum: None,
+            is_unchecked: false,
+        }
     }
 
     /// The rule, by its canonical name.
@@ -182,19 +203,40 @@ impl Census {
             version: Option<u64>,
         }
         let damaged = |error: serde_json::Error| ParseError::Damaged(error.to_string());
-        let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
+
         let is_ours = bytes.windows(FORMAT.len()).any(|word| word == FORMAT.as_bytes());
         match serde_json::from_slice::<Header>(bytes) {
             Err(error) if is_ours => return Err(damaged(error)),
             Ok(Header { format, version }) if format == FORMAT => match version {
-                Some(version) if version != VERSION => return Err(ParseError::Version(version)),
+                Some(version) if !(1..=VERSION).contains(&version) => {
+                    return Err(ParseError::Version(version));
+                }
                 _ => {}
             },
             _ => return Err(ParseError::Foreign),
         }
-        let census: Census = serde_json::from_slice(bytes).map_err(damaged)?;
+        let mut census: Census = serde_json::from_slice(bytes).map_err(damaged)?;
         census.check().map_err(ParseError::Damaged)?;
+        let checksum = census.checksum.take();
+        if census.version == 1 {
+            (census.version, census.is_unchecked) = (VERSION, true);
+            census.settings.identify_rule();
+        } else if checksum != Some(census.digest()) {
+            return Err(ParseError::Damaged("what it holds does not match its checksum".into()));
+        }
         Ok(census)
+    }
+
+    /// A digest of the values, so that a file may be laid out anew but not changed.
+    fn digest(&self) -> String {
+        Digest::of(serde_json::to_vec(&(self, &self.objects)).unwrap_or_default()).to_string()
+    }
+
+    /// What cannot be known about a census that began in a file of version 1.
+    pub fn doubt(&self) -> Option<String> {
+        self.settings.rule_identity.is_none().then(|| {
+        format!("census files of version 1 hold only a sample of what {} does, so a small change to that rule would not show", self.rule())
+    })
     }
 
     fn check(&self) -> Result<(), String> {
@@ -232,21 +274,19 @@ impl Census {
     }
 
     fn read(path: &Path) -> Result<Census, String> {
-        let read = || -> io::Result<Vec<u8>> {
-            let (mut file, mut bytes) = (BufReader::new(File::open(path)?), Vec::new());
-            // Whatever does not start as JSON may be endless.
-            if file.fill_buf()?.iter().take(16).any(|&byte| byte == b'{') {
-                file.read_to_end(&mut bytes)?;
-            }
-            Ok(bytes)
-        };
-        let bytes = read().map_err(|error| error.to_string())?;
-        Census::parse(&bytes).map_err(|error| error.to_string())
+        let mut file = BufReader::new(File::open(path).map_err(|error| error.to_string())?);
+        // Whatever does not start as JSON may be endless.
+        let start = file.fill_buf().map_err(|error| error.to_string())?;
+        if !start.iter().take(16).any(|&byte| byte == b'{') && !start.starts_with(b"\x1f\x8b") {
+            return Err(ParseError::Foreign.to_string());
+        }
+        let text = text::read(file, "a census file", MAX_BYTES).map_err(|error| error.summary())?;
+        Census::parse(text.as_bytes()).map_err(|error| error.to_string())
     }
 
     /// Writes the file atomically, with a line for each key and for each object.
-    pub(super) fn save(&self, path: &Path) -> io::Result<()> {
-        output::write(path, |out| {
+    pub(super) fn save(&self, file: &mut Claim) -> io::Result<()> {
+        file.write(|out| {
             writeln!(out, "{{")?;
             for (key, value) in serde_json::to_value(self)?.as_object().into_iter().flatten() {
                 writeln!(out, "  \"{key}\": {value},")?;
@@ -257,7 +297,7 @@ impl Census {
                 let tally = serde_json::to_string(&self.objects[record.apgcode])?;
                 write!(out, "{}\n    {apgcode}: {tally}", if index == 0 { "" } else { "," })?;
             }
-            writeln!(out, "\n  }}\n}}")
+            writeln!(out, "\n  }},\n  \"checksum\": \"{}\"\n}}", self.digest())
         })
     }
 }

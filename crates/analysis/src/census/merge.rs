@@ -2,15 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
+use cellarium_notation::claim::Claim;
+
 use super::ranges::Ranges;
 use super::{Census, Error};
 
 /// The sum of census files, which must be parts of one census with no soup in common. It is saved
-/// to `output`, unless that would lose what a file there holds.
-pub fn merge(files: &[PathBuf], output: Option<&Path>) -> Result<Census, Error> {
+/// to `output`, unless that would lose what a file there holds. It comes with warnings.
+pub fn merge(files: &[PathBuf], output: Option<&Path>) -> Result<(Census, Vec<String>), Error> {
     let (first, rest) = files.split_first().ok_or(Error::Nothing("files to merge"))?;
+    let claim = output.map(Claim::take).transpose()?;
     let mut sum = Census::load(first)?;
-    let mut parts = vec![(first, sum.done.clone())];
+    let (mut parts, mut doubt) = (vec![(first, sum.done.clone())], sum.doubt());
     for path in rest {
         let part = Census::load(path)?;
         let clash = |earlier: &PathBuf, cause| Error::Unmergeable {
@@ -32,17 +35,22 @@ pub fn merge(files: &[PathBuf], output: Option<&Path>) -> Result<Census, Error> 
                 }
             }
         }
+        doubt = doubt.or(part.doubt());
+        // A part of version 1 must not come between two whose rules differ.
+        sum.settings.rule_identity = sum.settings.rule_identity.or(part.settings.rule_identity);
         sum.shards = sum.shards.max(part.shards);
         sum.add(part.done.iter(), part.objects);
         parts.push((path, part.done));
     }
-    if let Some(path) = output {
+    if let Some(mut claim) = claim {
+        let path = claim.path();
         if let Some(cause) = Census::replaced(path)?.and_then(|old| loss(&old, &sum)) {
             return Err(Error::Occupied { path: path.into(), cause });
         }
-        sum.save(path)?;
+        sum.save(&mut claim)?;
     }
-    Ok(sum)
+    let warnings = sum.missing().into_iter().chain(doubt.filter(|_| !rest.is_empty())).collect();
+    Ok((sum, warnings))
 }
 
 /// Some soups that are in both, if any are.

@@ -1,14 +1,15 @@
 //! A census in progress: sharing out the soups, adding up, and keeping the file up to date.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::ops::Range;
-use std::path::Path;
+
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use cellarium_core::{Automaton, Snapshot};
 use cellarium_notation::apgcode;
+use cellarium_notation::claim::Claim;
 use foldhash::HashMap;
 use serde::Serialize;
 
@@ -26,6 +27,9 @@ const FIRST_CHECKPOINT: Duration = Duration::from_millis(500);
 
 /// No more work than this is lost to a crash, unless the file is very slow to write.
 const LONGEST_CHECKPOINT: Duration = Duration::from_secs(10);
+
+/// The most soups that are run again to look for damage: enough to show the common objects.
+const SOUPS_RECHECKED: usize = 100;
 
 /// A new object is a rare find once there have been this many soups for each one known.
 const RARITY: u64 = 100;
@@ -70,6 +74,8 @@ pub struct Search {
     automaton: Automaton,
     options: Options,
     census: Census,
+    file: Option<Claim>,
+    doubt: Option<String>,
 }
 
 impl Search {
@@ -77,20 +83,27 @@ impl Search {
     pub fn open(automaton: &Automaton, options: &Options) -> Result<Search, Error> {
         let settings = Settings::new(automaton, options)?;
         let mut census = Census::new(settings, count("soups", options.soups)?, options.shard.count);
-        if let Some(path) = &options.output
+        let (file, mut doubt) = (options.output.as_deref().map(Claim::take).transpose()?, None);
+        if let Some(path) = file.as_ref().filter(|file| file.is_replaceable()).map(Claim::path)
             && let Some(old) = Census::replaced(path)?
         {
             if let Some(cause) = conflict(&old, &census, options.shard) {
-                return Err(Error::Occupied { path: path.clone(), cause });
+                return Err(Error::Occupied { path: path.into(), cause });
             }
+            (census.is_unchecked, doubt) = (old.is_unchecked, old.doubt());
             census.add(old.done.iter(), old.objects);
         }
-        Ok(Search { automaton: automaton.clone(), options: options.clone(), census })
+        Ok(Search { automaton: automaton.clone(), options: options.clone(), census, file, doubt })
     }
 
     /// The totals so far. They are sound even after [`run`](Search::run) has failed.
     pub fn census(&self) -> &Census {
         &self.census
+    }
+
+    /// What the user should know about the file that is taken up.
+    pub fn doubt(&self) -> Option<&str> {
+        self.doubt.as_deref()
     }
 
     /// The object of a record or, if its code holds no cells, the first soup that leaves it.
@@ -99,7 +112,7 @@ impl Search {
         let soup = || {
             let (recipe, number) =
                 self.census.settings.recipe().ok().zip(record.sample_soups.first())?;
-            Some(recipe.pattern(&format!("{seed}{number}")))
+            recipe.pattern(&format!("{seed}{number}")).ok()
         };
         let pattern = apgcode::decode(record.apgcode, self.automaton.rule()).ok().or_else(soup);
         Snapshot::new(self.automaton.clone(), pattern.unwrap_or_default())
@@ -126,10 +139,13 @@ impl Search {
         let (automaton, recipe) = (&self.automaton, self.census.settings.recipe()?);
         let searcher = || Searcher::new(automaton, recipe, limits, engine);
         // Whatever is wrong with the rule or the file shows before any work is done.
-        searcher()?;
-        let mut checkpoints = Checkpoints::start(self.options.output.as_deref(), &self.census)?;
-
+        let lost = lost_object(&self.census, searcher()?)?;
+        if let Some((path, (apgcode, soup))) = self.options.output.clone().zip(lost) {
+            let cause = format!("it is damaged: it lacks `{apgcode}`, which soup {soup} leaves");
+            return Err(Error::Occupied { path, cause });
+        }
         let (left, size) = (self.left(), AtomicU64::new(1));
+        let mut checkpoints = Checkpoints::start(self.file.as_mut(), &self.census)?;
         let batches = left.iter().flat_map(|mut soups| {
             let size = &size;
             std::iter::from_fn(move || {
@@ -164,9 +180,9 @@ impl Search {
             checkpoints.pass(census)?;
             Ok::<_, Error>(watch(Event::Progress(soups.end - soups.start))?)
         };
-        let outcome = parallel::ordered(batches, engine.threads, || None, work, add);
-        if let Some(path) = &self.options.output {
-            self.census.save(path)?;
+        let outcome = parallel::ordered(batches, engine, || None, work, add);
+        if let Some(file) = &mut self.file {
+            self.census.save(file)?;
         }
         outcome
     }
@@ -184,6 +200,22 @@ fn conflict(old: &Census, wanted: &Census, shard: Shard) -> Option<String> {
             None
         }
     })
+}
+
+/// A file of version 1 has no checksum, so some of its soups are run again. This gives an object
+/// that one of them leaves and the file lacks, and that soup.
+fn lost_object(census: &Census, mut searcher: Searcher) -> Result<Option<(String, u64)>, Error> {
+    let settled =
+        census.objects.iter().filter(|(code, _)| census.is_unchecked && code.starts_with('x'));
+    let soups: BTreeSet<u64> = settled.flat_map(|(_, tally)| tally.sample_soups.clone()).collect();
+    for soup in soups.into_iter().take(SOUPS_RECHECKED) {
+        searcher.run(&census.settings.seed, soup)?;
+        let mut codes = searcher.objects().iter().map(|&code| searcher.text(code));
+        if let Some(code) = codes.find(|&code| !census.objects.contains_key(code)) {
+            return Ok(Some((code.into(), soup)));
+        }
+    }
+    Ok(None)
 }
 
 fn run_batch(
@@ -209,23 +241,23 @@ fn run_batch(
 
 /// When to write the file next.
 struct Checkpoints<'a> {
-    path: Option<&'a Path>,
+    file: Option<&'a mut Claim>,
     start: Instant,
     due: Duration,
 }
 
 impl<'a> Checkpoints<'a> {
-    fn start(path: Option<&'a Path>, census: &Census) -> io::Result<Checkpoints<'a>> {
+    fn start(file: Option<&'a mut Claim>, census: &Census) -> io::Result<Checkpoints<'a>> {
         // A pipe or a device cannot be rewritten, so it gets only the final file.
-        let path = path.filter(|path| !path.exists() || path.is_file() || path.is_dir());
-        let mut checkpoints = Checkpoints { path, start: Instant::now(), due: Duration::ZERO };
+        let file = file.filter(|file| file.is_replaceable());
+        let mut checkpoints = Checkpoints { file, start: Instant::now(), due: Duration::ZERO };
         checkpoints.pass(census).map(|()| checkpoints)
     }
 
     fn pass(&mut self, census: &Census) -> io::Result<()> {
         let now = self.start.elapsed();
-        if let Some(path) = self.path.filter(|_| now >= self.due) {
-            census.save(path)?;
+        if let Some(file) = self.file.as_mut().filter(|_| now >= self.due) {
+            census.save(file)?;
             let writing = self.start.elapsed() - now;
             self.due =
                 now + (now / 4).clamp(FIRST_CHECKPOINT, LONGEST_CHECKPOINT).max(20 * writing);

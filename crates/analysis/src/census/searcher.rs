@@ -140,7 +140,7 @@ impl Searcher {
         let extent = self.recipe.extent();
         let corner = -Point::new(extent.x / 2, extent.y / 2);
         self.cells.clear();
-        self.recipe.cells(&self.seed, |at| self.cells.push((corner + at, 1)));
+        self.recipe.cells(&self.seed, |at| self.cells.push((corner + at, 1)))?;
         self.field.restart(self.cells.iter().copied(), 0)?;
         self.escapees.clear();
         self.objects.clear();

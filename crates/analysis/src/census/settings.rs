@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use cellarium_core::{Automaton, Lattice, Point, Rule};
+use cellarium_notation::Library;
 use cellarium_notation::soup::{Recipe, Size, SoupError, Stream, Symmetry};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -65,7 +66,7 @@ impl Default for Options {
 pub(super) struct Settings {
     pub rule: String,
     pub hexagonal: bool,
-    /// A plugin or rule table may be edited and keep its name.
+    /// All that a file of version 1 says about what the rule does: see [`sample`].
     rule_digest: String,
     pub seed: String,
     symmetry: Symmetry,
@@ -73,6 +74,10 @@ pub(super) struct Settings {
     density: f64,
     pub max_generations: u64,
     pub max_population: u64,
+    /// The rule's [digest](Rule::digest), since a plugin or a table may be edited and keep its name.
+    /// It is unknown only for such a rule in a file that began as version 1.
+    #[serde(default)]
+    pub rule_identity: Option<String>,
 }
 
 impl Settings {
@@ -83,7 +88,8 @@ impl Settings {
         Ok(Settings {
             rule: automaton.to_string(),
             hexagonal: automaton.rule().lattice() == Lattice::Hex,
-            rule_digest: digest(automaton.rule()),
+            rule_digest: sample(automaton.rule()),
+            rule_identity: Some(automaton.rule().digest().to_string()),
             seed: options.seed.clone(),
             symmetry,
             size,
@@ -97,15 +103,31 @@ impl Settings {
         Recipe::new(self.size, self.density, self.symmetry)
     }
 
+    /// Works out the rule's identity if a file of version 1 has a rule that needs no file.
+    pub fn identify_rule(&mut self) {
+        let rule =
+            Library::default().built_in(&self.rule).filter(|rule| sample(rule) == self.rule_digest);
+        let is_from_file = |rule: &Rule| rule.definition().family.starts_with("rule ");
+        self.rule_identity =
+            rule.filter(|rule| !is_from_file(rule)).map(|rule| rule.digest().to_string());
+    }
+
     /// The first way in which these differ from the settings that are `wanted`, in words.
     pub fn difference(&self, wanted: &Settings) -> Option<String> {
+        let is_same_rule = match (&self.rule_identity, &wanted.rule_identity) {
+            (Some(own), Some(wanted)) => own == wanted,
+            _ => (&self.rule, &self.rule_digest) == (&wanted.rule, &wanted.rule_digest),
+        };
+        if !is_same_rule && self.rule == wanted.rule {
+            return Some(format!("it was made when {} had other transitions", self.rule));
+        }
         let [own, wanted] =
             [self, wanted].map(|each| serde_json::to_value(each).unwrap_or_default());
-        let (key, value) = own.as_object()?.iter().find(|&(key, value)| wanted[key] != *value)?;
-        Some(match key.as_str() {
-            "rule_digest" => format!("it was made when {} had other transitions", self.rule),
-            _ => format!("it has {key} {value}, not {}", wanted[key]),
-        })
+        let differs = |&(key, value): &(&String, &_)| {
+            wanted[key] != *value && !(is_same_rule && key.starts_with("rule"))
+        };
+        let (key, value) = own.as_object()?.iter().find(differs)?;
+        Some(format!("it has {key} {value}, not {}", wanted[key]))
     }
 }
 
@@ -114,9 +136,9 @@ pub(crate) fn count(option: &'static str, value: u64) -> Result<u64, Error> {
     if (1..=MAX_COUNT).contains(&value) { Ok(value) } else { Err(Error::Count { option, value }) }
 }
 
-/// A digest of what the rule does in a fixed sample of neighborhoods. Census files hold it, so it
-/// must never change, and it does not depend on how the rule is lowered.
-fn digest(rule: &Rule) -> String {
+/// A digest of what the rule does in a fixed sample of neighborhoods. It can miss a difference, but is
+/// the only way to compare with a file of version 1, so it must never change.
+fn sample(rule: &Rule) -> String {
     let (transition, states) = (&rule.definition().transition, rule.states() as u64);
     let offsets = transition.offsets();
     let samples = (1 << 22) / (2 * u64::from(rule.range()) + 1).pow(2).max(256);

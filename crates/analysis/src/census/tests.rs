@@ -51,7 +51,8 @@ fn soups_leave_what_the_classifier_finds() {
             if !matches!(searcher.run("test", soup).unwrap(), Ending::Settles(_)) {
                 continue;
             }
-            let start = Snapshot::new(automaton.clone(), recipe().pattern(&format!("test{soup}")));
+            let pattern = recipe().pattern(&format!("test{soup}")).unwrap();
+            let start = Snapshot::new(automaton.clone(), pattern);
             let ending = settle(&mut tracer, &start, &Budget::default(), &options).unwrap();
             let cells: Vec<_> = ending.snapshot.pattern.cells().unwrap().collect();
             let parts = match ending.fate {

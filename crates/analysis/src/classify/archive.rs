@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cellarium_notation::limits::{MAX_PATTERN_BYTES, MAX_RULE_BYTES};
+use cellarium_notation::{RULE_EXTENSIONS, has_extension};
 use tempfile::TempDir;
 use zip::ZipArchive;
 
@@ -65,8 +66,9 @@ impl<R: Read + Seek> Archive<R> {
         for index in 0..self.zip.len() {
             let member = self.member_name(index);
             let path = Path::new(&member);
-            let is_rule =
-                inputs::has_extension(path, &["rule", "table", "tree"]) && !member.ends_with('/');
+            let is_rule = has_extension(path, RULE_EXTENSIONS)
+                && !has_extension(path, &["lua"])
+                && !member.ends_with('/');
             let Some(file) = path.file_name().filter(|_| is_rule) else { continue };
             let text = self.read(index, room)?;
             room -= text.len();
@@ -112,7 +114,7 @@ impl<R: Read + Seek> Iterator for Archive<R> {
         let name = format!("{}/{}", self.name, self.member_name(index));
         Some(match inputs::may_be_stray(Path::new(&name)) {
             None => Box::new(std::iter::once(Input::Stray)),
-            Some(_) if inputs::has_extension(Path::new(&name), &["zip"]) => {
+            Some(_) if has_extension(Path::new(&name), &["zip"]) => {
                 inputs::unreadable(name, "an archive within an archive must be unpacked first")
             }
             Some(may_be_stray) => match self.read(index, MAX_PATTERN_BYTES) {

@@ -5,12 +5,11 @@ use std::ffi::OsString;
 use std::fmt;
 use std::sync::Arc;
 
-use cellarium_core::{Automaton, Canceled, Snapshot};
+use cellarium_core::{Automaton, Canceled, Digest, Snapshot};
 use cellarium_engine as engine;
 use cellarium_notation::{Document, Library, Overrides};
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
-use sha2::{Digest, Sha256};
 
 use super::inputs::{self, Company, Input};
 use super::{Classification, Classifier, Error, Kind, Options};
@@ -18,6 +17,9 @@ use crate::parallel;
 
 /// Each thread stays ready for this many automata.
 const MAX_CLASSIFIERS: usize = 8;
+
+/// It stays ready for a rule of more bytes than this only until another comes.
+const HEAVY_RULE: usize = 1 << 18;
 
 /// A plugin that adds keys to records.
 pub trait Detector: Send + Sync {
@@ -119,7 +121,7 @@ enum Outcome {
 impl Batch {
     /// The keys of every row, in order. It fails if the options make no sense.
     pub fn keys(&self) -> Result<Vec<String>, Error> {
-        self.options.budget().and(self.options.duration())?;
+        self.options.budget().and(self.options.deadline(&self.engine.cancel))?;
         let mut keys = Classification::keys();
         for key in self.detectors.iter().flat_map(|detector| detector.keys()) {
             if keys.contains(key) {
@@ -142,7 +144,7 @@ impl Batch {
         (engine.threads, engine.memory) = (1, engine.memory / engine.threads.max(1));
         let (mut tally, mut seen) = (Tally::default(), HashSet::new());
         let work = |ready: &mut Vec<Classifier>, input| self.examine(input, ready, &engine);
-        parallel::ordered(inputs::open(inputs), self.engine.threads, Vec::new, work, |outcome| {
+        parallel::ordered(inputs::open(inputs), &self.engine, Vec::new, work, |outcome| {
             let (row, warnings, failure) =
                 match outcome.map_err(|canceled| Error::Engine(canceled.into()))? {
                     Outcome::Row { row, warnings, failure } => (row, warnings, failure),
@@ -154,13 +156,13 @@ impl Batch {
                 };
             let remarks = warnings.into_iter().map(Event::Warning);
             remarks.chain(failure.map(Event::Failure)).try_for_each(&mut sink)?;
-            let Classification { kind, rule, apgcode, .. } = &row.record;
+            let Classification { kind, apgcode, .. } = &row.record;
             *tally.kinds.entry(*kind).or_default() += 1;
             if !self.only.is_empty() && !self.only.contains(kind) {
                 return Ok(());
             }
-            if let (true, Some(rule), Some(code)) = (self.unique, rule, apgcode)
-                && !seen.insert(Sha256::digest(format!("{rule} {code}")))
+            if let (true, Some(pattern), Some(code)) = (self.unique, &row.pattern, apgcode)
+                && !seen.insert(Digest::of(format!("{} {code}", pattern.automaton.digest())))
             {
                 tally.repeats += 1;
                 return Ok(());
@@ -177,6 +179,9 @@ impl Batch {
         engine: &engine::Options,
     ) -> Result<Outcome, Canceled> {
         engine.cancel.check()?;
+        let mut timed = engine.clone();
+        timed.cancel =
+            self.options.deadline(&engine.cancel).expect("the options have been checked");
         let rules = match &input {
             Input::Entry(origin, ..) => origin.rules.clone(),
             _ => None,
@@ -191,18 +196,21 @@ impl Batch {
             Input::Unreadable { name, cause } => {
                 return Ok(self.failed(name, None, cause.clone(), cause));
             }
-            Input::Named(name) => {
-                (name.to_string_lossy().into(), self.library.load(&name, &self.overrides))
-            }
+            Input::Named(name) => (
+                name.to_string_lossy().into(),
+                timed.cancel.govern(|| self.library.load(&name, &self.overrides)),
+            ),
             Input::Entry(origin, entry, company) => {
                 let line = entry
                     .as_ref()
                     .ok()
                     .filter(|_| company == Company::AmongOthers)
                     .map(|entry| entry.line());
-                let document = entry.and_then(|entry| self.library.read(&entry, &self.overrides));
+                let read =
+                    |entry| timed.cancel.govern(|| self.library.read(&entry, &self.overrides));
+                let document = entry.and_then(read);
                 let name = match (&document, line) {
-                    (Err(error), None) if origin.may_be_stray && error.holds_no_pattern() => {
+                    (Err(error), _) if origin.may_be_stray && error.holds_no_pattern() => {
                         return Ok(Outcome::Stray);
                     }
                     (_, None) => origin.name.clone(),
@@ -214,17 +222,22 @@ impl Batch {
         };
         let Document { snapshot, warnings, .. } = match document {
             Ok(document) => document,
+            Err(_) if timed.cancel.check().is_err() => {
+                engine.cancel.check()?;
+                return Ok(self.without_pattern(Classification::unloaded(name), None));
+            }
             Err(error) => {
                 let summary = relocate(error.summary().to_string());
                 return Ok(self.failed(name, None, summary, relocate(error.to_string())));
             }
         };
         let classifier = classifier(ready, &snapshot.automaton, engine).map_err(Error::from);
-        let record =
-            classifier.and_then(|classifier| classifier.classify(&snapshot, &self.options));
+        let record = classifier
+            .and_then(|classifier| classifier.classify(&snapshot, &self.options, &timed.cancel));
         let detected = record.map_err(|error| error.to_string()).and_then(|(mut record, _)| {
             record.name = Some(name.clone());
-            Ok((self.detect(&record, &snapshot, engine)?, record))
+            let detect = || detect(&self.detectors, &mut record, &snapshot, &timed);
+            Ok((timed.cancel.govern(detect)?, record))
         });
         match detected {
             Ok((detected, record)) => {
@@ -241,21 +254,6 @@ impl Batch {
         }
     }
 
-    fn detect(
-        &self,
-        record: &Classification,
-        pattern: &Snapshot,
-        engine: &engine::Options,
-    ) -> Result<Map<String, Value>, String> {
-        let mut detected = Map::new();
-        for detector in &self.detectors {
-            let mut found = detector.detect(record, pattern, engine)?;
-            let field = |key: &String| (key.clone(), found.swap_remove(key).unwrap_or_default());
-            detected.extend(detector.keys().iter().map(field));
-        }
-        Ok(detected)
-    }
-
     fn failed(
         &self,
         name: String,
@@ -265,11 +263,38 @@ impl Batch {
     ) -> Outcome {
         let (name, rule, detail) = (Some(name), automaton.map(Automaton::to_string), Some(detail));
         let record = Classification { name, rule, kind: Kind::Error, detail, ..Default::default() };
+        self.without_pattern(record, Some(failure))
+    }
+
+    fn without_pattern(&self, record: Classification, failure: Option<String>) -> Outcome {
         let keys = self.detectors.iter().flat_map(|detector| detector.keys());
         let detected = keys.map(|key| (key.clone(), Value::Null)).collect();
         let row = Box::new(Row { record, detected, pattern: None });
-        Outcome::Row { row, warnings: Vec::new(), failure: Some(failure) }
+        Outcome::Row { row, warnings: Vec::new(), failure }
     }
+}
+
+/// The keys that `detectors` add to a record. Those of one that runs out of the pattern's time have
+/// no values, and the record says so.
+pub fn detect(
+    detectors: &[Arc<dyn Detector>],
+    record: &mut Classification,
+    pattern: &Snapshot,
+    engine: &engine::Options,
+) -> Result<Map<String, Value>, String> {
+    let mut detected = Map::new();
+    for detector in detectors {
+        let mut found = match detector.detect(record, pattern, engine) {
+            Err(_) if engine.cancel.check() == Err(Canceled::OutOfTime) => {
+                record.detail.get_or_insert("out of time for the detectors; raise --time".into());
+                Map::new()
+            }
+            found => found?,
+        };
+        let field = |key: &String| (key.clone(), found.swap_remove(key).unwrap_or_default());
+        detected.extend(detector.keys().iter().map(field));
+    }
+    Ok(detected)
 }
 
 /// The classifier for an automaton, from among those that are `ready` if it is there.
@@ -278,15 +303,10 @@ fn classifier<'a>(
     automaton: &Automaton,
     engine: &engine::Options,
 ) -> Result<&'a mut Classifier, engine::Error> {
-    // Two rule files may have one name, so rules are told apart by where they are in memory.
-    let is_ready = |classifier: &Classifier| {
-        let known = classifier.tracer.automaton();
-        std::ptr::eq(known.rule().definition(), automaton.rule().definition())
-            && known.topology().suffix() == automaton.topology().suffix()
-    };
-    let index = match ready.iter().position(is_ready) {
+    let index = match ready.iter().position(|it| it.tracer.automaton() == automaton) {
         Some(index) => index,
         None => {
+            ready.retain(|it| it.tracer.automaton().rule().bytes() <= HEAVY_RULE);
             ready.truncate(MAX_CLASSIFIERS - 1);
             ready.insert(0, Classifier::new(automaton, engine)?);
             0

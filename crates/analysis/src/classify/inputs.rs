@@ -6,7 +6,7 @@ use std::io::{self, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use cellarium_notation::{Entries, Entry};
+use cellarium_notation::{Entries, Entry, has_extension};
 
 use super::archive::{Archive, Rules};
 
@@ -14,9 +14,10 @@ use super::archive::{Archive, Rules};
 const PATTERNS: [&str; 7] = ["rle", "cells", "lif", "life", "mc", "mcl", "l"];
 
 /// Files with these extensions are not opened, though some of them may quote a pattern.
-const OTHERS: [&str; 26] = [
+const OTHERS: &[&str] = &[
     "md", "html", "htm", "pdf", "json", "csv", "tsv", "lua", "py", "pl", "sh", "c", "cpp", "rs",
-    "js", "rule", "table", "tree", "colors", "icons", "png", "gif", "jpg", "jpeg", "svg", "mp4",
+    "h", "hpp", "cc", "cs", "go", "java", "kt", "rb", "ts", "css", "xml", "js", "rule", "table",
+    "tree", "colors", "icons", "png", "gif", "jpg", "jpeg", "svg", "mp4",
 ];
 
 /// One step of the stream.
@@ -109,10 +110,6 @@ fn file(path: &Path, may_be_stray: bool) -> Inputs<'static> {
         Ok(file) => entries(file, name, may_be_stray, path.parent(), None),
         Err(cause) => unreadable(name, cause),
     }
-}
-
-pub(super) fn has_extension(path: &Path, among: &[&str]) -> bool {
-    path.extension().is_some_and(|own| among.iter().any(|other| own.eq_ignore_ascii_case(other)))
 }
 
 pub(super) fn unreadable(name: impl ToString, cause: impl std::fmt::Display) -> Inputs<'static> {

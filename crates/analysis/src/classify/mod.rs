@@ -11,8 +11,8 @@ mod rule_range;
 mod speed;
 mod symmetry;
 
-pub use batch::{Batch, Detector, Event, Row, Tally};
-use cellarium_core::{Automaton, BigInt, BigUint, Canceled, Cell, Point, Rect, Snapshot};
+pub use batch::{Batch, Detector, Event, Row, Tally, detect};
+use cellarium_core::{Automaton, BigInt, BigUint, Cancel, Canceled, Cell, Point, Rect, Snapshot};
 use cellarium_engine::{self as engine, World};
 pub use inputs::count_files;
 use num_integer::Integer;
@@ -53,7 +53,8 @@ pub fn classify(
     options: &Options,
     engine: &engine::Options,
 ) -> Result<Classification, Error> {
-    Ok(Classifier::new(&pattern.automaton, engine)?.classify(pattern, options)?.0)
+    let cancel = options.deadline(&engine.cancel)?;
+    Ok(Classifier::new(&pattern.automaton, engine)?.classify(pattern, options, &cancel)?.0)
 }
 
 /// Classifies a world, and takes it to the onset of its final behavior or to the budget's end.
@@ -62,8 +63,12 @@ pub fn until_stable(
     options: &Options,
     engine: &engine::Options,
 ) -> Result<Classification, Error> {
-    let (record, last) =
-        Classifier::new(world.automaton(), engine)?.classify(&world.snapshot(), options)?;
+    let cancel = options.deadline(&engine.cancel)?;
+    let (record, last) = Classifier::new(world.automaton(), engine)?.classify(
+        &world.snapshot(),
+        options,
+        &cancel,
+    )?;
     *world = World::new(&last, engine)?;
     Ok(record)
 }
@@ -88,26 +93,34 @@ impl Classifier {
         })
     }
 
-    /// The record of a pattern, and the pattern at its onset or where the run ended.
+    /// The record of a pattern, and the pattern at its onset or where the run ended. `cancel` has the
+    /// options' [deadline](Options::deadline).
     pub fn classify(
         &mut self,
         start: &Snapshot,
         options: &Options,
+        cancel: &Cancel,
     ) -> Result<(Classification, Snapshot), Error> {
-        let (budget, cancel) = (options.budget()?, &self.engine.cancel);
-        self.tracer.cancel =
-            options.duration()?.map_or_else(|| cancel.clone(), |time| cancel.after(time));
+        let budget = options.budget()?;
+        self.tracer.cancel = cancel.clone();
         start.check().map_err(engine::Error::from)?;
+        let (x, y) = remoteness(start);
+        let is_remote = x != BigInt::ZERO || y != BigInt::ZERO;
+        let near = is_remote.then(|| moved(start.clone(), -&x, -&y));
         let blank =
             Classification { rule: Some(start.automaton.to_string()), ..Default::default() };
         let mut record = blank.clone();
-        let last = match self.fill(start, &budget, options.statistics, &mut record) {
+        let fill =
+            || self.fill(near.as_ref().unwrap_or(start), &budget, options.statistics, &mut record);
+        let last = match engine::Error::guarding(cancel, fill) {
             Err(engine::Error::Canceled(Canceled::OutOfTime)) => {
                 record = Classification { detail: Some(exhausted(Limit::Time, 0)), ..blank };
                 start.clone()
             }
+            last if is_remote => moved(last?, x, y),
             last => last?,
         };
+        record.action.take_if(|_| is_remote);
         record.population = Some(last.pattern.population().into());
         Ok((record, last))
     }
@@ -251,6 +264,20 @@ fn set_unsettled(ending: &Ending, record: &mut Classification) {
         record.exponent = exponent.map(|exponent| (exponent * 100.0).round() / 100.0);
         (record.onset, record.detail) = (None, Some(exhausted(limit, ending.age)));
     }
+}
+
+/// How far a pattern must be moved back along infinite axes for machine words to follow it.
+fn remoteness(snapshot: &Snapshot) -> (BigInt, BigInt) {
+    let (size, (x, y)) = (snapshot.automaton.topology().size(), snapshot.pattern.root_corner());
+    let far = |side: Option<u32>, at: &BigInt| {
+        if side.is_none() && at.bits() > 56 { at.clone() } else { BigInt::ZERO }
+    };
+    (far(size.width, x), far(size.height, y))
+}
+
+fn moved(mut snapshot: Snapshot, x: BigInt, y: BigInt) -> Snapshot {
+    snapshot.pattern = snapshot.pattern.shift(x, y);
+    snapshot
 }
 
 /// Says which budget ran out.

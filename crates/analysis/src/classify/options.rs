@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use cellarium_core::Integer;
+use cellarium_core::{Cancel, Integer};
+use cellarium_engine::EngineKind;
 use serde::{Deserialize, Serialize};
 
 use super::Error;
@@ -19,7 +20,7 @@ pub struct Options {
     /// The most cells to allow. By default 100,000 and eight for each at the start, or any number
     /// on a finite grid.
     pub population: Option<Integer>,
-    /// The most seconds to take. By default there is no limit.
+    /// The most seconds to take, counting any loading. By default there is no limit.
     pub time: Option<f64>,
     /// Whether to work out the statistics and rule ranges of periodic patterns.
     pub statistics: bool,
@@ -41,11 +42,24 @@ impl Options {
         Ok(Budget { generations, population: count(&self.population, "population")? })
     }
 
-    pub(super) fn duration(&self) -> Result<Option<Duration>, Error> {
+    /// `cancel`, which also stops when the time is up, counting from now.
+    #[doc(hidden)]
+    pub fn deadline(&self, cancel: &Cancel) -> Result<Cancel, Error> {
         let duration = |seconds: f64| match seconds >= 0.0 {
             true => Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)),
             false => Err(Error::Budget("time")),
         };
-        self.time.map(duration).transpose()
+        Ok(self
+            .time
+            .map(duration)
+            .transpose()?
+            .map_or_else(|| cancel.clone(), |time| cancel.after(time)))
+    }
+
+    /// A warning, if the choice of `engine` has no effect under these budgets.
+    #[doc(hidden)]
+    pub fn ignores(&self, engine: EngineKind) -> Option<String> {
+        let jumps = self.budget().is_ok_and(|budget| budget.jumps());
+        crate::ignored_engine("classifying for up to 65,536 generations", engine).filter(|_| !jumps)
     }
 }

@@ -151,6 +151,13 @@ pub struct Classification {
 }
 
 impl Classification {
+    /// The record of a pattern whose time ran out before it was loaded.
+    #[doc(hidden)]
+    pub fn unloaded(name: String) -> Classification {
+        let detail = Some("out of time while loading; raise --time".into());
+        Classification { name: Some(name), detail, ..Classification::default() }
+    }
+
     /// The keys of a record, in order.
     pub fn keys() -> Vec<String> {
         match serde_json::to_value(Classification::default()) {

@@ -81,7 +81,9 @@ impl RuleRange {
             Background::Strobing if generation % 2 == 1 => 511,
             _ => 0,
         };
+        // Empty space must keep doing what it does. A live background is one only under B0.
         insert(used, inverse);
+        insert(used, 0);
         let (mut start, mut y) = (0, i64::MIN);
         while let Some(&(next, _)) = cells.get(start) {
             y = (y + 1).max(next.y - 1);

@@ -41,7 +41,7 @@ pub(super) struct Allowance {
 }
 
 impl Budget {
-    pub(super) fn jumps(&self) -> bool {
+    pub(crate) fn jumps(&self) -> bool {
         self.generations.is_some_and(|generations| generations > MAX_TILED)
     }
 

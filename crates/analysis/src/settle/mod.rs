@@ -203,14 +203,17 @@ impl Run<'_> {
     }
 
     /// Lists the current cells, if they are few enough and near enough.
-    fn list(&mut self) -> bool {
+    fn list(&mut self) -> Result<bool, Error> {
         self.cells.clear();
-        self.population <= MAX_LISTED && self.runner.cells(&mut self.cells).is_ok()
+        match (self.population <= MAX_LISTED).then(|| self.runner.cells(&mut self.cells)) {
+            None | Some(Err(Error::TooFar(_))) => Ok(false),
+            Some(listed) => listed.map(|()| true),
+        }
     }
 
     /// Adds the current cells to `territory`, and stops if they have been seen before.
     fn look(&mut self, territory: &mut Territory) -> Result<(), Stop> {
-        let span = match self.list() {
+        let span = match self.list()? {
             true => self.sightings.note_cells(&self.cells, self.age),
             false => self.sightings.note_tree(&self.runner.pattern(), self.age),
         };
@@ -223,12 +226,12 @@ impl Run<'_> {
         }
         // Two patterns had one hash, and the proof has taken the run further.
         (self.age, self.population) = (self.age + span, self.runner.count());
-        self.list();
+        self.list()?;
         Ok(())
     }
 
     fn try_linear(&mut self, period: u64, limit: u64) -> Result<(), Stop> {
-        if !self.list() {
+        if !self.list()? {
             return Ok(());
         }
         self.cells.sort_by_key(|&(at, _)| at);

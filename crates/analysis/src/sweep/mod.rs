@@ -7,6 +7,7 @@ mod rules;
 mod verdict;
 
 use cellarium_core::{Automaton, Snapshot};
+use cellarium_engine::EngineKind;
 use cellarium_notation::soup::{Recipe, Size, Symmetry};
 use cellarium_notation::space::Family;
 use cellarium_notation::{Library, Overrides};
@@ -89,6 +90,13 @@ impl Options {
     fn runs_soups(&self) -> bool {
         self.pattern.is_none() && self.start.is_none()
     }
+
+    /// The options for classifying the pattern.
+    fn budgets(&self) -> classify::Options {
+        let [generations, population] =
+            [self.max_generations, self.max_population].map(|n| n.map(Into::into));
+        classify::Options { generations, population, ..Default::default() }
+    }
 }
 
 /// What a sweep says about one rule.
@@ -138,10 +146,18 @@ impl Sweep {
             (Some(start), _) => start.clone(),
             (None, Some(pattern)) => load(library, pattern, options, &rules)?,
             (None, None) => {
-                Snapshot::new(Automaton::default(), recipe.pattern(&format!("{}0", options.seed)))
+                Snapshot::new(Automaton::default(), recipe.pattern(&format!("{}0", options.seed))?)
             }
         };
         Ok(Sweep { options: options.clone(), rules, recipe, limits, start })
+    }
+
+    /// A warning, if the choice of `engine` has no effect on this sweep.
+    pub fn ignores(&self, engine: EngineKind) -> Option<String> {
+        match self.options.runs_soups() {
+            true => crate::ignored_engine("a sweep of soups", engine),
+            false => self.options.budgets().ignores(engine),
+        }
     }
 
     /// How many rules this shard has.
@@ -168,7 +184,7 @@ impl Sweep {
         let indices = self.options.shard.of(self.rules.count());
         parallel::ordered(
             indices,
-            engine.threads,
+            engine,
             || (),
             work,
             |result: Result<_, Error>| {
@@ -183,16 +199,13 @@ impl Sweep {
         start: &Snapshot,
         engine: &cellarium_engine::Options,
     ) -> Result<Record, Error> {
-        let Options { seed, soups, max_generations, max_population, .. } = &self.options;
+        let Options { seed, soups, .. } = &self.options;
         if self.options.runs_soups() {
             let mut searcher = Searcher::new(&start.automaton, self.recipe, self.limits, engine)?;
             let rule = start.automaton.to_string();
             return Ok(Record::Soups(Behavior::observe(rule, &mut searcher, seed, *soups)?));
         }
-        let [generations, population] =
-            [max_generations, max_population].map(|n| n.map(Into::into));
-        let options = classify::Options { generations, population, ..Default::default() };
-        Ok(Record::Pattern(Box::new(classify(start, &options, &share(engine))?)))
+        Ok(Record::Pattern(Box::new(classify(start, &self.options.budgets(), &share(engine))?)))
     }
 }
 
@@ -206,5 +219,7 @@ fn load(
     let under = |rule| library.load(pattern, &Overrides::new(rule, options.topology.clone()));
     let first = [options.rules.first().cloned(), Some(rules.get(0)?.rule().name().into())];
     let fallback = |error| first.into_iter().find_map(|rule| under(Some(rule?)).ok()).ok_or(error);
-    Ok(under(None).or_else(fallback)?.snapshot)
+    let document = under(None).or_else(fallback)?;
+    library.warn_once(document.warnings);
+    Ok(document.snapshot)
 }

@@ -1,18 +1,17 @@
 //! The rules of a sweep, numbered so that any part can be had without listing the rest.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io;
 use std::path::Path;
 
 use cellarium_core::Automaton;
-use cellarium_notation::Library;
+use cellarium_notation::limits::MAX_PATTERN_BYTES;
 use cellarium_notation::space::{self, Family, Span};
+use cellarium_notation::{Library, RULE_EXTENSIONS, has_extension, text, unquote};
 
 use super::Options;
 use crate::census::{Error, MAX_COUNT, count};
 
-/// The longest line in a list of rules. A custom neighborhood of range 500 fits.
-const MAX_LINE: u64 = 1 << 22;
+const LIST: &str = "a list of rules";
 
 enum Source {
     One(Automaton),
@@ -38,14 +37,12 @@ impl Rules {
         }
         for text in &options.rules {
             let path = Path::new(text);
-            let is_rule = |extension: &std::ffi::OsStr| {
-                ["rule", "lua"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-            };
             let is_file = path.symlink_metadata().is_ok() && !path.is_dir();
             if text == "-" {
-                rules.add_list(Path::new("stdin"), Ok(io::stdin()))?;
-            } else if is_file && !path.extension().is_some_and(is_rule) {
-                rules.add_list(path, File::open(path))?;
+                let list = text::read(io::stdin(), LIST, MAX_PATTERN_BYTES);
+                rules.add_list("stdin", &list.map_err(|error| Error::from(error).at("stdin"))?)?;
+            } else if is_file && !has_extension(path, RULE_EXTENSIONS) {
+                rules.add_list(text, &text::read_file(path, LIST, MAX_PATTERN_BYTES)?)?;
             } else {
                 rules.add(text)?;
             }
@@ -115,23 +112,11 @@ impl Rules {
 
     /// Adds what each line gives. Blank lines are skipped, and `#` at the start of a word begins
     /// a comment.
-    fn add_list(&mut self, path: &Path, input: io::Result<impl Read>) -> Result<(), Error> {
-        let unreadable = |cause: String| Error::Read { path: path.into(), cause };
-        let mut input = BufReader::new(input.map_err(|error| unreadable(error.to_string()))?);
-        for number in 1u64.. {
-            let mut bytes = Vec::new();
-            let read = input.by_ref().take(MAX_LINE).read_until(b'\n', &mut bytes);
-            match read.map_err(|error| unreadable(error.to_string()))? as u64 {
-                0 => break,
-                MAX_LINE => {
-                    return Err(unreadable(format!("line {number} is too long for a rule")));
-                }
-                _ => {}
-            }
-            let line = String::from_utf8_lossy(&bytes).replace('\t', " ");
-            let line = line.trim_start_matches('\u{feff}').split(" #").next().unwrap_or("").trim();
+    fn add_list(&mut self, file: &str, list: &str) -> Result<(), Error> {
+        for (number, line) in (1u64..).zip(unquote(list).replace('\t', " ").lines()) {
+            let line = line.split(" #").next().unwrap_or("").trim();
             if !line.is_empty() && !line.starts_with('#') {
-                self.add(line).map_err(|error| error.at(format!("{}:{number}", path.display())))?;
+                self.add(line).map_err(|error| error.at(format!("{file}:{number}")))?;
             }
         }
         Ok(())

@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use cellarium_analysis::census::{self, Census, Event, Record, Search, Shard};
+use cellarium_analysis::ignored_engine;
 use cellarium_notation::soup::{Size, Symmetry, parse_density};
 use cellarium_render::Gallery;
 use clap::ValueHint;
@@ -92,6 +93,8 @@ pub fn run(args: Args) -> Outcome {
     signals::files_are_due(args.output.is_some() || args.gallery.is_some());
     let (automaton, engine) = (args.rule.automaton()?, args.engine.options());
     let mut search = Search::open(&automaton, &args.options())?;
+    ignored_engine("a census", engine.engine).into_iter().for_each(terminal::warn);
+    search.doubt().into_iter().for_each(terminal::warn);
     let title = format!("Census of {automaton}");
     let gallery =
         args.gallery.as_ref().map(|to| Gallery::create(to, &title, &engine)).transpose()?;

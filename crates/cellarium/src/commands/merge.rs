@@ -30,8 +30,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let census = census::merge(&args.files, args.output.as_deref())?;
+    let (census, warnings) = census::merge(&args.files, args.output.as_deref())?;
     print_totals(&census, &args.format)?;
-    census.missing().into_iter().for_each(terminal::warn);
+    warnings.into_iter().for_each(terminal::warn);
     Ok(())
 }

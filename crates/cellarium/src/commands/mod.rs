@@ -13,6 +13,8 @@ mod script;
 mod sweep;
 mod view;
 
+use cellarium_engine::Memory;
+
 use crate::failure::Outcome;
 
 const EXAMPLES: &str = "\
@@ -28,6 +30,10 @@ Examples:
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
+
+    /// The most memory to use, such as 500M [default: half of what there is]
+    #[arg(long, global = true, value_name = "SIZE", help_heading = "Resources")]
+    memory: Option<Memory>,
 }
 
 /// Gives each module's `Args` a subcommand that calls its `run`.
@@ -41,6 +47,7 @@ macro_rules! commands {
         impl Cli {
             /// Does what was asked.
             pub fn run(self) -> Outcome {
+                crate::memory::limit(self.memory);
                 match self.command {
                     $(Command::$variant(args) => $module::run(*args),)*
                 }

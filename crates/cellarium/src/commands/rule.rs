@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use cellarium_notation::records::Format;
-use cellarium_notation::{Explanation, export_rule, output};
+use cellarium_notation::{Explanation, export_rule, has_extension, output};
 use clap::ValueHint;
 
 use crate::arguments::{FormatArgs, PathArgs};
@@ -41,8 +41,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let automaton = args.path.library().automaton(&args.rule, args.topology.as_deref())?;
-    let Some(path) = args.output else { return explain(Explanation::of(&automaton), &args.format) };
+    let library = args.path.library();
+    let automaton = library.automaton(&args.rule, args.topology.as_deref())?;
+    let Some(path) = args.output else {
+        return explain(Explanation::of(&automaton, &library), &args.format);
+    };
 
     let rule = automaton.rule();
     if !automaton.topology().size().is_unbounded() {
@@ -52,7 +55,7 @@ pub fn run(args: Args) -> Outcome {
         let name = rule.name().replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
         return Ok(Stdout.write_all(export_rule(rule, &name)?.as_bytes())?);
     }
-    let name = path.file_stem().filter(|_| path.extension().is_some_and(|its| its == "rule"));
+    let name = path.file_stem().filter(|_| has_extension(&path, &["rule"]));
     let name = name.ok_or(Failure::Usage("the output's name must end in .rule".into()))?;
     let text = export_rule(rule, &name.to_string_lossy())?;
     Ok(output::write(&path, |file| file.write_all(text.as_bytes()))?)

@@ -124,6 +124,7 @@ pub fn run(args: Args) -> Outcome {
     crate::signals::files_are_due(args.gallery.is_some());
     let (sweep, engine) =
         (Sweep::new(&args.path.library(), &args.options())?, args.engine.options());
+    sweep.ignores(engine.engine).into_iter().for_each(terminal::warn);
     let create = |folder| Gallery::create(folder, "Rule sweep", &engine);
     let mut gallery = args.gallery.as_ref().map(create).transpose()?;
     let is_text = args.format.format == Format::Text;

@@ -75,12 +75,11 @@ fn an_interrupted_census_ends_as_an_unbroken_one() {
         assert_eq!(child.wait().unwrap().code(), (name == "INT").then_some(130));
     }
     // Nobody waits for a billion soups, so the file is told that the census ends a little later.
-    let file: Value = serde_json::from_str(&sandbox.read("broken.json")).unwrap();
+    // Version 1 has no checksum to object to that.
+    let mut file: Value = serde_json::from_str(&sandbox.read("broken.json")).unwrap();
     let soups = file["done"][0][1].as_u64().unwrap() + 100;
-    sandbox.write(
-        "broken.json",
-        sandbox.read("broken.json").replace("1000000000", &soups.to_string()),
-    );
+    (file["soups"], file["version"]) = (soups.into(), 1.into());
+    sandbox.write("broken.json", file.to_string());
     assert!(
         sandbox
             .fails(0, &format!("census --soups {soups} -o broken.json"))

@@ -5,10 +5,10 @@ use std::sync::OnceLock;
 use num_bigint::{BigInt, BigUint};
 
 use super::{Block, Node, Pattern, Visit};
+use crate::modular::{PRIME, power, times};
 use crate::{Bounds, Point, State};
 
-/// The prime modulus of fingerprints, and two arbitrary bases.
-const PRIME: u64 = (1 << 61) - 1;
+/// The two arbitrary bases of fingerprints.
 const BASES: [u64; 2] = [0x0b7e_1516_28ae_d2a7, 0x1243_f6a8_885a_308d];
 
 /// The weight in a fingerprint of each cell of a block.
@@ -122,16 +122,4 @@ impl Pattern {
         };
         times(sum, times(undo(a, bounds.x - &self.x), undo(b, bounds.y - &self.y)))
     }
-}
-
-/// The product modulo the prime, of numbers below 2^62. In that arithmetic 2^61 is 1.
-const fn times(a: u64, b: u64) -> u64 {
-    let product = a as u128 * b as u128;
-    ((product as u64 & PRIME) + (product >> 61) as u64) % PRIME
-}
-
-fn power(base: u64, exponent: u64) -> u64 {
-    (0..u64::BITS - exponent.leading_zeros()).rev().fold(1, |result, bit| {
-        times(times(result, result), if exponent >> bit & 1 == 1 { base } else { 1 })
-    })
 }

@@ -32,7 +32,7 @@ pub struct Pattern {
 
 /// The pattern has cells beyond [`Point::LIMIT`](crate::Point::LIMIT).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the pattern reaches more than 2^60 cells from the origin, too far to list its cells")]
+#[error("the pattern reaches more than 2^60 cells from the origin, too far to handle cell by cell")]
 pub struct TooFar;
 
 impl Pattern {

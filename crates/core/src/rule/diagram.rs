@@ -5,7 +5,7 @@ use std::hash::Hash;
 use foldhash::{HashMap, HashMapExt};
 
 use super::{Table, decay};
-use crate::{Point, State, Transform};
+use crate::{Cancel, Point, State, Transform};
 
 /// A symmetry test gives up, and answers no, when reordering makes a layer this large.
 const REORDER_ENTRIES: usize = 1 << 22;
@@ -30,7 +30,8 @@ impl Diagram {
     ///
     /// The machine begins in `start`; `read(memory, depth, state)` gives what it remembers after
     /// one more cell; `answer` turns its last memory into the next state. Equal memories are
-    /// explored once, so the less it remembers the quicker this is. It fails after `limit` reads.
+    /// explored once, so the less it remembers the quicker this is. It fails after `limit` reads,
+    /// or when the [request in force](Cancel::govern) is to stop.
     ///
     /// # Panics
     ///
@@ -47,7 +48,7 @@ impl Diagram {
         let (mut memories, mut layers, mut reads) = (vec![start], Vec::new(), 0);
         for depth in 0..offsets.len() {
             reads += memories.len() * states;
-            if reads > limit {
+            if reads > limit || Cancel::poll().is_err() {
                 return Err(DiagramTooLarge.into());
             }
             let mut next = Numbering::new();

@@ -5,7 +5,7 @@ use std::sync::RwLock;
 
 use foldhash::HashMap;
 
-use crate::{Point, State, Transform};
+use crate::{Digest, Point, State, Transform, ledger};
 
 /// The answers are forgotten when they take about this many bytes, so that memory stays bounded.
 const MEMO_BYTES: usize = 64 << 20;
@@ -22,21 +22,31 @@ pub struct Function {
     states: usize,
     offsets: Vec<Point>,
     by_count: bool,
+    digest: Digest,
     source: Source,
     memo: RwLock<HashMap<Box<[State]>, State>>,
 }
 
 impl Function {
     /// `source` is given the center's state and then that of each of the `neighbors`. It must
-    /// always give the same answer. If `by_count`, the neighbors' states come sorted.
+    /// always give the same answer. If `by_count`, the neighbors' states come sorted. Its
+    /// answers are too many to digest, so `digest` is that of whatever decides them.
     pub fn new(
         states: usize,
         neighbors: &[Point],
         by_count: bool,
+        digest: Digest,
         source: impl Fn(&[State]) -> Result<State, FunctionError> + Send + Sync + 'static,
     ) -> Function {
         let offsets = [Point::ORIGIN].iter().chain(neighbors).copied().collect();
-        Function { states, offsets, by_count, source: Box::new(source), memo: RwLock::default() }
+        Function {
+            states,
+            offsets,
+            by_count,
+            digest,
+            source: Box::new(source),
+            memo: RwLock::default(),
+        }
     }
 
     /// The number of states.
@@ -65,12 +75,18 @@ impl Function {
             )));
         }
         if let Ok(mut memo) = self.memo.write() {
-            if memo.len() * (key.len() + 48) > MEMO_BYTES {
+            let bytes = memo.len() * (key.len() + 48);
+            // A map that grows needs room for itself twice over.
+            if bytes > MEMO_BYTES || !ledger::has_room(2 * bytes) {
                 memo.clear();
             }
             memo.insert(key, state);
         }
         Ok(state)
+    }
+
+    pub(super) fn digest(&self) -> Digest {
+        self.digest
     }
 
     pub(super) fn obeys(&self, transform: Transform) -> bool {

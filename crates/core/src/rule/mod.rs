@@ -3,6 +3,7 @@
 mod counts;
 mod diagram;
 mod function;
+mod identity;
 mod range;
 mod table;
 mod transition;
@@ -16,7 +17,7 @@ pub use range::{RangeCounts, Spans};
 pub use table::Table;
 pub use transition::Transition;
 
-use crate::{Lattice, State, Transform};
+use crate::{Digest, Lattice, State, Transform};
 
 /// The farthest that a neighbor may be.
 pub const MAX_RANGE: u64 = 500;
@@ -64,10 +65,20 @@ pub enum RuleError {
 }
 
 /// A rule, lowered to the cheapest [`Transition`] that fits. Clones are cheap.
+///
+/// Rules are equal if they do the same, whatever their names and colors.
 #[derive(Clone, Debug)]
 pub struct Rule(Arc<Lowered>);
 
-#[derive(Debug)]
+impl PartialEq for Rule {
+    fn eq(&self, other: &Rule) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.digest() == other.digest()
+    }
+}
+
+impl Eq for Rule {}
+
+#[derive(Clone, Debug)]
 struct Lowered {
     definition: Definition,
     background: Background,
@@ -75,6 +86,8 @@ struct Lowered {
     range: u32,
     fills_space: bool,
     symmetries: OnceLock<Vec<Transform>>,
+    digest: OnceLock<Digest>,
+    carried_file: Option<Arc<[u8]>>,
 }
 
 /// What empty space does. Patterns hold only the cells that differ from it.
@@ -122,6 +135,8 @@ impl Rule {
             fills_space: has_b0 && background == Background::Dead,
             range: range.max(1) as u32,
             symmetries: OnceLock::new(),
+            digest: OnceLock::new(),
+            carried_file: None,
             definition,
             background,
             phases,
@@ -171,6 +186,42 @@ impl Rule {
             let closed = |a: &Transform| group.iter().all(|b| group.contains(&a.then(*b)));
             if group.iter().all(closed) { group } else { vec![Transform::IDENTITY] }
         })
+    }
+
+    /// The rule's identity. Rules that differ in any neighborhood have different ones.
+    #[doc(hidden)]
+    pub fn digest(&self) -> Digest {
+        *self.0.digest.get_or_init(|| {
+            let Definition { states, lattice, ref transition, .. } = self.0.definition;
+            let label = format!("{} on {}", transition.digest(states), lattice.name());
+            Digest::of_numbers(&label, [states as u64, self.fills_space().into()])
+        })
+    }
+
+    /// The same rule in other colors.
+    #[doc(hidden)]
+    pub fn with_colors(mut self, colors: Vec<(State, Color)>) -> Rule {
+        Arc::make_mut(&mut self.0).definition.colors = colors;
+        self
+    }
+
+    /// The same rule, with the text of a rule file that came after a pattern and exists nowhere else.
+    #[doc(hidden)]
+    pub fn carrying(mut self, file: &[u8]) -> Rule {
+        Arc::make_mut(&mut self.0).carried_file = Some(file.into());
+        self
+    }
+
+    /// The text that was given to [`carrying`](Rule::carrying).
+    #[doc(hidden)]
+    pub fn carried_file(&self) -> Option<&[u8]> {
+        self.0.carried_file.as_deref()
+    }
+
+    /// About how many bytes it holds, for caches to go by.
+    #[doc(hidden)]
+    pub fn bytes(&self) -> usize {
+        self.phases().iter().map(Transition::bytes).sum::<usize>() + size_of::<Lowered>()
     }
 
     /// The definition, with its transition lowered but B0 as written.

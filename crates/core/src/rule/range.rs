@@ -36,7 +36,7 @@ impl Spans {
         self.0.iter().any(|span| span.contains(&count))
     }
 
-    fn within(&self, all: &RangeInclusive<i64>) -> Spans {
+    pub(super) fn within(&self, all: &RangeInclusive<i64>) -> Spans {
         self.0
             .iter()
             .map(|span| *span.start().max(all.start())..=*span.end().min(all.end()))
@@ -87,6 +87,7 @@ impl RangeCounts {
             }
         }
         list[1..].sort_unstable();
+        list.shrink_to_fit();
         let used = values.iter().rposition(|&value| value != 0).map_or(0, |last| last + 1);
         let mut range =
             RangeCounts { weights: list, values: values[..used].into(), birth, survival };
@@ -124,9 +125,14 @@ impl RangeCounts {
 
     /// The span that holds every count that can occur.
     pub fn possible_counts(&self) -> RangeInclusive<i64> {
-        let most = i64::from(self.values.iter().copied().max().unwrap_or(0));
-        let weights = || self.weights.iter().map(|&(_, weight)| i64::from(weight) * most);
-        weights().filter(|&w| w < 0).sum()..=weights().filter(|&w| w > 0).sum()
+        RangeCounts::counts_of(&self.weights, &self.values)
+    }
+
+    /// The span that holds every sum of these `weights`, each times one of the `values`.
+    pub(super) fn counts_of(weights: &[(Point, i32)], values: &[u8]) -> RangeInclusive<i64> {
+        let most = i64::from(values.iter().copied().max().unwrap_or(0));
+        let terms = || weights.iter().map(|&(_, weight)| i64::from(weight) * most);
+        terms().filter(|&term| term < 0).sum()..=terms().filter(|&term| term > 0).sum()
     }
 
     pub(super) fn lives(&self, cells: &[State]) -> bool {

@@ -60,6 +60,18 @@ impl Transition {
         self.offsets().into_iter().map(Point::reach).max().unwrap_or(0)
     }
 
+    /// About how many bytes it holds.
+    pub(super) fn bytes(&self) -> usize {
+        match self {
+            Transition::Counts(_) | Transition::Table(_) => size_of::<Table>(),
+            Transition::Range(range) => size_of_val(range.weights()),
+            Transition::Diagram(diagram) => {
+                diagram.layers().iter().map(|layer| size_of_val(&layer[..])).sum()
+            }
+            Transition::Function(function) => size_of_val(function.offsets()),
+        }
+    }
+
     pub(super) fn has_states(&self, states: usize) -> bool {
         match self {
             Transition::Diagram(diagram) => diagram.states() == states,

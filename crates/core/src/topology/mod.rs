@@ -36,17 +36,30 @@ pub trait Topology: fmt::Debug + Send + Sync {
     fn seam(&self) -> Seam {
         Seam::Arbitrary
     }
+
+    /// Gets ready to [`glue`](Topology::glue) every position up to `depth` cells outside the grid,
+    /// or says why it cannot. It is called before any of them is asked about.
+    #[doc(hidden)]
+    fn prepare(&self, _depth: u32) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Text that only grids which do the same have in common.
+    #[doc(hidden)]
+    fn identity(&self) -> String {
+        self.suffix()
+    }
 }
 
 impl dyn Topology {
     /// The cell that any position stands for, in pattern coordinates.
     pub fn resolve(&self, point: Point) -> Option<Point> {
         let size = self.size();
-        if size.rect().contains(point) {
+        if size.contains(point) {
             return Some(point);
         }
         let cell = self.glue(point - size.corner())? + size.corner();
-        size.rect().contains(cell).then_some(cell)
+        size.contains(cell).then_some(cell)
     }
 }
 
@@ -103,6 +116,22 @@ impl Size {
         let span = |side: Option<u32>| side.map_or(2 * Point::LIMIT, i64::from);
         let (width, height) = (span(self.width), span(self.height));
         Rect::new(-(width / 2), -(height / 2), width, height)
+    }
+
+    /// How far `point` is outside the grid, in king's moves; 0 if it is inside.
+    #[doc(hidden)]
+    pub fn depth(self, point: Point) -> u64 {
+        let beyond = |side: Option<u32>, first: i64, at: i64| {
+            side.map_or(0, |side| at.abs_diff(at.clamp(first, first + i64::from(side) - 1)))
+        };
+        let corner = self.corner();
+        beyond(self.width, corner.x, point.x).max(beyond(self.height, corner.y, point.y))
+    }
+
+    /// Whether `point` is on the grid. Unlike [`rect`](Size::rect), an infinite axis has no end.
+    #[doc(hidden)]
+    pub fn contains(self, point: Point) -> bool {
+        self.depth(point) == 0
     }
 
     /// Width and height as rule strings give them, with 0 for infinite.

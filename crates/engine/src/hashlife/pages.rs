@@ -4,9 +4,8 @@ use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
 use bytemuck::Pod;
-use memmap2::MmapMut;
 
-use crate::mapped::{self, HUGE_PAGE};
+use crate::mapped::{HUGE_PAGE, Mapped};
 
 const PAGE: usize = 4 << 10;
 
@@ -29,14 +28,14 @@ impl Budget {
 
 /// An array that starts as zeros and grows by zeros.
 pub(super) struct Pages<T> {
-    map: MmapMut,
+    map: Mapped,
     items: PhantomData<T>,
 }
 
 impl<T: Pod> Pages<T> {
     /// An array of at least `len` items. The budget is charged, but not asked.
     pub fn new(len: usize, budget: &mut Budget) -> Result<Pages<T>, Full> {
-        let map = mapped::new(budget.whole_pages(len * size_of::<T>())).map_err(|_| Full)?;
+        let map = Mapped::new(budget.whole_pages(len * size_of::<T>())).map_err(|_| Full)?;
         budget.used += map.len();
         Ok(Pages { map, items: PhantomData })
     }
@@ -51,7 +50,8 @@ impl<T: Pod> Pages<T> {
         if share < 5 || new - old > room {
             return Err(Full);
         }
-        self.resize(new, budget)
+        // What the rest of the process holds may leave less than the budget had counted on.
+        self.resize(new, budget).inspect_err(|Full| budget.limit = budget.limit.min(budget.used))
     }
 
     /// Gives back the pages past the first `len` items.
@@ -67,7 +67,7 @@ impl<T: Pod> Pages<T> {
 
     fn resize(&mut self, new: usize, budget: &mut Budget) -> Result<(), Full> {
         let old = self.map.len();
-        mapped::resize(&mut self.map, new).map_err(|_| Full)?;
+        self.map.resize(new).map_err(|_| Full)?;
         budget.used = budget.used + new - old;
         Ok(())
     }

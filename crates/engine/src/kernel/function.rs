@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
-use cellarium_core::State;
 use cellarium_core::rule::{Function, FunctionError};
+use cellarium_core::{Cancel, State};
 
 use super::bytes::{Frame, Scratch, Step};
+
+/// A request to stop is looked for after this many cells are gathered: about a millisecond.
+const CELLS_PER_POLL: usize = 1 << 20;
 
 pub(super) fn compile(function: &Arc<Function>, fills_space: bool, frame: Frame) -> Box<dyn Step> {
     let indices = function.offsets().iter().map(|&offset| frame.index(offset)).collect();
@@ -28,9 +31,15 @@ impl Step for Questions {
         _: &mut Scratch,
     ) -> Result<(), FunctionError> {
         let Frame { pitch, range } = self.frame;
-        let mut seen = vec![0; self.indices.len()];
+        let (mut seen, mut unpolled) = (vec![0; self.indices.len()], 0);
         for row in 0..cells.len() / pitch - 2 * range {
             for start in row * pitch..(row + 1) * pitch - 2 * range {
+                // One window of a wide neighborhood can take minutes.
+                unpolled += seen.len();
+                if unpolled >= CELLS_PER_POLL {
+                    Cancel::poll().map_err(|canceled| FunctionError(canceled.to_string()))?;
+                    unpolled = 0;
+                }
                 seen.iter_mut()
                     .zip(&self.indices)
                     .for_each(|(state, index)| *state = cells[start + index]);

@@ -133,7 +133,10 @@ pub(crate) fn state_rules() -> impl Strategy<Value = Rule> {
                             .fold(0, |sum, (depth, &state)| read(&sum, depth, state)),
                     ))
                 };
-                Transition::Function(Function::new(states, &ring, false, source).into())
+                Transition::Function(
+                    Function::new(states, &ring, false, cellarium_core::Digest::of("test"), source)
+                        .into(),
+                )
             } else {
                 let (offsets, answer) =
                     ([&[Point::ORIGIN], &ring[..]].concat(), |&sum: &u64| Ok(answer(sum)));

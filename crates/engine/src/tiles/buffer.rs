@@ -1,17 +1,15 @@
 //! Where the cells of all the slots are kept.
 
-use std::alloc::{Layout, handle_alloc_error};
+use std::io;
 use std::ops::{Deref, DerefMut};
 
-use memmap2::MmapMut;
-
 use crate::kernel::Line;
-use crate::mapped::{self, HUGE_PAGE};
+use crate::mapped::{HUGE_PAGE, Mapped};
 
 /// A vector of lines. A small one costs no system call, and a large one grows without a copy.
 pub(super) enum Buffer {
     Small(Vec<Line>),
-    Large { map: MmapMut, len: usize },
+    Large { map: Mapped, len: usize },
 }
 
 impl Default for Buffer {
@@ -22,27 +20,22 @@ impl Default for Buffer {
 
 impl Buffer {
     /// Maps room for `lines` in all, unless they are few enough for a vector.
-    fn make_room(&mut self, lines: usize) {
+    pub(super) fn make_room(&mut self, lines: usize) -> io::Result<()> {
         let bytes = lines * size_of::<Line>();
         let room = || (bytes + bytes / 2).next_multiple_of(HUGE_PAGE);
-        let grown = match self {
+        match self {
             Buffer::Large { map, .. } if bytes <= map.len() => Ok(()),
-            Buffer::Large { map, .. } => mapped::resize(map, room()),
+            Buffer::Large { map, .. } => map.resize(room()),
             Buffer::Small(_) if bytes < HUGE_PAGE => Ok(()),
-            Buffer::Small(_) => mapped::new(room()).map(|mut map| {
+            Buffer::Small(_) => Mapped::new(room()).map(|mut map| {
                 bytemuck::cast_slice_mut(&mut map)[..self.len()].copy_from_slice(self);
                 *self = Buffer::Large { map, len: self.len() };
             }),
-        };
-        if grown.is_err() {
-            // The system has less than the limit that was set. A vector would end the same way.
-            handle_alloc_error(Layout::array::<Line>(lines).unwrap_or(Layout::new::<Line>()));
         }
     }
 
-    /// Cuts it short, or lengthens it by empty lines.
+    /// Cuts it short, or lengthens it by empty lines, for which room must have been made.
     pub(super) fn resize(&mut self, lines: usize) {
-        self.make_room(lines);
         match self {
             Buffer::Small(small) => small.resize(lines, Line::default()),
             Buffer::Large { len, .. } => {
@@ -84,6 +77,7 @@ mod tests {
         let huge = HUGE_PAGE / size_of::<Line>();
         let (mut buffer, mut vector) = (Buffer::default(), Vec::new());
         for lines in [3, 1, huge - 1, huge, 5 * huge, 2, 3 * huge, 0, 9 * huge] {
+            buffer.make_room(lines).unwrap();
             buffer.resize(lines);
             vector.resize(lines, 0);
             assert!(buffer.iter().map(|line| line.0).eq(vector.iter().map(|&word| [word; 8])));

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use cellarium_core::pattern::TooFar;
 use cellarium_core::topology::Seam;
 use cellarium_core::{Automaton, Point, Rect, Topology};
 
@@ -107,6 +108,14 @@ impl Tiling {
     pub(super) fn area(&self, key: Point) -> Rect {
         let Shape { width, height, .. } = self.shape;
         Rect::new(key.x * width, key.y * height, width, height).shift(self.origin)
+    }
+
+    /// Fails if a tile could see where machine words end, which it would take for a wall.
+    #[inline]
+    pub(super) fn check_reach(&self, key: Point) -> Result<(), TooFar> {
+        let seen = self.area(key).grow(self.depth);
+        let farthest = seen.corner().reach().max(Point::new(seen.right(), seen.bottom()).reach());
+        if farthest < Point::LIMIT as u64 { Ok(()) } else { Err(TooFar) }
     }
 
     /// `None` if the tile sees nothing but the grid itself.

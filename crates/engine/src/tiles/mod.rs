@@ -42,6 +42,7 @@ use bit_layout::BitLayout;
 use buffer::Buffer;
 use byte_layout::ByteLayout;
 use calls::{Call, Calls};
+use cellarium_core::pattern::TooFar;
 use cellarium_core::topology::Seam;
 use cellarium_core::{Automaton, BigUint, Bounds, Cell, Pattern, Point, Rect, Snapshot, State};
 use edge::Tiling;
@@ -189,6 +190,7 @@ impl Tiles {
         for (at, state) in cells {
             if !grid.contains(at) || usize::from(state) >= states {
                 self.automaton.check_cell(at, state)?;
+                return Err(TooFar.into());
             }
             if !area.contains(at) {
                 let key = self.map.tiling.key(at);
@@ -217,6 +219,12 @@ impl Tiles {
         self.map.len()
     }
 
+    /// The number of cells that they have room for.
+    pub fn capacity(&self) -> u64 {
+        let shape = self.map.tiling.shape;
+        self.map.len() as u64 * (shape.width * shape.height) as u64
+    }
+
     /// Where a slot's cells are in a buffer.
     fn lines(&self, slot: u32) -> std::ops::Range<usize> {
         let lines = self.map.tiling.shape.lines;
@@ -232,9 +240,13 @@ impl Tiles {
         if let Some(slot) = self.map.find(key) {
             return Ok(slot);
         }
+        self.map.tiling.check_reach(key)?;
         // Two buffers, a third while one of them is sorted, and the bookkeeping.
         let bytes = 3 * self.map.tiling.shape.lines * size_of::<Line>() + 3 * size_of::<Tile>();
-        if self.map.len() >= (self.options.memory / bytes).min(u32::MAX as usize - 1) {
+        let lines = (self.map.slots() + 1) * self.map.tiling.shape.lines + 1;
+        if self.map.len() >= (self.options.memory / bytes).min(u32::MAX as usize - 1)
+            || self.now.make_room(lines).and_then(|()| self.before.make_room(lines)).is_err()
+        {
             return Err(Error::OutOfMemory { limit: self.options.memory });
         }
         let slot = self.map.insert(key);

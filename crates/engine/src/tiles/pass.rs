@@ -43,8 +43,8 @@ impl Share<'_> {
         let lines = layout.shape().lines;
         if self.calls.len() <= LINES_PER_SHARE.div_ceil(lines) {
             let seat = &workers[rayon::current_thread_index().unwrap_or(0)];
-            return layout
-                .advance(self, &mut seat.0.lock().unwrap_or_else(PoisonError::into_inner));
+            let worker = &mut seat.0.lock().unwrap_or_else(PoisonError::into_inner);
+            return self.pass.cancel.govern(|| layout.advance(self, worker));
         }
         let Share { pass, calls, to, first } = self;
         let (ours, theirs) = calls.split_at(calls.len() / 2);

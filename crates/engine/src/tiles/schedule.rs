@@ -166,18 +166,22 @@ impl Tiles {
         if self.map.tiles().is_sorted_by_key(|tile| (tile.key.y, tile.key.x)) {
             return;
         }
+        let mut sorted = Buffer::default();
+        if sorted.make_room(self.now.len()).is_err() {
+            // Order is only a matter of speed.
+            return;
+        }
         let mut seen = vec![0; self.map.slots()];
         self.awake.drain(..).for_each(|call| seen[call.slot as usize] = call.changes);
         let (old, lines) = (self.map.sort(), self.map.tiling.shape.lines);
         let calls = (0..).zip(&old).map(|(slot, &old)| Call { slot, changes: seen[old as usize] });
         self.awake.extend(calls.filter(|call| call.changes != 0));
         for buffer in [&mut self.now, &mut self.before] {
-            let mut sorted = Buffer::default();
             sorted.resize(old.len() * lines);
             for (to, &old) in sorted.chunks_exact_mut(lines).zip(&old) {
                 to.copy_from_slice(&buffer[old as usize * lines..][..lines]);
             }
-            *buffer = sorted;
+            std::mem::swap(buffer, &mut sorted);
         }
         self.resize();
     }

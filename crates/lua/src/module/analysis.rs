@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use cellarium_analysis::classify::{self, Batch, Event, Row};
-use cellarium_core::Snapshot;
+use cellarium_analysis::classify::{self, Batch, Classification, Event, Row};
+use cellarium_core::{Canceled, Snapshot};
 use mlua::{Lua, Result, Table, Value};
 use serde::Serialize;
 
@@ -12,7 +12,7 @@ use super::setting::{self, Setting};
 use super::source;
 use crate::Detector;
 use crate::call::{Call, Returns, each, path, table};
-use crate::data::to_lua;
+use crate::data::{from_json, to_lua};
 use crate::error::{OrFault, fault};
 use crate::fields::{Fields, deserialize};
 use crate::script::Host;
@@ -22,6 +22,15 @@ pub(super) fn row(lua: &Lua, record: &impl Serialize, pattern: Option<Snapshot>)
     let row = table(&to_lua(lua, record)?)?;
     if let Some((metatable, pattern)) = row.metatable().zip(pattern) {
         metatable.set("__index", lua.create_table_from([("pattern", Pattern(pattern.into()))])?)?;
+    }
+    Ok(row)
+}
+
+/// The record of a classified pattern. A detector's big integers have been through JSON.
+fn classified(lua: &Lua, found: &Row) -> Result<Table> {
+    let row = row(lua, found, found.pattern.clone())?;
+    for (key, value) in &found.detected {
+        row.raw_set(key.as_str(), from_json(lua, value.clone(), true)?)?;
     }
     Ok(row)
 }
@@ -37,24 +46,33 @@ fn batch(lua: &Lua, mut options: Fields) -> Result<Batch> {
     }
     batch.options = options.rest()?;
     batch.keys().or_fault()?;
+    batch.library.warn_once(batch.options.ignores(batch.engine.engine).into_iter().collect());
     Ok(batch)
 }
 
 pub(super) fn classify(call: &mut Call) -> Returns {
     let (given, mut options) = (call.value(), call.options()?);
     let setting = Setting::read(&mut options)?;
-    let Batch { options, engine, detectors, .. } = batch(call.lua, options)?;
-    let document = source::read_under(call.lua, &given, &setting)?;
+    let Batch { options, mut engine, detectors, .. } = batch(call.lua, options)?;
+    engine.cancel = options.deadline(&engine.cancel).or_fault()?;
+    let is_late = || engine.cancel.check() == Err(Canceled::OutOfTime);
+    let (mut found, name) = (Row::default(), given.as_string().map(|name| name.to_string_lossy()));
+    let document = match engine.cancel.govern(|| source::read_under(call.lua, &given, &setting)) {
+        Err(_) if is_late() => {
+            found.record = Classification::unloaded(name.unwrap_or_default());
+            return call.give(classified(call.lua, &found)?);
+        }
+        document => document?,
+    };
 
-    let mut found = Row::default();
     found.record = classify::classify(&document.snapshot, &options, &engine).or_fault()?;
-    found.record.name = given.as_string().map(|name| name.to_string_lossy()).or(document.name);
-    for detector in detectors {
-        found
-            .detected
-            .extend(detector.detect(&found.record, &document.snapshot, &engine).or_fault()?);
-    }
-    call.give(row(call.lua, &found, Some(document.snapshot))?)
+    found.record.name = name.or(document.name);
+    found.detected = engine
+        .cancel
+        .govern(|| classify::detect(&detectors, &mut found.record, &document.snapshot, &engine))
+        .or_fault()?;
+    found.pattern = Some(document.snapshot);
+    call.give(classified(call.lua, &found)?)
 }
 
 /// Why a function that reports to a closure of ours has stopped.
@@ -81,9 +99,7 @@ pub(super) fn classify_all(call: &mut Call) -> Returns {
     let collect = |event| {
         match event {
             Event::Row(found) => {
-                row(lua, &found, found.pattern.clone())
-                    .and_then(|row| rows.raw_push(row))
-                    .map_err(Stopped)?;
+                classified(lua, &found).and_then(|row| rows.raw_push(row)).map_err(Stopped)?;
             }
             Event::Warning(warning) => host.console.warn(&warning),
             Event::FileDone => {

@@ -64,6 +64,7 @@ pub(crate) fn install(lua: &Lua) -> Result<Table> {
     lua.set_named_registry_value("stdout", globals.get::<Table>("io")?.get::<Value>("stdout")?)?;
 
     let (module, internals) = (call::library(lua, FUNCTIONS)?, internals::library(lua)?);
+    lua.set_named_registry_value("internals", &internals)?;
     module.set("version", env!("CARGO_PKG_VERSION"))?;
     own_chunk(lua, include_str!("arguments.lua"))?.call::<()>((&module, &internals))?;
     let prelude = own_chunk(lua, include_str!("prelude.lua"))?.call((module, internals))?;

@@ -61,7 +61,11 @@ pub(super) fn map(call: &mut Call) -> Returns {
 
     let mut results = Vec::new();
     thread::scope(|scope| {
-        let start = |_| thread::Builder::new().stack_size(STACK).spawn_scoped(scope, || job.work());
+        let start = |_| {
+            thread::Builder::new()
+                .stack_size(STACK)
+                .spawn_scoped(scope, || job.host.engine.cancel.govern(|| job.work()))
+        };
         for worker in (0..threads).map(start).collect::<Vec<_>>() {
             results.extend(worker.or_fault()?.join().unwrap_or_else(|p| panic::resume_unwind(p)));
         }

@@ -1,6 +1,8 @@
 //! Patterns: immutable cells, together with the rule, grid and generation that they came with.
 
-use cellarium_core::{BigInt, Bounds, Cell, Integer, Pattern as Cells, Point, Snapshot, State};
+use cellarium_core::{
+    Automaton, BigInt, Bounds, Cell, Integer, Pattern as Cells, Point, Snapshot, State,
+};
 use cellarium_notation::output::Output;
 use cellarium_notation::{Document, Format};
 use mlua::{IntoLua, Lua, Result, Value};
@@ -119,7 +121,7 @@ fn combine(call: &mut Call, operation: fn(&Cells, &Cells) -> Cells) -> Returns {
     let ours = Pattern(call.next("pattern", |value| source::read(lua, value))?);
     let automaton = &ours.0.snapshot.automaton;
     // A sum that starts from nothing takes the rule of what is added.
-    if ours.cells().is_empty() && automaton.to_string() == "B3/S23" {
+    if ours.cells().is_empty() && *automaton == Automaton::default() {
         let theirs = Pattern(call.next("other", |value| source::read(lua, value))?);
         return theirs.change(call, |theirs| operation(ours.cells(), theirs));
     }
@@ -174,7 +176,14 @@ fn bounds(call: &mut Call) -> Returns {
 fn get(call: &mut Call) -> Returns {
     let this = call.this::<Pattern>()?;
     let (x, y) = (call.next("x", integer)?, call.next("y", integer)?);
-    call.give(this.cells().shift(-x, -y).get(Point::ORIGIN))
+    let word = |value: &BigInt| {
+        i64::try_from(value).ok().filter(|it| it.unsigned_abs() <= Point::LIMIT as u64)
+    };
+    let (Some(x), Some(y)) = (word(&x), word(&y)) else {
+        return call.give(this.cells().shift(-x, -y).get(Point::ORIGIN));
+    };
+    let cell = this.0.snapshot.automaton.cell_at(Point::new(x, y)).or_fault()?;
+    call.give(cell.map_or(0, |at| this.cells().get(at)))
 }
 
 fn count(call: &mut Call) -> Returns {
@@ -204,6 +213,7 @@ fn rle(call: &mut Call) -> Returns {
 fn save(call: &mut Call) -> Returns {
     let (this, path) = (call.this::<Pattern>()?, call.next("path", path)?);
     let format = call.get::<Option<Format>>("format")?.map_or_else(|| Format::of(&path), Ok);
+    Host::of(call.lua).library.check_replaceable(&path).or_fault()?;
     let warnings = this.0.save_as(format.or_fault()?, Output::create(&path).or_fault()?);
     super::warn_of(call.lua, &warnings.or_fault()?);
     call.give(())
@@ -221,7 +231,10 @@ fn to_text(call: &mut Call) -> Returns {
     let bare = Snapshot::new(this.0.snapshot.automaton.rule().clone(), this.cells().at_origin());
     let rle = (population <= MAX_PRINTED.into()).then(|| Document::from(bare).to_rle().ok());
     call.give(match rle.flatten() {
-        Some(rle) => rle.lines().filter(|line| !line.starts_with('#')).skip(1).collect(),
+        Some(rle) => {
+            let lines = rle.lines().filter(|line| !line.starts_with('#')).skip(1);
+            lines.take_while(|line| !line.starts_with('@')).collect()
+        }
         None => format!("a pattern of {population} cells"),
     })
 }

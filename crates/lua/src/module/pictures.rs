@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::output::record;
 use super::setting::{self, Setting};
 use super::source;
-use crate::call::{Call, Class, Field, Native, Returns, path, table};
+use crate::call::{Call, Class, Field, Native, Returns, path, table, wrong};
 use crate::data::to_lua;
 use crate::error::{OrFault, fault};
 use crate::fields::deserialize;
@@ -62,7 +62,19 @@ fn already_finished() -> mlua::Error {
 fn add(call: &mut Call) -> Returns {
     let (mut this, lua) = (call.this_mut::<Animation>()?, call.lua);
     let frame = call.next("frame", |frame| source::read(lua, frame))?.snapshot;
-    let label = call.optional("label", Value::to_string)?;
+    let label = call.optional("label", |label| match label {
+        Value::String(_) | Value::Integer(_) | Value::Number(_) | Value::UserData(_) => {
+            label.to_string()
+        }
+        Value::Table(table)
+            if table
+                .metatable()
+                .is_some_and(|it| it.contains_key("__tostring").unwrap_or(false)) =>
+        {
+            label.to_string()
+        }
+        other => Err(wrong("text or a number", other)),
+    })?;
     this.0.as_mut().ok_or_else(already_finished)?.add(&frame, label.as_deref()).or_fault()?;
     call.give(())
 }

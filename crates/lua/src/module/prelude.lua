@@ -54,6 +54,20 @@ end
 
 print = internal.print
 
+local random = math.random
+
+-- A rule's function is asked once about each case, so a draw in it would be frozen into the rule.
+---@param ... integer the limits, if any
+---@return number
+function math.random(...)
+  if internal.is_defining_rule then
+    internal.fail("a rule's function cannot use math.random, and cannot give odds: its answers are kept; "
+      .. "draw between steps instead, with world:set")
+  end
+  local number = random(...)
+  return number
+end
+
 setmetatable(ca, {
   ---Raises the error for a name that the module lacks.
   ---@param _ table

@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
-use cellarium_core::{Automaton, Lattice};
+use cellarium_core::Automaton;
 use cellarium_notation::space::{self, Span};
-use cellarium_notation::{Explanation, export_rule, output};
-use mlua::{IntoLua, Lua, Result, Value};
+use cellarium_notation::{Explanation, Library, export_rule, has_extension, output};
+use mlua::{IntoLua, Lua, Result, Table, Value};
 
 use super::setting::{Choice, Setting};
 use super::source::seed_or_random;
@@ -28,10 +28,7 @@ impl Class for Rule {
         ("family", |lua, this| this.0.rule().definition().family.into_lua(lua)),
         ("states", |lua, this| this.0.rule().states().into_lua(lua)),
         ("range", |lua, this| this.0.rule().range().into_lua(lua)),
-        ("lattice", |lua, this| match this.0.rule().lattice() {
-            Lattice::Hex => "hex".into_lua(lua),
-            _ => "square".into_lua(lua),
-        }),
+        ("lattice", |lua, this| this.0.rule().lattice().name().into_lua(lua)),
         ("width", |lua, this| this.0.topology().size().width.into_lua(lua)),
         ("height", |lua, this| this.0.topology().size().height.into_lua(lua)),
     ];
@@ -57,16 +54,25 @@ impl IntoLua for Rule {
 impl Rule {
     /// Another rule on the same grid.
     fn with(&self, rule: cellarium_core::Rule) -> Rule {
-        Rule(Automaton::new(rule, self.0.topology().clone()))
+        Rule(Library::on_grid_of(rule, &self.0))
     }
 }
 
 fn read(lua: &Lua, value: &Value, topology: Option<String>) -> Result<Rule> {
     let rule = Some(match value {
-        Value::Table(table) => Choice::Ready(plugin::rule::define(lua, table)?.into()),
+        Value::Table(table) => Choice::Ready(define(lua, table)?.into()),
         _ => Choice::read(value)?,
     });
     Setting { rule, topology }.automaton(lua, &Automaton::default()).map(Rule)
+}
+
+/// The rule in a script's table. Meanwhile the prelude's `math.random` refuses to draw.
+fn define(lua: &Lua, table: &Table) -> Result<cellarium_core::Rule> {
+    let internals: Table = lua.named_registry_value("internals")?;
+    let was_defining: bool = internals.get("is_defining_rule")?;
+    internals.set("is_defining_rule", true)?;
+    let rule = plugin::rule::define(lua, table);
+    internals.set("is_defining_rule", was_defining).and(rule)
 }
 
 pub(super) fn new(call: &mut Call) -> Returns {
@@ -106,13 +112,13 @@ fn neighbors(call: &mut Call) -> Returns {
 }
 
 fn explain(call: &mut Call) -> Returns {
-    let explanation = Explanation::of(&call.this::<Rule>()?.0);
+    let explanation = Explanation::of(&call.this::<Rule>()?.0, &Host::of(call.lua).library);
     call.give(to_lua(call.lua, &explanation)?)
 }
 
 fn save(call: &mut Call) -> Returns {
     let (this, path) = (call.this::<Rule>()?, call.next("path", path)?);
-    let name = path.file_stem().filter(|_| path.extension().is_some_and(|its| its == "rule"));
+    let name = path.file_stem().filter(|_| has_extension(&path, &["rule"]));
     let name = name.ok_or_else(|| fault("the file's name must end in .rule"))?;
     let text = export_rule(this.0.rule(), &name.to_string_lossy()).or_fault()?;
     output::write(&path, |file| file.write_all(text.as_bytes())).or_fault()?;
@@ -120,7 +126,6 @@ fn save(call: &mut Call) -> Returns {
 }
 
 fn equals(call: &mut Call) -> Returns {
-    let [ours, theirs] =
-        [call.value(), call.value()].map(|rule| Some(Rule::of(&rule)?.0.to_string()));
+    let [ours, theirs] = [call.value(), call.value()].map(|rule| Some(Rule::of(&rule)?.0.clone()));
     call.give(ours == theirs)
 }

@@ -1,6 +1,7 @@
 //! Censuses and sweeps.
 
 use cellarium_analysis::census::{self, Event, Search};
+use cellarium_analysis::ignored_engine;
 use cellarium_analysis::sweep::{self, Sweep};
 
 use super::analysis::{Stopped, row};
@@ -19,6 +20,10 @@ pub(super) fn census(call: &mut Call) -> Returns {
     (options.seed, options.size) = (seed.unwrap_or(options.seed), size.unwrap_or(options.size));
 
     let mut search = Search::open(&setting.fresh(lua)?, &options).or_fault()?;
+    let warnings = ignored_engine("a census", engine.engine)
+        .into_iter()
+        .chain(search.doubt().map(String::from));
+    Host::of(lua).library.warn_once(warnings.collect());
     let (rows, mut done) = (lua.create_table()?, 0);
     let progress = Host::of(lua).console.progress(Some(search.remaining()), "soups");
     let collect = |event: Event| {
@@ -47,8 +52,8 @@ pub(super) fn merge(call: &mut Call) -> Returns {
     let (files, mut options) = (call.next("files", |files| each(files, path))?, call.options()?);
     let output = options.read("output", path)?;
     options.finish()?;
-    let merged = census::merge(&files, output.as_deref()).or_fault()?;
-    super::warn_of(call.lua, merged.missing().as_slice());
+    let (merged, warnings) = census::merge(&files, output.as_deref()).or_fault()?;
+    super::warn_of(call.lua, &warnings);
     call.give(to_lua(call.lua, &merged.records())?)
 }
 
@@ -73,6 +78,7 @@ pub(super) fn sweep(call: &mut Call) -> Returns {
     }
 
     let sweep = Sweep::new(&host.library, &options).or_fault()?;
+    host.library.warn_once(sweep.ignores(engine.engine).into_iter().collect());
     let (rows, progress) =
         (lua.create_table()?, host.console.progress(Some(sweep.rules()), "rules"));
     let collect = |record, start| {

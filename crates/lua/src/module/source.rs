@@ -1,7 +1,7 @@
 //! Where patterns come from.
 
 use cellarium_core::pattern::PatternBuilder;
-use cellarium_core::{Automaton, Pattern as Cells, Point, Rect, Rule, Snapshot};
+use cellarium_core::{Automaton, Misfit, Pattern as Cells, Point, Rect, Rule, Snapshot};
 use cellarium_notation::Document;
 use cellarium_notation::soup::{Recipe, Size};
 use mlua::{Lua, Result, Table, Value};
@@ -14,6 +14,9 @@ use crate::call::{Call, Class, Returns, function, path, wrong};
 use crate::data::describe;
 use crate::error::{OrFault, fault};
 use crate::fields::{Fields, deserialize};
+use crate::script::Host;
+
+const ROWS: &str = "for rows of states, use ca.draw";
 
 /// What any function takes for a pattern: one, a world, a PATTERN string or a list of cells.
 pub(crate) fn read(lua: &Lua, value: &Value) -> Result<Document> {
@@ -23,7 +26,7 @@ pub(crate) fn read(lua: &Lua, value: &Value) -> Result<Document> {
 pub(super) fn read_under(lua: &Lua, value: &Value, setting: &Setting) -> Result<Document> {
     let document = match value {
         Value::String(_) => return setting.load(lua, path(value)?.as_os_str()),
-        Value::Table(list) => return fresh(lua, from_list(list)?, setting),
+        Value::Table(list) => return fresh(lua, from_list(lua, list)?, setting),
         _ if let Some(pattern) = Pattern::of(value) => pattern.0.clone(),
         _ if let Some(world) = World::of(value) => world.world().snapshot().into(),
         _ => return Err(wrong("a pattern, a world, a string or a list of cells", value)),
@@ -45,20 +48,36 @@ fn fresh(lua: &Lua, cells: Cells, setting: &Setting) -> Result<Document> {
     setting.or_host(lua).apply(lua, Snapshot::new(Rule::life(), cells).into())
 }
 
-fn from_list(list: &Table) -> Result<Cells> {
+fn from_list(lua: &Lua, list: &Table) -> Result<Cells> {
     let mut builder = PatternBuilder::default();
+    // Rows of three states are also a list of cells, though one that no person would write.
+    let (mut is_binary, mut is_odd, mut seen) = (true, false, 0u8);
     for entry in list.pairs::<Value, Value>() {
         let (place, cell) = entry?;
         let read = |cell: &Table| {
             let at = Point::new(coordinate(&cell.get(1)?)?, coordinate(&cell.get(2)?)?);
             Ok((at, cell.get::<Option<Value>>(3)?.map_or(Ok(1), |third| state(&third))?))
         };
-        let cell: Option<Result<_>> = cell.as_table().filter(|_| place.is_integer()).map(read);
+        let cell: Option<Result<_>> =
+            cell.as_table().filter(|cell| place.is_integer() && cell.raw_len() <= 3).map(read);
         let Some(Ok((at, state))) = cell else {
             let forms = "{ x, y } or { x, y, state }";
-            return Err(fault(format!("entry {} of the cells is not {forms}", describe(&place))));
+            return Err(fault(format!(
+                "entry {} of the cells is not {forms}; {ROWS}",
+                describe(&place)
+            )));
         };
         builder.set(at, state);
+        is_binary &= Rect::new(0, 0, 2, 2).contains(at) && state < 2;
+        if is_binary {
+            let bit = 1 << (2 * at.y + at.x);
+            (is_odd, seen) = (is_odd || state == 0 || seen & bit != 0, seen | bit);
+        }
+    }
+    if is_binary && is_odd && list.raw_len() > 1 {
+        Host::of(lua).library.warn_once(vec![format!(
+            "a list of zeros and ones is read as cells, {{ x, y, state }}; {ROWS}"
+        )]);
     }
     Ok(builder.finish())
 }
@@ -95,8 +114,19 @@ pub(super) fn draw(call: &mut Call) -> Returns {
             builder.set(at, state);
         }
     }
-    let document = fresh(call.lua, builder.finish(), &Setting::read(&mut options)?)?;
-    labeled(call, document, options)
+    let automaton = Setting::read(&mut options)?.fresh(call.lua)?;
+    // Where the canvas would pass an edge it is centered, so one of the grid's size covers the grid.
+    let size = automaton.topology().size();
+    let start = |side: Option<u32>, length: i64| {
+        if side.is_some_and(|side| length > side.div_ceil(2).into()) { -(length / 2) } else { 0 }
+    };
+    let cells =
+        builder.finish().shift(start(size.width, area.width), start(size.height, area.height));
+    let mut snapshot = Snapshot::new(automaton, cells);
+    if matches!(snapshot.check(), Err(Misfit::Place { .. })) {
+        snapshot.pattern = snapshot.pattern.centered();
+    }
+    labeled(call, snapshot.into(), options)
 }
 
 pub(super) fn soup(call: &mut Call) -> Returns {

@@ -1,8 +1,8 @@
 //! Worlds: patterns in motion, which change in place.
 
-use cellarium_core::topology::Seam;
-use cellarium_core::{Automaton, BigUint, Point, Snapshot};
+use cellarium_core::{BigUint, Point, Snapshot};
 use cellarium_engine::{self as engine, Options};
+use cellarium_notation::Library;
 use mlua::{IntoLua, Result};
 
 use super::pattern::{Pattern, distance, edge, listed};
@@ -134,7 +134,8 @@ fn point(call: &mut Call) -> Result<Point> {
 
 pub(crate) fn get<T: Running>(call: &mut Call) -> Returns {
     let (this, at) = (call.this::<T>()?, point(call)?);
-    call.give(this.world().get(at))
+    let cell = this.world().automaton().cell_at(at).or_fault()?;
+    call.give(cell.map_or(0, |at| this.world().get(at)))
 }
 
 fn set(call: &mut Call) -> Returns {
@@ -175,11 +176,7 @@ fn set_rule(call: &mut Call) -> Returns {
     let mut snapshot = this.world.snapshot();
     let (old, mut new) = (&snapshot.automaton, setting.automaton(call.lua, &snapshot.automaton)?);
     if setting.topology.is_none() && new.topology().size().is_unbounded() {
-        // A plugin's edges were glued only as deep as the old rule reaches.
-        if old.topology().seam() == Seam::Arbitrary && new.rule().range() > old.rule().range() {
-            return Err(fault("the new rule reaches farther, so give the topology again"));
-        }
-        new = Automaton::new(new.rule().clone(), old.topology().clone());
+        new = Library::on_grid_of(new.rule().clone(), old);
     }
     snapshot.automaton = new;
     this.restart(&snapshot)?;

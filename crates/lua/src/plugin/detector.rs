@@ -9,7 +9,8 @@ use cellarium_notation::Library;
 use mlua::{Function, Result, Value};
 use serde_json::{Map, Value as Json};
 
-use super::sandbox::{Copies, MAX_TIME, Sandbox, Source, at_function};
+use super::meter::MAX_TIME;
+use super::sandbox::{Copies, Sandbox, Source, at_function};
 use crate::call::{Call, Class, Field, Native, Returns, function, wrong};
 use crate::data::{to_json, to_lua};
 use crate::error::{Error, OrFault, Report, fault, unknown};
@@ -65,7 +66,8 @@ impl Detector {
         let Opened { keys, detect, sandbox } = &*opened;
         let mut options = options.clone();
         options.memory = options.memory.min(MAX_WORLD_MEMORY);
-        options.cancel = options.cancel.after(MAX_TIME);
+        // The time is this thread's, so no other may help.
+        (options.cancel, options.threads) = (options.cancel.after_cpu_time(MAX_TIME), 1);
         let world = cellarium_engine::World::new(start, &options).or_fault()?;
         let specimen = sandbox.lua.create_any_userdata(Specimen(world))?;
         let found = sandbox.call(detect, (to_lua(&sandbox.lua, record)?, &specimen));

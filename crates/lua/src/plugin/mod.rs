@@ -3,6 +3,7 @@
 //! Plugins are data that strangers share, so each runs in a [`sandbox`].
 
 mod detector;
+mod meter;
 pub(crate) mod rule;
 mod sandbox;
 mod topology;
@@ -11,7 +12,7 @@ use std::sync::Arc;
 
 use cellarium_core::topology::Size;
 use cellarium_core::{Rule, Topology};
-use cellarium_notation::{Library, Plugins};
+use cellarium_notation::{Library, Plugins, has_extension};
 use cellarium_render::Theme;
 pub use detector::Detector;
 use sandbox::{Sandbox, Source};
@@ -29,7 +30,8 @@ struct LuaPlugins;
 impl Plugins for LuaPlugins {
     fn rule(&self, file: &str, code: &[u8]) -> Result<Rule, String> {
         let source = Source::new(file, code);
-        rule::load(&source).map_err(|error| source.blame(&error).to_string())
+        meter::limit_loading(|| rule::load(&source))
+            .map_err(|error| source.blame(&error).to_string())
     }
 
     fn topology(
@@ -37,10 +39,9 @@ impl Plugins for LuaPlugins {
         file: &str,
         code: &[u8],
         size: Option<Size>,
-        range: u32,
     ) -> Result<Arc<dyn Topology>, String> {
         let source = Source::new(file, code);
-        topology::load(&source, size, range).map_err(|error| source.blame(&error).to_string())
+        topology::load(&source, size).map_err(|error| source.blame(&error).to_string())
     }
 
     fn built_in(&self, name: &str) -> Option<&'static str> {
@@ -53,7 +54,7 @@ pub fn theme(library: &Library, name: &str) -> Result<Theme, Error> {
     let source = match (Theme::named(name), find(library, name)) {
         (Ok(theme), _) => return Ok(theme),
         (_, Ok(source)) => source,
-        (_, Err(error)) if name.ends_with(".lua") => return Err(error),
+        (_, Err(error)) if has_extension(name, &["lua"]) => return Err(error),
         (Err(error), _) => return Err(Error::Failed(error.to_string())),
     };
     let read = |sandbox: Sandbox| Fields::new("field", Some(&sandbox.table))?.rest();

@@ -3,10 +3,19 @@
 -- The meter counts only Lua's own instructions, so whatever could keep a library function busy
 -- for long without running any is refused here.
 
-local check = ... -- Raises an error once the plugin has spent its allowance.
+-- `check` raises an error once the plugin has spent its allowance. `retune` tells the meter that
+-- the plugin's memory may have changed.
+local check, retune = ...
 
 local MAX_ITEMS = 1 << 22
 local MAX_MATCH_STEPS = 2e8
+
+-- Whatever takes much memory makes the collector run, and each run calls this.
+local function watch_memory()
+  retune()
+  setmetatable({}, { __gc = watch_memory })
+end
+watch_memory()
 
 ---A table with only some members of another.
 ---@param from table
@@ -44,7 +53,7 @@ end
 
 refuse(env, "", [[collectgarbage coroutine debug dofile getmetatable golly io load loadfile os
   package print rawget rawlen rawset require utf8 warn xpcall]], "it has only math, string and table")
-refuse(env.math, "math.", "random randomseed", "it must always give the same answer")
+refuse(env.math, "math.", "random randomseed", "it must always give the same answer, and cannot give odds")
 refuse(env.string, "string.", "dump", "it cannot load code")
 
 ---Fails if there are too many items, or if the allowance is spent.
@@ -54,7 +63,7 @@ local function limit_items(count)
   check()
 end
 
-for _, name in ipairs { "concat", "insert", "remove", "sort" } do
+for _, name in ipairs { "concat", "insert", "remove" } do
   local original = table[name]
   ---@param list table
   ---@param ... any
@@ -63,6 +72,17 @@ for _, name in ipairs { "concat", "insert", "remove", "sort" } do
     limit_items(type(list) == "table" and #list or 0)
     return original(list, ...)
   end
+end
+
+-- Each comparison is a call of Lua, so that the meter sees it.
+---@param list table
+---@param precedes? fun(a: any, b: any): boolean
+function env.table.sort(list, precedes)
+  limit_items(type(list) == "table" and #list or 0)
+  table.sort(list, function(a, b)
+    if precedes == nil then return a < b end
+    return precedes(a, b)
+  end)
 end
 
 ---@param list table
@@ -100,9 +120,36 @@ for _, name in ipairs { "find", "gmatch", "gsub", "match" } do
     local _, repeats = gsub(items, "[*+%-?%%]", "")
     local steps = #source
     for item = 1, math.min(repeats + 1, 1000) do steps = steps * (length + item) / item end
+    -- A replacement is gone through for each match, even where it adds nothing.
+    local replacement = name == "gsub" and ...
+    if type(replacement) == "string" then steps = steps + (length + 1) * #replacement end
     if steps > MAX_MATCH_STEPS then error("this string match could take too long for a plugin") end
     check()
-    return original(text, pattern, ...)
+    if name ~= "gmatch" then return original(text, pattern, ...) end
+    local match = original(text, pattern, ...)
+    return function()
+      check()
+      return match()
+    end
+  end
+end
+
+---A metamethod as a function of Lua, so that the meter sees library functions call it. The meter's
+---own error runs `__close` with the meter off, so that one checks first.
+---@param event any
+---@param handler any
+---@return any
+local function metered(event, handler)
+  if type(event) ~= "string" or string.sub(event, 1, 2) ~= "__" or event == "__name" or event == "__metatable" then
+    return handler
+  elseif event == "__index" and type(handler) ~= "function" then
+    return function(_, key) return handler[key] end
+  elseif event == "__newindex" and type(handler) ~= "function" then
+    return function(_, key, value) handler[key] = value end
+  end
+  return function(...)
+    if event == "__close" then check() end
+    return handler(...)
   end
 end
 
@@ -116,7 +163,7 @@ function env.setmetatable(object, metatable)
     if event == "__gc" or event == "__len" or event == "__mode" then
       error(("a plugin cannot use the metamethod `%s`"):format(event))
     end
-    copy[event] = handler
+    copy[event] = metered(event, handler)
   end
   return setmetatable(object, copy)
 end

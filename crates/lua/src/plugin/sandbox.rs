@@ -1,73 +1,42 @@
 //! A Lua state in which a stranger's code can do no harm.
 //!
-//! `sandbox.lua` decides what the code can see. This side meters what it spends.
+//! `sandbox.lua` decides what the code can see, and a [`Meter`] what it may spend.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::{Arc, Weak};
-use std::time::{Duration, Instant};
 
-use mlua::chunk::ChunkMode;
-use mlua::{Function, HookTriggers, IntoLuaMulti, Lua, LuaOptions, StdLib, Table, Value, VmState};
+use cellarium_core::Digest;
+use mlua::{Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table, Value};
 
+use super::meter::Meter;
 use crate::data::describe;
 use crate::error::{Error, OWN_CHUNK, Report, fault};
 
 /// A plugin's Lua values may take this many bytes.
 const MAX_MEMORY: usize = 64 << 20;
 
-/// Running a plugin's file, or one call of a function in it, may take this many instructions.
-const MAX_INSTRUCTIONS: u64 = 100_000_000;
+/// Some code takes quadratic time to compile, so the meter is read after each piece of this size.
+const PIECE: usize = 1 << 10;
 
-/// It may also take this long, since one instruction can copy megabytes.
-pub(super) const MAX_TIME: Duration = Duration::from_secs(10);
-
-/// The meter is read after this many instructions.
-const TICK: u32 = 250;
-
-/// What a plugin has spent.
-#[derive(Default)]
-struct Meter {
-    total: Cell<u64>,
-    call: Cell<u64>,
-    time: Cell<Duration>,
-    last_read: Cell<Option<Instant>>,
-}
-
-impl Meter {
-    fn restart(&self) {
-        self.call.take();
-        self.time.take();
-        self.last_read.take();
-    }
-
-    fn charge(&self, instructions: u32) -> mlua::Result<()> {
-        self.total.update(|total| total + u64::from(instructions));
-        self.call.update(|call| call + u64::from(instructions));
-        let now = Instant::now();
-        if let Some(last) = self.last_read.replace(Some(now)) {
-            // A long gap may be a process that was suspended, so it never spends the allowance.
-            self.time.update(|time| time + (now - last).min(MAX_TIME / 4));
-        }
-        let limit = match (self.call.get() > MAX_INSTRUCTIONS, self.time.get() > MAX_TIME) {
-            (true, _) => format!("{} million instructions", MAX_INSTRUCTIONS / 1_000_000),
-            (_, true) => format!("{} seconds", MAX_TIME.as_secs()),
-            _ => return Ok(()),
-        };
-        Err(fault(format!("the plugin ran past its limit of {limit}; does it loop forever?")))
-    }
-}
+/// A plugin's error is cut off after this many bytes.
+const MAX_MESSAGE: usize = 2000;
 
 /// A plugin's file.
 #[derive(Debug)]
 pub(super) struct Source {
     pub file: String,
     code: Vec<u8>,
+    pub digest: Digest,
 }
 
 impl Source {
     pub fn new(file: &str, code: &[u8]) -> Arc<Source> {
-        Arc::new(Source { file: file.into(), code: crate::script::without_preamble(code).into() })
+        Arc::new(Source {
+            file: file.into(),
+            code: crate::script::without_preamble(code).into(),
+            digest: Digest::of(code),
+        })
     }
 
     /// The file's name without its folder and extension.
@@ -81,8 +50,12 @@ impl Source {
         if message.contains("out of memory") || message.contains("not enough memory") {
             message = format!("the plugin needs more than its {} MB of memory", MAX_MEMORY >> 20);
         }
+        if message.len() > MAX_MESSAGE {
+            message.replace_range(message.floor_char_boundary(MAX_MESSAGE).., "...");
+        }
         // Lua shortens a long path from the left.
-        let is_placed = message.contains(&format!("{}.lua:", self.stem()));
+        let name = std::path::Path::new(&self.file).file_name().unwrap_or_default();
+        let is_placed = message.contains(&format!("{}:", name.display()));
         Error::Failed(if is_placed { message } else { format!("{}: {message}", self.file) })
     }
 }
@@ -100,20 +73,13 @@ impl Sandbox {
         let libraries = StdLib::MATH | StdLib::STRING | StdLib::TABLE;
         let lua = Lua::new_with(libraries, LuaOptions::default())?;
         let meter = Rc::new(Meter::default());
-        let (checked, ticked) = (meter.clone(), meter.clone());
-        let check = lua.create_function(move |_, ()| checked.charge(0))?;
+        let (check, retune) = (meter.checker(&lua)?, meter.retuner(&lua)?);
         let globals: Table =
-            lua.load(include_str!("sandbox.lua")).set_name(OWN_CHUNK).call(check)?;
+            lua.load(include_str!("sandbox.lua")).set_name(OWN_CHUNK).call((check, retune))?;
         lua.set_memory_limit(MAX_MEMORY)?;
-        lua.set_global_hook(HookTriggers::new().every_nth_instruction(TICK), move |_, at| {
-            ticked.charge(TICK).map(|()| VmState::Continue).map_err(|error| {
-                let (file, line) = (at.source().short_src, at.current_line());
-                let (file, cause) = (file.unwrap_or_default(), Report::of(&error).message);
-                fault(format!("{file}:{}: {cause}", line.unwrap_or(0)))
-            })
-        })?;
-        let chunk = lua.load(&source.code).set_name(format!("@{}", source.file));
-        match chunk.set_mode(ChunkMode::Text).set_environment(globals).call(())? {
+        meter.attach(&lua)?;
+        let run = || compile(&lua, source, globals, &meter)?.call(());
+        match meter.allow(run)? {
             Value::Table(table) => Ok(Sandbox { table, lua, meter }),
             other => Err(fault(format!("a plugin must return a table, not {}", describe(&other)))),
         }
@@ -125,13 +91,30 @@ impl Sandbox {
         function: &Function,
         arguments: impl IntoLuaMulti,
     ) -> mlua::Result<R> {
-        self.meter.restart();
-        function.call(arguments)
+        self.meter.allow(|| function.call(arguments))
     }
 
     /// The instructions run since the sandbox was opened.
     pub fn instructions(&self) -> u64 {
-        self.meter.total.get()
+        self.meter.total()
+    }
+}
+
+/// The plugin's file as a function that sees only `globals`.
+fn compile(lua: &Lua, source: &Source, globals: Table, meter: &Meter) -> mlua::Result<Function> {
+    let mut pieces = source.code.chunks(PIECE);
+    let loaded: (Option<Function>, Value) = lua.scope(|scope| {
+        let read = scope.create_function_mut(|lua, ()| {
+            meter.check()?;
+            pieces.next().map(|piece| lua.create_string(piece)).transpose()
+        })?;
+        let load: Function = lua.globals().get("load")?;
+        load.call((read, format!("@{}", source.file), "t", globals))
+    })?;
+    match loaded {
+        (Some(function), _) => Ok(function),
+        (None, Value::Error(error)) => Err(*error),
+        (None, message) => Err(fault(message.to_string()?)),
     }
 }
 

@@ -1,15 +1,16 @@
 //! Topology plugins.
 //!
-//! Gluing cannot fail while an engine runs, so the plugin is asked at load about every position
-//! that the rule can reach from the grid.
+//! Gluing cannot fail while an engine runs, so the plugin is asked beforehand about every position
+//! that the rule can reach from the grid. A rule of longer range has it asked about more.
 
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError, RwLock};
 
 use cellarium_core::topology::Size;
 use cellarium_core::{Point, Rect, Topology};
 use foldhash::HashMap;
-use mlua::{Result, Value};
+use mlua::{Function, Result, Value};
 
+use super::meter::limit_loading;
 use super::sandbox::{Sandbox, Source, at_function};
 use crate::big::integer;
 use crate::call::function;
@@ -24,66 +25,90 @@ const MAX_RIM: i64 = 1 << 22;
 const MAX_INSTRUCTIONS: u64 = 1_000_000_000;
 
 struct Glued {
-    name: String,
+    source: Arc<Source>,
     size: Size,
-    rim: HashMap<Point, Point>,
+    rim: RwLock<Rim>,
 }
 
-/// The topology in a plugin's file, for a rule of this `range`.
-pub(super) fn load(source: &Source, size: Option<Size>, range: u32) -> Result<Arc<dyn Topology>> {
+/// The plugin's answers for all positions up to some depth outside the grid.
+#[derive(Default)]
+struct Rim {
+    depth: u32,
+    cells: HashMap<Point, Point>,
+}
+
+/// The plugin's function, its usual size, and the sandbox that they live in.
+fn open(source: &Source) -> Result<(Function, Size, Sandbox)> {
     let sandbox = Sandbox::open(source)?;
     let mut fields = Fields::new("field", Some(&sandbox.table))?;
     fields.get::<String>("name")?;
     fields.get::<String>("description")?;
-    let usual = (fields.get("width")?.unwrap_or(0), fields.get("height")?.unwrap_or(0));
+    let usual = Size::new(fields.get("width")?.unwrap_or(0), fields.get("height")?.unwrap_or(0));
     let glue = fields.read("glue", function)?;
     fields.finish()?;
-    let glue = glue.ok_or_else(|| fault("a topology needs the function `glue`"))?;
+    Ok((glue.ok_or_else(|| fault("a topology needs the function `glue`"))?, usual, sandbox))
+}
 
-    let (name, size) = (source.stem(), size.unwrap_or(Size::new(usual.0, usual.1)));
+/// The topology in a plugin's file.
+pub(super) fn load(source: &Arc<Source>, size: Option<Size>) -> Result<Arc<dyn Topology>> {
+    let size = size.unwrap_or(open(source)?.1);
     if !size.is_finite() {
-        return Err(fault(format!("the grid needs a width and a height, as in {name}:60x40")));
+        return Err(fault(format!(
+            "the grid needs a width and a height, as in {}:60x40",
+            source.stem()
+        )));
     }
-    let Rect { width, height, .. } = size.rect();
-    let (grid, range) = (Rect::new(0, 0, width, height), i64::from(range));
-    if 2 * range * (width + height + 2 * range) > MAX_RIM {
-        return Err(fault(format!("a plugin's grid may have at most {MAX_RIM} cells around it")));
-    }
-    let sides = [
-        Rect::new(-range, -range, width + 2 * range, range),
-        Rect::new(-range, 0, range, height),
-        Rect::new(width, 0, range, height),
-        Rect::new(-range, height, width + 2 * range, range),
-    ];
-    let mut rim = HashMap::default();
-    for outside @ Point { x, y } in sides.into_iter().flat_map(Rect::points) {
-        let input =
-            || format!("from glue with x = {x}, y = {y}, width = {width}, height = {height}");
-        let (to_x, to_y): (Value, Value) = (sandbox.call(&glue, (x, y, width, height)))
-            .map_err(|error| fault(format!("{}\n  {}", Report::of(&error).message, input())))?;
-        if sandbox.instructions() > MAX_INSTRUCTIONS {
-            return Err(at_function(&glue, "gluing the edges takes too many instructions"));
-        } else if to_x.is_nil() && to_y.is_nil() {
-            continue;
+    Ok(Arc::new(Glued { source: source.clone(), size, rim: RwLock::default() }))
+}
+
+impl Glued {
+    fn deepen(&self, rim: &mut Rim, depth: u32) -> Result<()> {
+        let Rect { width, height, .. } = self.size.rect();
+        let (grid, range) = (Rect::new(0, 0, width, height), i64::from(depth));
+        if (2 * range).saturating_mul(width + height + 2 * range) > MAX_RIM {
+            return Err(fault(format!(
+                "a plugin's grid may have at most {MAX_RIM} cells around it"
+            )));
         }
-        let word = |value: &Value| i64::try_from(integer(value).ok()?).ok();
-        let cell = word(&to_x).zip(word(&to_y)).map(|(x, y)| Point::new(x, y));
-        let cell = cell.filter(|&cell| grid.contains(cell)).ok_or_else(|| {
-            let (found, input) = (format!("{}, {}", describe(&to_x), describe(&to_y)), input());
-            at_function(
-                &glue,
-                format!("expected a cell of the grid or nil, but got {found}\n  {input}"),
-            )
-        })?;
-        rim.insert(outside, cell);
+        let (glue, _, sandbox) = open(&self.source)?;
+        let (known, outer) = (grid.grow(rim.depth.into()), grid.grow(range));
+        let thickness = known.x - outer.x;
+        let sides = [
+            Rect { height: thickness, ..outer },
+            Rect { x: outer.x, width: thickness, ..known },
+            Rect { x: known.right(), width: thickness, ..known },
+            Rect { y: known.bottom(), height: thickness, ..outer },
+        ];
+        for outside @ Point { x, y } in sides.into_iter().flat_map(Rect::points) {
+            let input =
+                || format!("from glue with x = {x}, y = {y}, width = {width}, height = {height}");
+            let (to_x, to_y): (Value, Value) = (sandbox.call(&glue, (x, y, width, height)))
+                .map_err(|error| fault(format!("{}\n  {}", Report::of(&error).message, input())))?;
+            if sandbox.instructions() > MAX_INSTRUCTIONS {
+                return Err(at_function(&glue, "gluing the edges takes too many instructions"));
+            } else if to_x.is_nil() && to_y.is_nil() {
+                continue;
+            }
+            let word = |value: &Value| i64::try_from(integer(value).ok()?).ok();
+            let cell = word(&to_x).zip(word(&to_y)).map(|(x, y)| Point::new(x, y));
+            let cell = cell.filter(|&cell| grid.contains(cell)).ok_or_else(|| {
+                let (found, input) = (format!("{}, {}", describe(&to_x), describe(&to_y)), input());
+                at_function(
+                    &glue,
+                    format!("expected a cell of the grid or nil, but got {found}\n  {input}"),
+                )
+            })?;
+            rim.cells.insert(outside, cell);
+        }
+        rim.depth = depth;
+        Ok(())
     }
-    Ok(Arc::new(Glued { name, size, rim }))
 }
 
 impl Topology for Glued {
     fn suffix(&self) -> String {
         let Rect { width, height, .. } = self.size.rect();
-        format!("{}:{width}x{height}", self.name)
+        format!("{}:{width}x{height}", self.source.stem())
     }
 
     fn size(&self) -> Size {
@@ -91,7 +116,17 @@ impl Topology for Glued {
     }
 
     fn glue(&self, outside: Point) -> Option<Point> {
-        self.rim.get(&outside).copied()
+        self.rim.read().unwrap_or_else(PoisonError::into_inner).cells.get(&outside).copied()
+    }
+
+    fn prepare(&self, depth: u32) -> std::result::Result<(), String> {
+        let rim = &mut *self.rim.write().unwrap_or_else(PoisonError::into_inner);
+        let deepened = (depth > rim.depth).then(|| limit_loading(|| self.deepen(rim, depth)));
+        deepened.unwrap_or(Ok(())).map_err(|error| self.source.blame(&error).to_string())
+    }
+
+    fn identity(&self) -> String {
+        format!("{} {}", self.source.digest, self.size)
     }
 }
 

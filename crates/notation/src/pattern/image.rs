@@ -6,11 +6,12 @@ use cellarium_core::pattern::PatternBuilder;
 use cellarium_core::{Pattern, Point, State};
 use image::{ImageError, ImageReader, Limits};
 
+use super::Place;
 use crate::error::{Error, Result};
 use crate::limits::MAX_PICTURE_CELLS;
 
 /// Dark pixels are alive or, if `invert`, light ones. Transparent ones never are.
-pub(crate) fn read(path: &Path, invert: bool) -> Result<Pattern> {
+pub(crate) fn read(path: &Path, invert: bool) -> Result<(Pattern, Place)> {
     let open = || {
         ImageReader::open(path)
             .and_then(ImageReader::with_guessed_format)
@@ -35,5 +36,5 @@ pub(crate) fn read(path: &Path, invert: bool) -> Result<Pattern> {
             row.map(|pixel| (pixel[1] >= 128 && (pixel[0] < 128) != invert).into()).collect();
         canvas.states(Point::new(0, y), &states);
     }
-    Ok(canvas.finish())
+    Ok((canvas.finish(), Place::Header(width, height)))
 }

@@ -11,8 +11,8 @@ use nom::sequence::separated_pair;
 
 use super::plaintext::{read_row, resembles_row};
 use super::{
-    Head, Place, check_room, check_two_states, from_line, lost_generation, through_line, too_large,
-    write_notes,
+    Head, Place, check_room, check_two_states, from_line, lost_generation, tag, through_line,
+    too_large,
 };
 use crate::document::Document;
 use crate::error::{Fault, Result};
@@ -22,11 +22,12 @@ use crate::syntax::{Checked, after, lines, signed, whole};
 /// The most cells that are written, so that the file can be read again.
 const MAX_CELLS: usize = MAX_BLOCKS - MAX_COMMENTS;
 
+pub(super) fn is_signature(line: &[u8]) -> bool {
+    let version = line.strip_prefix(b"#").and_then(|rest| after(rest.trim_ascii(), "Life"));
+    version.is_some_and(|version| version.trim_ascii().starts_with(b"1.0"))
+}
+
 pub(super) fn recognize(text: &[u8]) -> Option<Checked<'_, Head<'_>>> {
-    let is_signature = |line: &[u8]| {
-        let version = line.strip_prefix(b"#").and_then(|rest| after(rest.trim_ascii(), "Life"));
-        version.is_some_and(|version| version.trim_ascii().starts_with(b"1.0"))
-    };
     let has_blocks = || {
         let mut rest =
             lines(from_line(text, |line| corner(line).is_some())?).map(<[u8]>::trim_ascii);
@@ -39,12 +40,12 @@ pub(super) fn recognize(text: &[u8]) -> Option<Checked<'_, Head<'_>>> {
         Head::new(through_line(all, |line| is_numeric(line) || resembles_row(line)), cells);
     head.place = Place::At(BigInt::ZERO, BigInt::ZERO);
     for line in lines(all).map(<[u8]>::trim_ascii).filter(|line| !is_signature(line)) {
-        match line {
-            [b'#', b'N'] => head.rule = None,
-            [b'#', b'N', name @ ..] => head.notes.name = super::note(name),
-            [b'#', b'O', b' ', author @ ..] => head.notes.author = super::note(author),
-            [b'#', b'R' | b'r', rule @ ..] => head.set_rule(rule),
-            [b'#', b'D' | b'C' | b'd' | b'c', comment @ ..] => head.comment(comment),
+        match tag(line) {
+            Some((b'N', [])) => head.rule = None,
+            Some((b'N', name)) => head.notes.name = super::note(name),
+            Some((b'O', author)) => head.notes.author = super::note(author),
+            Some((b'R' | b'r', rule)) => head.set_rule_or_remark(rule),
+            Some((b'D' | b'C' | b'd' | b'c', comment)) => head.comment(comment),
             _ => {}
         }
     }
@@ -93,12 +94,19 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Vec<Stri
     let cells = pattern.cells().ok().filter(|_| pattern.population() <= MAX_CELLS.into());
     let cells = cells.ok_or_else(|| too_large(pattern, "Life 1.06"))?;
     writeln!(out, "#Life 1.06")?;
-    write_notes(document, ["#D Name: ", "#D Author: ", "#D "], out)?;
+    let mut warnings = Vec::from_iter(lost_generation(document, "Life 1.06"));
+    // LifeViewer takes every digit in the file for a coordinate.
+    if document.name.is_some() || document.author.is_some() || !document.comments.is_empty() {
+        warnings.push(
+            "Life 1.06 cannot hold the name and comments; to keep them, save it as .rle".into(),
+        );
+    }
     if rule != "B3/S23" {
         writeln!(out, "#R {rule}")?;
+        warnings.push(format!("LifeViewer misreads Life 1.06 with a rule, here {rule}; for LifeViewer, save it as .rle"));
     }
     for (at, _) in cells {
         writeln!(out, "{} {}", at.x, at.y)?;
     }
-    Ok(Vec::from_iter(lost_generation(document, "Life 1.06")))
+    Ok(warnings)
 }

@@ -11,7 +11,10 @@ use nom::character::complete::space1;
 use nom::combinator::consumed;
 use nom::sequence::preceded;
 
-use super::{Head, Place, from_line, no_such_state, note, through_line, too_large, write_notes};
+use super::{
+    Head, Place, check_not_stopped, from_line, no_such_state, note, tag, through_line, too_large,
+    write_notes,
+};
 use crate::document::Document;
 use crate::error::{Fault, Result};
 use crate::syntax::{Checked, after, bounded, lines, unsigned, whole};
@@ -30,12 +33,17 @@ fn head(all: &[u8]) -> Checked<'_, Head<'_>> {
     let mut head = Head::new(through_line(all, begins_node), cells);
     head.place = Place::At(BigInt::ZERO, BigInt::ZERO);
     for line in lines(all) {
-        match line.trim_ascii() {
-            [b'#', b'R', rule @ ..] => head.set_rule(rule),
-            [b'#', b'G', number @ ..] => head.generation = whole(number.trim_ascii(), unsigned)?,
-            [b'#', b'N', name @ ..] => head.notes.name = note(name),
-            [b'#', b'O', author @ ..] => head.notes.author = note(author),
-            [b'#', b'C' | b'D', comment @ ..] => head.comment(comment),
+        let is_number = |text: &[u8]| matches!(text.trim_ascii(), [b'0'..=b'9' | b'-' | b'+', ..]);
+        match tag(line.trim_ascii()) {
+            Some((b'R', rule)) => head.set_rule_or_remark(rule),
+            Some((b'G', number)) if is_number(number) => {
+                head.generation = whole(number.trim_ascii(), unsigned)?
+            }
+            Some((b'N', name)) => head.notes.name = note(name),
+            Some((b'O', author)) => head.notes.author = note(author),
+            Some((b'C' | b'D' | b'G', comment)) if !comment.starts_with(b"FRAME") => {
+                head.comment(comment)
+            }
             _ => {}
         }
     }
@@ -63,6 +71,7 @@ fn cells<'a>(head: &mut Head<'a>, rule: &Rule) -> Checked<'a, Pattern> {
             }
         };
         squares.push(square);
+        check_not_stopped(line)?;
     }
     let [_, others @ .., root] = &squares[..] else { return Ok(Pattern::default()) };
     let has_timeline = || memchr::memmem::find(head.body, b"#FRAME").is_some();

@@ -4,11 +4,13 @@
 //! recognizes the text and gives its [`Head`], and once the rule is chosen the head reads the cells.
 
 pub mod apgcode;
+mod golly;
+mod grid;
 pub(crate) mod image;
 mod life;
 mod macrocell;
 mod mcell;
-mod plaintext;
+pub(crate) mod plaintext;
 pub(crate) mod rle;
 mod runs;
 
@@ -17,14 +19,16 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use cellarium_core::pattern::{PatternBuilder, Visit};
-use cellarium_core::{BigInt, BigUint, Pattern, Rule};
+use cellarium_core::{BigInt, BigUint, Cancel, Pattern, Rule};
 use serde::Deserialize;
 
 use crate::builtin;
 use crate::document::Document;
 use crate::error::{Error, Fault, Result, offset};
 use crate::limits::{MAX_BLOCKS, MAX_COMMENTS};
-use crate::syntax::{Checked, lines, text};
+use crate::names::key;
+use crate::records::printable;
+use crate::syntax::{Checked, after, lines, text};
 use crate::unquote::is_comment;
 
 /// `None` if the text is not in this format.
@@ -38,11 +42,58 @@ const READERS: &[Reader] = &[
     life::recognize,
     apgcode::recognize,
     rle::without_header,
+    grid::recognize,
     plaintext::recognize,
 ];
 
 pub(crate) fn recognize(text: &[u8]) -> Option<Checked<'_, Head<'_>>> {
     READERS.iter().find_map(|reader| reader(text))
+}
+
+/// Whether a line says which format follows.
+pub(crate) fn is_signature(line: &[u8]) -> bool {
+    life::is_signature(line) || after(line, "[M2]").or(after(line, "#MCell")).is_some()
+}
+
+/// The rule in a line such as `@RULE b3s23`, `#R 23/3`, `Rule: HighLife` or `# rule = B36/S23`.
+pub(crate) fn stated_rule(line: &[u8]) -> Option<String> {
+    if let Some(name) = after(line, "@RULE ") {
+        return Some(text(name));
+    }
+    let remark = match tag(line) {
+        Some((b'R' | b'r', rest)) => {
+            let is_position = life::coordinates(rest.trim_ascii()).is_ok();
+            return Some(text(rest)).filter(|rest| !is_position && may_be_rule(rest));
+        }
+        Some((_, rest)) => rest.trim_ascii(),
+        None => line,
+    };
+    let [b'=' | b':', rule @ ..] = after(remark, "rule")?.trim_ascii() else { return None };
+    Some(text(rule)).filter(|rule| may_be_rule(rule))
+}
+
+/// The letter of a `#` line and what follows it. A word after the `#`, as in `#Gun by Gosper`,
+/// is a comment like those under `#C`.
+fn tag(line: &[u8]) -> Option<(u8, &[u8])> {
+    Some(match line {
+        [b'#', tag] => (*tag, &line[2..]),
+        [b'#', tag @ (b'A'..=b'Z' | b'a'..=b'z'), b' ' | b'\t', ..]
+        | [b'#', tag @ (b'C' | b'D'), ..] => (*tag, &line[2..]),
+        [b'#', tag @ (b'G' | b'P'), b'0'..=b'9' | b'-', ..] => (*tag, &line[2..]),
+        [b'#', tag @ (b'r' | b'R'), b'0'..=b'9' | b'-' | b'/' | b'A'..=b'Z', ..] => {
+            (*tag, &line[2..])
+        }
+        [b'#', tag @ (b'r' | b'R'), rest @ ..] if is_known_rule(&text(rest)) => (*tag, rest),
+        [b'#', tag @ (b'N' | b'O'), b'A'..=b'Z', b'a'..=b'z', ..] => (*tag, &line[2..]),
+        [b'#', rest @ ..] => (b'C', rest),
+        _ => return None,
+    })
+}
+
+/// Whether text in a place for a rule may be one. Several words that are none are a remark.
+fn may_be_rule(text: &str) -> bool {
+    let is_spelled = crate::rule::parse(text).is_some() && text.contains(['/', ',']);
+    !text.is_empty() && (!text.contains(' ') || is_spelled || is_known_rule(text))
 }
 
 /// What to try for a text that no reader knows, given its first line of substance.
@@ -72,6 +123,8 @@ pub(crate) enum Place {
 pub(crate) struct Head<'a> {
     /// Where the rule is stated, and its text.
     pub rule: Option<(&'a [u8], String)>,
+    /// A `#R` line of several words: the name of a rule file if there is one, or else a comment.
+    pub remark: Option<&'a [u8]>,
     pub rule_file: Option<&'a [u8]>,
     pub place: Place,
     pub generation: BigUint,
@@ -86,7 +139,16 @@ impl<'a> Head<'a> {
         // Making the default rule anew would take longer than reading an apgcode.
         static BLANK: LazyLock<Document> = LazyLock::new(Document::default);
         let (generation, notes) = (BigUint::ZERO, BLANK.clone());
-        Head { rule: None, rule_file: None, place: Place::Anywhere, generation, notes, cells, body }
+        Head {
+            rule: None,
+            remark: None,
+            rule_file: None,
+            place: Place::Anywhere,
+            generation,
+            notes,
+            cells,
+            body,
+        }
     }
 
     fn set_rule(&mut self, at: &'a [u8]) {
@@ -94,6 +156,14 @@ impl<'a> Head<'a> {
         let rule = rule.trim_end_matches([',', ';', '.']).trim_matches(['"', '\'', '“', '”']);
         if !rule.is_empty() {
             self.rule = Some((at, rule.into()));
+        }
+    }
+
+    /// Takes what follows `#R`, which files use for remarks too.
+    fn set_rule_or_remark(&mut self, at: &'a [u8]) {
+        match text(at) {
+            rule if rule.is_empty() || may_be_rule(&rule) => self.set_rule(at.trim_ascii()),
+            _ => self.remark = Some(at),
         }
     }
 
@@ -111,7 +181,7 @@ impl<'a> Head<'a> {
     }
 
     /// Keeps a comment. One that begins `Name:` or `Author:` gives that instead.
-    fn comment(&mut self, line: &[u8]) {
+    pub fn comment(&mut self, line: &[u8]) {
         let line = line.strip_prefix(b" ").unwrap_or(line).trim_ascii_end();
         let Document { name, author, comments, warnings, .. } = &mut self.notes;
         match (line.strip_prefix(b"Name:"), line.strip_prefix(b"Author:")) {
@@ -134,16 +204,16 @@ fn is_known_rule(text: &str) -> bool {
     let is_numbers = !rule.contains(|c: char| c == '/' || c.is_alphabetic());
     !is_numbers && crate::rule::parse(rule).is_some_and(|rule| rule.is_ok())
         || builtin::spelling(rule).is_some()
-        || builtin::rule_file(rule, &["rule"]).is_some()
+        || builtin::rule_files().any(|file| key(builtin::stem(file.path())) == key(rule))
 }
 
 fn note(line: &[u8]) -> Option<String> {
     Some(harmless(&text(line))).filter(|note| !note.is_empty())
 }
 
-/// `text` without the characters that could end a line or command a terminal.
+/// `text` with escapes for the characters that could end a line or command a terminal.
 fn harmless(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\t' || matches!(c, '\u{2028}' | '\u{2029}'), " ")
+    text.split('\t').map(printable).collect::<Vec<_>>().join("\t")
 }
 
 /// `text` from the first line that passes `test`, without the spaces before it.
@@ -158,8 +228,14 @@ fn through_line(text: &[u8], test: impl Fn(&[u8]) -> bool) -> &[u8] {
     &text[..last.map_or(0, |line| offset(text, line) + line.len())]
 }
 
+/// Fails if the reading is to stop.
+pub(crate) fn check_not_stopped(at: &[u8]) -> Checked<'_, ()> {
+    Cancel::poll().map_err(|canceled| Fault::new(at, canceled.to_string()))
+}
+
 /// Fails if a run of `length` more cells could take a pattern past the size limit.
 fn check_room<'a>(canvas: &PatternBuilder, length: u64, at: &'a [u8]) -> Checked<'a, ()> {
+    check_not_stopped(at)?;
     let message = match (length / 8) as usize {
         blocks if blocks > MAX_BLOCKS => format!("a run of {length} cells is over the size limit"),
         blocks if canvas.blocks() + blocks > MAX_BLOCKS => {
@@ -207,12 +283,14 @@ impl Format {
     }
 
     pub(crate) fn write(self, document: &Document, out: &mut dyn Write) -> Result<Vec<String>> {
-        match self {
+        let mut warnings = match self {
             Format::Rle => rle::write(document, out).map(|()| Vec::new()),
             Format::Plaintext => plaintext::write(document, out),
             Format::Life106 => life::write(document, out),
             Format::Macrocell => macrocell::write(document, out).map(|()| Vec::new()),
-        }
+        }?;
+        warnings.extend(golly::objection(&document.snapshot, self));
+        Ok(warnings)
     }
 }
 
@@ -260,7 +338,14 @@ fn write_notes(document: &Document, prefixes: [&str; 3], out: &mut dyn Write) ->
     let notes = [document.name.as_slice(), document.author.as_slice(), &document.comments];
     for (prefix, notes) in prefixes.into_iter().zip(notes) {
         for line in notes.iter().flat_map(|note| note.split('\n')) {
-            writeln!(out, "{}", format!("{prefix}{}", harmless(line)).trim_end())?;
+            let mut rest = &harmless(line)[..];
+            // Golly would take the end of a very long line for cells.
+            while rest.len() > golly::LONGEST_LINE / 2 {
+                let (start, end) = rest.split_at(rest.floor_char_boundary(golly::LONGEST_LINE / 2));
+                writeln!(out, "{prefix}{start}")?;
+                rest = end;
+            }
+            writeln!(out, "{}", format!("{prefix}{rest}").trim_end())?;
         }
     }
     Ok(())

@@ -26,8 +26,13 @@ fn is_cell(byte: &u8) -> bool {
     *byte == b'.' || is_live(byte)
 }
 
+/// Whether a line is plainly a row with a live cell.
+pub(crate) fn is_row(line: &[u8]) -> bool {
+    line.iter().all(is_cell) && line.iter().any(is_live)
+}
+
 /// Whether a line is a row, or so nearly one that passing over it would lose cells.
-pub(super) fn resembles_row(line: &[u8]) -> bool {
+pub(crate) fn resembles_row(line: &[u8]) -> bool {
     let marks = || line.iter().filter(|byte| !byte.is_ascii_whitespace() && !byte.is_ascii_digit());
     let (cells, all) = (marks().filter(|byte| is_cell(byte)).count(), marks().count());
     let letters = line.iter().filter(|&&byte| byte.is_ascii_lowercase() && byte != b'o');
@@ -56,7 +61,18 @@ pub(super) fn recognize(text: &[u8]) -> Option<Checked<'_, Head<'_>>> {
 
     let mut head = Head::new(body, cells);
     head.heed_chatter(&text[..start]);
-    let comments = || written().filter_map(|line| line.strip_prefix(b"!"));
+    read_comments(&mut head, text);
+    if lines(body).any(|line| line.trim_ascii_start().starts_with(b"!")) {
+        head.notes.warnings.push(
+        "the rows above and below a comment are read as one pattern; if they are two, begin the second with !Name:".into(),
+    );
+    }
+    Some(Ok(head))
+}
+
+/// Reads the `!` lines of a text.
+pub(super) fn read_comments<'a>(head: &mut Head<'a>, text: &'a [u8]) {
+    let comments = || lines(text).filter_map(|line| line.trim_ascii().strip_prefix(b"!"));
     let rule_line = comments().filter(|comment| stated_rule(comment).is_some()).last();
     for comment in comments() {
         match stated_rule(comment) {
@@ -64,7 +80,6 @@ pub(super) fn recognize(text: &[u8]) -> Option<Checked<'_, Head<'_>>> {
             _ => head.comment(comment),
         }
     }
-    Some(Ok(head))
 }
 
 fn stated_rule(comment: &[u8]) -> Option<&[u8]> {

@@ -10,9 +10,10 @@ use nom::combinator::{opt, recognize};
 use nom::sequence::{delimited, preceded, separated_pair};
 
 use super::runs::{self, Dialect};
-use super::{Head, Place, check_listable, from_line, note, too_large, write_notes};
+use super::{Head, Place, check_listable, from_line, note, tag, too_large, write_notes};
 use crate::document::Document;
 use crate::error::{Fault, Result, offset};
+use crate::rule::file;
 use crate::syntax::{Checked, Parsed, after, lines, signed, unsigned, whole};
 use crate::unquote::is_comment;
 
@@ -64,7 +65,24 @@ pub(super) fn with_header(text: &[u8]) -> Option<Checked<'_, Head<'_>>> {
         };
         Some(offset(text, line) + only_rule.filter(has_body).or_else(|| header_start(line))?)
     })?;
-    Some(header(&text[start..]).and_then(|head| surround(head, &text[..start])))
+    // A program may well set `x = 0, y = 0`. Amid other text, a header needs a body too.
+    let is_written = |line: &&[u8]| !line.trim_ascii().is_empty() && !is_comment(line);
+    let has_chatter = lines(&text[..start]).any(|line| is_written(&line));
+    let head = header(&text[start..]);
+    let begins_body = |head: &Head| {
+        let first =
+            lines(head.body).map(<[u8]>::trim_ascii).find(|line| !matches!(line, [] | [b'#', ..]));
+        let items = first.and_then(|line| line.split(|&byte| byte == b'!').next());
+        head.rule.is_some()
+            || items.is_some_and(|items| could_be_body(items) || items.contains(&b'$'))
+    };
+    if has_chatter
+        && !head.as_ref().is_ok_and(begins_body)
+        && !lines(&text[start..]).any(|line| line.trim_ascii().ends_with(b"!"))
+    {
+        return None;
+    }
+    Some(head.and_then(|head| surround(head, &text[..start])))
 }
 
 /// Reads `key = value` pairs, which may be wrapped onto further lines.
@@ -202,19 +220,14 @@ fn tagged<'a>(head: &mut Head<'a>, line: &'a [u8]) -> Checked<'a, ()> {
     if let Some(fields) = after(line, "#CXRLE") {
         return extended(head, fields);
     }
-    let (tag, rest) = match line {
-        [b'#', tag] => (*tag, &line[2..]),
-        [b'#', tag, b' ' | b'\t', ..] | [b'#', tag @ (b'C' | b'D'), ..] => (*tag, &line[2..]),
-        [b'#', tag @ (b'r' | b'R' | b'P'), b'0'..=b'9' | b'-' | b'B', ..] => (*tag, &line[2..]),
-        _ => (b'C', &line[1..]),
-    };
+    let Some((tag, rest)) = tag(line) else { return Ok(()) };
     let corner = whole(rest.trim_ascii(), separated_pair(signed, gap, signed));
     match (tag, corner) {
         (b'N' | b'n', _) if head.notes.name.is_none() => head.notes.name = note(rest),
         (b'O' | b'o', _) if head.notes.author.is_none() => head.notes.author = note(rest),
         (b'P' | b'p' | b'R', Ok(_)) if matches!(head.place, Place::At(..)) => {}
         (b'P' | b'p' | b'R', Ok((x, y))) => head.place = Place::At(x, y),
-        (b'r' | b'R', _) => head.set_rule(rest.trim_ascii()),
+        (b'r' | b'R', _) => head.set_rule_or_remark(rest),
         _ => head.comment(rest),
     }
     Ok(())
@@ -281,5 +294,13 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "x = {width}, y = {height}, rule = {}", snapshot.automaton)?;
     let states = snapshot.automaton.rule().states().max(usize::from(pattern.max_state()) + 1);
     runs::write(cells, states, out)?;
-    Ok(out.write_all(document.rule_file().unwrap_or_default())?)
+    let rule = snapshot.automaton.rule();
+    // The header has the rule's name without its punctuation, and the two must agree.
+    for (number, line) in lines(rule.carried_file().unwrap_or_default()).enumerate() {
+        match number {
+            0 => writeln!(out, "@RULE {}", file::plain_name(rule.name()))?,
+            _ => out.write_all(&[line, b"\n"].concat())?,
+        }
+    }
+    Ok(())
 }

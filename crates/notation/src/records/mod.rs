@@ -89,7 +89,7 @@ impl<W: Write> Records<W> {
     pub fn write(&mut self, record: &impl Serialize) -> io::Result<()> {
         if self.format == Format::Json {
             let mut line = Vec::with_capacity(1024);
-            record.serialize(&mut Serializer::with_formatter(&mut line, QuoteGiants))?;
+            record.serialize(&mut Serializer::with_formatter(&mut line, SafeJson))?;
             line.push(b'\n');
             return self.out.write_all(&line);
         }
@@ -172,19 +172,38 @@ impl<W: Write> Records<W> {
     }
 }
 
-/// `text` with control characters escaped, so that a name cannot command a terminal.
+/// Whether a character could command a terminal, end a line, or make the text after it run backward.
+fn is_command(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` with such characters escaped, so that it shows as what it is.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if text.bytes().all(|byte| (b' '..127).contains(&byte)) || !text.contains(char::is_control) {
+    if text.bytes().all(|byte| (b' '..127).contains(&byte)) || !text.contains(is_command) {
         return text.into();
     }
-    let escape = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.into() };
+    let escape = |c: char| if is_command(c) { c.escape_debug().to_string() } else { c.into() };
     text.chars().map(escape).collect()
 }
 
-/// Writes integers beyond [`EXACT`] as strings.
-struct QuoteGiants;
+/// Writes integers beyond [`EXACT`] as strings, and escapes all that is not [`printable`].
+struct SafeJson;
 
-impl Formatter for QuoteGiants {
+impl Formatter for SafeJson {
+    fn write_string_fragment<W: Write + ?Sized>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        if text.is_ascii() {
+            return out.write_all(text.as_bytes());
+        }
+        text.chars().try_for_each(|c| {
+            if is_command(c) { write!(out, "\\u{:04x}", u32::from(c)) } else { write!(out, "{c}") }
+        })
+    }
+
     fn write_u64<W: Write + ?Sized>(&mut self, out: &mut W, value: u64) -> io::Result<()> {
         self.write_i128(out, value.into())
     }

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use cellarium_core::rule::{Background, Diagram, Neighborhood, RangeCounts, Spans, Table};
-use cellarium_core::{Automaton, Lattice, Point, Rule, Transition};
+use cellarium_core::{Automaton, Point, Rule, Transition};
 use serde::Serialize;
 
 use super::classes::{ClassSet, Classes};
 use super::life_like::Isotropic;
 use super::space::isotropic;
-use crate::builtin;
+use crate::{Library, builtin};
 
 /// The fates of at most this many states of a table are told.
 const STATES_TOLD: usize = 32;
@@ -45,8 +45,8 @@ pub struct Explanation {
 }
 
 impl Explanation {
-    /// Explains `automaton`.
-    pub fn of(automaton: &Automaton) -> Explanation {
+    /// Explains `automaton`. The `library` tells whether it is a built-in one.
+    pub fn of(automaton: &Automaton, library: &Library) -> Explanation {
         let (rule, size) = (automaton.rule(), automaton.topology().size());
         let transition = &rule.definition().transition;
         let by_class =
@@ -80,7 +80,8 @@ impl Explanation {
         let is_it = |listing: &builtin::Listing| {
             let is_file =
                 listing.rule.strip_prefix(rule.name()).is_some_and(|end| end.starts_with('.'));
-            listing.rule == rule.name() || is_file
+            (listing.rule == rule.name() || is_file)
+                && library.built_in(&listing.rule).is_some_and(|it| it == *rule)
         };
         let listing = builtin::rules().into_iter().find(is_it);
         let (name, description) =
@@ -91,7 +92,7 @@ impl Explanation {
             description,
             family: rule.definition().family,
             states: rule.states(),
-            lattice: if rule.lattice() == Lattice::Hex { "hex" } else { "square" },
+            lattice: rule.lattice().name(),
             neighbors,
             range: rule.range(),
             symmetry: symmetry(rule),

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use cellarium_core::topology::{
     CrossSurface, KleinBottle, Plane, Seam, Size, Sphere, Torus, Twist,
 };
-use cellarium_core::{Point, Rule, Topology};
+use cellarium_core::{Automaton, Point, Rule, Topology};
 use nom::Parser;
 use nom::character::complete::{char, one_of};
 use nom::combinator::{consumed, cut, opt, peek};
@@ -122,7 +122,6 @@ fn side(input: &[u8]) -> Parsed<'_, Side<'_>> {
 
 impl<'a> Request<'a> {
     /// Golly widens a grid to twice the range of a Larger than Life rule, so a suffix does too.
-    /// A smaller grid keeps its other spelling, lest it grow when it is read again.
     fn build_for(mut self, rule: &Rule) -> Checked<'a, Arc<dyn Topology>> {
         let least = match written_range(rule) {
             Some(range) if matches!(self.kind, b'T' | b'P') => 2 * range,
@@ -134,9 +133,7 @@ impl<'a> Request<'a> {
             self.height.length = self.height.length.max(least);
         }
         self.check_marks()?;
-        let grid = (self.build)(self)?;
-        let needs_word = is_small && !self.is_suffix && !grid.size().is_unbounded();
-        Ok(if needs_word { Arc::new(InWords(grid)) } else { grid })
+        Ok(spelled_for((self.build)(self)?, rule))
     }
 
     /// Fails on a twist or a shift that this kind cannot have.
@@ -205,9 +202,36 @@ fn klein_bottle(request: Request<'_>) -> Checked<'_, Arc<dyn Topology>> {
 }
 
 /// The `R` of a Larger than Life or HROT rule, which its neighbors need not reach.
-fn written_range(rule: &Rule) -> Option<u32> {
+pub(crate) fn written_range(rule: &Rule) -> Option<u32> {
     let name = rule.name().strip_prefix('R')?.split(',').next()?;
     name.parse().ok().filter(|_| [LARGER_THAN_LIFE, HROT].contains(&rule.definition().family))
+}
+
+/// Whether Golly would widen the grid under `rule`.
+fn is_too_small(grid: &dyn Topology, rule: &Rule) -> bool {
+    let Size { width, height } = grid.size();
+    let is_widened = |range: u32| width.min(height).unwrap_or(0) < 2 * range;
+    written_range(rule).is_some_and(is_widened) && is_suffix_of(grid, b"TP")
+}
+
+/// Whether the grid's suffix is Golly's for one of these `kinds`.
+fn is_suffix_of(grid: &dyn Topology, kinds: &[u8]) -> bool {
+    matches!(grid.suffix().as_bytes(), [kind, b'0'..=b'9', rest @ ..] if kinds.contains(kind) && !rest.contains(&b':'))
+}
+
+/// A grid that Golly would widen keeps its other spelling, lest it grow when it is read again.
+pub(crate) fn spelled_for(grid: Arc<dyn Topology>, rule: &Rule) -> Arc<dyn Topology> {
+    if is_too_small(&*grid, rule) { Arc::new(InWords(grid)) } else { grid }
+}
+
+/// Whether Golly reads the automaton's suffix as the same grid.
+pub(crate) fn is_known_to_golly(automaton: &Automaton) -> bool {
+    let grid = &**automaton.topology();
+    grid.size().is_unbounded()
+        || match written_range(automaton.rule()) {
+            Some(_) => is_suffix_of(grid, b"TP") && !grid.suffix().contains(['+', '-']),
+            None => is_suffix_of(grid, b"TPKCS"),
+        }
 }
 
 /// A grid whose suffix is its `--topology` spelling.
@@ -229,5 +253,9 @@ impl Topology for InWords {
 
     fn seam(&self) -> Seam {
         self.0.seam()
+    }
+
+    fn identity(&self) -> String {
+        self.0.identity()
     }
 }

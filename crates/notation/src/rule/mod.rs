@@ -47,10 +47,21 @@ pub(crate) fn parse_on_hex(text: &str) -> Option<Result<Rule>> {
 
 /// The hex rule with the same counts as a square one.
 pub(crate) fn to_hex(rule: &Rule) -> Result<Rule> {
-    parse_on_hex(rule.name()).unwrap_or_else(|| {
+    // A file may call its rule anything.
+    let is_spelled =
+        parse(rule.name()).is_some_and(|named| named.is_ok_and(|named| named == *rule));
+    parse_on_hex(rule.name()).filter(|_| is_spelled).unwrap_or_else(|| {
         Err(Error::new(format!("{} has no form for the hex lattice", shorten(rule.name())))
             .advise("use a hex rule, such as B2/S34H or R2,C0,S3-5,B4-5,NH"))
     })
+}
+
+/// Whether the rule's name has the letters of isotropic hex rules.
+pub(crate) fn has_hex_letters(rule: &Rule) -> bool {
+    let base = &rule.name()[..history::base_length(rule.name().as_bytes())];
+    base.ends_with('H')
+        && base.contains(['o', 'm', 'p'])
+        && life_like::parse(base.as_bytes()).is_some_and(|it| it.is_ok())
 }
 
 /// Why a name that Golly knows is not known here, if that is the case.

@@ -115,7 +115,7 @@ fn define(spelling: Spelling<'_>) -> Checked<'_, Definition> {
     let Spelling { range, states, middle, survival, birth, shape } = spelling;
     let mut shape = shape.unwrap_or_else(|| Shape::moore(range));
     let values = shape.values.take().unwrap_or(vec![0, 1]);
-    let counts_itself = middle == Some(true) && !shape.weighs_center;
+    let counts_itself = middle == Some(true);
     let heaviest = i64::from(values.iter().copied().max().unwrap_or(0));
     let weights = shape.weights.iter().map(|&(_, weight)| i64::from(weight.max(0)));
     let most = weights.sum::<i64>() * heaviest + i64::from(counts_itself);
@@ -144,9 +144,17 @@ fn define(spelling: Spelling<'_>) -> Checked<'_, Definition> {
         _ if shape.name == "M" => format!("{head},S{},B{}", list(&survival), list(&birth)),
         _ => format!("{head},S{},B{},N{}", list(&survival), list(&birth), shape.name),
     };
-    if counts_itself && is_larger_than_life {
-        shape.weights.push((Point::ORIGIN, 1));
-    }
+    let survival = match (counts_itself && is_larger_than_life, shape.weighs_center) {
+        (false, _) => survival,
+        (true, false) => {
+            shape.weights.push((Point::ORIGIN, 1));
+            survival
+        }
+        // As in Golly, a live cell then adds 1 to what the shape gives it.
+        (true, true) => {
+            survival.as_slice().iter().map(|span| span.start() - 1..=span.end() - 1).collect()
+        }
+    };
     let counts = RangeCounts::with_values(shape.weights, &values, birth, survival);
     Ok(Definition {
         name,

@@ -9,7 +9,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use cellarium_core::pattern::{PatternBuilder, set_bits};
-use cellarium_core::{Pattern, Point};
+use cellarium_core::{Cancel, Canceled, Pattern, Point};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use symmetry::Part::{All, Lower, Upper};
@@ -38,6 +38,8 @@ pub enum SoupError {
     NotSquare(Symmetry, Size),
     #[error("symmetry 8x32 is a soup size already; use C1 with size {0}")]
     TwoSizes(Size),
+    #[error(transparent)]
+    Canceled(#[from] Canceled),
 }
 
 /// The sides of a soup's random part, written `16x16`.
@@ -150,7 +152,7 @@ impl Recipe {
     }
 
     /// Gives each live cell of the soup with this seed; those on a seam may come more than once.
-    pub fn cells(&self, seed: &[u8], mut visit: impl FnMut(Point)) {
+    pub fn cells(&self, seed: &[u8], mut visit: impl FnMut(Point)) -> Result<(), Canceled> {
         let last = Point::new(i64::from(self.size.width) - 1, i64::from(self.size.height) - 1);
         for piece @ &(part, turn, ..) in SYMMETRIES[self.symmetry.0].1 {
             let corner = self.corner(piece);
@@ -165,19 +167,20 @@ impl Recipe {
                     let y = if turn & FLIP_Y == 0 { y } else { last.y - y };
                     visit(corner + Point::new(x, y));
                 }
-            });
+            })?;
         }
+        Ok(())
     }
 
     /// The soup with this seed.
-    pub fn pattern(&self, seed: &str) -> Pattern {
+    pub fn pattern(&self, seed: &str) -> Result<Pattern, Canceled> {
         let mut builder = PatternBuilder::default();
         if self.symmetry == Symmetry::default() {
-            self.runs(seed.as_bytes(), |start, bits| builder.row(start, &[bits.into()]));
+            self.runs(seed.as_bytes(), |start, bits| builder.row(start, &[bits.into()]))?;
         } else {
-            self.cells(seed.as_bytes(), |at| builder.set(at, 1));
+            self.cells(seed.as_bytes(), |at| builder.set(at, 1))?;
         }
-        builder.finish()
+        Ok(builder.finish())
     }
 
     /// The soup with this seed as a PATTERN argument, which [`parse`] reads.
@@ -193,11 +196,15 @@ impl Recipe {
 
     /// The random rectangle, eight cells at a time. A row is a big-endian number whose lowest bit
     /// is at the left. At half density a cell takes one bit of the stream, otherwise two bytes.
-    fn runs(&self, seed: &[u8], mut visit: impl FnMut(Point, u8)) {
+    fn runs(&self, seed: &[u8], mut visit: impl FnMut(Point, u8)) -> Result<(), Canceled> {
         let mut stream = Stream::new(seed);
         let threshold = (self.density * 65536.0).round() as u32;
         let width = i64::from(self.size.width);
         for y in 0..self.size.height.into() {
+            // A census makes small soups by the million, and has its own checks.
+            if y % 64 == 63 {
+                Cancel::poll()?;
+            }
             for x in (0..(width + 7) / 8).rev().map(|byte| 8 * byte) {
                 let bits = match self.density == 0.5 {
                     true => stream.byte(),
@@ -209,6 +216,7 @@ impl Recipe {
                 visit(Point::new(x, y), bits & (0xff >> (x + 8 - width).max(0)));
             }
         }
+        Ok(())
     }
 }
 
@@ -248,7 +256,7 @@ pub fn parse(text: &str) -> Result<Pattern, SoupError> {
     let seed = part(2).unwrap_or("").replace("%3A", ":").replace("%25", "%");
     let density = part(3).map_or(Ok(0.5), parse_density)?;
     let symmetry = part(4).map_or(Ok(Symmetry::default()), str::parse)?;
-    Ok(Recipe::new(size, density, symmetry)?.pattern(&seed))
+    Ok(Recipe::new(size, density, symmetry)?.pattern(&seed)?)
 }
 
 #[cfg(test)]
@@ -284,7 +292,7 @@ mod tests {
         for index in 0..SYMMETRIES.len() {
             let recipe = Recipe::new(Size::default(), 0.3, Symmetry(index)).unwrap();
             let seed = "12:30 %3A 100%";
-            assert_eq!(soup(&recipe.spelling(seed)), recipe.pattern(seed));
+            assert_eq!(soup(&recipe.spelling(seed)), recipe.pattern(seed).unwrap());
         }
     }
 

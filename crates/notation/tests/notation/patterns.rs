@@ -48,8 +48,9 @@ proptest! {
             let (text, warnings) = written(&before, format);
             let after = read(&text);
             let warns_of = |what: &str| warnings.iter().any(|warning| warning.contains(what));
-            prop_assert_eq!((&after.name, &after.author), (&before.name, &before.author));
-            prop_assert_eq!(&after.comments, &before.comments);
+            let notes = |it: &Document| (it.name.clone(), it.author.clone(), it.comments.clone());
+            prop_assert_eq!(notes(&after) != notes(&before), format == Life106);
+            prop_assert_eq!(warns_of("comments"), format == Life106);
             prop_assert_eq!(after.snapshot.automaton.to_string(), rule);
             prop_assert_eq!(after.snapshot.pattern.at_origin(), pattern.at_origin());
             prop_assert_eq!(after.snapshot.pattern != *pattern, warns_of("position"));

@@ -181,13 +181,12 @@ fn names_are_found_beside_the_pattern_then_on_the_path_then_built_in() {
     };
     assert_eq!(states(), 4);
     for (folder, count) in [(&on_path, 5), (&beside, 6), (&beside, 7)] {
-        fs::write(folder.path().join("Wire-World.rule"), table(count, "Moore", "none", ""))
-            .unwrap();
+        fs::write(folder.path().join("WIREWORLD.rule"), table(count, "Moore", "none", "")).unwrap();
         assert_eq!(states(), count);
     }
 
     // A path is for the user to give, not for a file.
-    let path = on_path.path().join("Wire-World.rule").display().to_string();
+    let path = on_path.path().join("WIREWORLD.rule").display().to_string();
     assert_eq!(library.automaton(&format!("{path}:T5,5"), None).unwrap().to_string(), "T:T5,5");
     assert!(read_all(format!("x = 1, y = 1, rule = {path}\no!"))[0].is_err());
 }

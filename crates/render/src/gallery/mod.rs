@@ -4,12 +4,12 @@
 //! time. A thumbnail is named for its pattern, and the page is put in place last, so an older
 //! gallery in the same folder works until the new one is whole.
 
-use std::fs::File;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::collections::HashSet;
+use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use cellarium_core::Snapshot;
+use cellarium_core::{Digest, Snapshot};
 use cellarium_notation::Document;
 use cellarium_notation::output::{Output, create_folder};
 use rayon::prelude::*;
@@ -29,6 +29,8 @@ const ROWS: &str = "ROWS";
 /// What the head of the page has, and other pages do not.
 const MARK: &str = r#"<meta name="generator" content="Cellarium">"#;
 const THUMBNAILS: &str = "thumbnails";
+/// The hexadecimal digits in a thumbnail's name.
+const NAME_LENGTH: usize = 16;
 const THUMBNAIL_SIZE: Size = Size { width: 132, height: 132 };
 const THUMBNAIL_FRAMES: u64 = 64;
 /// How far a pattern is run to learn how to show it.
@@ -46,6 +48,10 @@ pub struct Gallery {
     pool: rayon::ThreadPool,
     engine: cellarium_engine::Options,
     waiting: Vec<(Value, Option<Snapshot>)>,
+    /// About how much memory their patterns hold.
+    waiting_bytes: usize,
+    /// The thumbnails that the page shows.
+    pictures: HashSet<PathBuf>,
 }
 
 impl Gallery {
@@ -66,8 +72,16 @@ impl Gallery {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(engine.threads).build();
         let pool = pool.map_err(std::io::Error::other)?;
         let mut engine = engine.clone();
-        engine.threads = 1;
-        Ok(Gallery { folder, page, pool, engine, waiting: Vec::new() })
+        (engine.threads, engine.memory) = (1, engine.memory / engine.threads.max(1));
+        Ok(Gallery {
+            folder,
+            page,
+            pool,
+            engine,
+            waiting: Vec::new(),
+            waiting_bytes: 0,
+            pictures: HashSet::new(),
+        })
     }
 
     /// Adds a row. `facts` is a record, whose keys can be sorted by. A row with no pattern, such
@@ -83,20 +97,32 @@ impl Gallery {
         };
         facts.retain(|_, value| !value.is_null());
         self.waiting.push((json!({ "name": name, "facts": facts }), pattern.cloned()));
-        if self.waiting.len() == BATCH { self.flush() } else { Ok(()) }
+        self.waiting_bytes +=
+            pattern.map_or(0, |it| it.automaton.rule().bytes() + 16 * it.pattern.tree().size());
+        if self.waiting.len() == BATCH || self.waiting_bytes > self.engine.memory / 4 {
+            self.flush()
+        } else {
+            Ok(())
+        }
     }
 
-    /// Puts the page in place, and gives its path.
+    /// Puts the page in place, removes the thumbnails of earlier pages, and gives its path.
     pub fn finish(mut self) -> Result<PathBuf, Error> {
         self.flush()?;
         self.page.write_all(halves().1.as_bytes())?;
         let path = self.page.path().to_owned();
         self.page.commit()?;
+        let files = fs::read_dir(self.folder.join(THUMBNAILS))?.flatten().map(|entry| entry.path());
+        for stale in files.filter(|file| is_thumbnail(file) && !self.pictures.contains(file)) {
+            // The gallery is whole even if one stays.
+            let _ = fs::remove_file(stale);
+        }
         Ok(path)
     }
 
     fn flush(&mut self) -> Result<(), Error> {
         let mut rows = std::mem::take(&mut self.waiting);
+        self.waiting_bytes = 0;
         let (folder, engine) = (&self.folder, &self.engine);
         self.pool.install(|| {
             rows.par_iter_mut().try_for_each(|(row, pattern)| match pattern {
@@ -105,11 +131,20 @@ impl Gallery {
             })
         })?;
         for (row, _) in rows {
+            self.pictures.extend(row["picture"].as_str().map(|picture| self.folder.join(picture)));
             // Only `<` can end the element that holds the rows.
             writeln!(self.page, "{}", row.to_string().replace('<', "\\u003c"))?;
         }
         Ok(())
     }
+}
+
+/// Whether a file is named as our thumbnails are.
+fn is_thumbnail(file: &Path) -> bool {
+    let name = file.file_name().and_then(|name| name.to_str()?.strip_suffix(".gif"));
+    name.is_some_and(|name| {
+        name.len() == NAME_LENGTH && name.bytes().all(|it| it.is_ascii_hexdigit())
+    })
 }
 
 /// Whether there is a page that someone else made.
@@ -137,10 +172,16 @@ fn illustrate(
         document.name = row["name"].as_str().map(String::from);
         row["rle"] = document.to_rle().ok().into();
     }
-    let mut hasher = DefaultHasher::new();
-    (start.automaton.to_string(), start.pattern.fingerprint(), start.pattern.bounds())
-        .hash(&mut hasher);
-    let picture = format!("{THUMBNAILS}/{:016x}.gif", hasher.finish());
+    // The picture goes by what the rule does and its colors, by the cells, and by a B0 rule's phase.
+    let (automaton, cells) = (&start.automaton, &start.pattern);
+    let look = (
+        &automaton.rule().definition().colors,
+        cells.fingerprint(),
+        cells.bounds(),
+        start.generation.bit(0),
+    );
+    let name = Digest::of(format!("{} {look:?}", automaton.digest())).to_string();
+    let picture = format!("{THUMBNAILS}/{}.gif", &name[..NAME_LENGTH]);
 
     let options = Options { size: Some(THUMBNAIL_SIZE), ..Options::default() };
     let mut budget = Budget { frames: THUMBNAIL_FRAMES, ..Budget::default() };

@@ -49,10 +49,13 @@ fn open(output: Output, reel: Reel, settings: &str) -> Result<Box<dyn Encoder>, 
     let scratch = NamedTempFile::with_prefix("cellarium-").map_err(scratch_failure)?;
     let log = tempfile::tempfile().map_err(scratch_failure)?;
     let Reel { size, fps, palette } = &reel;
-    // Players want chroma at half resolution, which needs even sides.
+    // Players want chroma at half resolution, which needs even sides. They guess at the color
+    // matrix unless the file names it.
     let arguments = format!(
         "-v error -y -f rawvideo -pix_fmt rgb24 -s {}x{} -framerate {fps} -i - \
-         -vf pad=ceil(iw/2)*2:ceil(ih/2)*2:color={} -pix_fmt yuv420p {settings}",
+         -vf pad=ceil(iw/2)*2:ceil(ih/2)*2:color={},scale=out_color_matrix=bt709:out_range=tv \
+         -pix_fmt yuv420p -colorspace bt709 -color_range tv -color_primaries bt709 \
+         -color_trc iec61966-2-1 {settings}",
         size.width,
         size.height,
         palette.color(0),

@@ -83,7 +83,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = big_count, help_heading = "Budgets")]
     population: Option<BigUint>,
 
-    /// The most seconds for each pattern, which makes answers depend on the machine
+    /// The most seconds for each pattern, loading included, which makes answers depend on the machine
     #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Budgets")]
     time: Option<f64>,
 
@@ -109,6 +109,7 @@ pub fn run(args: Args) -> Outcome {
         batch.detectors.push(Arc::new(cellarium_lua::Detector::load(&batch.library, name)?));
     }
 
+    batch.options.ignores(batch.engine.engine).into_iter().for_each(terminal::warn);
     let mut report = Report::new(args.format.format, batch.keys()?);
     let create = |folder| Gallery::create(folder, "Classified patterns", &batch.engine);
     let mut gallery = args.gallery.map(create).transpose()?;
@@ -141,6 +142,10 @@ pub fn run(args: Args) -> Outcome {
     drop(progress);
     report.finish(tally.as_ref().is_ok_and(|tally| tally.patterns() == 1))?;
     let tally = tally?;
+    let has_read_any = tally.kinds.keys().any(|&kind| kind != Kind::Error);
+    if gallery.take_if(|_| !has_read_any).is_some() {
+        terminal::warn("no pattern was read, so the gallery is left as it was");
+    }
     if let Some(gallery) = gallery {
         terminal::note(format_args!("wrote {}", gallery.finish()?.display()));
     }

@@ -104,6 +104,11 @@ pub fn run(args: Args) -> Outcome {
     let mut series = Series::new(&args.series)?;
     let mut document = args.rule.load(&args.pattern)?;
     let options = args.engine.options();
+    // What cannot be saved is refused before the work.
+    outputs
+        .into_iter()
+        .flatten()
+        .try_for_each(|path| args.rule.library().check_replaceable(path))?;
 
     let _saving = (args.output.is_some() || series.is_some()).then(signals::finish_first);
     let (mut generations, mut ending) = (args.generations.clone().unwrap_or_default(), None);
@@ -170,6 +175,7 @@ fn settle(world: &mut World, limit: Option<BigUint>, engine: &engine::Options) -
     progress.set_message("running until stable");
     let mut options = classify::Options::default();
     (options.generations, options.statistics) = (limit.map(Integer::from), false);
+    options.ignores(engine.engine).into_iter().for_each(terminal::warn);
     let ending = Ending::from(until_stable(world, &options, engine)?);
     if matches!(ending.kind, Kind::Unknown | Kind::Growing) {
         terminal::warn(format!("the pattern is not stable by generation {}", world.generation()));

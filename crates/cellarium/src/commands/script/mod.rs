@@ -3,11 +3,12 @@
 mod prompt;
 
 use std::ffi::OsString;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cellarium_lua::{Console, Error, Host, Interpreter, Script};
+use cellarium_notation::output::identity;
 use cellarium_notation::{Document, Format};
 use clap::ValueHint;
 
@@ -88,7 +89,7 @@ pub fn run(args: Args) -> Outcome {
     }
     let script =
         args.file.as_deref().map(|file| find(file, &args.rule.path.folders)).transpose()?;
-    let interpreter = start(&args, Terminal { has_stdout: !to_stdout })?;
+    let (interpreter, start) = start(&args, Terminal { has_stdout: !to_stdout })?;
 
     let words = [args.words, args.more_words].concat();
     let snippets = args.snippets.iter().map(|code| Script::new("-e", code.as_str()));
@@ -108,22 +109,26 @@ pub fn run(args: Args) -> Outcome {
 
     match args.output {
         Some(_) if to_stdout => Stdout.write_all(interpreter.universe()?.to_rle()?.as_bytes())?,
-        Some(output) => interpreter.universe()?.save(&output)?.iter().for_each(terminal::warn),
+        Some(output) => {
+            args.rule.library().check_replaceable(&output)?;
+            let mut universe = interpreter.universe()?;
+            // A script that edits a file in place must not cost it its notes.
+            if args.pattern.is_some_and(|pattern| identity(pattern.as_ref()) == identity(&output)) {
+                (universe.name, universe.author, universe.comments) =
+                    (start.name, start.author, start.comments);
+            }
+            universe.save(&output)?.iter().for_each(terminal::warn);
+        }
         None => {}
     }
     Ok(())
 }
 
 fn find(file: &Path, folders: &[PathBuf]) -> Outcome<Script> {
-    if file != Path::new("-") {
-        return Ok(Script::find(file, folders)?);
-    }
-    let mut code = Vec::new();
-    io::stdin().read_to_end(&mut code)?;
-    Ok(Script::new("stdin", code))
+    Ok(if file == Path::new("-") { Script::from_stdin() } else { Script::find(file, folders) }?)
 }
 
-fn start(args: &Args, console: Terminal) -> Outcome<Interpreter> {
+fn start(args: &Args, console: Terminal) -> Outcome<(Interpreter, Document)> {
     let mut host = Host::new(args.rule.library(), Arc::new(console));
     host.engine = args.engine.options();
     host.topology = args.rule.topology.clone();
@@ -142,8 +147,8 @@ fn start(args: &Args, console: Terminal) -> Outcome<Interpreter> {
     }
     let whole = universe.snapshot.pattern.bounds().and_then(|bounds| bounds.to_rect());
     let whole = whole.map(|rect| [rect.x, rect.y, rect.width, rect.height]);
-    interpreter.set_universe(universe, args.select.map_or(whole, |area| area.0))?;
-    Ok(interpreter)
+    interpreter.set_universe(universe.clone(), args.select.map_or(whole, |area| area.0))?;
+    Ok((interpreter, universe))
 }
 
 struct Terminal {

@@ -3,7 +3,7 @@
 use std::time::SystemTime;
 
 use cellarium_core::{Automaton, Bounds, Pattern, Point, Rect, Snapshot, State};
-use cellarium_notation::soup;
+use cellarium_notation::{Library, soup};
 use cellarium_render::live::Area;
 
 use super::framing::{CLOSEST_FIT, middle};
@@ -127,11 +127,11 @@ impl Viewer {
         let named =
             self.library.automaton(text, None).map_err(|error| Failure::Error(error.summary()))?;
         let keeps_grid = named.topology().size().is_unbounded() && !text.contains(':');
-        let grid = if keeps_grid { self.automaton() } else { &named }.topology().clone();
+        let grid = if keeps_grid { self.automaton() } else { &named };
         let states = named.rule().states();
         let cells = self.timeline.world.pattern();
         let cells = cells.map_states(|state| if usize::from(state) < states { state } else { 1 });
-        self.edit(Automaton::new(named.rule().clone(), grid), cells)
+        self.edit(Library::on_grid_of(named.rule().clone(), grid), cells)
     }
 
     fn edit(&mut self, automaton: Automaton, pattern: Pattern) -> Outcome {

@@ -29,7 +29,7 @@ use viewer::Viewer;
 
 use super::render::LookArgs;
 use crate::arguments::{EngineArgs, PATTERN_HELP, RuleArgs};
-use crate::failure::{Failure, Outcome};
+use crate::failure::{self, Failure, Outcome};
 use crate::signals;
 
 const EXAMPLES: &str = "\
@@ -148,7 +148,7 @@ fn attended(stop: &Cancel, work: impl FnOnce()) -> VecDeque<Event> {
     };
     let events = thread::scope(|scope| {
         let watcher = scope.spawn(watch);
-        work();
+        stop.govern(work);
         drop(working);
         watcher.join().unwrap_or_default()
     });
@@ -162,14 +162,19 @@ struct Session(DefaultTerminal);
 impl Session {
     fn begin() -> io::Result<Session> {
         let session = Session(ratatui::try_init().inspect_err(|_| drop(ratatui::try_restore()))?);
+        failure::on_abandon(Session::restore);
         execute!(io::stdout(), EnableMouseCapture)?;
         Ok(session)
+    }
+
+    fn restore() {
+        let _ = execute!(io::stdout(), DisableMouseCapture, cursor::Show);
+        let _ = ratatui::try_restore();
     }
 }
 
 impl Drop for Session {
     fn drop(&mut self) {
-        let _ = execute!(io::stdout(), DisableMouseCapture, cursor::Show);
-        let _ = ratatui::try_restore();
+        Session::restore();
     }
 }

@@ -11,7 +11,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use cellarium_core::rule::{Color, Definition, Function, FunctionError, MAX_RANGE, Neighborhood};
-use cellarium_core::{Lattice, Point, Rule, State, Transition};
+use cellarium_core::{Cancel, Lattice, Point, Rule, State, Transition};
 use cellarium_render::Colors;
 use mlua::{Lua, Result, Table, Value};
 
@@ -48,6 +48,7 @@ pub(super) fn load(source: &Arc<Source>) -> Result<Rule> {
     let ask = |cell, values: &[u32]| oracle.ask(cell, values, |f, input| sandbox.call(f, input));
     let cases = Cases::explore(&description, ask, || sandbox.instructions() > MAX_INSTRUCTIONS)?;
     let transition = cases.and_then(|cases| cases.lower(&description));
+    Cancel::poll().or_fault()?;
     let transition = transition.unwrap_or_else(|| on_demand(source.clone(), &description));
     description.into_rule(&source.stem(), transition)
 }
@@ -75,6 +76,7 @@ fn open(source: &Source) -> Result<(Description, Oracle, Sandbox)> {
 fn on_demand(source: Arc<Source>, description: &Description) -> Transition {
     thread_local!(static COPIES: Copies<(Description, Oracle, Sandbox)> = const { Copies::new() });
     let Description { states, by_count, ref neighbors, .. } = *description;
+    let digest = source.digest;
     let next = move |cells: &[State]| {
         let mut values: Vec<u32> = cells[1..].iter().map(|&state| state.into()).collect();
         if by_count {
@@ -87,7 +89,7 @@ fn on_demand(source: Arc<Source>, description: &Description) -> Transition {
         });
         answer.map(|answer| answer.state).map_err(|e| FunctionError(source.blame(&e).to_string()))
     };
-    Transition::Function(Arc::new(Function::new(states, neighbors, by_count, next)))
+    Transition::Function(Arc::new(Function::new(states, neighbors, by_count, digest, next)))
 }
 
 impl Description {

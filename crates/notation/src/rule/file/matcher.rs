@@ -8,7 +8,7 @@
 use std::sync::Arc;
 
 use cellarium_core::rule::{Diagram, DiagramTooLarge, Function};
-use cellarium_core::{Point, State, Transition};
+use cellarium_core::{Digest, Point, State, Transition};
 use foldhash::{HashMap, HashSet};
 
 use super::literal;
@@ -145,10 +145,22 @@ impl Matcher {
             return literal(diagram);
         }
         let (states, ring, by_count) = (self.states, self.ring, self.orders.is_none());
-        Transition::Function(Arc::new(Function::new(states, ring, by_count, move |cells| {
-            let read = |rows: Vec<_>, (depth, &state)| self.read(&rows, depth, state);
-            Ok(cells.iter().enumerate().fold(Vec::new(), read)[0].result())
-        })))
+        let sets = self.sets.iter().flatten().copied();
+        let rows = self.rows.iter().flat_map(|&(center, Remainder(rest))| {
+            [center.into(), rest as u64, (rest >> 64) as u64]
+        });
+        let sizes = [ring.len(), by_count.into(), self.sets.len()].map(|size| size as u64);
+        let digest = Digest::of_numbers("table", sizes.into_iter().chain(sets).chain(rows));
+        Transition::Function(Arc::new(Function::new(
+            states,
+            ring,
+            by_count,
+            digest,
+            move |cells| {
+                let read = |rows: Vec<_>, (depth, &state)| self.read(&rows, depth, state);
+                Ok(cells.iter().enumerate().fold(Vec::new(), read)[0].result())
+            },
+        )))
     }
 
     fn diagram(&self) -> Result<Diagram, DiagramTooLarge> {

@@ -5,6 +5,7 @@ mod matcher;
 mod table;
 mod tree;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use cellarium_core::rule::{Color, Definition, Diagram, Function};
@@ -14,35 +15,68 @@ use nom::character::complete::one_of;
 use nom::multi::{many0, many0_count};
 use nom::sequence::preceded;
 
+use crate::builtin;
 use crate::error::{Error, Fault, Result, offset};
+use crate::names::has_extension;
 use crate::syntax::{Checked, after, lines, text, unsigned};
 
-/// Reads the text of a rule file, whose first line is number `first_line`.
-pub(crate) fn read(source: &[u8], first_line: usize) -> Result<Rule> {
-    let definition = define(source).map_err(|fault| fault.in_file(source, first_line))?;
-    Rule::new(definition).map_err(Error::new)
+/// No more slips than this are reported for one file.
+const MAX_SLIPS: usize = 10;
+
+/// Reads the text of a rule file, whose first line is number `first_line`. It also gives the
+/// slips that were passed over. A `.table` or `.tree` file is that section alone, named by its `path`.
+pub(crate) fn read(path: &Path, source: &[u8], first_line: usize) -> Result<(Rule, Vec<Error>)> {
+    let (mut slips, placed) = (Vec::new(), |fault: Fault| fault.in_file(source, first_line));
+    let definition = define(path, source, &mut slips).map_err(placed)?;
+    Ok((
+        Rule::new(definition).map_err(Error::new)?,
+        slips.into_iter().take(MAX_SLIPS).map(placed).collect(),
+    ))
 }
 
-/// The name after `@RULE`, without the punctuation that means something in a pattern's header.
+/// The name after `@RULE`, made [plain](plain_name).
 pub(crate) fn name(source: &[u8]) -> Option<String> {
     let (heading, _) = section(source, &["@RULE"])?;
     let name = heading[5..].trim_ascii().split(u8::is_ascii_whitespace).next()?;
-    let name = text(name).replace(|c: char| !c.is_alphanumeric() && !"-+()".contains(c), "_");
-    Some(name).filter(|name| !name.is_empty())
+    Some(plain_name(&text(name))).filter(|name| !name.is_empty())
 }
 
-fn define(source: &[u8]) -> Checked<'_, Definition> {
+/// A name without the punctuation that means something in a pattern's header.
+pub(crate) fn plain_name(name: &str) -> String {
+    name.replace(|c: char| !c.is_alphanumeric() && !"-+()".contains(c), "_")
+}
+
+/// Whether a rule file says what cells do, rather than only how they look.
+pub(crate) fn has_transitions(source: &[u8]) -> bool {
+    section(source, &["@TABLE", "@TREE"]).is_some()
+}
+
+fn define<'a>(
+    path: &Path,
+    source: &'a [u8],
+    slips: &mut Vec<Fault<'a>>,
+) -> Checked<'a, Definition> {
     let first = lines(source).find(|line| !line.trim_ascii().is_empty()).unwrap_or(source);
-    let name = name(source).ok_or_else(|| {
-        Fault::new(first, "this is no rule file").advise("one begins with @RULE and a name")
-    })?;
-    let (heading, body) = section(source, &["@TABLE", "@TREE"])
-        .ok_or_else(|| Fault::new(first, "the rule has no @TABLE or @TREE section"))?;
-    let read = if after(heading, "@TREE").is_some() { tree::read } else { table::read };
-    let mut definition = read(name, heading, body)?;
-    if let Some((_, body)) = section(source, &["@COLORS"]) {
-        definition.colors = colors(body, definition.states);
-    }
+    let (name, is_tree, heading, body) = match name(source) {
+        Some(name) => {
+            let (heading, body) = section(source, &["@TABLE", "@TREE"])
+                .ok_or_else(|| Fault::new(first, "the rule has no @TABLE or @TREE section"))?;
+            (name, after(heading, "@TREE").is_some(), heading, body)
+        }
+        None if has_extension(path, &["table", "tree"]) => {
+            (plain_name(builtin::stem(path)), has_extension(path, &["tree"]), first, source)
+        }
+        None => {
+            return Err(Fault::new(first, "this is no rule file")
+                .advise("one begins with @RULE and a name"));
+        }
+    };
+    let mut definition = if is_tree {
+        tree::read(name, heading, body)
+    } else {
+        table::read(name, heading, body, slips)
+    }?;
+    definition.colors = colors(source, definition.states);
     Ok(definition)
 }
 
@@ -64,8 +98,10 @@ fn statements(body: &[u8]) -> impl Iterator<Item = &[u8]> {
     code.map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
 }
 
-/// Like Golly, this passes over whatever is no color: a picture is no reason to refuse a rule.
-fn colors(body: &[u8], states: usize) -> Vec<(State, Color)> {
+/// The colors in a rule file. Like Golly, this passes over whatever is no color: a picture is no
+/// reason to refuse a rule.
+pub(crate) fn colors(source: &[u8], states: usize) -> Vec<(State, Color)> {
+    let (_, body) = section(source, &["@COLORS"]).unwrap_or_default();
     let mut colors = vec![None; states];
     for line in statements(body) {
         let number = preceded(many0_count(one_of(" \t,")), unsigned::<u8>);
@@ -98,8 +134,14 @@ fn literal(diagram: Diagram) -> Transition {
     let mut neighbors = diagram.offsets().to_vec();
     let center = neighbors.iter().position(|&at| at == Point::ORIGIN).unwrap_or(0);
     neighbors.remove(center);
-    Transition::Function(Arc::new(Function::new(2, &neighbors, false, move |cells| {
-        let (early, late) = cells[1..].split_at(center);
-        Ok(diagram.next(early.iter().chain(&cells[..1]).chain(late).copied()))
-    })))
+    Transition::Function(Arc::new(Function::new(
+        2,
+        &neighbors,
+        false,
+        diagram.digest(),
+        move |cells| {
+            let (early, late) = cells[1..].split_at(center);
+            Ok(diagram.next(early.iter().chain(&cells[..1]).chain(late).copied()))
+        },
+    )))
 }

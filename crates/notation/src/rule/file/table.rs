@@ -6,14 +6,15 @@ use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use nom::Parser;
 use nom::bytes::complete::{tag_no_case, take_till1};
 use nom::character::complete::{char, one_of, space0, space1};
-use nom::combinator::{cut, opt};
+use nom::combinator::opt;
 use nom::multi::{many0, many0_count};
-use nom::sequence::{delimited, preceded, terminated};
+use nom::sequence::{preceded, terminated};
 
 use super::matcher::{Matcher, SetId};
 use super::statements;
 use crate::error::{Fault, shorten};
 use crate::limits::{MAX_TABLE_ROWS, MAX_TABLE_SETS};
+use crate::pattern::check_not_stopped;
 use crate::rule::life_like::state_count;
 use crate::syntax::{Checked, Parsed, unsigned, whole};
 
@@ -72,7 +73,13 @@ impl Layout {
     }
 }
 
-pub(super) fn read<'a>(name: String, heading: &'a [u8], body: &'a [u8]) -> Checked<'a, Definition> {
+/// What Golly passes over without a word is added to `slips`.
+pub(super) fn read<'a>(
+    name: String,
+    heading: &'a [u8],
+    body: &'a [u8],
+    slips: &mut Vec<Fault<'a>>,
+) -> Checked<'a, Definition> {
     // As in Golly, the last value of each setting holds for the whole table.
     let setting = |key: &'static str| {
         let settings = statements(body).filter_map(|line| setting(line).ok());
@@ -84,11 +91,18 @@ pub(super) fn read<'a>(name: String, heading: &'a [u8], body: &'a [u8]) -> Check
     let layout = Layout::named(setting("neighborhood")?)?;
     let orders = layout.orders(setting("symmetries")?)?;
     let matcher = Matcher::new(states, layout.ring, orders);
-    let mut table =
-        Table { states, columns: layout.ring.len() + 2, variables: HashMap::new(), matcher };
+    let mut table = Table {
+        states,
+        columns: layout.ring.len() + 2,
+        variables: HashMap::new(),
+        matcher,
+        slips: Vec::new(),
+    };
     for line in statements(body).filter(|line| self::setting(line).is_err()) {
+        check_not_stopped(line)?;
         table.statement(line)?;
     }
+    slips.append(&mut table.slips);
     Ok(Definition {
         name,
         family: "rule table",
@@ -125,6 +139,7 @@ struct Table<'a> {
     columns: usize,
     variables: HashMap<&'a [u8], Vec<State>>,
     matcher: Matcher,
+    slips: Vec<Fault<'a>>,
 }
 
 impl<'a> Table<'a> {
@@ -132,14 +147,21 @@ impl<'a> Table<'a> {
         let Ok((rest, _)) = (tag_no_case::<_, _, Fault>("var"), space1).parse(line) else {
             return self.row(line);
         };
-        let members = delimited((space0, opt(char('=')), space0, char('{')), words, cut(char('}')));
-        let (name, members) = whole(rest, (word, members.or(preceded((space0, char('=')), words))))
-            .map_err(|fault| fault.advise("write it as var a = {1, 2}"))?;
-        let (mut values, mut seen) = (Vec::new(), HashSet::new());
-        for member in members.into_iter().filter(|&member| seen.insert(member)) {
-            values.extend(self.values(member)?);
-            values.sort_unstable();
-            values.dedup();
+        let braced = (
+            preceded((space0, opt(char('=')), space0, char('{')), words),
+            opt(char('}')).map(|end| end.is_some()),
+        );
+        let bare = preceded((space0, char('=')), words).map(|members| (members, true));
+        let (name, (members, is_closed)) =
+            whole(rest, terminated((word, braced.or(bare)), many0_count(one_of(" \t,;"))))
+                .map_err(|fault| fault.advise("write it as var a = {1, 2}"))?;
+        // The values keep the order in which they are declared, which decides among rows that overlap.
+        let (mut values, mut seen, slips) = (Vec::new(), HashSet::new(), self.slips.len());
+        for member in members {
+            values.extend(self.values(member)?.into_iter().filter(|&value| seen.insert(value)));
+        }
+        if !is_closed && self.slips.len() == slips {
+            self.slips.push(Fault::new(line, "the variable's `}` is missing"));
         }
         if values.is_empty() {
             return Err(Fault::new(name, "the variable has no values"));
@@ -149,8 +171,17 @@ impl<'a> Table<'a> {
     }
 
     /// The states that a variable or a number stands for.
-    fn values(&self, entry: &'a [u8]) -> Checked<'a, Vec<State>> {
-        match (self.variables.get(entry), whole(entry, unsigned::<usize>)) {
+    fn values(&mut self, entry: &'a [u8]) -> Checked<'a, Vec<State>> {
+        let number = unsigned::<usize>(entry).map(|(rest, state)| {
+            if !rest.is_empty() && !self.variables.contains_key(entry) {
+                self.slips.push(Fault::new(
+                    entry,
+                    format!("`{}` is read as {state}, as Golly reads it", shorten(entry)),
+                ));
+            }
+            state
+        });
+        match (self.variables.get(entry), number) {
             (Some(values), _) => Ok(values.clone()),
             (None, Ok(state)) if state < self.states => Ok(vec![state as State]),
             (None, Ok(state)) => Err(Fault::new(entry, format!("the rule has no state {state}"))
@@ -194,15 +225,16 @@ impl<'a> Table<'a> {
         let free = values.iter().map(|values| self.matcher.set(values).ok_or_else(too_many));
         let mut sets = free.collect::<Checked<Vec<SetId>>>()?;
         let mut states: Vec<State> = values.iter().map(|values| values[0]).collect();
+        // As in Golly, the bound variables go by the order of their names, the first changing fastest.
+        let mut bound: Vec<usize> = (0..last).filter(|&column| is_bound(column)).collect();
+        bound.sort_by_key(|&column| entries[column]);
         for mut row in 0..rows {
-            for column in 0..last {
-                if is_bound(column) {
-                    states[column] = values[column][row % values[column].len()];
-                    sets[column] = Matcher::only(states[column]);
-                    row /= values[column].len();
-                }
-                sets[column] = sets[sources[column]];
+            for &column in &bound {
+                states[column] = values[column][row % values[column].len()];
+                sets[column] = Matcher::only(states[column]);
+                row /= values[column].len();
             }
+            (0..last).for_each(|column| sets[column] = sets[sources[column]]);
             self.matcher.add(sets[0], &sets[1..last], states[sources[last]]);
         }
         Ok(())

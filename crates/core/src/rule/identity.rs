@@ -1,0 +1,131 @@
+//! A rule's identity: a digest of everything that it does, whatever it is called.
+//!
+//! Census files hold these digests, so they must never change.
+//!
+//! A rule of 26 states has 26^9 neighborhoods, too many to hash one by one. So each state at each
+//! offset gets a fixed, random-looking *weight*, and the weights at one offset add up to 1. A
+//! neighborhood weighs the product of its cells' weights, and the rule's *signature* is
+//!
+//! ```text
+//!   the sum, over all neighborhoods, of  weight(neighborhood) × label(next state)
+//! ```
+//!
+//! modulo a prime. Every neighborhood counts, yet a decision diagram gives the sum in one pass
+//! over its nodes. The order in which cells are read does not matter, and a cell that makes no
+//! difference drops out, so a table, a tree and a plugin that do the same get the same signature.
+//! Two rules that differ anywhere get the same one with a chance of about 2^-100.
+
+use super::{Diagram, RangeCounts, Spans, Table, Transition, decay};
+use crate::modular::{PRIME, times};
+use crate::{Digest, Point, State};
+
+/// The weights of one of the two independent sums in a signature.
+#[derive(Clone, Copy)]
+struct Weights(u64);
+
+impl Weights {
+    /// A number that looks random, by SplitMix64's mixing.
+    fn draw(self, inputs: [i64; 3]) -> u64 {
+        let mix = |bits: u64, input: i64| {
+            let bits = (bits ^ input as u64).wrapping_add(0x9e37_79b9_7f4a_7c15);
+            let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+            let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+            bits ^ bits >> 31
+        };
+        inputs.into_iter().fold(mix(0, self.0 as i64), mix) % PRIME
+    }
+
+    /// The weight of each state at an offset.
+    fn at(self, offset: Point, states: usize) -> Vec<u64> {
+        let others = (1..states as i64).map(|state| self.draw([offset.x, offset.y, state]));
+        let rest = others.clone().fold(1, |rest, weight| (rest + PRIME - weight) % PRIME);
+        [rest].into_iter().chain(others).collect()
+    }
+
+    fn label(self, next: State) -> u64 {
+        self.draw([i64::MAX, i64::MAX, next.into()])
+    }
+
+    fn sum_of_diagram(self, diagram: &Diagram) -> u64 {
+        let states = diagram.states();
+        let labels = (0..states).map(|state| self.label(state as State)).collect();
+        let layers = diagram.layers().iter().zip(diagram.offsets()).rev();
+        layers.fold(labels, |below: Vec<u64>, (layer, &offset)| {
+            let weights = self.at(offset, states);
+            let sum = |node: &[u32]| weigh(&weights, node.iter().map(|&to| below[to as usize]));
+            layer.chunks(states).map(sum).collect()
+        })[0]
+    }
+
+    fn sum_of_table(self, table: &Table, states: usize) -> u64 {
+        // A neighbor is alive or not, and the center is added last.
+        let live = |offset| if offset == Point::ORIGIN { vec![1, 1] } else { self.at(offset, 2) };
+        let squares = Table::offsets().map(live).fold(vec![1], |squares: Vec<u64>, weights| {
+            weights
+                .iter()
+                .flat_map(|&weight| squares.iter().map(move |&it| times(it, weight)))
+                .collect()
+        });
+        let mut shares = [[0; 2]; 2];
+        for (square, weight) in (0..).zip(squares) {
+            let is_alive = square & Table::CENTER != 0;
+            let share = &mut shares[usize::from(is_alive)][usize::from(table.lives(square))];
+            *share = (*share + weight) % PRIME;
+        }
+        let fate = |center: usize| {
+            let label = |lives| self.label(decay(center as State, lives, states));
+            weigh(&shares[usize::from(center == 1)], [false, true].map(label))
+        };
+        weigh(&self.at(Point::ORIGIN, states), (0..states).map(fate))
+    }
+}
+
+fn weigh(weights: &[u64], values: impl IntoIterator<Item = u64>) -> u64 {
+    weights.iter().zip(values).fold(0, |sum, (&weight, value)| (sum + times(weight, value)) % PRIME)
+}
+
+fn signature(sum: impl Fn(Weights) -> u64) -> Digest {
+    Digest::of_numbers("signature", [Weights(0), Weights(1)].map(sum))
+}
+
+impl Diagram {
+    /// The digest of what it does.
+    pub fn digest(&self) -> Digest {
+        signature(|weights| weights.sum_of_diagram(self))
+    }
+}
+
+impl Transition {
+    /// The digest of what it does with so many states.
+    pub(super) fn digest(&self, states: usize) -> Digest {
+        let of_table = |table: &Table| signature(|weights| weights.sum_of_table(table, states));
+        match self {
+            Transition::Counts(counts) => of_table(&Table::from_fn(|square| counts.lives(square))),
+            Transition::Table(table) => of_table(table),
+            Transition::Range(range) => digest_of_range(range),
+            Transition::Diagram(diagram) => diagram.digest(),
+            Transition::Function(function) => function.digest(),
+        }
+    }
+}
+
+/// A count over a range has too many cases even for a diagram, so this is of its numbers. A cell's
+/// own share is taken off the counts, which makes `M1` and `M0` spellings of one rule equal.
+fn digest_of_range(range: &RangeCounts) -> Digest {
+    let (own, others) = (i64::from(range.weights()[0].1), &range.weights()[1..]);
+    let values: Vec<u8> = (0..=State::MAX).map(|state| range.value(state)).collect();
+    let around = RangeCounts::counts_of(others, &values);
+    let without_own = |spans: &Spans, state| -> Vec<i64> {
+        let share = own * i64::from(range.value(state));
+        let spans: Spans =
+            spans.as_slice().iter().map(|it| it.start() - share..=it.end() - share).collect();
+        let spans = spans.within(&around);
+        let ends = spans.as_slice().iter().flat_map(|span| [*span.start(), *span.end()]);
+        [spans.as_slice().len() as i64].into_iter().chain(ends).collect()
+    };
+    let numbers = (values.iter().map(|&value| value.into()))
+        .chain(without_own(range.birth(), 0))
+        .chain(without_own(range.survival(), 1))
+        .chain(others.iter().flat_map(|&(at, weight)| [at.x, at.y, weight.into()]));
+    Digest::of_numbers("range", numbers.map(i64::cast_unsigned))
+}

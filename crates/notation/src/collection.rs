@@ -1,0 +1,48 @@
+//! Keeping a file of several patterns from being replaced by the first of them.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use cellarium_core::{Cancel, Digest};
+
+use crate::entries::{Entries, Entry};
+use crate::error::{Error, Result};
+use crate::output::identity;
+use crate::pattern;
+
+/// A few lines of chatter may lie between two patterns, and each is an entry.
+const MAX_ENTRIES_BETWEEN: usize = 10;
+
+/// A file of several patterns, of which only the first has been read.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Collection {
+    /// Where it is, unless it came through a pipe.
+    path: Option<PathBuf>,
+    /// The text of its first pattern.
+    first: Digest,
+}
+
+impl Collection {
+    /// The collection that begins with `first`, if the `rest` has another pattern.
+    pub fn of(first: &Entry, rest: Entries, path: Option<&Path>) -> Option<Collection> {
+        let is_pattern = |next: Entry| pattern::recognize(&next.text).is_some();
+        let path = path.filter(|path| path.is_file());
+        (rest.take(MAX_ENTRIES_BETWEEN).any(|next| next.is_ok_and(is_pattern)))
+            .then(|| Collection { path: path.map(identity), first: Digest::of(&first.text) })
+    }
+
+    /// Fails if writing to `target` would replace it. What came through a pipe is known by its text.
+    pub fn protect(&self, target: &Path) -> Result<()> {
+        let holds_it = || {
+            let mut entries = Entries::new(File::open(target).ok()?, "", None);
+            Some(Collection::of(&entries.next()?.ok()?, entries, None)?.first == self.first)
+        };
+        let may_be_it = self.path.as_ref().is_none_or(|path| *path == identity(target));
+        // Results are saved after Ctrl-C too, which must not cut this check short.
+        if may_be_it && target.is_file() && Cancel::default().govern(holds_it) == Some(true) {
+            let error = Error::new("it holds more patterns than this one, and they would be lost");
+            return Err(error.within(format_args!("cannot write {}", target.display())));
+        }
+        Ok(())
+    }
+}
