@@ -1,52 +1,14 @@
--- Golly's cell arrays and rectangle arrays, and the commands that only work on those.
+-- Golly's cell arrays, and the commands that only work on those.
 --
 -- A cell array of even length holds x, y pairs. One of odd length holds x, y, state triples, and
 -- a 0 at the end if it takes one to make the length odd.
 
 local g, shared, ca, internal = ...
 
-local fail = internal.fail
+local fail, integer = internal.fail, shared.integer
 
 ---@alias golly.Cells integer[] a cell array
----@alias golly.Rectangle integer[] x, y, width and height, or nothing
 ---@alias golly.Iterator fun(): integer, integer, integer
-
----@param value any
----@param name string what an error calls it
----@param default? integer
----@return integer
-function shared.integer(value, name, default)
-  if value == nil then value = default end
-  return value and math.tointeger(value) or fail(("%s must be a whole number, not %s"):format(name, value))
-end
-
-local integer = shared.integer
-
----@generic Choice
----@param value any
----@param name string what an error calls it
----@param choices Choice[]
----@return Choice
-function shared.one_of(value, name, choices)
-  for _, choice in ipairs(choices) do
-    if value == choice then return value end
-  end
-  fail(("%s must be one of %s, not %s"):format(name, table.concat(choices, ", "), value))
-end
-
----The x, y, width and height of a rectangle array; nil if it is empty.
----@param array integer[]
----@return integer? x, integer? y, integer? width, integer? height
-function shared.rectangle(array)
-  if type(array) ~= "table" or #array ~= 0 and #array ~= 4 then
-    fail "a rectangle must be {} or { x, y, width, height }"
-  elseif #array == 0 then
-    return nil
-  end
-  local width, height = integer(array[3], "a width"), integer(array[4], "a height")
-  if width < 1 or height < 1 then fail "a rectangle's width and height must be 1 or more" end
-  return integer(array[1], "x"), integer(array[2], "y"), width, height
-end
 
 ---Iterates over the x, y and state of each cell, after an affine transformation.
 ---@param array integer[]
@@ -94,14 +56,10 @@ end
 
 local collect = shared.collect
 
----The pattern of what an iterator gives, under the current rule but on the infinite plane.
----@param cells golly.Iterator
----@return cellarium.Pattern
-function shared.gather(cells)
-  local list = {}
-  for x, y, state in cells do list[#list + 1] = { x, y, state } end
-  return ca.pattern(list, { rule = ca.universe, topology = "infinite" })
-end
+---A pattern's cells, which have states if its rule has more than two.
+---@param pattern cellarium.Pattern
+---@return golly.Cells
+function shared.as_array(pattern) return collect(ca.rule(pattern).states > 2, pattern:cells()) end
 
 ---The cells of two arrays in one, which has states if either does.
 ---@param first golly.Cells
@@ -131,22 +89,28 @@ local function parse_picture(text)
   end
 end
 
----Yields each cell.
----@param text string
----@return string? stray the first item that is no RLE
+---A prefix with no capital letter after it is a live cell.
+---@param item string
+---@return string
+local function lone_prefix(item) return #item == 1 and "o" or item end
+
+---Yields each cell, and passes over what has no meaning in RLE.
+---@param text string without spaces
+---@return string? stray the first character that it passed over
 local function parse_rle(text)
-  local x, y = 0, 0
-  for digits, prefix, letter in text:gsub("%s", ""):gmatch "(%d*)([p-y]?)(%D)" do
-    local count, state = tonumber(digits) or 1, letter == "o" and 1 or 0
+  local x, y, stray = 0, 0, nil
+  for digits, prefix, letter in text:gsub("[p-y][A-X]?", lone_prefix):gmatch "(%d*)([p-y]?)(%D)" do
+    local count, state = math.max(tonumber(digits) or 1, 1), letter == "o" and 1 or 0
     if letter:find "[A-X]" then
       state = letter:byte() - ("@"):byte() + (prefix == "" and 0 or 24 * (prefix:byte() - ("o"):byte()))
-    elseif prefix ~= "" or not letter:find "[bo.$]" then
-      return prefix .. letter
+    elseif not letter:find "[bo.$]" then
+      count, stray = 0, stray or letter
     end
     for step = 1, state > 0 and count or 0 do coroutine.yield(x + step - 1, y, state) end
     x = x + count
     if letter == "$" then x, y = 0, y + count end
   end
+  return stray
 end
 
 -- Unlike a pattern file, such text has no rule and no header, and may be empty.
@@ -154,11 +118,13 @@ end
 ---@param ... integer x0, y0, axx, axy, ayx and ayy, as `shared.each` takes them
 ---@return golly.Cells
 function g.parse(text, ...)
-  if type(text) ~= "string" then fail(("expected a string to parse, got %s"):format(type(text))) end
-  text = text:match "^[^!]*"
-  local is_picture, stray = text:find "%*", nil
-  local cells = coroutine.wrap(function() stray = (is_picture and parse_picture or parse_rle)(text) end)
-  local array = collect(not is_picture and text:find "[.A-X]", cells)
-  if stray then fail(("`%s` has no meaning in RLE"):format(stray)) end
+  text = shared.text(text, "the text to parse")
+  local runs, stray = text:match("^[^!]*"):gsub("%s", ""), nil
+  -- A `!` ends RLE, but in a picture it is only a character like any other.
+  if runs:find "%*" or text:find "%*" and not runs:find "[o-yA-X]" then
+    return g.transform(collect(false, coroutine.wrap(function() parse_picture(text) end)), ...)
+  end
+  local array = collect(runs:find "[.p-yA-X]", coroutine.wrap(function() stray = parse_rle(runs) end))
+  if stray then internal.warn(("g.parse passed over %q, which has no meaning in RLE"):format(stray)) end
   return g.transform(array, ...)
 end

@@ -2,7 +2,7 @@
 
 local g, shared, ca, internal = ...
 
-local fail = internal.fail
+local fail, universe = internal.fail, shared.universe
 
 local SEPARATOR = package.config:sub(1, 1)
 
@@ -20,15 +20,19 @@ local folders = {
   files = folder(internal.golly_folder),
   download = folder(data .. "Downloads"),
 }
+shared.folders, shared.folder = folders, folder
 
----Golly takes a path that is not absolute from the script's folder.
+-- Names that Golly's older scripts use.
+local OLD_NAMES = { patterns = "files", scripts = "files" }
+
+---The absolute path for a script's. Golly takes one that is not absolute from the script's folder.
 ---@param path string
 ---@return string
 local function resolve(path)
-  if type(path) ~= "string" then fail(("expected a file name, got %s"):format(type(path))) end
-  local is_absolute = path:find "^[/\\]" or path:find "^%a:"
-  return is_absolute and path or folder(internal.script.folder) .. path
+  return internal.absolute(internal.script.folder, shared.text(path, "a file's name"))
 end
+
+shared.resolve = resolve
 
 ---Runs another script, whose relative paths start from its own folder.
 ---@param path string
@@ -40,62 +44,102 @@ local function run_script(path)
   dofile(path)
 end
 
----Loads a pattern file into the current layer, or runs a `.lua` file.
+---Loads a pattern file into the current layer, takes the rule of a `.rule` file, or runs a `.lua` file.
 ---@param name string
 function g.open(name)
   local path = resolve(name)
   if path:lower():find "%.lua$" then return run_script(path) end
+  if path:lower():find "%.rule$" then return shared.change_rule(ca.rule(path)) end
   local pattern = ca.pattern(path)
   shared.begin(ca.world(pattern), path:match "[^/\\]*$")
-  shared.layer().path, shared.layer().comments = path, pattern.comments
+  universe().path, universe().source = path, pattern
 end
 
----Writes the universe to a pattern file.
+---Writes a pattern file, which is gzipped or not whatever its name says.
+---@param pattern cellarium.Pattern
+---@param path string
+---@param format "rle"|"macrocell"
+---@param is_packed boolean
+local function write(pattern, path, format, is_packed)
+  -- Without extended RLE, only a bounded grid keeps the position and the generation.
+  if format == "rle" and g.getoption "savexrle" == 0 and g.getwidth() + g.getheight() == 0 then
+    pattern = internal.with_notes(ca.pattern(pattern:at_origin(), { generation = 0 }), pattern)
+  end
+  if is_packed == (path:lower():find "%.gz$" ~= nil) then return pattern:save(path, format) end
+  -- `save` goes by the name, so the bytes are made under one that says the right thing.
+  local reserved = os.tmpname()
+  local draft = is_packed and reserved .. ".gz" or reserved
+  local _ <close> = setmetatable({}, { __close = function() return os.remove(draft), os.remove(reserved) end })
+  pattern:save(draft, format)
+  internal.copy_file(draft, path)
+end
+
+---Writes the universe to a pattern file, and names the layer after it.
 ---@param name string
----@param format "rle"|"rle.gz"|"mc"|"mc.gz"
+---@param format "rle"|"rle.gz"|"mc"|"mc.gz" in either case
 function g.save(name, format)
-  shared.one_of(format, "the format", { "rle", "rle.gz", "mc", "mc.gz" })
-  ca.universe:pattern():save(resolve(name), format:find "^mc" and "macrocell" or "rle")
-  shared.layer().path = resolve(name)
+  format = shared.one_of(tostring(format):lower(), "the format", { "rle", "rle.gz", "mc", "mc.gz" })
+  local path, now, pattern = resolve(name), universe(), ca.universe:pattern()
+  -- A file that is opened and saved again keeps its comments.
+  local source = path == now.path and now.source or nil
+  if source then pattern = internal.with_notes(pattern, source) end
+  write(pattern, path, format:find "^mc" and "macrocell" or "rle", format:find "gz$" ~= nil)
+  now.path, now.source = path, source
+  g.setname(path:match "[^/\\]*$")
 end
 
----The cells of a pattern file. The universe stays as it is.
+---The cells of a pattern file, moved so that their bounds begin at (0, 0). The universe stays as it is.
 ---@param name string
 ---@return golly.Cells
-function g.load(name)
-  local pattern = ca.pattern(resolve(name))
-  return shared.collect(ca.rule(pattern).states > 2, pattern:cells())
-end
+function g.load(name) return shared.as_array(ca.pattern(resolve(name)):at_origin()) end
 
----Writes cells to an RLE file.
+---Writes cells to an RLE file, with the universe's rule, grid and generation.
 ---@param array golly.Cells
 ---@param name string
-function g.store(array, name) shared.gather(shared.each(array)):save(resolve(name), "rle") end
+function g.store(array, name)
+  local path = resolve(name)
+  write(shared.as_pattern(array, ca.universe.generation), path, "rle", path:lower():find "%.gz$" ~= nil)
+end
+
 ---The file that the current layer last opened or saved; empty if there is none.
 ---@return string
-function g.getpath() return shared.layer().path end
+function g.getpath() return universe().path end
 
----The comments of the current layer's pattern, as `#C` lines.
+---The name, the author and the comments of the current layer's file, as `#N`, `#O` and `#C` lines.
 ---@return string
 function g.getinfo()
-  local lines = {}
-  for place, comment in ipairs(shared.layer().comments) do lines[place] = "#C " .. comment .. "\n" end
-  return table.concat(lines)
+  if not universe().source then return "" end
+  local text = internal.with_notes(shared.as_pattern({}, 0), universe().source):rle()
+  return (text:match("^(.-)%f[^\n\0]x = "):gsub("^#CXRLE[^\n]*\n", ""))
 end
 
 ---@param name "app"|"data"|"download"|"files"|"rules"|"temp"
 ---@return string path with a separator at its end
 function g.getdir(name)
-  return folders[shared.one_of(name, "the folder", { "app", "data", "download", "files", "rules", "temp" })]
+  name = shared.one_of(OLD_NAMES[name] or name, "the folder", { "app", "data", "download", "files", "rules", "temp" })
+  -- Golly makes these when it starts, so scripts write to them without looking. One that only reads
+  -- must still run where they cannot be made.
+  if name == "data" or name == "download" or name == "rules" then pcall(internal.create_folder, folders[name]) end
+  return folders[name]
 end
 
 ---@param name "download"|"files"|"rules"
----@param path string
+---@param path string a folder that exists
 function g.setdir(name, path)
-  folders[shared.one_of(name, "the folder", { "download", "files", "rules" })] = folder(path)
+  name = shared.one_of(OLD_NAMES[name] or name, "the folder", { "download", "files", "rules" })
+  if not g.getfiles(path) then fail(("there is no folder %s"):format(path)) end
+  folders[name] = folder(resolve(path))
 end
 
----The names of what a folder holds.
+---The names of a folder's files, and then of its folders; nil if there is no such folder.
 ---@param path string
----@return string[]
+---@return string[]?
 function g.getfiles(path) return internal.entries(resolve(path)) end
+
+---Downloads nothing, and says so as Golly does when a download fails.
+---@param url string
+---@return boolean
+function g.geturl(url)
+  internal.warn(("g.geturl does not download anything, so %s was not fetched"):format(url))
+  return false
+end

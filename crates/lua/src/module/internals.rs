@@ -1,22 +1,36 @@
 //! What this crate's own Lua needs besides the module.
 
+use std::fs::File;
+use std::io;
 use std::sync::LazyLock;
 use std::time::Instant;
 
+use cellarium_core::Automaton;
+use cellarium_notation::output as files;
 use mlua::{Lua, Result, Table, Value};
 
+use super::pattern::Pattern;
+use super::setting::Choice;
 use super::{output, own_chunk};
-use crate::call::{self, Call, Native, Returns, path};
+use crate::call::{self, Call, Native, Returns, path, wrong};
 use crate::error::{OrFault, Report, fault, unknown};
 use crate::script;
 
-/// The files that make up `golly()`. Each uses those before it.
-const GOLLY: [&str; 5] = [
+/// The files that make up `golly()`. While it loads, each uses only those before it.
+const GOLLY: &[&str] = &[
+    include_str!("../golly/values.lua"),
     include_str!("../golly/cells.lua"),
-    include_str!("../golly/universe.lua"),
+    include_str!("../golly/grid.lua"),
+    include_str!("../golly/layers.lua"),
+    include_str!("../golly/rules.lua"),
+    include_str!("../golly/stepping.lua"),
     include_str!("../golly/editing.lua"),
+    include_str!("../golly/selection.lua"),
+    include_str!("../golly/clipboard.lua"),
     include_str!("../golly/files.lua"),
-    include_str!("../golly/display.lua"),
+    include_str!("../golly/settings.lua"),
+    include_str!("../golly/colors.lua"),
+    include_str!("../golly/dialogs.lua"),
 ];
 
 const FUNCTIONS: &[Native] = &[
@@ -29,6 +43,12 @@ const FUNCTIONS: &[Native] = &[
     ("exit", |call| Err(script::exit(call.lua, call.get("status")?))),
     ("golly_parts", golly_parts),
     ("entries", entries),
+    ("absolute", absolute),
+    ("create_folder", create_folder),
+    ("copy_file", copy_file),
+    ("grid_size", grid_size),
+    ("rule_colors", rule_colors),
+    ("with_notes", with_notes),
     ("seconds", seconds),
 ];
 
@@ -56,9 +76,13 @@ fn golly_parts(call: &mut Call) -> Returns {
     call.give(GOLLY.iter().map(|code| own_chunk(call.lua, code)).collect::<Result<Vec<_>>>()?)
 }
 
-/// The names of a folder's files, and then of its folders, which end in a separator.
+/// The names of a folder's files, and then of its folders, which end in a separator; nil if it
+/// is no folder.
 fn entries(call: &mut Call) -> Returns {
     let folder = call.next("folder", path)?;
+    if !folder.is_dir() {
+        return call.give(Value::Nil);
+    }
     let unreadable = |error| fault(format!("cannot read {}: {error}", folder.display()));
     let mut entries = Vec::new();
     for entry in folder.read_dir().map_err(unreadable)? {
@@ -68,6 +92,52 @@ fn entries(call: &mut Call) -> Returns {
     }
     entries.sort();
     call.give(entries.into_iter().map(|(end, name)| name + end).collect::<Vec<_>>())
+}
+
+/// The absolute path for one that starts from a folder.
+fn absolute(call: &mut Call) -> Returns {
+    let joined = call.next("folder", path)?.join(call.next("path", path)?);
+    call.give(std::path::absolute(joined).or_fault()?)
+}
+
+fn create_folder(call: &mut Call) -> Returns {
+    files::create_folder(call.next("folder", path)?).or_fault()?;
+    call.give(())
+}
+
+/// Copies a file. If that fails, what was in its place is unharmed.
+fn copy_file(call: &mut Call) -> Returns {
+    let (from, to) = (call.next("from", path)?, call.next("to", path)?);
+    files::write(to, |copy| io::copy(&mut File::open(from)?, copy)).or_fault()?;
+    call.give(())
+}
+
+/// The rule and grid of a rule, a pattern or a world.
+fn automaton(value: &Value) -> Result<Automaton> {
+    match Choice::read(value)? {
+        Choice::Ready(automaton) => Ok(automaton),
+        Choice::Text(_) => Err(wrong("a rule, a pattern or a world", value)),
+    }
+}
+
+/// The width and height of a grid, with 0 for infinite. It is quick enough to ask for every cell.
+fn grid_size(call: &mut Call) -> Returns {
+    let size = call.next("rule", automaton)?.topology().size();
+    call.give((size.width.unwrap_or(0), size.height.unwrap_or(0)))
+}
+
+/// The colors that a rule asks for, by state.
+fn rule_colors(call: &mut Call) -> Returns {
+    let colors = call.next("rule", automaton)?.rule().definition().colors.clone();
+    call.give(call.lua.create_table_from(colors)?)
+}
+
+/// A pattern with the name, comments and rule file of another.
+fn with_notes(call: &mut Call) -> Returns {
+    let snapshot = call.this::<Pattern>()?.0.snapshot.clone();
+    let mut noted = call.this::<Pattern>()?.clone();
+    noted.0.snapshot = snapshot;
+    call.give(noted)
 }
 
 /// The time since this was first called.
