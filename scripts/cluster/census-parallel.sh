@@ -11,15 +11,37 @@
 
 set -eu
 
-if [ $# -lt 2 ]; then
+usage() {
     echo "usage: census-parallel.sh FOLDER SHARDS [CENSUS OPTION...]" >&2
     exit 2
-fi
+}
+
+# Prints each argument as one word of a shell command, and a space after it.
+quote() {
+    for rest; do
+        printf "'"
+        while [ "${rest#*\'}" != "$rest" ]; do
+            printf "%s'\\\\''" "${rest%%\'*}"
+            rest=${rest#*\'}
+        done
+        printf "%s' " "$rest"
+    done
+}
+
+[ $# -ge 2 ] || usage
 folder=$1 shards=$2 cellarium=${CELLARIUM:-cellarium}
 shift 2
+case $shards in '' | *[!0-9]*) usage ;; esac
+[ "$shards" -ge 1 ] || usage
+# Such a name would be taken for an option.
+case $folder in -*) folder=./$folder ;; esac
 
-mkdir -p -- "$folder"
-seq "$shards" | parallel --retries 3 --quote \
-    "$cellarium" census "$@" --threads 1 --shard "{}/$shards" --output "$folder/shard-{}.json" \
-    >/dev/null
+mkdir -p "$folder"
+# GNU parallel rewrites words such as {#} and ::: in its command, but not in its input. So each job
+# is given to it as input: a whole shell command that ends in a zero byte.
+for shard in $(seq "$shards"); do
+    quote exec "$cellarium" census "$@" \
+        --threads 1 --shard "$shard/$shards" --output "$folder/shard-$shard.json"
+    printf '\0'
+done | parallel --null --retries 3 sh -c {} >/dev/null
 "$cellarium" merge "$folder"/shard-*.json --output "$folder/census.json"

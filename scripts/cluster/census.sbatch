@@ -21,8 +21,10 @@ if [ $# -lt 2 ] || [ -z "${SLURM_ARRAY_TASK_ID:-}" ]; then
 fi
 folder=$1 shards=$2
 shift 2
+# Such a name would be taken for an option.
+case $folder in -*) folder=./$folder ;; esac
 
-mkdir -p -- "$folder"
+mkdir -p "$folder"
 # With exec, the census itself gets Slurm's SIGTERM, and saves what it has.
 exec "${CELLARIUM:-cellarium}" census "$@" \
     --threads "${SLURM_CPUS_PER_TASK:-1}" \
