@@ -1,30 +1,55 @@
 -- Plots how dense a random field ends up against how dense it began.
+-- The field is the grid of -t, or else a torus whose side is --size.
 --
 --   cellarium script density-study -r HighLife -- --plot highlife.svg
 local ca = require "cellarium"
 local options = ca.arguments {
   size = 128, generations = 1000, trials = 4, seed = "study", plot = "density.png", format = "text",
 }
-local torus = ("torus:%dx%d"):format(options.size, options.size)
+
+---Ends the script with a message for its user, unless a condition holds.
+---@param holds any
+---@param message string
+local function need(holds, message)
+  if holds then return end
+  io.stderr:write("error: ", message, "\n")
+  os.exit(1)
+end
+
+need(options.size >= 1 and options.trials >= 1, "--size and --trials must be 1 or more")
+need(options.generations >= 0, "--generations must be 0 or more")
+local rule = ca.rule(ca.universe)
+local torus = not rule.width and not rule.height and ("torus:%dx%d"):format(options.size, options.size) or nil
+rule = ca.rule(rule, torus)
+need(rule.width and rule.height, "a density needs a grid that is finite both ways")
+
+-- While the background is alive, a pattern's cells are the dead ones.
+local background = rule:explain().background
+local begins_inverted = background == "alive"
+local ends_inverted = begins_inverted or background == "strobing" and options.generations % 2 == 1
 
 ---The mean density that fields of one density come to.
 ---@param twentieths integer
 ---@return { initial: number, final: number }
 local function measure(twentieths)
-  local density, cells = twentieths / 20, 0
+  local size, area, cells = rule.width .. "x" .. rule.height, rule.width * rule.height, 0
+  local density = (begins_inverted and 20 - twentieths or twentieths) / 20
   for trial = 1, options.trials do
-    local soup = ca.soup { size = options.size, density = density, seed = options.seed .. trial, topology = torus }
-    cells = cells + soup:step(options.generations).population
+    local soup = ca.soup { rule = rule, topology = torus, size = size, density = density, seed = options.seed .. trial }
+    local population = soup:step(options.generations).population
+    cells = cells + (ends_inverted and area - population or population)
   end
-  return { initial = density, final = math.floor(cells / options.trials / options.size ^ 2 * 1e5 + 0.5) / 1e5 }
+  return { initial = twentieths / 20, final = math.floor(cells / options.trials / area * 1e5 + 0.5) / 1e5 }
 end
 
 local rows, points = ca.map(19, measure), {}
 for place, row in ipairs(rows) do points[place] = { row.initial, row.final } end
 
 ca.write(rows, { columns = { "initial", "final" }, format = options.format })
-ca.plot(points, options.plot, {
-  title = ("%s after %d generations"):format(ca.universe.rule, options.generations),
-  x_label = "initial density",
-  y_label = "final density",
-})
+if options.plot ~= "" then
+  ca.plot(points, options.plot, {
+    title = ("%s after %d generations"):format(ca.universe.rule, options.generations),
+    x_label = "initial density",
+    y_label = "final density",
+  })
+end

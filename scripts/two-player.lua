@@ -10,6 +10,20 @@ local options = ca.arguments {
 }
 local RED, BLUE = 1, 2
 
+---Ends the script with a message for its user, unless a condition holds.
+---@param holds any
+---@param message string
+local function need(holds, message)
+  if holds then return end
+  io.stderr:write("error: ", message, "\n")
+  os.exit(1)
+end
+
+---Immigration on the grid of another rule.
+---@param other cellarium.Rule
+---@return string
+local function immigration(other) return "Immigration" .. tostring(other):sub(#other.name + 1) end
+
 ---A player's cells: those that were given, or else random ones.
 ---@param player string
 ---@param color integer
@@ -18,19 +32,35 @@ local function army(player, color)
   local given = options[player] ~= "" and options[player]
   local source = given or ca.soup { size = options.size, seed = options.seed .. player }
   local cells = ca.pattern(source, { topology = "infinite" })
-  assert(cells.population > 0, player .. " has no cells")
+  need(cells.population > 0, player .. " has no cells")
   return cells:at_origin():recolor(color)
 end
 
-local board = options.start ~= "" and ca.pattern(options.start, { rule = "Immigration" })
-  or ca.universe.population > 0 and ca.universe
-if not board then
+-- What -r and -t ask for.
+local asked = ca.rule(ca.pattern {})
+need(asked.name == "B3/S23" or asked.name == "Immigration", "the game is played under Immigration, not " .. asked.name)
+need(options.size >= 1, "--size must be 1 or more")
+need(options.gap >= 0 and options.generations >= 0, "--gap and --generations must be 0 or more")
+local boards = (options.start ~= "" and 1 or 0) + (ca.universe.population > 0 and 1 or 0)
+need(boards + (options.red .. options.blue ~= "" and 1 or 0) <= 1,
+  "give the board in one way: with --start, with --pattern, or with --red and --blue")
+
+local start
+if options.start ~= "" then
+  -- A board that names no rule has two colors all the same. One that names a grid keeps it.
+  local is_read, own = pcall(ca.pattern, options.start)
+  start = ca.pattern(options.start, { rule = immigration(is_read and ca.rule(own) or asked) })
+elseif ca.universe.population > 0 then
+  local own = ca.rule(ca.universe)
+  start = ca.pattern(ca.universe, { rule = own.name ~= "Immigration" and ca.world { rule = immigration(own) } or nil })
+else
   local red, blue = army("red", RED), army("blue", BLUE)
-  board = red:shift(-red.width - options.gap // 2, -(red.height // 2))
+  local board = red:shift(-red.width - options.gap // 2, -(red.height // 2))
     + blue:shift((options.gap + 1) // 2, -(blue.height // 2))
-  board = ca.world { rule = "Immigration" }:paste(board)
+  need(board.width <= (asked.width or math.huge) and board.height <= (asked.height or math.huge),
+    ("the armies need a grid of at least %dx%d"):format(board.width, board.height))
+  start = ca.pattern(board, { rule = ca.world { rule = immigration(asked) } })
 end
-local start = ca.pattern(board, { rule = ca.rule(board).name ~= "Immigration" and "Immigration" or nil })
 
 -- A color that is still there when the board has settled is there for ever.
 local fate = ca.classify(start, { generations = options.generations })
