@@ -5,7 +5,10 @@ read_globals = { "golly" }
 
 -- The prelude is what replaces or makes these.
 files["crates/lua/src/module/prelude.lua"] = {
-  globals = { "arg", "coroutine.resume", "golly", "os.exit", "pcall", "print", "xpcall" },
+  globals = {
+    "arg", "coroutine.resume", "dofile", "golly", "loadfile", "math.random", "os.exit", "package.searchers", "pcall",
+    "print", "xpcall",
+  },
 }
 
 -- Declarations for editors: the functions have no bodies.

@@ -6,15 +6,6 @@
 local ca = require "cellarium"
 local options = ca.arguments { ship = "", soups = 2000, format = "text" }
 
----Ends the script with a message for its user, unless a condition holds.
----@param holds any
----@param message string
-local function need(holds, message)
-  if holds then return end
-  io.stderr:write("error: ", message, "\n")
-  os.exit(1)
-end
-
 ---The spaceship that soups of the rule leave most often. It takes more soups only while ships are few.
 ---@param rule cellarium.Rule
 ---@return cellarium.Pattern
@@ -27,7 +18,7 @@ local function commonest_ship(rule)
       best = best or object.apgcode:find "^xq" and object
     end
   until soups == options.soups or best and best.count >= 20
-  need(best, ("%d soups of %s left no spaceship; give one with --ship, or try more --soups"):format(soups, rule))
+  ca.need(best, ("%d soups of %s left no spaceship; give one with --ship, or try more --soups"):format(soups, rule))
   io.stderr:write(("the commonest spaceship in %d soups of %s is %s\n"):format(soups, rule, best.apgcode))
   return best.pattern
 end
@@ -40,16 +31,16 @@ local function ship_period(pattern)
   return record.kind == "spaceship" and record.onset == 0 and record.period or nil
 end
 
-need(options.soups >= 1, "--soups must be 1 or more")
-need(options.ship == "" or ca.universe.population == 0, "give the ship with --ship or --pattern, not both")
+ca.need(options.soups >= 1, "--soups must be 1 or more")
+ca.need(options.ship == "" or ca.universe.population == 0, "give the ship with --ship or --pattern, not both")
 local given = options.ship ~= "" and ca.pattern(options.ship) or ca.universe.population > 0 and ca.universe:pattern()
 local rule = ca.rule(given or ca.universe)
-need(not rule.width and not rule.height, "the ships need the infinite plane; leave the grid out")
+ca.need(not rule.width and not rule.height, "the ships need the infinite plane; leave the grid out")
 
 local glider = ca.pattern("bo$2bo$3o!", { rule = rule })
 local ship = (given or ship_period(glider) and glider or commonest_ship(rule)):at_origin()
 local period = ship_period(ship)
-need(period, ("the pattern is no spaceship in %s"):format(rule))
+ca.need(period, ("the pattern is no spaceship in %s"):format(rule))
 
 -- Over a background that strobes, only even phases can be put beside the ship.
 local phases, reach = {}, 0
@@ -94,7 +85,7 @@ for _, is_mirrored in ipairs(is_own_mirror_image and { false } or { false, true 
     end
   end
 end
-need(#courses > 0, ("in %s the ship does not fly when it is turned, so two cannot meet"):format(rule))
+ca.need(#courses > 0, ("in %s the ship does not fly when it is turned, so two cannot meet"):format(rule))
 
 ---Where the second ship starts; nil if `delay` is a whole period's worth, which would repeat a crash.
 ---@param course Course

@@ -7,21 +7,12 @@ local options = ca.arguments {
   size = 128, generations = 1000, trials = 4, seed = "study", plot = "density.png", format = "text",
 }
 
----Ends the script with a message for its user, unless a condition holds.
----@param holds any
----@param message string
-local function need(holds, message)
-  if holds then return end
-  io.stderr:write("error: ", message, "\n")
-  os.exit(1)
-end
-
-need(options.size >= 1 and options.trials >= 1, "--size and --trials must be 1 or more")
-need(options.generations >= 0, "--generations must be 0 or more")
+ca.need(options.size >= 1 and options.trials >= 1, "--size and --trials must be 1 or more")
+ca.need(options.generations >= 0, "--generations must be 0 or more")
 local rule = ca.rule(ca.universe)
 local torus = not rule.width and not rule.height and ("torus:%dx%d"):format(options.size, options.size) or nil
 rule = ca.rule(rule, torus)
-need(rule.width and rule.height, "a density needs a grid that is finite both ways")
+ca.need(rule.width and rule.height, "a density needs a grid that is finite both ways")
 
 -- While the background is alive, a pattern's cells are the dead ones.
 local background = rule:explain().background

@@ -5,15 +5,6 @@
 local ca = require "cellarium"
 local options = ca.arguments { "", generations = 200, format = "text" }
 
----Ends the script with a message for its user, unless a condition holds.
----@param holds any
----@param message string
-local function need(holds, message)
-  if holds then return end
-  io.stderr:write("error: ", message, "\n")
-  os.exit(1)
-end
-
 ---What a pattern is, if it comes back as it was within so many generations.
 ---@param start cellarium.Pattern
 ---@param generations integer
@@ -36,8 +27,8 @@ local function detect(start, generations)
   end
 end
 
-need(options.generations >= 1, "--generations must be 1 or more")
-need(options[1] == "" or ca.universe.population == 0, "give one pattern, with or without --pattern")
+ca.need(options.generations >= 1, "--generations must be 1 or more")
+ca.need(options[1] == "" or ca.universe.population == 0, "give one pattern, with or without --pattern")
 
 local subjects = {}
 if options[1] ~= "" then

@@ -4,19 +4,10 @@
 local ca = require "cellarium"
 local options = ca.arguments { soups = 500, size = 5, seed = "hunt", top = 10, best = "", format = "text" }
 
----Ends the script with a message for its user, unless a condition holds.
----@param holds any
----@param message string
-local function need(holds, message)
-  if holds then return end
-  io.stderr:write("error: ", message, "\n")
-  os.exit(1)
-end
-
 local rule = ca.rule(ca.universe)
-need(options.soups >= 0 and options.top >= 0, "--soups and --top must be 0 or more")
-need(options.size >= 1, "--size must be 1 or more")
-need(options.size <= math.min(rule.width or math.huge, rule.height or math.huge), "--size must fit the grid")
+ca.need(options.soups >= 0 and options.top >= 0, "--soups and --top must be 0 or more")
+ca.need(options.size >= 1, "--size must be 1 or more")
+ca.need(options.size <= math.min(rule.width or math.huge, rule.height or math.huge), "--size must fit the grid")
 
 ---How long a soup lives; false if it is not seen to settle.
 ---@param number integer
@@ -31,7 +22,7 @@ end
 local finds = {}
 for _, find in ipairs(ca.map(options.soups, try)) do finds[#finds + 1] = find or nil end
 if #finds < options.soups then
-  need(#finds > 0, ("none of %d soups of %s was seen to settle"):format(options.soups, rule))
+  ca.need(#finds > 0, ("none of %d soups of %s was seen to settle"):format(options.soups, rule))
   io.stderr:write(("%d of %d soups were not seen to settle\n"):format(options.soups - #finds, options.soups))
 end
 

@@ -4,21 +4,12 @@
 local ca = require "cellarium"
 local options = ca.arguments { "", generations = 2000, format = "text" }
 
----Ends the script with a message for its user, unless a condition holds.
----@param holds any
----@param message string
-local function need(holds, message)
-  if holds then return end
-  io.stderr:write("error: ", message, "\n")
-  os.exit(1)
-end
-
-need(options.generations >= 0, "--generations must be 0 or more")
-need(options[1] == "" or ca.universe.population == 0, "give one pattern, with or without --pattern")
+ca.need(options.generations >= 0, "--generations must be 0 or more")
+ca.need(options[1] == "" or ca.universe.population == 0, "give one pattern, with or without --pattern")
 local pattern = ca.universe.population > 0 and ca.universe:pattern()
   or ca.pattern(options[1] ~= "" and options[1] or "glider")
 local has_neighbors, rules = pcall(function() return ca.rule(pattern):neighbors() end)
-need(has_neighbors, ("%s has no neighbors to visit; use a Life-like, isotropic or Generations rule"):format(
+ca.need(has_neighbors, ("%s has no neighbors to visit; use a Life-like, isotropic or Generations rule"):format(
   pattern.rule))
 table.insert(rules, 1, ca.rule(pattern))
 

@@ -10,15 +10,6 @@ local options = ca.arguments {
 }
 local RED, BLUE = 1, 2
 
----Ends the script with a message for its user, unless a condition holds.
----@param holds any
----@param message string
-local function need(holds, message)
-  if holds then return end
-  io.stderr:write("error: ", message, "\n")
-  os.exit(1)
-end
-
 ---Immigration on the grid of another rule.
 ---@param other cellarium.Rule
 ---@return string
@@ -32,17 +23,18 @@ local function army(player, color)
   local given = options[player] ~= "" and options[player]
   local source = given or ca.soup { size = options.size, seed = options.seed .. player }
   local cells = ca.pattern(source, { topology = "infinite" })
-  need(cells.population > 0, player .. " has no cells")
+  ca.need(cells.population > 0, player .. " has no cells")
   return cells:at_origin():recolor(color)
 end
 
 -- What -r and -t ask for.
 local asked = ca.rule(ca.pattern {})
-need(asked.name == "B3/S23" or asked.name == "Immigration", "the game is played under Immigration, not " .. asked.name)
-need(options.size >= 1, "--size must be 1 or more")
-need(options.gap >= 0 and options.generations >= 0, "--gap and --generations must be 0 or more")
+ca.need(asked.name == "B3/S23" or asked.name == "Immigration",
+  "the game is played under Immigration, not " .. asked.name)
+ca.need(options.size >= 1, "--size must be 1 or more")
+ca.need(options.gap >= 0 and options.generations >= 0, "--gap and --generations must be 0 or more")
 local boards = (options.start ~= "" and 1 or 0) + (ca.universe.population > 0 and 1 or 0)
-need(boards + (options.red .. options.blue ~= "" and 1 or 0) <= 1,
+ca.need(boards + (options.red .. options.blue ~= "" and 1 or 0) <= 1,
   "give the board in one way: with --start, with --pattern, or with --red and --blue")
 
 local start
@@ -57,7 +49,7 @@ else
   local red, blue = army("red", RED), army("blue", BLUE)
   local board = red:shift(-red.width - options.gap // 2, -(red.height // 2))
     + blue:shift((options.gap + 1) // 2, -(blue.height // 2))
-  need(board.width <= (asked.width or math.huge) and board.height <= (asked.height or math.huge),
+  ca.need(board.width <= (asked.width or math.huge) and board.height <= (asked.height or math.huge),
     ("the armies need a grid of at least %dx%d"):format(board.width, board.height))
   start = ca.pattern(board, { rule = ca.world { rule = immigration(asked) } })
 end

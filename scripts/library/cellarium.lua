@@ -470,6 +470,11 @@ function ca.map(items, work, options) end
 ---@return fun(): integer, Item
 function ca.progress(items, things) end
 
+---Ends the script with status 1 and a message for its user, unless a condition holds.
+---@param holds any
+---@param message string
+function ca.need(holds, message) end
+
 ---The script's command line, as a table like `defaults`.
 ---@generic Defaults: table
 ---@param defaults Defaults

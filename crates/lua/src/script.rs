@@ -95,8 +95,7 @@ impl Script {
         let is_file = |file: &PathBuf| file.symlink_metadata().is_ok() && !file.is_dir();
         if let Some(file) = [path.to_path_buf()].into_iter().chain(named).find(is_file) {
             let name = file.display().to_string();
-            let code = text::read_file(&file, "a script", MAX_PATTERN_BYTES)
-                .map_err(|error| Error::Failed(error.to_string()))?;
+            let code = read(&file)?;
             return Ok(Script {
                 name,
                 code: code.into(),
@@ -112,6 +111,12 @@ impl Script {
             None => format!("there is no script `{name}`; see `cellarium list scripts`"),
         }))
     }
+}
+
+/// The text of a script's file.
+pub(crate) fn read(path: &Path) -> Result<String, Error> {
+    let code = text::read_file(path, "a script", MAX_PATTERN_BYTES);
+    code.map_err(|error| Error::Failed(error.to_string()))
 }
 
 /// The code without a `#!` line, but with its line numbers.

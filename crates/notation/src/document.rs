@@ -46,14 +46,25 @@ impl Document {
     }
 
     /// Fills and commits `output`, packing it if its name ends in `.gz`.
-    pub fn save_as(&self, format: Format, mut output: Output) -> Result<Vec<String>> {
+    pub fn save_as(&self, format: Format, output: Output) -> Result<Vec<String>> {
+        self.save_packed(format, is_gzip(output.path()), output)
+    }
+
+    /// Fills and commits `output`, packed or not whatever its name.
+    #[doc(hidden)]
+    pub fn save_packed(
+        &self,
+        format: Format,
+        is_packed: bool,
+        mut output: Output,
+    ) -> Result<Vec<String>> {
         let path = output.path().to_owned();
         let place = |error: Error| match error.io_kind() {
             Some(_) => error,
             None => error.within(format_args!("cannot write {}", path.display())),
         };
         self.collection.iter().try_for_each(|collection| collection.protect(&path))?;
-        let warnings = if is_gzip(&path) {
+        let warnings = if is_packed {
             let mut packed = BufWriter::new(GzEncoder::new(&mut output, Compression::default()));
             let warnings = self.write(format, &mut packed).map_err(place)?;
             packed.into_inner().map_err(|error| error.into_error())?.finish()?;

@@ -65,13 +65,7 @@ local function write(pattern, path, format, is_packed)
   if format == "rle" and g.getoption "savexrle" == 0 and g.getwidth() + g.getheight() == 0 then
     pattern = internal.with_notes(ca.pattern(pattern:at_origin(), { generation = 0 }), pattern)
   end
-  if is_packed == (path:lower():find "%.gz$" ~= nil) then return pattern:save(path, format) end
-  -- `save` goes by the name, so the bytes are made under one that says the right thing.
-  local reserved = os.tmpname()
-  local draft = is_packed and reserved .. ".gz" or reserved
-  local _ <close> = setmetatable({}, { __close = function() return os.remove(draft), os.remove(reserved) end })
-  pattern:save(draft, format)
-  internal.copy_file(draft, path)
+  internal.save_packed(pattern, path, format, is_packed)
 end
 
 ---Writes the universe to a pattern file, and names the layer after it.

@@ -1,12 +1,10 @@
 //! What this crate's own Lua needs besides the module.
 
-use std::fs::File;
-use std::io;
 use std::sync::LazyLock;
 use std::time::Instant;
 
 use cellarium_core::Automaton;
-use cellarium_notation::output as files;
+use cellarium_notation::output::{self as files, Output};
 use mlua::{Lua, Result, Table, Value};
 
 use super::pattern::Pattern;
@@ -14,7 +12,7 @@ use super::setting::Choice;
 use super::{output, own_chunk};
 use crate::call::{self, Call, Native, Returns, path, wrong};
 use crate::error::{OrFault, Report, fault, unknown};
-use crate::script;
+use crate::script::{self, Host};
 
 /// The files that make up `golly()`. While it loads, each uses only those before it.
 const GOLLY: &[&str] = &[
@@ -45,7 +43,8 @@ const FUNCTIONS: &[Native] = &[
     ("entries", entries),
     ("absolute", absolute),
     ("create_folder", create_folder),
-    ("copy_file", copy_file),
+    ("save_packed", save_packed),
+    ("script_code", script_code),
     ("grid_size", grid_size),
     ("rule_colors", rule_colors),
     ("with_notes", with_notes),
@@ -105,11 +104,20 @@ fn create_folder(call: &mut Call) -> Returns {
     call.give(())
 }
 
-/// Copies a file. If that fails, what was in its place is unharmed.
-fn copy_file(call: &mut Call) -> Returns {
-    let (from, to) = (call.next("from", path)?, call.next("to", path)?);
-    files::write(to, |copy| io::copy(&mut File::open(from)?, copy)).or_fault()?;
+/// Like a pattern's `save`, but gzipped or not whatever the file's name.
+fn save_packed(call: &mut Call) -> Returns {
+    let (pattern, path) = (call.this::<Pattern>()?, call.next("path", path)?);
+    let (format, is_packed) = (call.get("format")?, call.get("is_packed")?);
+    Host::of(call.lua).library.check_replaceable(&path).or_fault()?;
+    let warnings = pattern.0.save_packed(format, is_packed, Output::create(&path).or_fault()?);
+    super::warn_of(call.lua, &warnings.or_fault()?);
     call.give(())
+}
+
+/// The code in a script's file.
+fn script_code(call: &mut Call) -> Returns {
+    let code = script::read(&call.next("path", path)?).or_fault()?;
+    call.give(call.lua.create_string(script::without_preamble(code.as_bytes()))?)
 }
 
 /// The rule and grid of a rule, a pattern or a world.
@@ -132,7 +140,7 @@ fn rule_colors(call: &mut Call) -> Returns {
     call.give(call.lua.create_table_from(colors)?)
 }
 
-/// A pattern with the name, comments and rule file of another.
+/// A pattern with the name and comments of another.
 fn with_notes(call: &mut Call) -> Returns {
     let snapshot = call.this::<Pattern>()?.0.snapshot.clone();
     let mut noted = call.this::<Pattern>()?.clone();

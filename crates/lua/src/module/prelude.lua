@@ -52,6 +52,15 @@ function os.exit(status)
   internal.exit((status == nil or status == true) and 0 or status == false and 1 or status % 256)
 end
 
+---Ends the script with status 1 and a message for its user, unless a condition holds.
+---@param holds any
+---@param message string
+function ca.need(holds, message)
+  if holds then return end
+  io.stderr:write("error: ", message, "\n")
+  os.exit(1)
+end
+
 print = internal.print
 
 local random = math.random
@@ -79,6 +88,36 @@ setmetatable(ca, {
     internal.unknown("function", name, names)
   end,
 })
+
+-- Other files of Lua ------------------------------------------------------------------------------
+
+local raw_loadfile = loadfile
+
+---Like Lua's own, but reads a file's text as the main script's is read.
+---@param path? string standard input if it is absent
+---@param ... string|table the mode, and then the environment
+---@return function?
+---@return string? error
+function loadfile(path, ...)
+  local is_text, code = raw_pcall(internal.script_code, path)
+  -- Compiled Lua, standard input and the words for a missing file are left to Lua.
+  if not is_text then return raw_loadfile(path, ...) end
+  return load(code, "@" .. path, ...)
+end
+
+---@param path? string
+---@return any ...
+function dofile(path) return assert(loadfile(path))() end
+
+---Finds a module of Lua for `require`.
+---@param name string
+---@return function|string loader or else the places that were tried
+---@return string? path
+package.searchers[2] = function(name)
+  local path, tried = package.searchpath(name, package.path)
+  if not path then return tried end
+  return assert(loadfile(path)), path
+end
 
 -- Progress ----------------------------------------------------------------------------------------
 
