@@ -1,5 +1,6 @@
 std = "lua54"
-exclude_files = { "target", "crates/*/target", "crates/*/rules", "crates/*/scripts" }
+-- The faulty plugins are bad on purpose.
+exclude_files = { "target", "crates/*/target", "crates/*/rules", "crates/*/scripts", "crates/*/tests/data/faults" }
 
 read_globals = { "golly" }
 

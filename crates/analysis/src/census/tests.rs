@@ -120,7 +120,7 @@ fn damaged_files_are_refused() {
         Census::parse(text.replacen(from, to, 1).as_bytes()).unwrap_err()
     };
     assert_eq!(parse("cellarium-census", "other"), ParseError::Foreign);
-    assert_eq!(parse("\"version\": 1", "\"version\": 2"), ParseError::Version(2));
+    assert_eq!(parse("\"version\": 1", "\"version\": 3"), ParseError::Version(3));
     for (from, to) in [
         ("[[0,5]]", "[[5,0]]"),
         ("[[0,5]]", "[[0,5],[4,6]]"),

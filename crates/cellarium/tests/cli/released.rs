@@ -125,22 +125,9 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
 }
 
-fn copy_folder(from: &Path, to: &Path) {
-    fs::create_dir_all(to).unwrap();
-    for path in entries(from) {
-        let copy = to.join(path.file_name().unwrap());
-        if path.is_dir() {
-            copy_folder(&path, &copy);
-        } else {
-            fs::copy(&path, copy).unwrap();
-        }
-    }
-}
-
 /// A report for each command of a transcript that no longer does what it did.
 fn replay_transcript(release: &Path, transcript: &Path) -> Vec<String> {
-    let sandbox = Sandbox::new();
-    copy_folder(release, &sandbox.path(""));
+    let sandbox = Sandbox::copy_of(release);
     let report = |recording: &Recording| {
         let problem = recording.replay(&sandbox)?;
         Some(format!("{}:{}\n{problem}", transcript.display(), recording.line_number))

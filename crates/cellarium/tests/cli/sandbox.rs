@@ -18,6 +18,13 @@ impl Sandbox {
         Sandbox(tempfile::tempdir().unwrap())
     }
 
+    /// A sandbox with a copy of all that is in a folder.
+    pub fn copy_of(folder: &Path) -> Sandbox {
+        let sandbox = Sandbox::new();
+        copy_folder(folder, sandbox.0.path());
+        sandbox
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -71,6 +78,12 @@ impl Sandbox {
         String::from_utf8_lossy(&run.get_output().stdout).into()
     }
 
+    /// The stderr of a run that must succeed.
+    #[track_caller]
+    pub fn warnings(&self, arguments: &str) -> String {
+        self.fails(0, arguments)
+    }
+
     /// The stderr of a run that must end with `status`.
     #[track_caller]
     pub fn fails(&self, status: i32, arguments: &str) -> String {
@@ -89,6 +102,18 @@ impl Sandbox {
     pub fn record(&self, arguments: &str) -> Value {
         let [record] = self.records(arguments).try_into().expect("one record");
         record
+    }
+}
+
+fn copy_folder(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        let (path, copy) = (entry.path(), to.join(entry.file_name()));
+        if path.is_dir() {
+            copy_folder(&path, &copy);
+        } else {
+            fs::copy(&path, copy).unwrap();
+        }
     }
 }
 

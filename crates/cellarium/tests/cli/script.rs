@@ -11,7 +11,7 @@ use crate::sandbox::{Sandbox, signal};
 
 /// Runs a Lua file of assertions, which may use `check.lua`.
 #[track_caller]
-fn passes(code: &str) {
+pub fn passes(code: &str) {
     let sandbox = Sandbox::new();
     sandbox.write("check.lua", include_str!("script/check.lua"));
     sandbox.write("test.lua", code);

@@ -12,17 +12,17 @@ fn it_needs_a_terminal() {
 }
 
 /// A tmux server of its own, which ends when this is dropped.
-struct Tmux(Sandbox);
+pub struct Tmux(pub Sandbox);
 
 impl Tmux {
-    fn run(&self, arguments: &[&str]) -> String {
+    pub fn run(&self, arguments: &[&str]) -> String {
         let mut tmux = Command::new("tmux");
         tmux.args(["-u", "-f", "/dev/null", "-S"]).arg(self.0.path("socket")).args(arguments);
         String::from_utf8_lossy(&tmux.current_dir(self.0.path("")).output().unwrap().stdout).into()
     }
 
     #[track_caller]
-    fn type_until(&self, keys: &[&str], wanted: &str) {
+    pub fn type_until(&self, keys: &[&str], wanted: &str) {
         self.run(&[&["send-keys"], keys].concat());
         for _ in 0..1200 {
             if self.run(&["capture-pane", "-p"]).contains(wanted) {

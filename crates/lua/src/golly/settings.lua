@@ -38,8 +38,8 @@ function g.getmag() return view().magnification end
 ---The pixels of the screen to one of the window.
 ---@return number
 function g.getscale() return 1.0 end
----Only fails if nothing is selected.
-function g.fitsel() shared.selection() end
+---There is no view to move. Unlike Golly's, it needs no selection.
+function g.fitsel() end
 
 ---@param width integer
 ---@param height integer

@@ -1,7 +1,7 @@
 //! The viewer, driven by events and read off ratatui's test back end.
 
 use cellarium_core::{Pattern, Point, Snapshot};
-use cellarium_notation::{Library, Overrides};
+use cellarium_notation::Overrides;
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::crossterm::event::{
@@ -18,10 +18,14 @@ struct Seat {
 
 impl Seat {
     fn new(pattern: Option<&str>, rule: &str) -> Seat {
-        let library = Library::default();
+        Seat::on_grid(pattern, rule, None)
+    }
+
+    fn on_grid(pattern: Option<&str>, rule: &str, grid: Option<String>) -> Seat {
+        let library = cellarium::library([]);
         let document = match pattern {
             Some(pattern) => {
-                library.load(pattern, &Overrides::new(Some(rule.into()), None)).unwrap()
+                library.load(pattern, &Overrides::new(Some(rule.into()), grid)).unwrap()
             }
             None => {
                 Snapshot::new(library.automaton(rule, None).unwrap(), Pattern::default()).into()
@@ -128,7 +132,7 @@ fn edits_are_not_lost_unasked() {
 
     seat.press(&format!("n{save}yq"));
     assert_eq!(seat.viewer.exit, Some(0));
-    let saved = Library::default().load(&path, &Overrides::default()).unwrap();
+    let saved = cellarium::library([]).load(&path, &Overrides::default()).unwrap();
     assert!(!seat.cells().is_empty());
     assert_eq!(saved.snapshot.pattern, seat.cells());
 }
@@ -165,4 +169,11 @@ fn any_terminal_size_will_do() {
         }
         assert!(seat.press("?").contains("play or pause"));
     }
+}
+
+#[test]
+fn a_glued_grid_follows_a_longer_range() {
+    let plugin = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/faults/wrap.lua");
+    let mut seat = Seat::on_grid(Some("soup:20x20:a"), "Life", Some(format!("{plugin}:20x20")));
+    assert!(seat.press("rR2,C0,M1,S10..16,B11..14,NM\nnnn").contains("gen 3  pop 39"));
 }

@@ -267,7 +267,6 @@ list({ g.getoption "drawingstate", g.getoption "opacity" }, { 3, 1 })
 list({ g.query("Go on?", ""), g.sound(), g.getscale(), g.getevent(false) }, { "No", 0, 1.0, "" })
 g.help "index.html"
 fails("the cursor must be", function() g.setcursor "draw" end)
-fails("there is no selection", function() g.fitsel() end)
 
 -- Files.
 local function write(path, text) assert(io.open(path, "wb")):write(text):close() end
