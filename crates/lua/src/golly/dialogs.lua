@@ -92,11 +92,11 @@ end
 ---@param types? string `"dir"` to choose a folder
 ---@param folder? string that of the default file
 ---@param name? string the default file
----@return string path absolute; empty if there is neither an argument nor a default
+---@return string path empty if there is neither an argument nor a default
 local function choose_file(_, types, folder, name)
   local given = answer()
   if given == "" or not given and (name or "") == "" then return "" end
-  local path = given and internal.absolute(".", given) or internal.absolute(shared.resolve(folder or ""), name)
+  local path = given and internal.absolute(".", given) or (folder or "") .. name
   return types == "dir" and shared.folder(path) or path
 end
 

@@ -113,7 +113,9 @@ function g.getdir(name)
   name = shared.one_of(OLD_NAMES[name] or name, "the folder", { "app", "data", "download", "files", "rules", "temp" })
   -- Golly makes these when it starts, so scripts write to them without looking. One that only reads
   -- must still run where they cannot be made.
-  if name == "data" or name == "download" or name == "rules" then pcall(internal.create_folder, folders[name]) end
+  if name == "data" or name == "download" or name == "rules" then
+    pcall(internal.create_folder, resolve(folders[name]))
+  end
   return folders[name]
 end
 
@@ -122,7 +124,7 @@ end
 function g.setdir(name, path)
   name = shared.one_of(OLD_NAMES[name] or name, "the folder", { "download", "files", "rules" })
   if not g.getfiles(path) then fail(("there is no folder %s"):format(path)) end
-  folders[name] = folder(resolve(path))
+  folders[name] = folder(path)
 end
 
 ---The names of a folder's files, and then of its folders; nil if there is no such folder.

@@ -106,7 +106,7 @@ end
 ---@return cellarium.Rule
 local function find_rule(text)
   local name, grid = text:match "^([^:]*)(.*)"
-  local path = shared.folders.rules .. name .. ".rule"
+  local path = shared.resolve(shared.folders.rules) .. name .. ".rule"
   local file <close> = io.open(path)
   return file and ca.rule(path, grid ~= "" and grid or nil) or ca.rule(text)
 end

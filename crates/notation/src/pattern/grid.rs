@@ -25,13 +25,21 @@ fn is_row(line: &[u8], alphabet: [u8; 2]) -> bool {
     marks(line).next().is_some() && marks(line).all(|mark| alphabet.contains(&mark))
 }
 
+/// Whether most of a line's separate fields are marks, so that it is a row, if a damaged one.
+fn is_meant_as_row(line: &[u8], alphabet: [u8; 2]) -> bool {
+    let fields = || line.split(|byte| b"\t,;".contains(byte));
+    let marks = fields().filter(|field| is_row(field, alphabet)).count();
+    is_row(line, alphabet) || 2 * marks > fields().count()
+}
+
 pub(super) fn recognize(text: &[u8]) -> Option<Checked<'_, Head<'_>>> {
     ALPHABETS.into_iter().find_map(|alphabet @ [dead, live]| {
         let is_row = |line: &[u8]| is_row(line, alphabet);
-        let body = through_line(from_line(text, is_row)?, is_row);
+        let is_meant = |line: &[u8]| is_meant_as_row(line, alphabet);
+        let body = through_line(from_line(text, is_meant)?, is_meant);
         let written = |text| lines(text).map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
         let rows = || written(body).filter(|line| is_row(line));
-        let others = || written(text).filter(|line| !is_row(line));
+        let others = || written(text).filter(|line| !is_meant(line));
         let has = |mark: u8| rows().any(|row| row.contains(&mark));
         let is_clear = match others().filter(|line| !is_comment(line)).count() {
             // Lines of `#` alone may frame a comment.
@@ -59,7 +67,7 @@ pub(super) fn recognize(text: &[u8]) -> Option<Checked<'_, Head<'_>>> {
 
 /// A line that is out of step could be a comment as well as a row, so it is refused.
 fn check_rows(body: &[u8], alphabet: [u8; 2]) -> Checked<'_, ()> {
-    let width = marks(lines(body).next().unwrap_or_default()).count();
+    let width = lines(body).find(|line| is_row(line, alphabet)).map_or(0, |row| marks(row).count());
     match lines(body).find(|line| !is_row(line, alphabet) || marks(line).count() != width) {
         None => Ok(()),
         Some(line) => {

@@ -120,6 +120,15 @@ fn source_code_is_skipped_and_grids_of_marks_are_read() {
 }
 
 #[test]
+fn a_damaged_row_of_a_grid_is_no_comment() {
+    let sandbox = sandbox();
+    for (text, line) in [("#N/A,1,0\n0,0,1\n1,1,1", "line 1"), ("0,1,0\n0,0,1\n1,?,1", "line 3")] {
+        sandbox.write("grid.csv", text);
+        assert_says(&sandbox.fails(1, "run grid.csv"), line);
+    }
+}
+
+#[test]
 fn a_comment_cannot_reverse_the_terminals_text() {
     let sandbox = sandbox();
     sandbox.write("names.rle", "#N a\u{202e}b\nx = 1, y = 1\no!\n#N c\u{2066}d\nx = 1, y = 1\no!");
