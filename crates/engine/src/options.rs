@@ -48,3 +48,14 @@ impl Default for Options {
         Options { engine: EngineKind::Auto, threads: 1, memory, cancel: Cancel::default() }
     }
 }
+
+impl Options {
+    /// What each of the [`threads`](Options::threads) may use, when each runs a world of its own.
+    #[doc(hidden)]
+    pub fn per_thread(&self) -> Options {
+        /// Few threads need their whole share at once, so none gets less than a small pattern takes.
+        const LEAST: usize = 4 << 20;
+        let memory = (self.memory / self.threads.max(1)).max(self.memory.min(LEAST));
+        Options { threads: 1, memory, ..self.clone() }
+    }
+}

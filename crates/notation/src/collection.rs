@@ -20,6 +20,8 @@ pub(crate) struct Collection {
     path: Option<PathBuf>,
     /// The text of its first pattern.
     first: Digest,
+    /// Whether the others are entries of their own, and not just text around the first.
+    pub is_divided: bool,
 }
 
 impl Collection {
@@ -27,8 +29,13 @@ impl Collection {
     pub fn of(first: &Entry, rest: Entries, path: Option<&Path>) -> Option<Collection> {
         let is_pattern = |next: Entry| pattern::recognize(&next.text).is_some();
         let path = path.filter(|path| path.is_file());
-        (rest.take(MAX_ENTRIES_BETWEEN).any(|next| next.is_ok_and(is_pattern)))
-            .then(|| Collection { path: path.map(identity), first: Digest::of(&first.text) })
+        let is_divided = rest.take(MAX_ENTRIES_BETWEEN).any(|next| next.is_ok_and(is_pattern));
+        let overlooks = || pattern::recognize(&first.text)?.ok()?.overlooked(&first.text);
+        (is_divided || overlooks().is_some()).then(|| Collection {
+            path: path.map(identity),
+            first: Digest::of(&first.text),
+            is_divided,
+        })
     }
 
     /// Fails if writing to `target` would replace it. What came through a pipe is known by its text.

@@ -34,6 +34,7 @@ pub mod text;
 mod unquote;
 
 pub use document::Document;
+pub use entries::census::checksum as census_checksum;
 pub use entries::{Entries, Entry};
 pub use error::{Error, Result};
 pub use library::{Library, Plugins, RULE_EXTENSIONS};

@@ -124,8 +124,12 @@ impl Library {
         document.collection = Collection::of(&entry, entries, file);
         if let Some(collection) = &document.collection {
             self.note_collection(collection);
-            let origin = shorten(&*entry.origin);
-            document.warnings.push(format!("{origin}: only the first of several patterns is used"));
+            if collection.is_divided {
+                let origin = shorten(&*entry.origin);
+                document
+                    .warnings
+                    .push(format!("{origin}: only the first of several patterns is used"));
+            }
         }
         Ok(document)
     }
@@ -224,6 +228,13 @@ impl Library {
     fn complete(&self, mut head: Head, entry: &Entry, overrides: &Overrides) -> Result<Document> {
         let text = &entry.text[..];
         let automaton = self.automaton_of(&mut head, entry, overrides)?;
+        if let Some(other) = head.overlooked(text) {
+            let line = entry.first_line + lines_before(text, other);
+            let advice = "it is not read; give it a file of its own";
+            head.notes
+                .warnings
+                .push(format!("line {line} looks like another pattern, and {advice}"));
+        }
         let pattern = (head.cells)(&mut head, automaton.rule())
             .map_err(|fault| fault.in_file(text, entry.first_line).within(&entry.origin))?;
         let snapshot = Snapshot::new(automaton, pattern).at(head.generation);

@@ -9,7 +9,6 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::ops::Range;
 use std::path::Path;
 
-use cellarium_core::Digest;
 use cellarium_notation::claim::Claim;
 use cellarium_notation::text;
 use serde::{Deserialize, Serialize};
@@ -227,15 +226,16 @@ impl Census {
         Ok(census)
     }
 
-    /// A digest of the values, so that a file may be laid out anew but not changed.
     fn digest(&self) -> String {
-        Digest::of(serde_json::to_vec(&(self, &self.objects)).unwrap_or_default()).to_string()
+        let mut file = serde_json::json!(self);
+        file["objects"] = serde_json::json!(self.objects);
+        cellarium_notation::census_checksum(&file)
     }
 
     /// What cannot be known about a census that began in a file of version 1.
     pub fn doubt(&self) -> Option<String> {
         self.settings.rule_identity.is_none().then(|| {
-        format!("census files of version 1 hold only a sample of what {} does, so a small change to that rule would not show", self.rule())
+        format!("census files of version 1 hold only a sample of what {} does, and no checksum, so a small change to that rule or to the file would not show", self.rule())
     })
     }
 

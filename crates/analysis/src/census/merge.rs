@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use cellarium_notation::Library;
 use cellarium_notation::claim::Claim;
 
 use super::ranges::Ranges;
@@ -12,10 +13,10 @@ use super::{Census, Error};
 pub fn merge(files: &[PathBuf], output: Option<&Path>) -> Result<(Census, Vec<String>), Error> {
     let (first, rest) = files.split_first().ok_or(Error::Nothing("files to merge"))?;
     let claim = output.map(Claim::take).transpose()?;
-    let mut sum = Census::load(first)?;
+    let mut sum = load(first)?;
     let (mut parts, mut doubt) = (vec![(first, sum.done.clone())], sum.doubt());
     for path in rest {
-        let part = Census::load(path)?;
+        let part = load(path)?;
         let clash = |earlier: &PathBuf, cause| Error::Unmergeable {
             earlier: earlier.clone(),
             later: path.clone(),
@@ -49,8 +50,25 @@ pub fn merge(files: &[PathBuf], output: Option<&Path>) -> Result<(Census, Vec<St
         }
         sum.save(&mut claim)?;
     }
-    let warnings = sum.missing().into_iter().chain(doubt.filter(|_| !rest.is_empty())).collect();
+    let warnings = sum
+        .missing()
+        .into_iter()
+        .chain(doubt.filter(|_| !rest.is_empty() || output.is_some()))
+        .collect();
     Ok((sum, warnings))
+}
+
+/// Reads a part. The sum will get a checksum, so a part that has none is checked as well as can be.
+fn load(path: &Path) -> Result<Census, Error> {
+    let part = Census::load(path)?;
+    if part.is_unchecked
+        && part.doubt().is_none()
+        && let Some(rule) = Library::default().built_in(part.rule())
+        && let Some(cause) = super::search::damage(&part, &rule.into(), &Default::default())?
+    {
+        return Err(Error::Read { path: path.into(), cause });
+    }
+    Ok(part)
 }
 
 /// Some soups that are in both, if any are.

@@ -133,15 +133,11 @@ impl Search {
         engine: &cellarium_engine::Options,
         mut watch: impl FnMut(Event) -> io::Result<()>,
     ) -> Result<(), Error> {
-        let Settings { max_generations, max_population, seed, .. } = self.census.settings.clone();
-        let limits =
-            Limits { generations: max_generations, population: max_population, is_thorough: true };
-        let (automaton, recipe) = (&self.automaton, self.census.settings.recipe()?);
-        let searcher = || Searcher::new(automaton, recipe, limits, engine);
+        let (automaton, settings) = (&self.automaton, self.census.settings.clone());
+        let searcher = || searcher(automaton, &settings, engine);
         // Whatever is wrong with the rule or the file shows before any work is done.
-        let lost = lost_object(&self.census, searcher()?)?;
-        if let Some((path, (apgcode, soup))) = self.options.output.clone().zip(lost) {
-            let cause = format!("it is damaged: it lacks `{apgcode}`, which soup {soup} leaves");
+        let damage = damage(&self.census, automaton, engine)?;
+        if let Some((path, cause)) = self.options.output.clone().zip(damage) {
             return Err(Error::Occupied { path, cause });
         }
         let (left, size) = (self.left(), AtomicU64::new(1));
@@ -160,7 +156,7 @@ impl Search {
                 None => kept.insert(searcher()?),
             };
             let (start, length) = (Instant::now(), soups.end - soups.start);
-            let batch = run_batch(searcher, &seed, soups, self.options.per_soup);
+            let batch = run_batch(searcher, &settings.seed, soups, self.options.per_soup);
             let is_quick = start.elapsed() < BATCH_TIME;
             size.store(if is_quick { 2 * length } else { length.div_ceil(2) }, Relaxed);
             batch
@@ -202,9 +198,24 @@ fn conflict(old: &Census, wanted: &Census, shard: Shard) -> Option<String> {
     })
 }
 
-/// A file of version 1 has no checksum, so some of its soups are run again. This gives an object
-/// that one of them leaves and the file lacks, and that soup.
-fn lost_object(census: &Census, mut searcher: Searcher) -> Result<Option<(String, u64)>, Error> {
+fn searcher(
+    automaton: &Automaton,
+    settings: &Settings,
+    engine: &cellarium_engine::Options,
+) -> Result<Searcher, Error> {
+    let Settings { max_generations: generations, max_population: population, .. } = *settings;
+    let limits = Limits { generations, population, is_thorough: true };
+    Searcher::new(automaton, settings.recipe()?, limits, engine)
+}
+
+/// A file of version 1 has no checksum, so some of its soups are run again. This says so if one of
+/// them leaves an object that the file lacks.
+pub(super) fn damage(
+    census: &Census,
+    automaton: &Automaton,
+    engine: &cellarium_engine::Options,
+) -> Result<Option<String>, Error> {
+    let mut searcher = searcher(automaton, &census.settings, engine)?;
     let settled =
         census.objects.iter().filter(|(code, _)| census.is_unchecked && code.starts_with('x'));
     let soups: BTreeSet<u64> = settled.flat_map(|(_, tally)| tally.sample_soups.clone()).collect();
@@ -212,7 +223,7 @@ fn lost_object(census: &Census, mut searcher: Searcher) -> Result<Option<(String
         searcher.run(&census.settings.seed, soup)?;
         let mut codes = searcher.objects().iter().map(|&code| searcher.text(code));
         if let Some(code) = codes.find(|&code| !census.objects.contains_key(code)) {
-            return Ok(Some((code.into(), soup)));
+            return Ok(Some(format!("it is damaged: it lacks `{code}`, which soup {soup} leaves")));
         }
     }
     Ok(None)

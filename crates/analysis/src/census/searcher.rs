@@ -53,13 +53,6 @@ pub(crate) enum Ending {
     Lingers,
 }
 
-/// What one of the threads may use.
-pub(crate) fn share(all: &Options) -> Options {
-    let mut own = all.clone();
-    (own.memory, own.threads) = (all.memory / all.threads.max(1), 1);
-    own
-}
-
 /// Runs soups of one kind, one after another, in the same memory.
 pub(crate) struct Searcher {
     automaton: Automaton,
@@ -86,7 +79,7 @@ impl Searcher {
         if !automaton.topology().size().is_unbounded() {
             return Err(Error::Bounded(automaton.to_string()));
         }
-        let options = share(options);
+        let options = options.per_thread();
         let largest_named = if limits.is_thorough { usize::MAX } else { LARGEST_AT_A_GLANCE };
         let (seed, cells, populations, objects) = Default::default();
         Ok(Searcher {

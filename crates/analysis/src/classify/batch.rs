@@ -140,8 +140,7 @@ impl Batch {
         mut sink: impl FnMut(Event) -> Result<(), E>,
     ) -> Result<Tally, E> {
         self.keys()?;
-        let mut engine = self.engine.clone();
-        (engine.threads, engine.memory) = (1, engine.memory / engine.threads.max(1));
+        let engine = self.engine.per_thread();
         let (mut tally, mut seen) = (Tally::default(), HashSet::new());
         let work = |ready: &mut Vec<Classifier>, input| self.examine(input, ready, &engine);
         parallel::ordered(inputs::open(inputs), &self.engine, Vec::new, work, |outcome| {

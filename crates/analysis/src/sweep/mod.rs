@@ -15,7 +15,7 @@ use rules::Rules;
 use serde::{Deserialize, Serialize};
 pub use verdict::{Behavior, Verdict};
 
-use crate::census::searcher::{Limits, Searcher, share};
+use crate::census::searcher::{Limits, Searcher};
 use crate::census::{Error, Shard, count};
 use crate::{Classification, classify, parallel};
 
@@ -205,7 +205,11 @@ impl Sweep {
             let rule = start.automaton.to_string();
             return Ok(Record::Soups(Behavior::observe(rule, &mut searcher, seed, *soups)?));
         }
-        Ok(Record::Pattern(Box::new(classify(start, &self.options.budgets(), &share(engine))?)))
+        Ok(Record::Pattern(Box::new(classify(
+            start,
+            &self.options.budgets(),
+            &engine.per_thread(),
+        )?)))
     }
 }
 

@@ -57,6 +57,11 @@ pub fn run(args: Args) -> Outcome {
     }
     let name = path.file_stem().filter(|_| has_extension(&path, &["rule"]));
     let name = name.ok_or(Failure::Usage("the output's name must end in .rule".into()))?;
+    if output::identity(&path) == output::identity(args.rule.as_ref()) {
+        return Err(Failure::Usage(
+            "the export would replace the rule's own file; give it another name".into(),
+        ));
+    }
     let text = export_rule(rule, &name.to_string_lossy())?;
     Ok(output::write(&path, |file| file.write_all(text.as_bytes()))?)
 }

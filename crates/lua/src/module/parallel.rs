@@ -48,7 +48,8 @@ pub(super) fn map(call: &mut Call) -> Returns {
     let items = items?;
     let threads = threads.min(items.len());
     let mut host = Host::clone(&Host::of(lua));
-    (host.engine.threads, host.engine.memory) = (1, host.engine.memory / threads.max(1));
+    host.engine.threads = threads;
+    host.engine = host.engine.per_thread();
     let job = Job {
         setup: Parcel::pack(&builtins, &Value::Table(setup(lua, &builtins, work)?))?,
         seed: math(lua, "random")?.call(0)?,

@@ -180,6 +180,11 @@ fn get(call: &mut Call) -> Returns {
         i64::try_from(value).ok().filter(|it| it.unsigned_abs() <= Point::LIMIT as u64)
     };
     let (Some(x), Some(y)) = (word(&x), word(&y)) else {
+        let size = this.0.snapshot.automaton.topology().size();
+        if size.width.is_some() && word(&x).is_none() || size.height.is_some() && word(&y).is_none()
+        {
+            return Err(crate::error::fault("the position is more than 2^60 beyond the grid"));
+        }
         return call.give(this.cells().shift(-x, -y).get(Point::ORIGIN));
     };
     let cell = this.0.snapshot.automaton.cell_at(Point::new(x, y)).or_fault()?;

@@ -146,6 +146,12 @@ pub(super) fn gallery(call: &mut Call) -> Returns {
     let engine = setting::engine(lua, &mut options)?;
     options.finish()?;
 
+    let is_error = |row: Result<mlua::Table>| {
+        row.and_then(|row| row.get::<String>("kind")).is_ok_and(|kind| kind == "error")
+    };
+    if rows.raw_len() > 0 && rows.sequence_values().all(is_error) {
+        return Err(fault("no pattern was read, so the gallery is left as it was"));
+    }
     let mut gallery = Gallery::create(folder, &title, &engine).or_fault()?;
     for (place, row) in (1..).zip(rows.sequence_values::<Value>()) {
         let row = row?;

@@ -72,7 +72,10 @@ fn define(lua: &Lua, table: &Table) -> Result<cellarium_core::Rule> {
     let was_defining: bool = internals.get("is_defining_rule")?;
     internals.set("is_defining_rule", true)?;
     let rule = plugin::rule::define(lua, table);
-    internals.set("is_defining_rule", was_defining).and(rule)
+    let rule = internals.set("is_defining_rule", was_defining).and(rule)?;
+    let library = &Host::of(lua).library;
+    library.warn_once(library.namesake_warning(&rule, "the script").into_iter().collect());
+    Ok(rule)
 }
 
 pub(super) fn new(call: &mut Call) -> Returns {

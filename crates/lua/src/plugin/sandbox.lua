@@ -116,9 +116,11 @@ for _, name in ipairs { "find", "gmatch", "gsub", "match" } do
   ---@return any ...
   env.string[name] = function(text, pattern, ...)
     local length, source = #tostring(text), tostring(pattern)
-    local items = gsub(source, "%%[^b%d]", "")
-    local _, repeats = gsub(items, "[*+%-?%%]", "")
-    local steps = #source
+    -- Digits or letters before a separator, as in "(%d+),", can end in only one place.
+    local items, plain = gsub(source, "%%[adluwx][*+]([()]*[,;:/=_][^*?%-])", "%1")
+    local unescaped, escaped = gsub(items, "%%[adluwx][*+]([()]*%%%p[^*?%-])", "%1")
+    local _, repeats = gsub(gsub(unescaped, "%%[^b%d]", ""), "[*+%-?%%]", "")
+    local steps = #source * (plain + escaped > 0 and length + 1 or 1)
     for item = 1, math.min(repeats + 1, 1000) do steps = steps * (length + item) / item end
     -- A replacement is gone through for each match, even where it adds nothing.
     local replacement = name == "gsub" and ...

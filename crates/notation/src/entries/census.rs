@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use cellarium_core::Digest;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -24,10 +25,23 @@ struct Settings {
     rule_identity: Option<String>,
 }
 
+/// A digest of all the other values in a census file, so that it may be laid out anew but not changed.
+pub fn checksum(file: &Value) -> String {
+    let mut values = file.clone();
+    values.as_object_mut().map(|keys| keys.remove("checksum"));
+    values.sort_all_objects();
+    Digest::of(values.to_string()).to_string()
+}
+
 /// An entry like `blank` for each object in the `text` of a census file, under the census's rule.
 pub(super) fn objects(text: &[u8], blank: &Entry) -> Result<Vec<Entry>> {
-    let Census { settings, objects } = serde_json::from_slice(text)
-        .map_err(|error| Error::new(format!("the census file is damaged: {error}")))?;
+    let damaged = |cause: String| Error::new(format!("the census file is damaged: {cause}"));
+    let file: Value = serde_json::from_slice(text).map_err(|error| damaged(error.to_string()))?;
+    let Census { settings, objects } =
+        Census::deserialize(&file).map_err(|error| damaged(error.to_string()))?;
+    if file["version"] != 1 && file["checksum"] != checksum(&file) {
+        return Err(damaged("what it holds does not match its checksum".into()));
+    }
     // Keys keep their order, so each is looked for from the one before.
     let line_finder = || {
         let (mut rest, mut line) = (text, 1);

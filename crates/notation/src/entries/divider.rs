@@ -45,18 +45,26 @@ pub(super) struct Divider {
     /// Before any opening: whether there has been a `!` line, and a row of a picture.
     is_announced: bool,
     has_rows: bool,
-    follows_blank: bool,
+    /// Whether the last line was a row of a picture or a grid.
+    follows_row: bool,
     is_json: bool,
     /// In a log of apgsearch, whether this is the section that lists each object once.
     is_in_table: Option<bool>,
     stated_rule: Option<Arc<StatedRule>>,
+    /// The last rule that was stated outside a `#` line, and so is no single pattern's own.
+    list_rule: Option<Arc<StatedRule>>,
 }
 
 impl Divider {
     /// Takes the next line, without the spaces around it. It is line `number` of the file, and
     /// begins at `offset` in the current pattern's text.
     pub fn read(&mut self, line: &[u8], number: usize, offset: usize) -> Role {
-        let follows_blank = std::mem::replace(&mut self.follows_blank, line.is_empty());
+        let is_row = self.opening == Some(Opening::Stray) && pattern::is_row(line);
+        if is_row && self.follows_row {
+            (self.comments, self.heading) = (None, None);
+            return Role::Continues;
+        }
+        self.follows_row = self.opening != Some(Opening::Header) && pattern::is_row(line);
         self.is_json |= self.opening.is_none() && line.starts_with(b"{");
         if self.is_json
             && self.opening.is_none()
@@ -71,7 +79,7 @@ impl Divider {
             return Role::Scaffolding;
         }
         let opening = self.opened_by(line);
-        if opening.is_none() && self.is_comment(line, offset, follows_blank) {
+        if opening.is_none() && self.is_comment(line, offset) {
             return Role::Continues;
         }
         let (comments, heading) = (self.comments.take(), self.heading.take());
@@ -93,8 +101,8 @@ impl Divider {
             return Role::Continues;
         }
         if matches!(opening, Opening::Header | Opening::Signature(_)) {
-            // These formats have their own ways to state a rule, which hold for one pattern.
-            self.stated_rule = None;
+            // In these formats, a `#` line states the rule of one pattern.
+            self.stated_rule = self.list_rule.clone();
         }
         Role::Opens { cut, is_code: opening == Opening::Code }
     }
@@ -128,6 +136,9 @@ impl Divider {
         let rule = pattern::stated_rule(line).filter(|_| !is_own);
         if let Some(text) = rule.clone() {
             self.stated_rule = Some(Arc::new(StatedRule { text, line: number, digest: None }));
+            if line[0] != b'#' {
+                self.list_rule = self.stated_rule.clone();
+            }
         }
         if line[0] == b'@' {
             let is_table = after(line, "@CENSUS TABLE").is_some();
@@ -155,19 +166,16 @@ impl Divider {
     }
 
     /// Takes note of a line that is a comment, and says whether it is one.
-    fn is_comment(&mut self, line: &[u8], offset: usize, follows_blank: bool) -> bool {
+    fn is_comment(&mut self, line: &[u8], offset: usize) -> bool {
         match line {
-            [b'#', b'L', ..] if self.opening == Some(Opening::Signature(false)) => {
-                self.opening = Some(Opening::Signature(true));
-            }
-            [b'#', b'L', ..] if self.opening == Some(Opening::Signature(true)) => {
-                self.comments = None
+            [b'#', b'L', ..] if matches!(self.opening, Some(Opening::Signature(_))) => {
+                (self.opening, self.comments) = (Some(Opening::Signature(true)), None);
             }
             [b'#', ..] => self.comments = self.comments.or(Some(offset)),
             [b'!', ..] => {
                 let has_picture = self.has_rows || self.opening == Some(Opening::Picture);
                 let is_name = after(line, "!Name:").is_some();
-                if is_name && (has_picture || self.has_opened()) || follows_blank && has_picture {
+                if is_name && (has_picture || self.has_opened()) {
                     self.heading = self.heading.or(Some(offset));
                 }
                 (self.is_announced, self.comments) = (true, None);

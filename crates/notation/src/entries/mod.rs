@@ -1,6 +1,6 @@
 //! Cutting a file into the texts of its patterns, as it is read.
 
-mod census;
+pub mod census;
 mod divider;
 
 use std::collections::VecDeque;

@@ -159,12 +159,9 @@ impl Library {
             return Ok(rule.clone());
         }
         let (rule, mut doubts) = self.define(source)?;
-        if !source.name.is_empty() && self.is_namesake(&rule, source) {
-            doubts.push(format!(
-                "{} calls its rule {}, which elsewhere means another; rename it, or saved patterns may be read under that one",
-                source.name,
-                rule.name()
-            ));
+        let is_built_in = builtin::rule_files().any(|it| it.contents() == source.text);
+        if !source.name.is_empty() && !is_built_in {
+            doubts.extend(self.namesake_warning(&rule, &source.name));
         }
         warnings.extend_from_slice(&doubts);
         self.remember(source.clone(), rule, doubts)
@@ -182,10 +179,15 @@ impl Library {
         Ok((rule, doubts.into_iter().map(|doubt| placed(doubt).summary()).collect()))
     }
 
-    /// Whether a rule string or a built-in rule has the name of `rule`, and does something else.
-    fn is_namesake(&self, rule: &Rule, source: &RuleFile) -> bool {
-        let is_built_in = builtin::rule_files().any(|it| it.contents() == source.text);
-        !is_built_in && self.built_in(rule.name()).is_some_and(|other| other != *rule)
+    /// A warning if a rule string or a built-in rule has the name of `rule`, and does something else.
+    #[doc(hidden)]
+    pub fn namesake_warning(&self, rule: &Rule, origin: &str) -> Option<String> {
+        self.built_in(rule.name()).filter(|other| other != rule)?;
+        let advice = "rename it, or saved patterns may be read under that one";
+        Some(format!(
+            "{origin} calls its rule {}, which elsewhere means another; {advice}",
+            rule.name()
+        ))
     }
 
     /// What a rule string or a name means, beyond doubt, where no folder has a file for it.

@@ -25,6 +25,11 @@ fn is_row(line: &[u8], alphabet: [u8; 2]) -> bool {
     marks(line).next().is_some() && marks(line).all(|mark| alphabet.contains(&mark))
 }
 
+/// Whether a line is a row in any of the alphabets.
+pub(super) fn is_any_row(line: &[u8]) -> bool {
+    ALPHABETS.into_iter().any(|alphabet| is_row(line, alphabet))
+}
+
 /// Whether most of a line's separate fields are marks, so that it is a row, if a damaged one.
 fn is_meant_as_row(line: &[u8], alphabet: [u8; 2]) -> bool {
     let fields = || line.split(|byte| b"\t,;".contains(byte));

@@ -45,6 +45,7 @@ pub(super) fn recognize(text: &[u8]) -> Option<Checked<'_, Head<'_>>> {
             Some((b'N', name)) => head.notes.name = super::note(name),
             Some((b'O', author)) => head.notes.author = super::note(author),
             Some((b'R' | b'r', rule)) => head.set_rule_or_remark(rule),
+            _ if line.starts_with(b"#R") => head.set_unspaced_rule(line),
             Some((b'D' | b'C' | b'd' | b'c', comment)) => head.comment(comment),
             _ => {}
         }

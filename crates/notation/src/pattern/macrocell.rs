@@ -36,6 +36,7 @@ fn head(all: &[u8]) -> Checked<'_, Head<'_>> {
         let is_number = |text: &[u8]| matches!(text.trim_ascii(), [b'0'..=b'9' | b'-' | b'+', ..]);
         match tag(line.trim_ascii()) {
             Some((b'R', rule)) => head.set_rule_or_remark(rule),
+            _ if line.starts_with(b"#R") => head.set_unspaced_rule(line),
             Some((b'G', number)) if is_number(number) => {
                 head.generation = whole(number.trim_ascii(), unsigned)?
             }

@@ -50,6 +50,11 @@ pub(crate) fn recognize(text: &[u8]) -> Option<Checked<'_, Head<'_>>> {
     READERS.iter().find_map(|reader| reader(text))
 }
 
+/// Whether a line is a row of a picture or of a grid.
+pub(crate) fn is_row(line: &[u8]) -> bool {
+    plaintext::is_row(line) || grid::is_any_row(line)
+}
+
 /// Whether a line says which format follows.
 pub(crate) fn is_signature(line: &[u8]) -> bool {
     life::is_signature(line) || after(line, "[M2]").or(after(line, "#MCell")).is_some()
@@ -148,6 +153,32 @@ impl<'a> Head<'a> {
             notes,
             cells,
             body,
+        }
+    }
+
+    /// Where `text` has what looks like another pattern, outside the one that is read: rows of a
+    /// picture, or a second apgcode on a line.
+    pub fn overlooked<'t>(&self, text: &'t [u8]) -> Option<&'t [u8]> {
+        let (above, rest) = text.split_at(offset(text, self.body));
+        let below = &rest[self.body.len().min(rest.len())..];
+        let rows = |part: &'t [u8]| {
+            let lines = || lines(part).map(<[u8]>::trim_ascii);
+            // Lines of one mark alone may frame a comment.
+            let is_mixed = |line: &[u8]| line.iter().any(|mark| b".0".contains(mark));
+            let are_rows = |&(a, b): &(&[u8], &[u8])| {
+                is_row(a) && is_row(b) && a != b && (is_mixed(a) || is_mixed(b))
+            };
+            lines().zip(lines().skip(1)).find(are_rows).map(|(first, _)| first)
+        };
+        let mut words = lines(below).next().unwrap_or_default().split(|b| b" \t,;".contains(b));
+        rows(above).or_else(|| words.find(|word| apgcode::find(word).is_some())).or(rows(below))
+    }
+
+    /// Takes a line such as `#Rmine`, which is a comment unless a rule has that name.
+    fn set_unspaced_rule(&mut self, line: &'a [u8]) {
+        match after(line, "#Rule ") {
+            Some(rule) => self.set_rule_or_remark(rule),
+            None => self.remark = Some(&line[2..]),
         }
     }
 

@@ -58,7 +58,7 @@ fn check_is_text(head: &[u8], what: &str) -> Result<()> {
     let is_binary = padding.is_some_and(|(at, rest)| at == 0 || rest.iter().any(|&b| b != 0));
     // Some kinds are known by two letters, with which any text might begin.
     let kind = infer::get(head).filter(|kind| {
-        let is_sure = ["png", "gif", "jpg", "pdf", "rtf", "zip", "bz2", "xz", "zst"];
+        let is_sure = ["png", "jpg", "pdf", "rtf", "zip", "bz2", "xz", "zst"];
         is_binary && kind.matcher_type() != MatcherType::Text || is_sure.contains(&kind.extension())
     });
     let Some(kind) = kind else {

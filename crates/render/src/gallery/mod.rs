@@ -8,6 +8,7 @@ use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use cellarium_core::{Digest, Snapshot};
 use cellarium_notation::Document;
@@ -52,6 +53,8 @@ pub struct Gallery {
     waiting_bytes: usize,
     /// The thumbnails that the page shows.
     pictures: HashSet<PathBuf>,
+    /// The most time for one thumbnail.
+    time: Option<Duration>,
 }
 
 impl Gallery {
@@ -71,8 +74,7 @@ impl Gallery {
         page.write_all(halves().0.replace("TITLE", &escape(title)).as_bytes())?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(engine.threads).build();
         let pool = pool.map_err(std::io::Error::other)?;
-        let mut engine = engine.clone();
-        (engine.threads, engine.memory) = (1, engine.memory / engine.threads.max(1));
+        let engine = engine.per_thread();
         Ok(Gallery {
             folder,
             page,
@@ -81,7 +83,13 @@ impl Gallery {
             waiting: Vec::new(),
             waiting_bytes: 0,
             pictures: HashSet::new(),
+            time: None,
         })
+    }
+
+    /// Gives up on a thumbnail after so many seconds, if there is a limit.
+    pub fn with_time_limit(self, seconds: Option<f64>) -> Gallery {
+        Gallery { time: seconds.and_then(|it| Duration::try_from_secs_f64(it).ok()), ..self }
     }
 
     /// Adds a row. `facts` is a record, whose keys can be sorted by. A row with no pattern, such
@@ -123,10 +131,10 @@ impl Gallery {
     fn flush(&mut self) -> Result<(), Error> {
         let mut rows = std::mem::take(&mut self.waiting);
         self.waiting_bytes = 0;
-        let (folder, engine) = (&self.folder, &self.engine);
+        let (folder, engine, time) = (&self.folder, &self.engine, self.time);
         self.pool.install(|| {
             rows.par_iter_mut().try_for_each(|(row, pattern)| match pattern {
-                Some(pattern) => illustrate(row, pattern, folder, engine),
+                Some(pattern) => illustrate(row, pattern, folder, engine, time),
                 None => Ok(()),
             })
         })?;
@@ -165,6 +173,7 @@ fn illustrate(
     start: &Snapshot,
     folder: &Path,
     engine: &cellarium_engine::Options,
+    time: Option<Duration>,
 ) -> Result<(), Error> {
     let is_small = start.pattern.population() <= MAX_CELLS.into();
     if is_small {
@@ -187,9 +196,11 @@ fn illustrate(
     let mut budget = Budget { frames: THUMBNAIL_FRAMES, ..Budget::default() };
     budget.classify.generations = Some(THUMBNAIL_GENERATIONS.into());
     budget.classify.population = Some(MAX_CELLS.into());
+    let mut timed = engine.clone();
+    timed.cancel = time.map_or(timed.cancel, |time| engine.cancel.after(time));
     let draw = |medium| {
-        let plan = Plan::new(start, &options, medium, &budget, engine)?;
-        shoot(plan, Target::new(&folder.join(&picture), &options)?, &options, engine, |_, _| {})
+        let plan = Plan::new(start, &options, medium, &budget, &timed)?;
+        shoot(plan, Target::new(&folder.join(&picture), &options)?, &options, &timed, |_, _| {})
     };
     // One pattern that cannot be run should not cost the gallery.
     match draw(if is_small { Medium::Film } else { Medium::Still }) {

@@ -112,7 +112,7 @@ pub fn run(args: Args) -> Outcome {
     batch.options.ignores(batch.engine.engine).into_iter().for_each(terminal::warn);
     let mut report = Report::new(args.format.format, batch.keys()?);
     let create = |folder| Gallery::create(folder, "Classified patterns", &batch.engine);
-    let mut gallery = args.gallery.map(create).transpose()?;
+    let mut gallery = args.gallery.map(create).transpose()?.map(|it| it.with_time_limit(args.time));
     let files = if io::stderr().is_terminal() { classify::count_files(&args.inputs) } else { 0 };
     let progress =
         if files > 1 { Progress::count(Some(files), "files") } else { Progress::spinner() };

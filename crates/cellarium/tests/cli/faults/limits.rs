@@ -35,8 +35,20 @@ fn no_plugin_outlives_its_limits() {
 }
 
 #[test]
+fn a_plugin_may_take_a_rule_string_apart() {
+    let sandbox = sandbox();
+    let pattern = "^R(%d+),C(%d+),M(%d),S(%d+)%.%.(%d+),B(%d+)%.%.(%d+)";
+    let states = format!("tonumber((('R5,C0,M1,S34..58,B34..45,NM'):match '{pattern}'))");
+    sandbox.write(
+        "a.lua",
+        format!("return {{ states = {states}, by_count = function() return 0 end }}"),
+    );
+    assert_eq!(sandbox.record("rule a.lua")["states"], 5);
+}
+
+#[test]
 fn time_covers_loading_a_plugin() {
-    let record = sandbox().record("classify o! -r Slow.lua --time 0.2");
+    let record = sandbox().record("classify o! -r Slow.lua --time 0.2 --gallery page");
     assert_eq!(record["kind"], "unknown");
     assert_says(record["detail"].as_str().unwrap(), "time");
 }

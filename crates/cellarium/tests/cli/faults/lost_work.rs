@@ -30,6 +30,7 @@ fn a_census_file_with_any_line_deleted_is_refused() {
     }
     sandbox.write("t.json", whole.replacen("\"count\":", "\"count\":1", 1));
     assert_says(&sandbox.fails(1, "merge t.json"), "damaged");
+    assert_says(&sandbox.fails(1, "classify t.json"), "damaged");
 }
 
 #[test]
@@ -39,6 +40,7 @@ fn a_lost_object_shows_in_a_file_of_version_1() {
     let lost = old.split_inclusive('\n').find(|line| line.contains("xp2_7")).unwrap();
     sandbox.write("t.json", old.replace(lost, ""));
     assert_says(&sandbox.fails(1, "census --seed bench --soups 10 -o t.json"), "lacks `xp2_7`");
+    assert_says(&sandbox.fails(1, "merge t.json -o sum.json"), "lacks `xp2_7`");
 }
 
 #[test]
@@ -67,7 +69,27 @@ fn a_gallery_is_replaced_only_by_a_whole_new_one() {
     sandbox.succeeds("classify glider lwss --gallery G");
     let (page, of_two) = (sandbox.read("G/index.html"), files());
     sandbox.fails(1, "classify glidr --gallery G");
+    sandbox.fails(1, "script -e ca.gallery(ca.classify_all{'glidr'},'G')");
     assert_eq!((sandbox.read("G/index.html"), files()), (page, of_two));
     sandbox.succeeds("classify glider --gallery G");
     assert_eq!(files(), of_one);
+}
+
+#[test]
+fn text_that_looks_like_another_pattern_is_not_dropped_without_a_word() {
+    let sandbox = sandbox();
+    for text in [
+        ".O.\n..O\nOOO\nx = 3, y = 1\n3o!\n",
+        "0 1 0\n0 0 1\n1 1 1\n\n#Life 1.06\n0 0\n",
+        "xq4_153, xp2_7\n",
+    ] {
+        sandbox.write("both.rle", text);
+        assert_says(&sandbox.warnings("run both.rle"), "line 1 looks like another pattern");
+        assert_says(&sandbox.fails(1, "convert both.rle both.rle"), "would be lost");
+    }
+}
+
+#[test]
+fn a_rule_file_is_not_replaced_by_its_export() {
+    assert_says(&sandbox().fails(2, "rule Order.rule -o ./Order.rule"), "the rule's own file");
 }

@@ -58,6 +58,14 @@ fn joined_files_stay_apart() {
     let sandbox = sandbox();
     let codes = |file| column(&sandbox.records(&format!("classify {file}")), "apgcode");
     assert_eq!(codes("two.cells"), json!(["xq4_153", "xs4_33"]));
+    for text in [
+        "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L .A$..A$3A\n\nx = 2, y = 2\n2o$2o!",
+        "xq4_153\n....\n.##.\n.##.\n",
+        "GIF of a glider:\nx = 3, y = 3\nbo$2bo$3o!\nxs4_33\n",
+    ] {
+        sandbox.write("both", text);
+        assert_eq!(codes("both"), json!(["xq4_153", "xs4_33"]), "{text}");
+    }
     for format in ["lif", "mc", "rle"] {
         let save = |name| format!("cellarium convert {name} {name}.{format}");
         let line = format!(

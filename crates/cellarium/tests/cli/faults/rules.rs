@@ -116,3 +116,23 @@ fn an_engine_that_is_not_used_draws_a_warning() {
         assert_says(&sandbox.warnings(&format!("{command} --engine reference")), "is not used");
     }
 }
+
+#[test]
+fn a_stated_rule_holds_for_every_format() {
+    let (sandbox, rle) = (sandbox(), "x = 3, y = 1\n3o!\n");
+    sandbox.write(
+        "mine.rule",
+        "@RULE mine\n@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:none\n",
+    );
+    for (text, rules) in [
+        (format!("@RULE b36s23\nxp2_7\n{rle}xs4_33\n"), json!(["B36/S23", "B36/S23", "B36/S23"])),
+        (format!("Rule: B36/S23\n{rle}{rle}"), json!(["B36/S23", "B36/S23"])),
+        (format!("#r 23/36\n{rle}{rle}"), json!(["B36/S23", "B3/S23"])),
+        ("Rule: B36/S23\n#Life 1.06\n0 0\n".into(), json!(["B36/S23"])),
+        ("#Life 1.06\n#Rule B36/S23\n0 0\n".into(), json!(["B36/S23"])),
+        ("#Life 1.05\n#Rmine\n#P 0 0\n***\n".into(), json!(["mine"])),
+    ] {
+        sandbox.write("list", &text);
+        assert_eq!(column(&sandbox.records("classify list"), "rule"), rules, "{text}");
+    }
+}
