@@ -1,6 +1,6 @@
 std = "lua54"
 -- The faulty plugins are bad on purpose.
-exclude_files = { "target", "crates/*/target", "crates/*/rules", "crates/*/scripts", "crates/*/tests/data/faults" }
+exclude_files = { "target", "crates/*/target", "crates/*/tests/data/faults" }
 
 read_globals = { "golly" }
 

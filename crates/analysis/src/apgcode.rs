@@ -1,10 +1,9 @@
 //! The canonical apgcode of a cycle: the shortest over its phases and orientations.
 
 use cellarium_core::{Cell, Point, Rect, Rule, Transform};
-use cellarium_notation::apgcode::encode;
+use cellarium_notation::pattern::apgcode::encode;
 
-use crate::cycle::Motion;
-use crate::space;
+use crate::space::{self, Motion};
 
 /// A pattern whose empty space alone takes more characters than this gets no apgcode.
 const MAX_PADDING: i64 = 1 << 20;
@@ -56,7 +55,7 @@ impl<'a> Naming<'a> {
 
     /// Considers the phase that comes `age` generations after the first, at `generation`.
     pub fn offer(&mut self, phase: &[Cell], age: u64, generation: u64) {
-        let beat = self.rule.phases().len() as u64;
+        let beat = u64::from(self.rule.period().t);
         // The identity is left out: it takes a whole period, unless the grid has edges.
         if (1..self.modulus).contains(&age)
             && age.is_multiple_of(beat)
@@ -65,7 +64,7 @@ impl<'a> Naming<'a> {
         {
             self.modulus = age;
         }
-        // A code stands for generation 0, when a strobing background is dead.
+        // A code stands for generation 0, the start of the rule's period.
         if age >= self.modulus || !generation.is_multiple_of(beat) {
             return;
         }

@@ -3,24 +3,16 @@
 use cellarium_core::{Automaton, Cancel, Cell, Point, Rect, Rule, Snapshot};
 use cellarium_engine::{Error, Options};
 
+use crate::Budget;
 use crate::apgcode::Naming;
-use crate::runner::Runner;
-use crate::space::{self, Space};
+use crate::metered::MeteredRun;
+use crate::space::{self, Motion, Space};
 
 /// The most cells, over all phases, that a [`Cycle`] holds.
 const MAX_CYCLE_CELLS: u64 = 1 << 21;
 
 /// A search for a period goes on for this many generations, whatever it costs.
-const PATIENCE: u64 = 16;
-
-/// How a pattern comes back.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Motion {
-    /// After how many generations.
-    pub period: u64,
-    /// How far from where it was.
-    pub shift: Point,
-}
+const FREE_GENERATIONS: u64 = 16;
 
 /// A periodic pattern with all of its phases.
 #[derive(Clone, Debug)]
@@ -29,20 +21,13 @@ pub(crate) struct Cycle {
     pub shift: Point,
     /// The cells of each generation of one period, in reading order.
     pub phases: Vec<Vec<Cell>>,
-    /// The generation of the first phase. Only its parity matters.
+    /// The generation of the first phase. Only its time within the rule's period matters.
     pub generation: u64,
 }
 
 impl Cycle {
     pub fn motion(&self) -> Motion {
         Motion { period: self.period, shift: self.shift }
-    }
-
-    /// The phase at `time` generations after the first, or before it, and how far it has moved.
-    pub fn at(&self, time: i64) -> (&[Cell], Point) {
-        let (laps, phase) =
-            (time.div_euclid(self.period as i64), time.rem_euclid(self.period as i64));
-        (&self.phases[phase as usize], space::scale(self.shift, laps))
     }
 
     /// The smallest rectangle that holds every phase of one period.
@@ -63,7 +48,7 @@ impl Cycle {
 /// Runs lists of cells in isolation, all under one automaton. Making one costs more than using it.
 pub(crate) struct Tracer {
     automaton: Automaton,
-    runner: Runner,
+    runner: MeteredRun,
     pub space: Space,
     /// Polled between generations.
     pub cancel: Cancel,
@@ -75,7 +60,7 @@ impl Tracer {
         let empty = Snapshot::new(automaton.clone(), Default::default());
         Ok(Tracer {
             automaton: automaton.clone(),
-            runner: Runner::new(&empty, false, options)?,
+            runner: MeteredRun::new(&empty, false, options)?,
             space: Space::of(automaton),
             cancel: options.cancel.clone(),
             cells: Vec::new(),
@@ -91,20 +76,17 @@ impl Tracer {
         self.runner.effort()
     }
 
-    /// How `cells` come back, if they do within `limit` generations. They must be in reading
-    /// order, and `generation` is theirs.
-    ///
-    /// After the first few generations, the search also ends once it has cost `effort`.
+    /// How `cells` come back, if they do within the budget's generations and, after the first few,
+    /// its effort. They must be in reading order, and `generation` is theirs.
     pub fn motion(
         &mut self,
         cells: &[Cell],
         generation: u64,
-        limit: u64,
-        effort: u64,
+        budget: Budget,
     ) -> Result<Option<Motion>, Error> {
         self.runner.restart(cells, generation)?;
-        let (space, spent) = (self.space, self.runner.effort().saturating_add(effort));
-        for period in (1..=limit / space.beat).map(|beats| beats * space.beat) {
+        let (space, spent) = (self.space, self.runner.effort().saturating_add(budget.effort));
+        for period in (1..=budget.generations / space.beat).map(|beats| beats * space.beat) {
             self.step(space.beat)?;
             let count = self.runner.count();
             if count == cells.len() as u64
@@ -112,34 +94,24 @@ impl Tracer {
             {
                 return Ok(Some(Motion { period, shift }));
             }
-            if count == 0 && !space.fills || period >= PATIENCE && self.runner.effort() > spent {
+            if count == 0 && !space.fills
+                || period >= FREE_GENERATIONS && self.runner.effort() > spent
+            {
                 break;
             }
         }
         Ok(None)
     }
 
-    /// The cycle that `cells` are in, if its period is at most `limit` and it is small enough
-    /// to hold. They must be in reading order.
+    /// As [`motion`](Tracer::motion), with all phases, unless they are too large to hold.
     pub fn cycle(
         &mut self,
         cells: &[Cell],
         generation: u64,
-        limit: u64,
+        mut budget: Budget,
     ) -> Result<Option<Cycle>, Error> {
-        self.cycle_within(cells, generation, limit, u64::MAX)
-    }
-
-    /// As [`cycle`](Tracer::cycle), with a bound on `effort` as in [`motion`](Tracer::motion).
-    pub fn cycle_within(
-        &mut self,
-        cells: &[Cell],
-        generation: u64,
-        limit: u64,
-        effort: u64,
-    ) -> Result<Option<Cycle>, Error> {
-        let limit = limit.min(MAX_CYCLE_CELLS / (cells.len() as u64 + 1));
-        let motion = self.motion(cells, generation, limit, effort)?;
+        budget.generations = budget.generations.min(MAX_CYCLE_CELLS / (cells.len() as u64 + 1));
+        let motion = self.motion(cells, generation, budget)?;
         let Some(Motion { period, shift }) = motion else { return Ok(None) };
         let mut phases = Vec::with_capacity(period as usize);
         self.replay(cells, generation, period, |phase| phases.push(phase.to_vec()))?;

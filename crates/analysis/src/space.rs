@@ -1,17 +1,27 @@
 //! What an automaton's grid and background mean for the question "is this the same again?".
 
-use cellarium_core::rule::Neighborhood;
+use cellarium_core::rule::{Neighborhood, Period};
 use cellarium_core::topology::Size;
-use cellarium_core::{Automaton, Cell, Point, Rect};
+use cellarium_core::{Automaton, Cell, Point, Rect, Transition};
 
-/// The freedoms of a pattern. It can slide along infinite axes only, and under a strobing
-/// background it is the same again only after an even number of generations.
+/// How a pattern comes back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Motion {
+    /// After how many generations.
+    pub period: u64,
+    /// How far from where it was.
+    pub shift: Point,
+}
+
+/// The freedoms of a pattern. It can slide along infinite axes only, and only as the rule's period allows.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Space {
     pub size: Size,
     /// How far a cell's influence reaches in one generation.
     pub range: i64,
-    /// Every period is a multiple of this.
+    /// The period of the rule.
+    pub period: Period,
+    /// The generations in that. Every pattern's period is a multiple.
     pub beat: u64,
     /// Whether an empty grid comes to life.
     pub fills: bool,
@@ -24,18 +34,20 @@ pub(crate) struct Space {
 impl Space {
     pub fn of(automaton: &Automaton) -> Space {
         let rule = automaton.rule();
-        let transition = &rule.definition().transition;
-        let (offsets, table) = (transition.offsets(), transition.table());
-        let matters = |at: Point| match table {
-            Some(table) => table.depends_on(at),
-            None => offsets.contains(&at),
+        let sees_all_around = |transition: &Transition| {
+            let (offsets, table) = (transition.offsets(), transition.table());
+            let matters =
+                |at: &Point| table.map_or_else(|| offsets.contains(at), |it| it.depends_on(*at));
+            Neighborhood::Moore.ring().iter().all(matters)
         };
+        let transitions = &rule.definition().transitions;
         Space {
-            neighbors: offsets.len() as u64,
-            sees_all_around: Neighborhood::Moore.ring().iter().all(|&at| matters(at)),
+            neighbors: transitions.iter().map(|it| it.offsets().len() as u64).fold(0, u64::max),
+            sees_all_around: transitions.iter().all(sees_all_around),
+            period: rule.period(),
             size: automaton.topology().size(),
             range: rule.range().into(),
-            beat: rule.phases().len() as u64,
+            beat: rule.period().t.into(),
             fills: rule.fills_space(),
         }
     }
@@ -51,12 +63,28 @@ impl Space {
         Point::new(free(self.size.width, offset.x), free(self.size.height, offset.y))
     }
 
+    /// The largest part of `offset` by which a pattern may slide. Patterns that differ by a slide
+    /// are equal once each is moved back by this part of its first cell's position.
+    #[inline]
+    pub fn anchor(self, offset: Point) -> Point {
+        let free = self.slide(offset);
+        let anchor = free - self.period.place(free);
+        if self.allows(anchor) { anchor } else { Point::ORIGIN }
+    }
+
+    /// Whether a pattern may slide by `shift`.
+    #[inline]
+    pub fn allows(self, shift: Point) -> bool {
+        self.slide(shift) == shift && self.period.allows(shift, 0)
+    }
+
     /// The slide that takes `earlier` to `later`, if there is one. Both are in reading order.
     pub fn shift(self, earlier: &[Cell], later: &[Cell]) -> Option<Point> {
         let first = earlier.first().zip(later.first());
         let shift = first.map_or(Point::ORIGIN, |(from, to)| self.slide(to.0 - from.0));
         let moved = earlier.iter().map(|&(at, state)| (at + shift, state));
-        (earlier.len() == later.len() && moved.eq(later.iter().copied())).then_some(shift)
+        (earlier.len() == later.len() && self.allows(shift) && moved.eq(later.iter().copied()))
+            .then_some(shift)
     }
 
     /// Whether cells that stay within `bounds` behave as they would on the infinite plane.
@@ -98,4 +126,11 @@ pub(crate) fn changes(earlier: &[Cell], shift: Point, later: &[Cell], mut visit:
 /// `offset`, `times` over.
 pub(crate) fn scale(offset: Point, times: i64) -> Point {
     Point::new(offset.x * times, offset.y * times)
+}
+
+/// The distance in king's moves between the nearest cells of two rectangles; at most 0 if they
+/// overlap.
+#[inline]
+pub(crate) fn distance(a: Rect, b: Rect) -> i64 {
+    1 + (a.x - b.right()).max(b.x - a.right()).max(a.y - b.bottom()).max(b.y - a.bottom())
 }

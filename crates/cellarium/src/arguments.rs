@@ -9,8 +9,8 @@ use std::sync::OnceLock;
 
 use cellarium_core::{Automaton, BigUint, Integer};
 use cellarium_engine::EngineKind;
-use cellarium_notation::records::{Format, Records};
-use cellarium_notation::{Document, Library, Overrides};
+use cellarium_io::records::{Format, Records};
+use cellarium_io::{Document, Library, Overrides};
 use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
@@ -130,7 +130,7 @@ impl FormatArgs {
 
     /// Prints a lone record.
     pub fn print(&self, record: &impl serde::Serialize) -> Outcome {
-        Ok(cellarium_notation::records::write_one(self.format, Stdout, record)?)
+        Ok(cellarium_io::records::write_one(self.format, Stdout, record)?)
     }
 }
 
@@ -145,11 +145,5 @@ where
 
 /// A `value_parser` for a count of any size, written like `1000`, `1e9` or `2^100`.
 pub fn big_count(text: &str) -> Result<BigUint, String> {
-    let integer = text.parse::<Integer>().map_err(|error| error.to_string())?;
-    integer.to_count().ok_or_else(|| "it cannot be negative".into())
-}
-
-/// A `value_parser` for a count that fits a machine word, written in the same ways.
-pub fn count(text: &str) -> Result<u64, String> {
-    big_count(text)?.try_into().map_err(|_| "it must be below 2^64".into())
+    Ok(Integer::parse_count(text)?.0.into_parts().1)
 }

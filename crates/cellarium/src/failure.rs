@@ -1,8 +1,6 @@
 //! How a command ends.
 
-use std::process::{self, ExitCode};
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::process::ExitCode;
 
 use crate::{signals, terminal};
 
@@ -46,25 +44,4 @@ pub fn conclude(outcome: Outcome) -> ExitCode {
     };
     signals::die_if_due();
     signals::interrupted_status().unwrap_or(status).into()
-}
-
-static RESTORE_TERMINAL: OnceLock<fn()> = OnceLock::new();
-
-/// Says how to put the terminal back, should the command be [abandoned](abandon).
-pub fn on_abandon(restore_terminal: fn()) {
-    RESTORE_TERMINAL.get_or_init(|| restore_terminal);
-}
-
-/// Ends the process in the midst of its work, after some `last_words`.
-pub fn abandon(status: u8, last_words: impl FnOnce()) -> ! {
-    // Threads run out of memory together, and putting the terminal back may run out again.
-    static HAS_BEGUN: AtomicBool = AtomicBool::new(false);
-    if HAS_BEGUN.swap(true, Ordering::SeqCst) {
-        std::thread::sleep(std::time::Duration::from_secs(1));
-    } else {
-        RESTORE_TERMINAL.get().inspect(|restore| restore());
-        last_words();
-    }
-    signals::die_if_due();
-    process::exit(status.into())
 }

@@ -4,6 +4,8 @@
 //! [`Snapshot`] (a [`Pattern`] under one). A [`World`] runs a snapshot, [`classify()`] says what it
 //! is, and [`render()`] draws it. x grows rightward and y downward.
 //!
+//! Without its default feature, `cli`, the crate builds only this library.
+//!
 //! What is documented here keeps working in later releases. The `cellarium-*` crates behind it,
 //! and items that are hidden from these pages, make no such promise.
 //!
@@ -19,18 +21,26 @@
 #![doc = include_str!("../examples/classify.rs")]
 //! ```
 //!
+//! # Define a rule, and search it
+//!
+//! ```
+#![doc = include_str!("../examples/search.rs")]
+//! ```
+//!
 //! # Add a topology
 //!
 //! ```
 #![doc = include_str!("../examples/topology.rs")]
 //! ```
 
+pub use cellarium_core::pattern::TooFar;
+pub use cellarium_core::rule::{FunctionError, RuleError};
 pub use cellarium_core::{
     Automaton, BigInt, BigUint, Bounds, Cancel, Canceled, Cell, Integer, IntegerError, Lattice,
-    Misfit, Pattern, Point, Rect, Rule, Snapshot, State, Topology, Transform, pattern::TooFar,
+    Misfit, Pattern, Point, Rect, Rule, Snapshot, State, Topology, Transform,
 };
 pub use cellarium_engine::World;
-pub use cellarium_notation::{Document, Library, Overrides};
+pub use cellarium_io::{Document, Library, Overrides};
 pub use cellarium_render::render;
 
 /// The options, record and errors of [`classify()`].
@@ -45,9 +55,31 @@ pub mod engine {
     pub use cellarium_engine::{EngineKind, Error, Options, Summary};
 }
 
-/// Why text could not be read or a file written.
+/// Reading files of many patterns, writing in a chosen format, and why either may fail.
 pub mod notation {
+    pub use cellarium_io::output::Output;
+    pub use cellarium_io::{Entries, Entry, Plugins};
     pub use cellarium_notation::Error;
+    pub use cellarium_notation::pattern::Format;
+}
+
+/// Censuses of soups and sweeps of rules.
+pub mod search {
+    pub use cellarium_core::soup::{Size, SoupError, Symmetry};
+    pub use cellarium_search::{Error, Shard, ShardError};
+
+    /// Counting what random soups leave behind.
+    pub mod census {
+        pub use cellarium_search::census::{
+            Census, Event, Options, ParseError, Record, Search, SoupRecord, UNRESOLVED, merge,
+        };
+    }
+
+    /// Trying many rules.
+    pub mod sweep {
+        pub use cellarium_search::rule_space::RandomFamily;
+        pub use cellarium_search::sweep::{Behavior, Options, Record, Sweep, Verdict};
+    }
 }
 
 /// The options, record and errors of [`render()`].

@@ -10,9 +10,9 @@ use std::io::{self, Write};
 use std::sync::OnceLock;
 
 use cellarium_core::ledger;
-use cellarium_engine::Memory;
+use cellarium_system::Memory;
 
-use crate::failure;
+use crate::signals;
 
 /// What the program may take beside `--memory`, for rules, buffers and Lua.
 const BASE: usize = 16 << 20;
@@ -77,7 +77,7 @@ fn given(block: *mut u8) -> *mut u8 {
 #[cold]
 fn run_out(message: std::fmt::Arguments) -> ! {
     ledger::set_limit(usize::MAX);
-    failure::abandon(1, || drop(writeln!(io::stderr(), "error: {message}")))
+    signals::abandon(1, || drop(writeln!(io::stderr(), "error: {message}")))
 }
 
 /// The system's allocator, with the count.

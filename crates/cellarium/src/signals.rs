@@ -7,10 +7,17 @@
 //! terminal the command does that last of all. Other callers get an exit status.
 
 use std::io::{self, ErrorKind};
-use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, LazyLock};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize};
+use std::sync::{Arc, LazyLock, OnceLock};
+use std::time::{Duration, Instant};
+use std::{process, thread};
 
 use cellarium_core::Cancel;
+use cellarium_system::{self as system, Signal};
+
+/// How long work has to notice a request to stop, which leaves time to end within a second.
+const GRACE: Duration = Duration::from_millis(700);
 
 static CANCEL: LazyLock<Cancel> = LazyLock::new(Cancel::default);
 static BROKEN_PIPE: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
@@ -48,9 +55,8 @@ pub fn interrupted_status() -> Option<u8> {
 
 /// Dies of Ctrl-C, if that was pressed at a terminal.
 pub fn die_if_due() {
-    #[cfg(unix)]
     if IS_FROM_TERMINAL.load(SeqCst) && interrupted_status().is_some() {
-        let _ = signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGINT);
+        system::die_of_ctrl_c();
     }
 }
 
@@ -69,96 +75,57 @@ pub fn despite_reader(written: io::Result<()>) -> io::Result<()> {
 
 /// Whether nothing reads stdout any more, which was all that the command had to write.
 pub fn reader_has_left() -> bool {
-    !FILES_ARE_DUE.load(SeqCst) && BROKEN_PIPE.load(SeqCst) && stdout_is_closed()
+    !FILES_ARE_DUE.load(SeqCst) && BROKEN_PIPE.load(SeqCst) && system::stdout_is_closed()
 }
 
 /// Starts to listen. If that fails, signals keep their usual effect.
-#[cfg(unix)]
 pub fn watch() {
-    use std::io::IsTerminal;
-    use std::time::{Duration, Instant};
-    use std::{process, thread};
-
-    use signal_hook::consts::{SIGINT, SIGPIPE, SIGTERM, SIGXFSZ};
-    use signal_hook::iterator::SignalsInfo;
-    use signal_hook::iterator::exfiltrator::WithRawSiginfo;
-
-    use crate::failure::abandon;
-
-    /// How long work has to notice the request.
-    const GRACE: Duration = Duration::from_millis(700);
-
-    fn cut_off_if_stuck(asked: Instant) {
-        thread::sleep(GRACE.saturating_sub(asked.elapsed()));
-        while let Some(status) = interrupted_status() {
-            if FINISHING.load(SeqCst) == 0 {
-                abandon(status, || ());
+    let mut asked = Instant::now();
+    let _ =
+        system::listen(BROKEN_PIPE.clone(), move |signal| match (signal, interrupted_status()) {
+            (Signal::BrokenPipe, None) if reader_has_left() => process::exit(0),
+            (Signal::Key | Signal::Interrupt | Signal::Terminate, None) => {
+                STATUS.store(if signal == Signal::Terminate { 143 } else { 130 }, SeqCst);
+                IS_FROM_TERMINAL.store(signal == Signal::Key, SeqCst);
+                CANCEL.request();
+                asked = Instant::now();
+                let _ = thread::Builder::new().spawn(cut_off_if_stuck);
             }
-            thread::sleep(GRACE);
-        }
-    }
-
-    let _ = signal_hook::flag::register(SIGPIPE, BROKEN_PIPE.clone());
-    // With SIGXFSZ caught, passing `ulimit -f` is a write error like a full disk.
-    let heeded = [SIGINT, SIGTERM].into_iter().filter(|&signal| !is_ignored(signal));
-    let Ok(mut signals) = SignalsInfo::<WithRawSiginfo>::new(heeded.chain([SIGPIPE, SIGXFSZ]))
-    else {
-        return;
-    };
-    let _ = thread::Builder::new().spawn(move || {
-        let mut asked = Instant::now();
-        for info in signals.forever() {
-            let signal = info.si_signo;
-            match (signal, interrupted_status()) {
-                (SIGPIPE, None) if reader_has_left() => process::exit(0),
-                (SIGINT | SIGTERM, None) => {
-                    STATUS.store(128 + signal as u8, SeqCst);
-                    // Linux marks what the kernel sends, as it does for a key, by a positive code.
-                    let is_key = cfg!(target_os = "linux") && info.si_code > 0;
-                    let has_terminal = io::stdout().is_terminal() || io::stderr().is_terminal();
-                    IS_FROM_TERMINAL.store(signal == SIGINT && (is_key || has_terminal), SeqCst);
-                    CANCEL.request();
-                    asked = Instant::now();
-                    let _ = thread::Builder::new().spawn(move || cut_off_if_stuck(asked));
-                }
-                // `timeout` signals twice at once, which is not a user who insists.
-                (SIGINT, Some(status)) if asked.elapsed() > GRACE => abandon(status, || ()),
-                _ => {}
+            // `timeout` signals twice at once, which is not a user who insists.
+            (Signal::Key | Signal::Interrupt, Some(status)) if asked.elapsed() > GRACE => {
+                abandon(status, || ())
             }
-        }
-    });
+            _ => {}
+        });
 }
 
-/// Whether whoever started the command has turned a signal off, as a shell does for `command &`.
-#[cfg(unix)]
-#[expect(unsafe_code, reason = "no crate asks this without also setting a handler")]
-fn is_ignored(signal: i32) -> bool {
-    use nix::libc::{SIG_IGN, sigaction};
-
-    // SAFETY: zeros are a valid `sigaction`, and without a new action the call only writes to it.
-    unsafe {
-        let mut old: sigaction = std::mem::zeroed();
-        sigaction(signal, std::ptr::null(), &mut old) == 0 && old.sa_sigaction == SIG_IGN
+fn cut_off_if_stuck() {
+    thread::sleep(GRACE);
+    while let Some(status) = interrupted_status() {
+        if FINISHING.load(SeqCst) == 0 {
+            abandon(status, || ());
+        }
+        thread::sleep(GRACE);
     }
 }
 
-/// Tells stdout from other pipes, such as the one to ffmpeg.
-#[cfg(unix)]
-fn stdout_is_closed() -> bool {
-    use std::os::fd::AsFd;
+static RESTORE_TERMINAL: OnceLock<fn()> = OnceLock::new();
 
-    use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
-
-    let stdout = io::stdout();
-    let mut polled = [PollFd::new(stdout.as_fd(), PollFlags::POLLOUT)];
-    let closed = |events: PollFlags| events.intersects(PollFlags::POLLERR | PollFlags::POLLHUP);
-    poll(&mut polled, PollTimeout::ZERO).is_ok() && polled[0].revents().is_some_and(closed)
+/// Says how to put the terminal back, should the command be [abandoned](abandon).
+pub fn on_abandon(restore_terminal: fn()) {
+    RESTORE_TERMINAL.get_or_init(|| restore_terminal);
 }
 
-#[cfg(not(unix))]
-pub fn watch() {}
-
-#[cfg(not(unix))]
-fn stdout_is_closed() -> bool {
-    false
+/// Ends the process in the midst of its work, after some `last_words`.
+pub fn abandon(status: u8, last_words: impl FnOnce()) -> ! {
+    // Threads run out of memory together, and putting the terminal back may run out again.
+    static HAS_BEGUN: AtomicBool = AtomicBool::new(false);
+    if HAS_BEGUN.swap(true, SeqCst) {
+        thread::sleep(Duration::from_secs(1));
+    } else {
+        RESTORE_TERMINAL.get().inspect(|restore| restore());
+        last_words();
+    }
+    die_if_due();
+    process::exit(status.into())
 }

@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
-use cellarium_notation::output::explain;
-use cellarium_notation::records::printable;
+use cellarium_io::output::explain;
+use cellarium_notation::printable::printable;
 use clap::builder::styling::{AnsiColor, Style};
 
 use crate::progress;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 
 use crate::topology::Plane;
 use crate::{Bounds, Digest, Pattern, Point, Rule, State, Topology};
@@ -75,7 +75,8 @@ pub struct Snapshot {
     pub automaton: Automaton,
     /// The cells. Under a B0 rule, those that differ from the background.
     pub pattern: Pattern,
-    /// The generation number. Under a strobing B0 rule its parity is part of the state.
+    /// The generation number. Under a rule that changes with time, such as a strobing B0 rule, it is
+    /// part of the state.
     pub generation: BigUint,
 }
 
@@ -108,6 +109,29 @@ impl Snapshot {
     /// The same cells at another generation number.
     pub fn at(self, generation: impl Into<BigUint>) -> Snapshot {
         Snapshot { generation: generation.into(), ..self }
+    }
+
+    /// Moves the cells by about so much: less, if that would change their phases under the rule.
+    #[doc(hidden)]
+    pub fn slide(&mut self, x: BigInt, y: BigInt) {
+        let (x, y) = self.automaton.rule.period().round(x, y);
+        self.pattern = self.pattern.shift(x, y);
+    }
+
+    /// Moves the cells to the middle of the grid.
+    #[doc(hidden)]
+    pub fn center(&mut self) {
+        if let Some(Bounds { x, y, width, height }) = self.pattern.bounds() {
+            self.slide(-x - BigInt::from(width / 2u8), -y - BigInt::from(height / 2u8));
+        }
+    }
+
+    /// The same, if any are beyond its edge.
+    #[doc(hidden)]
+    pub fn center_if_outside(&mut self) {
+        if matches!(self.check(), Err(Misfit::Place { .. })) {
+            self.center();
+        }
     }
 
     /// Fails unless the rule has every state that is used and the grid holds every cell.

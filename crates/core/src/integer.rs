@@ -36,6 +36,21 @@ impl Integer {
     }
 }
 
+impl Integer {
+    /// Reads one that cannot be negative.
+    #[doc(hidden)]
+    pub fn parse_count(text: &str) -> Result<Integer, String> {
+        let integer = text.parse::<Integer>().map_err(|error| error.to_string())?;
+        integer.to_count().map(Integer::from).ok_or_else(|| "it cannot be negative".into())
+    }
+
+    /// Reads one that also fits a machine word.
+    #[doc(hidden)]
+    pub fn parse_u64(text: &str) -> Result<u64, String> {
+        Integer::parse_count(text)?.0.try_into().map_err(|_| "it must be below 2^64".into())
+    }
+}
+
 impl FromStr for Integer {
     type Err = IntegerError;
 

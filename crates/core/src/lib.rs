@@ -21,23 +21,26 @@ mod cancel;
 mod digest;
 mod geometry;
 mod integer;
+pub mod lattice;
 pub mod ledger;
 mod modular;
 pub mod pattern;
 pub mod rule;
-mod symmetry;
+pub mod soup;
 pub mod topology;
+mod transform;
 
 pub use automaton::{Automaton, Misfit, Snapshot};
 pub use cancel::{Cancel, Canceled};
 pub use digest::Digest;
 pub use geometry::{Bounds, Point, Rect};
 pub use integer::{Integer, IntegerError};
+pub use lattice::Lattice;
 pub use num_bigint::{BigInt, BigUint};
 pub use pattern::Pattern;
 pub use rule::{Rule, Transition};
-pub use symmetry::{Lattice, Transform};
 pub use topology::Topology;
+pub use transform::Transform;
 
 /// What a cell holds. 0 is empty.
 pub type State = u8;

@@ -7,8 +7,9 @@
 
 use std::time::{Duration, Instant};
 
+use cellarium_core::rule::Period;
 use cellarium_core::topology::Size;
-use cellarium_core::{BigInt, BigUint, Pattern};
+use cellarium_core::{Automaton, BigInt, BigUint, Pattern, Point};
 use foldhash::HashMap;
 
 use crate::engine::Engine;
@@ -18,7 +19,7 @@ pub(crate) const LEAST_INTERVAL: u64 = 960;
 
 const MOST_INTERVAL: u64 = LEAST_INTERVAL << 50;
 
-/// Intervals are multiples of this, which keeps the phase of B0 rules and lets tiles sleep.
+/// Intervals are multiples of this, which is a whole number of double passes and so lets tiles sleep.
 const GRAIN: u64 = 24;
 
 /// Running takes at least this many times as long as looking.
@@ -29,26 +30,32 @@ const MAX_LOOKS: usize = 1 << 16;
 
 /// After `period` generations the world is the same, but moved along the axes that are infinite.
 #[derive(Clone, Debug)]
-pub(crate) struct Cycle {
+pub(crate) struct Repeat {
     pub period: BigUint,
     pub shift: (BigInt, BigInt),
 }
 
-pub(crate) struct Lookout {
+/// What two looks at one phase of a cycle have in common: the cells' fingerprint, where they are
+/// along finite axes, and their place and time within the rule's period.
+type Likeness = (u64, [BigInt; 2], Point, u32);
+
+pub(crate) struct CycleDetector {
     size: Size,
+    period: Period,
     /// The generation of the next look.
     pub next: BigUint,
     interval: u64,
     last_look: Instant,
-    seen: HashMap<(u64, [BigInt; 2]), BigUint>,
+    seen: HashMap<Likeness, BigUint>,
     /// A pattern that is expected to be back at the next look, and after how long.
     suspect: Option<(Pattern, BigUint)>,
 }
 
-impl Lookout {
-    pub fn new(size: Size, generation: &BigUint) -> Lookout {
-        Lookout {
-            size,
+impl CycleDetector {
+    pub fn new(automaton: &Automaton, generation: &BigUint) -> CycleDetector {
+        CycleDetector {
+            size: automaton.topology().size(),
+            period: automaton.rule().period(),
             next: generation + LEAST_INTERVAL,
             interval: LEAST_INTERVAL,
             last_look: Instant::now(),
@@ -57,15 +64,16 @@ impl Lookout {
         }
     }
 
-    /// Looks at an engine that has reached the [`next`](Lookout::next) look.
-    pub fn look(&mut self, engine: &dyn Engine) -> Option<Cycle> {
+    /// Looks at an engine that has reached the [`next`](CycleDetector::next) look.
+    pub fn look(&mut self, engine: &dyn Engine) -> Option<Repeat> {
         let (running, started) = (self.last_look.elapsed(), Instant::now());
         let (pattern, now) = (engine.pattern(), engine.generation());
         if let Some((earlier, period)) = self.suspect.take() {
             let ([x0, y0], [x1, y1]) = (self.corner(&earlier, false), self.corner(&pattern, false));
             let shift = (x1 - x0, y1 - y0);
-            if earlier.shift(shift.0.clone(), shift.1.clone()) == pattern {
-                return Some(Cycle { period, shift });
+            let is_allowed = self.period.far_place(&shift.0, &shift.1) == Point::ORIGIN;
+            if is_allowed && earlier.shift(shift.0.clone(), shift.1.clone()) == pattern {
+                return Some(Repeat { period, shift });
             }
         }
         if self.seen.len() >= MAX_LOOKS {
@@ -76,7 +84,10 @@ impl Lookout {
                 keep
             });
         }
-        let key = (pattern.fingerprint(), self.corner(&pattern, true));
+        let place =
+            pattern.bounds().map_or(Point::ORIGIN, |at| self.period.far_place(&at.x, &at.y));
+        let key =
+            (pattern.fingerprint(), self.corner(&pattern, true), place, self.period.time(&now));
         if let Some(then) = self.seen.insert(key, now.clone()) {
             self.next += &now - &then;
             self.suspect = Some((pattern, now - then));

@@ -12,16 +12,14 @@ mod hashlife;
 mod hints;
 mod kernel;
 mod mapped;
-mod memory;
 mod options;
-mod pilot;
 mod race;
 mod reference;
+mod switch;
 mod tiles;
 mod world;
 
 pub use error::Error;
-pub use memory::{Memory, MemoryError};
 pub use options::{EngineKind, Options};
 pub use tiles::{Patch, Tiles};
 pub use world::{Summary, World};

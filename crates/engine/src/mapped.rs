@@ -7,7 +7,7 @@ use std::io;
 use std::ops::{Deref, DerefMut};
 
 use cellarium_core::ledger;
-use memmap2::MmapMut;
+use cellarium_system::{self as system, MmapMut};
 
 pub(crate) const HUGE_PAGE: usize = 2 << 20;
 
@@ -19,10 +19,8 @@ impl Mapped {
     pub fn new(bytes: usize) -> io::Result<Mapped> {
         ask_for(bytes)?;
         let map = MmapMut::map_anon(bytes)?;
-        #[cfg(target_os = "linux")]
         if bytes >= HUGE_PAGE {
-            // It is only advice: small pages work too.
-            let _ = map.advise(memmap2::Advice::HugePage);
+            system::prefer_huge_pages(&map);
         }
         ledger::enter(bytes as isize);
         Ok(Mapped(map))
@@ -31,13 +29,14 @@ impl Mapped {
     /// Cuts it short, or lengthens it by zeros.
     pub fn resize(&mut self, bytes: usize) -> io::Result<()> {
         let old = self.len();
+        ask_for(bytes.saturating_sub(old))?;
         // A small map is not aligned for huge pages, so it is copied into one that is.
-        if cfg!(target_os = "linux") && old >= HUGE_PAGE {
-            ask_for(bytes.saturating_sub(old))?;
-            #[cfg(target_os = "linux")]
-            #[expect(unsafe_code)]
-            // SAFETY: no file backs the map, so all of the new length is valid memory.
-            unsafe { self.0.remap(bytes, memmap2::RemapOptions::new().may_move(true)) }?;
+        #[expect(unsafe_code)]
+        // SAFETY: the map is anonymous.
+        if old >= HUGE_PAGE
+            && let Some(remapped) = unsafe { system::remap(&mut self.0, bytes) }
+        {
+            remapped?;
             ledger::enter(bytes as isize - old as isize);
         } else {
             let (mut resized, kept) = (Mapped::new(bytes)?, old.min(bytes));

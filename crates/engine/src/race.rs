@@ -7,7 +7,31 @@
 //! The stake is higher on a *calm* pattern, whose changes are small and apart: that is mostly ash,
 //! which `hashlife` must learn at some cost and then runs for next to nothing.
 //!
-//! All times here are in seconds.
+//! All times here are in seconds. The constants were tuned on the benchmark's `auto` group.
+
+use std::time::{Duration, Instant};
+
+use cellarium_core::Cancel;
+
+use crate::EngineKind;
+
+/// What times the engines. Tests have one that gives each engine a pace.
+pub(crate) trait Clock: Send + Sync {
+    /// The time that an engine has taken for some generations, having begun at `start`.
+    fn since(&self, start: Instant, _engine: EngineKind, _generations: f64) -> Duration {
+        start.elapsed()
+    }
+
+    /// `cancel`, which also stops a leap of some generations after `time`.
+    fn limit(&self, cancel: &Cancel, time: Duration, _generations: f64) -> Cancel {
+        cancel.after(time)
+    }
+}
+
+/// The real clock.
+pub(crate) struct WallClock;
+
+impl Clock for WallClock {}
 
 /// The time to convert a live cell from one engine's form to the other's, roughly, with what
 /// `tiles` then spends on getting it back to sleep.
@@ -19,8 +43,20 @@ const LEARNING: f64 = 8.0 * CONVERSION;
 /// The time that `tiles` takes for a live cell and a generation, until it has been measured.
 const GUESSED_PACE: f64 = 0.3e-9;
 
-/// No trial comes before `tiles` has run this long, or has a smaller stake.
+/// No trial comes before `tiles` has run this long, or has a smaller stake. Less would be lost in
+/// the cost of setting up `hashlife`'s tables.
 const MOMENT: f64 = 1e-3;
+
+/// The most of the expected time that is staked on a calm pattern, and on any other. More would
+/// cost a chaotic run more; less would stop `hashlife` before it has learned a regular one.
+const CALM_SHARE: f64 = 1.0 / 3.0;
+const BUSY_SHARE: f64 = 1.0 / 16.0;
+
+/// A first stake may be this share of the expected time, up to a second, however little has been run.
+const BOLD_SHARE: f64 = 1.0 / 128.0;
+
+/// A pattern that has grown by this factor since `tiles` was timed would have slowed `tiles` too.
+const OUTGROWN: f64 = 1.5;
 
 #[derive(Debug)]
 pub(crate) struct Race {
@@ -66,13 +102,14 @@ impl Race {
     pub fn start_trial(&mut self, expected: f64, population: f64, is_calm: bool) -> bool {
         // A pace that is falling goes on falling, but not for long once the pattern is calm.
         let [if_calm, if_not] = [1, 4].map(|falls| self.pace * self.trend.powi(falls) * expected);
-        let bold = (if_not / 128.0).min(1.0);
-        let high = bold.max(self.on_tiles).min(if_calm / 3.0);
+        let bold = (if_not * BOLD_SHARE).min(1.0);
+        let high = bold.max(self.on_tiles).min(if_calm * CALM_SHARE);
         let stake = match is_calm && high >= LEARNING * population {
             true => high,
-            false => bold.max(self.on_tiles / 8.0).min(if_not / 16.0),
+            false => bold.max(self.on_tiles / 8.0).min(if_not * BUSY_SHARE),
         };
         let worthwhile = stake >= MOMENT + 3.0 * CONVERSION * population;
+        // Waits grow with the time spent, so that lost stakes stay a fixed share of it.
         self.next_trial = 1.25 * self.on_tiles;
         if worthwhile {
             self.next_trial = 2.0 * self.on_tiles + 4.0 * stake;
@@ -100,52 +137,10 @@ impl Race {
     /// `tiles` cannot keep its old pace either.
     pub fn excuse(&mut self, population: f64) -> bool {
         let growth = population / self.population.max(1.0);
-        if growth > 1.5 {
+        if growth > OUTGROWN {
             (self.pace, self.population, self.balance) =
                 (self.pace * growth, population, self.stake);
         }
-        growth > 1.5
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Runs a race between engines of steady paces, and gives the time that it takes.
-    fn time(generations: f64, tiles: f64, hashlife: f64, is_calm: bool) -> f64 {
-        let (mut race, mut left, mut total) = (Race::new(1e4), generations, 0.0);
-        let (mut on_trial, mut stride) = (false, 16f64);
-        while left > 0.0 {
-            stride = stride.min(left);
-            let time = stride * if on_trial { hashlife } else { tiles };
-            if on_trial && time > race.allowance(stride) {
-                total += race.allowance(stride);
-                (on_trial, stride) = (false, 16.0);
-                continue;
-            }
-            (left, total) = (left - stride, total + time);
-            if on_trial {
-                stride *= if race.hashlife_ran(stride, time) { 2.0 } else { 1.0 };
-            } else if race.tiles_ran(stride, time) && race.start_trial(left, 1e4, is_calm) {
-                (on_trial, stride) = (true, 16.0);
-            } else if time < 0.05 {
-                stride *= 2.0;
-            }
-        }
-        total
-    }
-
-    #[test]
-    fn the_race_costs_little_more_than_its_winner() {
-        for generations in [1e3, 1e5, 1e7] {
-            for hashlife in [1e-3, 2e-5, 5e-6, 1e-8] {
-                for (is_calm, most) in [(false, 1.35), (true, 1.5)] {
-                    let taken = time(generations, 1e-5, hashlife, is_calm);
-                    let best = generations * hashlife.min(1e-5);
-                    assert!(taken < most * best + 0.02, "{generations} at {hashlife}: {taken}");
-                }
-            }
-        }
+        growth > OUTGROWN
     }
 }

@@ -3,7 +3,7 @@
 
 use cellarium_core::pattern::TooFar;
 use cellarium_core::{
-    Automaton, BigUint, Bounds, Cancel, Cell, Pattern, Point, Rect, Snapshot, State,
+    Automaton, BigUint, Bounds, Cancel, Cell, Pattern, Point, Rect, Snapshot, State, Transition,
 };
 use foldhash::HashMap;
 
@@ -37,25 +37,27 @@ impl Reference {
 
     fn step(&mut self) -> Result<(), Error> {
         let rule = self.automaton.rule();
-        let transition = &rule.phases()[usize::from(self.generation.bit(0)) % rule.phases().len()];
-        let offsets = transition.offsets();
+        let (period, time) = (rule.period(), rule.period().time(&self.generation));
+        let offsets: Vec<Vec<Point>> = rule.phases().iter().map(Transition::offsets).collect();
         let grid = self.automaton.topology().size().rect();
         // The grid's rectangle ends where machine words do, and that end is no wall.
         if self.live().any(|(at, _)| at.reach() + u64::from(rule.range()) >= Point::LIMIT as u64) {
             return Err(TooFar.into());
         }
-        let blank = || vec![0; offsets.len()];
-        let most_tallies = self.memory / (2 * offsets.len() + 128);
+        let blank = |at| vec![0; offsets[period.phase(at, time)].len()];
+        let most_tallies = self.memory / (2 * blank(Point::ORIGIN).len() + 128);
 
         // A cell's tally is the state that it sees at each offset.
         let mut tallies: HashMap<Point, Vec<State>> = HashMap::default();
         if rule.fills_space() {
-            tallies.extend(walk(grid)?.map(|at| (at, blank())));
+            tallies.extend(walk(grid)?.map(|at| (at, blank(at))));
         }
         for (at, state) in self.live().chain(self.ghosts()?) {
-            for (index, &offset) in offsets.iter().enumerate() {
-                if grid.contains(at - offset) {
-                    tallies.entry(at - offset).or_insert_with(blank)[index] = state;
+            for phase in (time as usize * period.places()..).take(period.places()) {
+                for (index, seer) in offsets[phase].iter().map(|&offset| at - offset).enumerate() {
+                    if grid.contains(seer) && period.phase(seer, time) == phase {
+                        tallies.entry(seer).or_insert_with(|| blank(seer))[index] = state;
+                    }
                 }
             }
             self.cancel.check()?;
@@ -66,7 +68,7 @@ impl Reference {
 
         let mut next = HashMap::default();
         for (at, tally) in tallies {
-            match transition.next(rule.states(), &tally)? {
+            match rule.phases()[period.phase(at, time)].next(rule.states(), &tally)? {
                 0 => None,
                 state => next.insert(at, state),
             };

@@ -6,12 +6,13 @@ use cellarium_core::{
 };
 use serde::Serialize;
 
-use crate::pilot::Pilot;
+use crate::race::WallClock;
+use crate::switch::EngineSwitch;
 use crate::{EngineKind, Error, Options};
 
 /// A pattern in motion.
 pub struct World {
-    pilot: Pilot,
+    switch: EngineSwitch,
 }
 
 /// Where a [`World`] stands: the record that `cellarium run` prints.
@@ -40,7 +41,7 @@ impl World {
     /// A world that starts from a snapshot.
     pub fn new(start: &Snapshot, options: &Options) -> Result<World, Error> {
         start.check()?;
-        Ok(World { pilot: Pilot::new(start, options)? })
+        Ok(World { switch: EngineSwitch::new(start, options, Box::new(WallClock))? })
     }
 
     /// Runs `generations` more.
@@ -60,43 +61,43 @@ impl World {
         generations: &BigUint,
         mut watch: impl FnMut(&BigUint),
     ) -> Result<(), Error> {
-        let cancel = self.pilot.options.cancel.clone();
-        Error::guarding(&cancel, || self.pilot.advance(generations, &mut watch))
+        let cancel = self.switch.options.cancel.clone();
+        Error::guarding(&cancel, || self.switch.advance(generations, &mut watch))
     }
 
     /// The rule and the grid.
     pub fn automaton(&self) -> &Automaton {
-        &self.pilot.automaton
+        &self.switch.automaton
     }
 
     /// The engine that is running now; never [`EngineKind::Auto`].
     pub fn engine(&self) -> EngineKind {
-        self.pilot.engine().kind()
+        self.switch.engine().kind()
     }
 
     /// The current generation.
     pub fn generation(&self) -> BigUint {
-        self.pilot.engine().generation()
+        self.switch.engine().generation()
     }
 
     /// The number of non-zero cells.
     pub fn population(&self) -> BigUint {
-        self.pilot.engine().population()
+        self.switch.engine().population()
     }
 
     /// The smallest rectangle that holds every non-zero cell, if there are any.
     pub fn bounds(&self) -> Option<Bounds> {
-        self.pilot.engine().bounds()
+        self.switch.engine().bounds()
     }
 
     /// The current cells.
     pub fn pattern(&self) -> Pattern {
-        self.pilot.engine().pattern()
+        self.switch.engine().pattern()
     }
 
     /// The current cells with their automaton and generation.
     pub fn snapshot(&self) -> Snapshot {
-        self.pilot.snapshot()
+        self.switch.snapshot()
     }
 
     /// The rule, generation, population and bounds as a record.
@@ -134,7 +135,7 @@ impl World {
         if at.reach() > Point::LIMIT as u64 {
             return Err(TooFar.into());
         }
-        self.pilot.set(at, state)
+        self.switch.set(at, state)
     }
 
     /// Fills `states` with the cells of `view`, row by row.
@@ -144,6 +145,6 @@ impl World {
     /// If `states` does not have one entry for each cell of the view.
     pub fn rasterize(&self, view: Rect, states: &mut [State]) {
         assert_eq!(states.len() as i64, view.width * view.height);
-        self.pilot.engine().rasterize(view, states);
+        self.switch.engine().rasterize(view, states);
     }
 }

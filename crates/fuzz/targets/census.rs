@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use cellarium_analysis::census::Census;
+use cellarium_search::census::Census;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = Census::parse(bytes);

@@ -2,7 +2,9 @@
 
 #![no_main]
 
-use cellarium_notation::{Document, Entries, Format, Library, Overrides, Result};
+use cellarium_io::{Document, Entries, Library, Overrides};
+use cellarium_notation::Result;
+use cellarium_notation::pattern::Format;
 
 fn read(library: &Library, bytes: &[u8]) -> Vec<Result<Document>> {
     let entries = Entries::new(bytes, "input", None);

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use cellarium_notation::Library;
+use cellarium_io::Library;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     // A rule that names a file would have the fuzzer read the disk.

@@ -4,14 +4,14 @@
 
 use std::io::Read;
 
-use cellarium_notation::{Entries, Library, Overrides};
+use cellarium_io::{Entries, Library, Overrides};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let file = b"x = 1, y = 1\no!\n@RULE Fuzz\n".chain(bytes);
     let Some(Ok(entry)) = Entries::new(file, "input", None).next() else { return };
     let Ok(document) = Library::default().read(&entry, &Overrides::default()) else { return };
     let rule = document.snapshot.automaton.rule();
-    let transition = &rule.definition().transition;
+    let transition = &rule.definition().transitions[0];
     for cells in bytes.chunks_exact(transition.offsets().len()) {
         let cells: Vec<u8> =
             cells.iter().map(|&b| (usize::from(b) % rule.states()) as u8).collect();

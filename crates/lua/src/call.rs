@@ -197,10 +197,5 @@ pub(crate) fn each<T>(value: &Value, read: impl Fn(&Value) -> Result<T>) -> Resu
 /// A file name. On Unix it need not be UTF-8.
 pub(crate) fn path(value: &Value) -> Result<std::path::PathBuf> {
     let text = value.as_string().ok_or_else(|| wrong("a file name", value))?;
-    #[cfg(unix)]
-    return Ok(
-        <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(&text.as_bytes()).into()
-    );
-    #[cfg(not(unix))]
-    return Ok(text.to_string_lossy().into());
+    Ok(cellarium_system::path_of(&text.as_bytes()))
 }

@@ -103,7 +103,7 @@ pub(crate) fn unknown(noun: &str, name: &str, known: &[impl AsRef<str>]) -> mlua
     let mut known: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
     known.sort_unstable();
     known.dedup();
-    fault(match cellarium_notation::suggest(name, known.iter().copied()) {
+    fault(match cellarium_notation::names::suggest(name, known.iter().copied()) {
         Some(near) => format!("unknown {noun} `{name}`; did you mean `{near}`?"),
         None if known.is_empty() => format!("unknown {noun} `{name}`"),
         None => format!("unknown {noun} `{name}`; use one of: {}", known.join(", ")),

@@ -3,6 +3,7 @@
 use mlua::{Result, Table, Value};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json};
+use serde_path_to_error::Segment;
 
 use crate::data::{describe, to_json};
 use crate::error::{Report, fault, unknown};
@@ -61,24 +62,27 @@ impl Fields {
 
     /// The other entries as a struct whose fields all have defaults.
     pub fn rest<T: DeserializeOwned>(self) -> Result<T> {
-        let mut all = Map::new();
-        for (name, value) in &self.left {
-            let json =
-                to_json(value).map_err(|error| self.bad(name, &Report::of(&error).message))?;
-            // serde does not say which field it failed on, so each is tried alone first.
-            let alone = Json::Object([(name.clone(), json.clone())].into_iter().collect());
-            if let Err(error) = T::deserialize(alone) {
-                let text = error.to_string();
-                if text.starts_with(&format!("unknown field `{name}`")) {
-                    let known: Vec<&str> = quoted(&text).skip(1).chain(self.known).collect();
-                    return Err(unknown(self.noun, name, &known));
-                } else if !text.starts_with("missing field") {
-                    return Err(self.bad(name, &in_lua_terms(&error)));
-                }
+        let entry = |(name, value): &(String, Value)| {
+            Ok((
+                name.clone(),
+                to_json(value).map_err(|error| self.bad(name, &Report::of(&error).message))?,
+            ))
+        };
+        let all = self.left.iter().map(entry).collect::<Result<Map<_, _>>>()?;
+        serde_path_to_error::deserialize(Json::Object(all)).map_err(|error| {
+            let Some(Segment::Map { key }) = error.path().iter().next() else {
+                return fault(in_lua_terms(error.inner()));
+            };
+            // serde gives the names that it knows only in its message.
+            match error.inner().to_string() {
+                text if text.starts_with(&format!("unknown field `{key}`")) => unknown(
+                    self.noun,
+                    key,
+                    &quoted(&text).skip(1).chain(self.known.clone()).collect::<Vec<_>>(),
+                ),
+                _ => self.bad(key, &in_lua_terms(error.inner())),
             }
-            all.insert(name.clone(), json);
-        }
-        T::deserialize(Json::Object(all)).map_err(|error| fault(in_lua_terms(&error)))
+        })
     }
 
     fn bad(&self, name: &str, cause: &str) -> mlua::Error {

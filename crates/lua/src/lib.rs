@@ -20,4 +20,4 @@ mod shipped;
 pub use error::Error;
 pub use plugin::{Detector, plugins, theme};
 pub use script::{Console, Host, Interpreter, Script};
-pub use shipped::scripts;
+pub use shipped::Builtins;

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cellarium_core::Automaton;
+use cellarium_io::{Document, Library, text};
 use cellarium_notation::limits::MAX_PATTERN_BYTES;
-use cellarium_notation::{Document, Library, suggest, text};
+use cellarium_notation::names::suggest;
 use mlua::{Function, HookTriggers, Lua, MultiValue, Table, Value, VmState};
 
 use crate::data::to_json;
@@ -127,18 +128,18 @@ pub(crate) fn without_preamble(code: &[u8]) -> &[u8] {
 
 /// How a script has asked to end. No `pcall` may catch that.
 #[derive(Default)]
-struct Ending(Cell<Option<u8>>);
+struct ScriptEnd(Cell<Option<u8>>);
 
 /// Ends the script with an exit status.
 pub(crate) fn exit(lua: &Lua, status: u8) -> mlua::Error {
-    lua.app_data_ref::<Ending>().inspect(|ending| ending.0.set(Some(status)));
+    lua.app_data_ref::<ScriptEnd>().inspect(|ending| ending.0.set(Some(status)));
     fault("the script has ended")
 }
 
 /// Why the script must not go on, if it must not.
 pub(crate) fn reason_to_stop(lua: &Lua) -> Result<(), Error> {
     Host::of(lua).engine.cancel.check()?;
-    let status = lua.app_data_ref::<Ending>().and_then(|ending| ending.0.get());
+    let status = lua.app_data_ref::<ScriptEnd>().and_then(|ending| ending.0.get());
     status.map_or(Ok(()), |status| Err(Error::Exit(status)))
 }
 
@@ -157,7 +158,7 @@ impl Interpreter {
         #[expect(unsafe_code, reason = "mlua has no other way to load the debug library")]
         let lua = unsafe { Lua::unsafe_new() };
         lua.set_app_data(Arc::new(host));
-        lua.set_app_data(Ending::default());
+        lua.set_app_data(ScriptEnd::default());
         let prelude = module::install(&lua)?;
         lua.set_global_hook(HookTriggers::new().every_nth_instruction(TICK), |lua, _| {
             reason_to_stop(lua).or_fault().map(|()| VmState::Continue)

@@ -1,11 +1,40 @@
 //! The scripts and plugins that are built in.
 
-use include_dir::{Dir, File, include_dir};
+use cellarium_builtin::SCRIPTS;
+use cellarium_notation::builtin;
+use include_dir::{Dir, File};
+use serde::Deserialize;
+use serde_json::{Value, json};
 
-static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
+/// The kinds of thing that are built in.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Builtins {
+    /// Names to give as a PATTERN.
+    Patterns,
+    /// Names of rules.
+    Rules,
+    /// Names of scripts.
+    Scripts,
+    /// Names of themes.
+    Themes,
+}
+
+impl Builtins {
+    /// A record for each one.
+    pub fn list(self) -> Vec<Value> {
+        let described = |(name, description)| json!({ "name": name, "description": description });
+        match self {
+            Builtins::Patterns => builtin::patterns().iter().map(|it| json!(it)).collect(),
+            Builtins::Rules => builtin::rules().iter().map(|it| json!(it)).collect(),
+            Builtins::Scripts => scripts().map(described).collect(),
+            Builtins::Themes => cellarium_render::themes().map(described).collect(),
+        }
+    }
+}
 
 /// The shipped scripts by name, each with the first line of its opening comment.
-pub fn scripts() -> impl Iterator<Item = (&'static str, &'static str)> {
+pub(crate) fn scripts() -> impl Iterator<Item = (&'static str, &'static str)> {
     lua_files(&SCRIPTS).map(|(name, code)| {
         (name, code.lines().next().unwrap_or_default().trim_start_matches(['-', ' ']))
     })

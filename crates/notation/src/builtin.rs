@@ -3,14 +3,12 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
+use cellarium_builtin::{PATTERNS, RULES};
 use foldhash::HashMap;
-use include_dir::{Dir, File, include_dir};
+use include_dir::{Dir, File};
 use serde::Serialize;
 
 use crate::names::key;
-
-static RULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/rules");
-static PATTERNS: Dir = include_dir!("$CARGO_MANIFEST_DIR/patterns");
 
 /// One thing that is built in.
 #[derive(Clone, Debug, Serialize)]
@@ -70,9 +68,10 @@ fn sorted(listings: impl Iterator<Item = Listing>) -> Vec<Listing> {
 
 /// A line of `named.txt`.
 #[derive(Clone, Copy)]
-pub(crate) struct Named {
+pub struct Named {
     /// With commas between them.
     pub names: &'static str,
+    /// The rule string.
     pub rule: &'static str,
     description: &'static str,
     /// What other programs mean by the name, if that is something else.
@@ -89,7 +88,7 @@ fn catalog() -> impl Iterator<Item = Named> {
 }
 
 /// The line that has a name, however loosely.
-pub(crate) fn named(name: &str) -> Option<Named> {
+pub fn named(name: &str) -> Option<Named> {
     // A list of apgcodes may ask once for each of its lines.
     static BY_KEY: LazyLock<HashMap<String, Named>> = LazyLock::new(|| {
         catalog()
@@ -105,18 +104,18 @@ pub(crate) fn spelling(name: &str) -> Option<&'static str> {
 }
 
 /// The tables, and then the plugins.
-pub(crate) fn rule_files() -> impl Iterator<Item = &'static File<'static>> {
+pub fn rule_files() -> impl Iterator<Item = &'static File<'static>> {
     with_extension(&RULES, "rule").chain(with_extension(&RULES, "lua"))
 }
 
 /// All the names of rules, second names included.
-pub(crate) fn rule_names() -> impl Iterator<Item = &'static str> {
+pub fn rule_names() -> impl Iterator<Item = &'static str> {
     let named = catalog().flat_map(|line| line.names.split(", "));
     named.chain(rule_files().map(|file| stem(file.path())))
 }
 
 /// The pattern with this file name or, failing that, this title.
-pub(crate) fn pattern(name: &str) -> Option<&'static [u8]> {
+pub fn pattern(name: &str) -> Option<&'static [u8]> {
     let wanted = key(name);
     let files = || with_extension(&PATTERNS, "rle");
     let title =
@@ -125,7 +124,8 @@ pub(crate) fn pattern(name: &str) -> Option<&'static [u8]> {
     found.or_else(|| files().find(|file| title(file).as_ref() == Some(&wanted))).map(File::contents)
 }
 
-pub(crate) fn pattern_names() -> impl Iterator<Item = &'static str> {
+/// The names of all patterns.
+pub fn pattern_names() -> impl Iterator<Item = &'static str> {
     with_extension(&PATTERNS, "rle").map(|file| stem(file.path()))
 }
 
@@ -136,6 +136,7 @@ fn with_extension(
     folder.files().filter(move |file| file.path().extension().is_some_and(|its| its == extension))
 }
 
-pub(crate) fn stem(path: &Path) -> &str {
+/// A file's name without its folder and extension.
+pub fn stem(path: &Path) -> &str {
     path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::{fmt, io};
 
-use crate::records::printable;
+use crate::printable::printable;
 
 /// An excerpt shows at most this many characters on each side of the place.
 const EXCERPT_REACH: usize = 48;
@@ -32,29 +32,34 @@ struct Details {
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
-    pub(crate) fn new(message: impl fmt::Display) -> Error {
+    #[doc(hidden)]
+    pub fn new(message: impl fmt::Display) -> Error {
         Error(Box::new(Details { message: message.to_string(), ..Details::default() }))
     }
 
     /// The input is something other than a pattern, as opposed to a pattern with a mistake.
-    pub(crate) fn no_pattern(message: impl fmt::Display) -> Error {
+    #[doc(hidden)]
+    pub fn no_pattern(message: impl fmt::Display) -> Error {
         let mut error = Error::new(message);
         error.0.holds_no_pattern = true;
         error
     }
 
     /// A failure to read.
-    pub(crate) fn unreadable(error: &io::Error) -> Error {
+    #[doc(hidden)]
+    pub fn unreadable(error: &io::Error) -> Error {
         Error::new(format!("cannot be read: {}", cause(error)))
     }
 
-    pub(crate) fn advise(mut self, advice: impl Into<String>) -> Error {
+    #[doc(hidden)]
+    pub fn advise(mut self, advice: impl Into<String>) -> Error {
         self.0.advice = Some(advice.into());
         self
     }
 
     /// Names the file, line or rule in which the error lies.
-    pub(crate) fn within(mut self, place: impl fmt::Display) -> Error {
+    #[doc(hidden)]
+    pub fn within(mut self, place: impl fmt::Display) -> Error {
         self.0.message = format!("{}: {}", printable(&place.to_string()), self.0.message);
         self
     }
@@ -105,7 +110,7 @@ impl From<io::Error> for Error {
 
 /// A mistake in the bytes `at`, which are a part of the text being parsed.
 #[derive(Debug)]
-pub(crate) struct Fault<'a> {
+pub struct Fault<'a> {
     at: &'a [u8],
     message: Cow<'static, str>,
     advice: Option<Cow<'static, str>>,
@@ -159,30 +164,30 @@ impl<'a> Fault<'a> {
     }
 
     /// The error in `source`, whose first line is number `first_line` of its file.
-    pub(crate) fn in_file(self, source: &[u8], first_line: usize) -> Error {
+    pub fn in_file(self, source: &[u8], first_line: usize) -> Error {
         let line = first_line + lines_before(source, self.at);
         self.in_text(source).within(format_args!("line {line}"))
     }
 }
 
 /// An error's words, without the operating system's number for it.
-pub(crate) fn cause(error: &io::Error) -> String {
+pub fn cause(error: &io::Error) -> String {
     let text = error.to_string();
     text.split_once(" (os error").map_or(text.clone(), |(words, _)| words.to_lowercase())
 }
 
 /// Where `part` begins in `source`; the end if it is no part of it.
-pub(crate) fn offset(source: &[u8], part: &[u8]) -> usize {
+pub fn offset(source: &[u8], part: &[u8]) -> usize {
     part.as_ptr().addr().wrapping_sub(source.as_ptr().addr()).min(source.len())
 }
 
 /// The number of whole lines of `source` above `part`.
-pub(crate) fn lines_before(source: &[u8], part: &[u8]) -> usize {
+pub fn lines_before(source: &[u8], part: &[u8]) -> usize {
     memchr::memchr_iter(b'\n', &source[..offset(source, part)]).count()
 }
 
 /// Outside text as a message may quote it: short, and unable to command a terminal.
-pub(crate) fn shorten(text: impl AsRef<[u8]>) -> String {
+pub fn shorten(text: impl AsRef<[u8]>) -> String {
     let (text, most) = (text.as_ref(), 2 * EXCERPT_REACH);
     let start = String::from_utf8_lossy(&text[..text.len().min(most)]);
     format!("{}{}", printable(&start), if text.len() > most { "..." } else { "" })

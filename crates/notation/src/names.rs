@@ -6,7 +6,7 @@ use std::path::Path;
 const PUNCTUATION: &str = "-‐–—_'’`\"“”.,;:!?()/";
 
 /// `name` without case, spaces and punctuation. `&` is read as `and`, and a final `-` is a sign.
-pub(crate) fn key(name: &str) -> String {
+pub fn key(name: &str) -> String {
     let name = name.trim().replace('&', "and");
     let (start, signs) = name.split_at(name.trim_end_matches('-').len());
     let letters = start.chars().filter(|&c| !c.is_whitespace() && !PUNCTUATION.contains(c));
@@ -15,13 +15,17 @@ pub(crate) fn key(name: &str) -> String {
 
 /// How well a name matches the one that was asked for, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Likeness {
+pub enum Likeness {
+    /// Letter for letter.
     Exact,
+    /// If capitals are ignored.
     ButForCase,
+    /// If spaces and punctuation are ignored too.
     ButForPunctuation,
 }
 
 impl Likeness {
+    /// `None` if they are different names.
     pub fn of(asked: &str, name: &str) -> Option<Likeness> {
         if asked == name {
             Some(Likeness::Exact)

@@ -14,7 +14,7 @@ use crate::limits::MAX_DIGITS;
 pub(crate) type Parsed<'a, T> = IResult<&'a [u8], T, Fault<'a>>;
 
 /// The outcome of reading a whole text.
-pub(crate) type Checked<'a, T> = Result<T, Fault<'a>>;
+pub type Checked<'a, T> = Result<T, Fault<'a>>;
 
 /// One letter, in either case.
 pub(crate) fn letter<'a>(lower: char) -> impl Parser<&'a [u8], Output = char, Error = Fault<'a>> {
@@ -64,7 +64,7 @@ pub(crate) fn whole<'a, T>(
 }
 
 /// The lines of a text whose lines end in LF.
-pub(crate) fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+pub fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     std::iter::from_fn(move || {
         let end = memchr::memchr(b'\n', text).unwrap_or(text.len());
         let line = (!text.is_empty()).then_some(&text[..end]);
@@ -74,7 +74,7 @@ pub(crate) fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
 }
 
 /// What follows `prefix`, which may be in either case.
-pub(crate) fn after<'a>(text: &'a [u8], prefix: &str) -> Option<&'a [u8]> {
+pub fn after<'a>(text: &'a [u8], prefix: &str) -> Option<&'a [u8]> {
     let (start, rest) = text.split_at_checked(prefix.len())?;
     start.eq_ignore_ascii_case(prefix.as_bytes()).then_some(rest)
 }
@@ -86,6 +86,16 @@ pub(crate) fn before<'a>(text: &'a [u8], suffix: &str) -> Option<&'a [u8]> {
 }
 
 /// Bytes as text, without the spaces around them.
-pub(crate) fn text(bytes: &[u8]) -> String {
+pub fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes.trim_ascii()).into_owned()
+}
+
+/// Whether a line is a comment in any format.
+pub fn is_comment(line: &[u8]) -> bool {
+    matches!(line.trim_ascii_start(), [b'#' | b'!', ..])
+}
+
+/// Fails if the reading is to stop.
+pub(crate) fn check_not_stopped(at: &[u8]) -> Checked<'_, ()> {
+    cellarium_core::Cancel::poll().map_err(|canceled| Fault::new(at, canceled.to_string()))
 }

@@ -6,12 +6,12 @@ use cellarium_core::{BigUint, Snapshot};
 use cellarium_engine::World;
 use serde::Serialize;
 
+use crate::camera_motion::MovingCamera;
 use crate::error::refuse;
 use crate::output::{Encoder, MAX_FRAMES, Medium, Reel, Target};
 use crate::paint::{Caption, Frame};
 use crate::palette::Palette;
-use crate::plan::{Budget, Plan, framing};
-use crate::rig::Rig;
+use crate::plan::{Allowance, Plan, framing};
 use crate::stage::{Field, Stage, Subject};
 use crate::{CameraMode, Error, Options, Size};
 
@@ -42,7 +42,7 @@ pub fn render(
     progress: impl FnMut(u64, u64),
 ) -> Result<Summary, Error> {
     let target = Target::new(path, options)?;
-    let plan = Plan::new(start, options, target.medium(), &Budget::default(), engine)?;
+    let plan = Plan::new(start, options, target.medium(), &Allowance::default(), engine)?;
     shoot(plan, target, options, engine, progress)
 }
 
@@ -54,10 +54,10 @@ pub(crate) fn shoot(
     engine: &cellarium_engine::Options,
     mut progress: impl FnMut(u64, u64),
 ) -> Result<Summary, Error> {
-    let Plan { first, opening, lead, opening_frame, timing, rig, tiles_torus } = plan;
+    let Plan { first, opening, lead, opening_frame, timing, moving_camera, tiles_torus } = plan;
     let (frames, is_film) = (timing.frames(), target.medium() == Medium::Film);
     let fps = options.fps.unwrap_or(timing.fps());
-    let mut shoot = Shoot::new(target, &first, rig, options, fps, frames)?;
+    let mut shoot = Shoot::new(target, &first, moving_camera, options, fps, frames)?;
     (shoot.stage.tiles_torus, shoot.next, shoot.summary.loops) =
         (tiles_torus, opening_frame, timing.loops);
     if frames == 1 && lead == 0 {
@@ -99,11 +99,11 @@ pub(crate) fn shoot(
 
 /// A camera, a stage and an open file.
 struct Shoot {
-    rig: Rig,
+    moving_camera: MovingCamera,
     stage: Stage,
     encoder: Box<dyn Encoder>,
     has_caption: bool,
-    /// The rig's number for the next frame.
+    /// The moving_camera's number for the next frame.
     next: i64,
     summary: Summary,
 }
@@ -112,17 +112,17 @@ impl Shoot {
     fn new(
         target: Target,
         first: &Snapshot,
-        rig: Rig,
+        moving_camera: MovingCamera,
         options: &Options,
         fps: f64,
         frames: u64,
     ) -> Result<Shoot, Error> {
-        let palette = Palette::new(&first.automaton, options, rig.zooms())?;
-        let Size { width, mut height } = rig.camera.size;
+        let palette = Palette::new(&first.automaton, options, moving_camera.zooms())?;
+        let Size { width, mut height } = moving_camera.camera.size;
         height += if options.caption { Caption::HEIGHT } else { 0 };
         let reel = Reel { size: Size { width, height }, fps, palette: palette.clone() };
         Ok(Shoot {
-            rig,
+            moving_camera,
             stage: Stage::new(palette),
             encoder: target.open(reel, frames)?,
             has_caption: options.caption,
@@ -132,7 +132,7 @@ impl Shoot {
     }
 
     fn expose(&mut self, subject: &impl Subject) -> Field {
-        let camera = self.rig.aim(self.next, subject);
+        let camera = self.moving_camera.aim(self.next, subject);
         self.next += 1;
         self.stage.expose(subject, &camera)
     }
@@ -187,19 +187,23 @@ impl Animation {
         if let Some(target) = self.target.take() {
             self.options.caption |= label.is_some();
             let (options, fps) = (&self.options, self.options.fps.unwrap_or(FPS));
-            let rig = match (options.camera, framing::dictated(frame, options)) {
+            let moving_camera = match (options.camera, framing::dictated(frame, options)) {
                 (None | Some(CameraMode::Fixed), Some(area)) => {
-                    Rig::fixed(framing::camera(frame, &area, options)?)
+                    MovingCamera::fixed(framing::camera(frame, &area, options)?)
                 }
-                (Some(CameraMode::Fixed), None) => {
-                    Rig::fixed(framing::camera(frame, &framing::roomy(frame, options), options)?)
+                (Some(CameraMode::Fixed), None) => MovingCamera::fixed(framing::camera(
+                    frame,
+                    &framing::roomy(frame, options),
+                    options,
+                )?),
+                (mode, _) => {
+                    MovingCamera::following(frame, options, mode == Some(CameraMode::Track))?
                 }
-                (mode, _) => Rig::following(frame, options, mode == Some(CameraMode::Track))?,
             };
-            self.shoot = Some(Shoot::new(target, frame, rig, options, fps, 1)?);
+            self.shoot = Some(Shoot::new(target, frame, moving_camera, options, fps, 1)?);
         }
         let Some(shoot) = &mut self.shoot else { refuse!("the animation has already failed") };
-        if frame.automaton.rule().lattice() != shoot.rig.camera.lens.lattice {
+        if frame.automaton.rule().lattice() != shoot.moving_camera.camera.lens.lattice {
             refuse!("the frames of one animation must all be square or all be hexagonal");
         }
         if shoot.summary.frames == MAX_FRAMES {

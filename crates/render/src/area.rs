@@ -13,14 +13,9 @@ pub struct Area {
     pub(crate) bottom: BigInt,
 }
 
-/// The half cells by which each row starts further left than the row above.
-pub(crate) fn shear(lattice: Lattice) -> i64 {
-    (lattice == Lattice::Hex).into()
-}
-
 /// Where cell (`x`, `y`) starts, in half cells.
 pub(crate) fn column(lattice: Lattice, x: &BigInt, y: &BigInt) -> BigInt {
-    x * 2 - y * shear(lattice)
+    x * 2 - y * lattice.geometry().shear
 }
 
 impl Area {
@@ -38,7 +33,7 @@ impl Area {
     /// The smallest area that holds the non-zero cells, if there are any.
     pub fn of(pattern: &Pattern, lattice: Lattice) -> Option<Area> {
         let area = Area::around(&pattern.bounds()?, lattice);
-        if lattice == Lattice::Square {
+        if lattice.geometry().shear == 0 {
             return Some(area);
         }
         let (first, last) = pattern.fold(None, |visit| match visit {

@@ -6,12 +6,13 @@
 
 use std::fmt;
 
+use cellarium_core::lattice::Outline;
 use cellarium_core::{BigInt, Lattice, Pattern, Point, Rect};
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive};
 
 use crate::Size;
-use crate::area::{Area, column, shear};
+use crate::area::{Area, column};
 
 /// Pixels farther off than this all count as this far.
 const FAR: i64 = 1 << 40;
@@ -74,7 +75,8 @@ impl Lens {
         loop {
             let (width, height) = self.measure(area);
             // Hexagons of even width have their upright edges on whole pixels.
-            let is_crisp = shear(self.lattice) == 0 || self.zoom.0 < 6 || self.zoom.0 % 2 == 0;
+            let is_crisp =
+                self.lattice.geometry().shear == 0 || self.zoom.0 < 6 || self.zoom.0 % 2 == 0;
             let fits = width <= size.width.into() && height <= size.height.into();
             if (fits && is_crisp) || self.zoom == Zoom::FARTHEST {
                 return self;
@@ -83,12 +85,16 @@ impl Lens {
         }
     }
 
+    pub(crate) fn outline(self) -> Outline {
+        self.lattice.geometry().outline
+    }
+
     /// The width and height in pixels that `area` needs.
     pub(crate) fn measure(self, area: &Area) -> (BigInt, BigInt) {
-        let (wider, taller) = match (self.zoom.level(), self.lattice) {
+        let (wider, taller) = match (self.zoom.level(), self.outline()) {
             // The tips of hexagons reach into the rows above and below.
-            (0, Lattice::Hex) => (1, self.row_pixels() / 3 + 1),
-            (0, _) => (0, 0),
+            (0, Outline::Hexagon) => (1, self.row_pixels() / 3 + 1),
+            (0, Outline::Square) => (0, 0),
             _ => (2, 2),
         };
         (self.across(&area.width()) + wider, self.down(&area.height()) + taller)
@@ -96,15 +102,16 @@ impl Lens {
 
     /// The pixels from one row to the next. Rounding makes every hexagon the same pixels.
     pub(crate) fn row_pixels(self) -> u32 {
-        match self.lattice {
-            Lattice::Hex => (f64::from(self.zoom.pixels()) * 0.75f64.sqrt()).round() as u32,
-            _ => self.zoom.pixels(),
+        match self.outline() {
+            Outline::Hexagon => (f64::from(self.zoom.pixels()) * 0.75f64.sqrt()).round() as u32,
+            Outline::Square => self.zoom.pixels(),
         }
     }
 
     /// The eighths of a pixel from one row to the next, or from one pixel's worth of rows.
     pub(crate) fn row_eighths(self) -> u32 {
-        8 * self.row_pixels() - u32::from(self.lattice == Lattice::Hex && self.zoom.level() > 0)
+        8 * self.row_pixels()
+            - u32::from(self.outline() == Outline::Hexagon && self.zoom.level() > 0)
     }
 
     /// Half cells as pixels.
@@ -143,7 +150,7 @@ impl Camera {
     pub fn centered(lens: Lens, size: Size, area: &Area) -> Camera {
         let (columns, rows) = (&area.left + &area.right, &area.top + &area.bottom);
         let y: BigInt = &rows >> 1;
-        let x = ((&columns >> 1) + &y * shear(lens.lattice)) >> 1;
+        let x = ((&columns >> 1) + &y * lens.lattice.geometry().shear) >> 1;
         let left = size.width - lens.across(&(columns - column(lens.lattice, &x, &y) * 2));
         let top = size.height - lens.down(&(rows - &y * 2));
         Camera { lens, size, x, y, pin: Point::new(near(left) >> 1, near(top) >> 1) }
@@ -164,7 +171,7 @@ impl Camera {
         let rows = rows.div_floor(&self.lens.row_eighths().into());
         let halves =
             (BigInt::from(offset.x) << (zoom.level() + 1)).div_floor(&zoom.pixels().into());
-        (&self.x + ((halves + &rows * shear(lattice)) >> 1), &self.y + rows)
+        (&self.x + ((halves + &rows * lattice.geometry().shear) >> 1), &self.y + rows)
     }
 
     /// Moves the camera right and down by some pixels.
@@ -200,7 +207,8 @@ impl Camera {
     /// row is an even one. It is for cells of a pixel or more.
     pub(crate) fn window(&self) -> Rect {
         let (cell, row) = (i64::from(self.lens.zoom.pixels()), i64::from(self.lens.row_pixels()));
-        let (picture, shear) = (self.picture().shift(-self.pin), shear(self.lens.lattice));
+        let (picture, shear) =
+            (self.picture().shift(-self.pin), self.lens.lattice.geometry().shear);
         let top = (picture.y.div_euclid(row) - shear * 2) & !1;
         let bottom = picture.bottom().div_euclid(row) + 1 + shear * 3;
         let left = picture.x.div_euclid(cell) + shear * (top / 2 - 2);

@@ -10,29 +10,7 @@ use serde::{Deserialize, Deserializer, de};
 use crate::Error;
 use crate::error::refuse;
 
-/// The names of CSS that people reach for, with their values there.
-const NAMES: [(&str, u32); 18] = [
-    ("black", 0x000000),
-    ("blue", 0x0000ff),
-    ("brown", 0xa52a2a),
-    ("cyan", 0x00ffff),
-    ("gold", 0xffd700),
-    ("gray", 0x808080),
-    ("green", 0x008000),
-    ("grey", 0x808080),
-    ("lime", 0x00ff00),
-    ("magenta", 0xff00ff),
-    ("navy", 0x000080),
-    ("orange", 0xffa500),
-    ("pink", 0xffc0cb),
-    ("purple", 0x800080),
-    ("red", 0xff0000),
-    ("teal", 0x008080),
-    ("white", 0xffffff),
-    ("yellow", 0xffff00),
-];
-
-/// Red, green and blue. It is read from `#rrggbb`, `#rgb` or a name such as `gold`.
+/// Red, green and blue. It is read from `#rrggbb`, `#rgb` or any other opaque color of CSS, such as `gold`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Color(pub [u8; 3]);
@@ -72,19 +50,10 @@ impl FromStr for Color {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Color, Error> {
-        let word = text.trim().to_ascii_lowercase();
-        let digits = word.strip_prefix('#').unwrap_or(&word);
-        let digits: Option<Vec<u32>> = digits.chars().map(|digit| digit.to_digit(16)).collect();
-        let value = match (NAMES.iter().find(|(name, _)| *name == word), digits) {
-            (Some(&(_, value)), _) => value,
-            (_, Some(digits)) if digits.len() == 3 => {
-                digits.iter().fold(0, |v, d| v << 8 | (d * 17))
-            }
-            (_, Some(digits)) if digits.len() == 6 => digits.iter().fold(0, |v, d| v << 4 | d),
+        match csscolorparser::parse(text).map(|color| color.to_rgba8()) {
+            Ok([red, green, blue, 255]) => Ok(Color([red, green, blue])),
             _ => refuse!("{text:?} is not a color; write it like #ff8800, #f80 or orange"),
-        };
-        let [_, red, green, blue] = value.to_be_bytes();
-        Ok(Color([red, green, blue]))
+        }
     }
 }
 

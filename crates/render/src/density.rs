@@ -7,7 +7,6 @@ use cellarium_core::pattern::{Block, Node, Tree};
 use cellarium_core::{BigInt, Pattern, Point, Rect, State};
 use num_traits::ToPrimitive;
 
-use crate::area::shear;
 use crate::camera::Camera;
 use crate::palette::{Ink, Palette, SHADES};
 
@@ -57,8 +56,8 @@ pub(crate) fn shade(pattern: &Pattern, camera: &Camera, palette: &Palette) -> Ve
     let (picture, lens) = (camera.picture().shift(-camera.pin), camera.lens);
     let [top, bottom] =
         [picture.y, picture.bottom()].map(|y| y * 8 / i64::from(lens.row_eighths()));
-    let [left, right] =
-        [(picture.x, top), (picture.right(), bottom)].map(|(x, y)| x + shear(lens.lattice) * y / 2);
+    let [left, right] = [(picture.x, top), (picture.right(), bottom)]
+        .map(|(x, y)| x + lens.lattice.geometry().shear * y / 2);
     let mut exposure = Exposure {
         camera,
         tree: pattern.tree(),
@@ -153,7 +152,7 @@ impl Exposure<'_> {
 
     fn mark(&mut self, at: Point, density: Density) {
         let (lens, picture) = (self.camera.lens, self.camera.picture());
-        let x = at.x - ((shear(lens.lattice) * at.y) >> 1);
+        let x = at.x - ((lens.lattice.geometry().shear * at.y) >> 1);
         let pixel = self.camera.pin + Point::new(x, (at.y * i64::from(lens.row_eighths())) >> 3);
         if picture.contains(pixel) {
             let pixel = &mut self.pixels[(pixel.y * picture.width + pixel.x) as usize];

@@ -16,6 +16,7 @@
 mod animation;
 mod area;
 mod camera;
+mod camera_motion;
 mod color;
 mod density;
 mod error;
@@ -27,7 +28,6 @@ mod paint;
 mod palette;
 mod plan;
 pub mod plot;
-mod rig;
 mod stage;
 mod text;
 mod theme;

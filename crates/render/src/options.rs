@@ -14,39 +14,60 @@ pub(crate) const MAX_CELL_SIZE: u32 = 256;
 /// How to draw a pattern. Whatever is left out is chosen to suit what the pattern does.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[cfg_attr(feature = "clap", derive(clap::Args), group(skip), command(about = None, long_about = None))]
 #[non_exhaustive]
 pub struct Options {
     /// The generations to run before the first frame.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", value_parser = Integer::parse_count, help_heading = "Time"))]
     pub start: Option<Integer>,
-    /// The generations to run after the first frame. A still shows the last of them.
+    /// The generations to run after the first frame. A still shows the last of them. By default
+    /// one loop, or until the pattern settles.
+    #[cfg_attr(feature = "clap", arg(short, long, value_name = "N", value_parser = Integer::parse_count, help_heading = "Time"))]
     pub generations: Option<Integer>,
     /// The generations from one frame to the next.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", value_parser = Integer::parse_count, help_heading = "Time"))]
     pub step: Option<Integer>,
     /// Frames a second.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "RATE", help_heading = "Time"))]
     pub fps: Option<f64>,
     /// The pixels from one cell to the next.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "PIXELS", help_heading = "Framing"))]
     pub cell_size: Option<u32>,
     /// The size of the picture in pixels.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "WxH", help_heading = "Framing"))]
     pub size: Option<Size>,
     /// The cells to show.
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, help_heading = "Framing")
+    )]
     pub viewport: Option<Viewport>,
-    /// How the camera moves.
+    /// How the camera moves. By default it tracks a spaceship, and is otherwise fixed.
+    #[cfg_attr(feature = "clap", arg(long, help_heading = "Framing"))]
     pub camera: Option<CameraMode>,
     /// The cells of space around what is shown.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "CELLS", help_heading = "Framing"))]
     pub margin: Option<u32>,
     /// Whether to draw grid lines.
+    #[cfg_attr(feature = "clap", arg(skip))]
     pub grid: Option<bool>,
-    /// Whether to write the generation and population under the picture.
+    /// Write the generation and population under the picture.
+    #[cfg_attr(feature = "clap", arg(long, help_heading = "Look"))]
     pub caption: bool,
-    /// Whether to color live cells by age.
+    /// Color live cells by age.
+    #[cfg_attr(feature = "clap", arg(long, help_heading = "Look"))]
     pub age: bool,
-    /// Whether dead cells leave fading trails.
+    /// Let dead cells leave fading trails.
+    #[cfg_attr(feature = "clap", arg(long, help_heading = "Look"))]
     pub trails: bool,
     /// The theme.
+    #[cfg_attr(feature = "clap", arg(skip))]
     pub theme: Option<ThemeChoice>,
     /// Colors that replace the theme's and the rule's.
+    #[cfg_attr(feature = "clap", arg(skip))]
     pub colors: Colors,
-    /// Whether to lay the frames side by side in one still.
+    /// Lay the frames side by side in one still.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub filmstrip: bool,
 }
 
@@ -99,6 +120,7 @@ impl Options {
 /// How the camera moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum CameraMode {
     /// It stays where it is.

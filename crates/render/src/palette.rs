@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use cellarium_core::{Automaton, Lattice, State};
+use cellarium_core::lattice::Outline;
+use cellarium_core::{Automaton, State};
 
 use crate::camera::Zoom;
 use crate::history::{OLD, TRAIL};
@@ -99,7 +100,7 @@ impl Palette {
         if options.caption {
             palette.text = palette.tints(background, theme.text());
         }
-        if rule.lattice() == Lattice::Hex {
+        if rule.lattice().geometry().outline == Outline::Hexagon {
             palette.add_edges(cells, &zooms);
         }
         if zooms.start().level() > 0 {

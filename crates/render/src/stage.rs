@@ -7,7 +7,7 @@ use cellarium_core::{
 use cellarium_engine::World;
 use num_traits::ToPrimitive;
 
-use crate::area::{Area, shear};
+use crate::area::Area;
 use crate::camera::{Camera, Lens, Zoom, near};
 use crate::history::History;
 use crate::palette::{Ink, Palette};
@@ -67,7 +67,9 @@ impl Subject for World {
 
     fn area(&self) -> Option<Area> {
         match self.automaton().rule().lattice() {
-            Lattice::Square => Some(Area::around(&self.bounds()?, Lattice::Square)),
+            lattice if lattice.geometry().shear == 0 => {
+                Some(Area::around(&self.bounds()?, lattice))
+            }
             lattice => Area::of(&self.pattern(), lattice),
         }
     }
@@ -125,7 +127,7 @@ impl Stage {
             self.mask_cells(automaton, camera, &mut inks);
         }
 
-        let left = window.x - shear(lens.lattice) * window.y / 2;
+        let left = window.x - lens.lattice.geometry().shear * window.y / 2;
         let offset = Point::new(
             left * i64::from(lens.zoom.pixels()),
             window.y * i64::from(lens.row_pixels()),

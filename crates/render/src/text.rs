@@ -1,14 +1,18 @@
 //! Lettering that needs no installed fonts, and numbers for people to read.
 
+use std::sync::LazyLock;
+
+use ab_glyph::{Font, FontRef, point};
 use cellarium_core::BigUint;
-use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
 /// The pixels from one letter to the next.
-pub(crate) const LETTER_WIDTH: usize = get_raster_width(FontWeight::Regular, RasterHeight::Size16);
+pub(crate) const LETTER_WIDTH: usize = 7;
 /// The height of a line of text in pixels.
-pub(crate) const LINE_HEIGHT: usize = RasterHeight::Size16.val();
+pub(crate) const LINE_HEIGHT: usize = 16;
+/// The size, from the font's descent to its ascent, at which letters are that wide.
+const FONT_SIZE: f32 = 13.5;
 /// The attributes that give text the same measures in an SVG file.
-pub(crate) const SVG_FONT: &str = r#"font-family="Noto Sans Mono, monospace" font-size="12""#;
+pub(crate) const SVG_FONT: &str = r#"font-family="DejaVu Sans Mono, monospace" font-size="11.6""#;
 /// The pixels from the top of a line to its baseline.
 pub(crate) const BASELINE: usize = 12;
 
@@ -19,23 +23,35 @@ pub(crate) fn width(text: &str) -> usize {
 
 /// Each pixel that `text` touches, from its top-left corner, and how much of it is covered.
 pub(crate) fn pixels(text: &str) -> impl Iterator<Item = (usize, usize, f32)> {
-    let glyph = |letter| get_raster(letter, FontWeight::Regular, RasterHeight::Size16);
-    let glyphs = text.chars().filter_map(move |letter| glyph(letter).or(glyph('?')));
-    glyphs.enumerate().flat_map(|(place, glyph)| {
-        glyph.rows().enumerate().flat_map(move |(y, row)| {
-            let covered = row.iter().enumerate().filter(|(_, cover)| **cover > 0);
-            covered.map(move |(x, &cover)| (place * LETTER_WIDTH + x, y, f32::from(cover) / 255.0))
-        })
-    })
+    static FONT: LazyLock<FontRef> = LazyLock::new(|| {
+        FontRef::try_from_slice(dejavu::sans_mono::regular()).expect("the font is sound")
+    });
+    let mut pixels = Vec::new();
+    for (left, letter) in (0..).step_by(LETTER_WIDTH).zip(text.chars()) {
+        let glyph = FONT
+            .glyph_id(letter)
+            .with_scale_and_position(FONT_SIZE, point(left as f32, BASELINE as f32));
+        let Some(outline) = FONT.outline_glyph(glyph) else { continue };
+        let corner = outline.px_bounds().min;
+        outline.draw(|x, y, cover| {
+            pixels.push((
+                (corner.x + x as f32) as usize,
+                (corner.y + y as f32) as usize,
+                cover.min(1.0),
+            ))
+        });
+    }
+    pixels.into_iter().filter(|&(_, y, cover)| y < LINE_HEIGHT && cover > 0.0)
 }
 
 /// `text` as the content of an XML or HTML element.
 pub(crate) fn escape(text: &str) -> String {
-    let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    text.replace(
-        |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'),
-        " ",
-    )
+    html_escape::encode_text(&without_controls(text)).into()
+}
+
+/// `text` with spaces for the characters that XML cannot hold.
+pub(crate) fn without_controls(text: &str) -> String {
+    text.replace(|it: char| it.is_control() || matches!(it, '\u{fffe}' | '\u{ffff}'), " ")
 }
 
 /// A count as `1,234,567`, or as `1.234e15` once that is too long to take in.

@@ -3,8 +3,7 @@
 use cellarium_core::{Cell, Point, Rect, State};
 
 use super::Classification;
-use crate::cycle::Motion;
-use crate::space;
+use crate::space::{self, Motion};
 
 /// With more changes than this in a period, only their places are kept.
 const MAX_CHANGES: usize = 1 << 20;

@@ -1,9 +1,6 @@
 //! Saying what a pattern is.
 
 mod activity;
-mod archive;
-mod batch;
-mod inputs;
 mod options;
 mod periodic;
 mod record;
@@ -11,19 +8,20 @@ mod rule_range;
 mod speed;
 mod symmetry;
 
-pub use batch::{Batch, Detector, Event, Row, Tally, detect};
 use cellarium_core::{Automaton, BigInt, BigUint, Cancel, Canceled, Cell, Point, Rect, Snapshot};
 use cellarium_engine::{self as engine, World};
-pub use inputs::count_files;
 use num_integer::Integer;
 pub use options::Options;
 pub use record::{Classification, Direction, Kind, Structure};
 use rule_range::RuleRange;
 
-use crate::cycle::{Cycle, Motion, Tracer};
-use crate::meeting::Velocity;
-use crate::runner::MAX_LISTED;
-use crate::settle::{self, Diagram, Ending, Fate, Inventory, Limit};
+use crate::budget::{Budget, Limit};
+use crate::catalog::{Catalog, Part};
+use crate::cycle::Tracer;
+use crate::flight::Velocity;
+use crate::metered::MAX_LISTED;
+use crate::settle::{self, Fate, LinearGrowth, Settled};
+use crate::space::Motion;
 
 /// Most patterns in bulk are small and already periodic. Up to this population and period they
 /// are just followed around their cycle.
@@ -74,7 +72,7 @@ pub fn until_stable(
 }
 
 /// Classifies patterns under one automaton. Making one costs more than a small pattern does.
-pub(crate) struct Classifier {
+pub struct Classifier {
     tracer: Tracer,
     engine: engine::Options,
     /// Worked out when first needed.
@@ -82,6 +80,12 @@ pub(crate) struct Classifier {
 }
 
 impl Classifier {
+    /// The automaton that it is for.
+    pub fn automaton(&self) -> &Automaton {
+        self.tracer.automaton()
+    }
+
+    /// A classifier for patterns under `automaton`.
     pub fn new(
         automaton: &Automaton,
         engine: &engine::Options,
@@ -101,7 +105,7 @@ impl Classifier {
         options: &Options,
         cancel: &Cancel,
     ) -> Result<(Classification, Snapshot), Error> {
-        let budget = options.budget()?;
+        let budget = options.budget(start)?;
         self.tracer.cancel = cancel.clone();
         start.check().map_err(engine::Error::from)?;
         let (x, y) = remoteness(start);
@@ -128,32 +132,32 @@ impl Classifier {
     fn fill(
         &mut self,
         start: &Snapshot,
-        budget: &settle::Budget,
+        budget: &Budget,
         statistics: bool,
         record: &mut Classification,
     ) -> Result<Snapshot, engine::Error> {
-        if let Some(cells) = listed(start, QUICK.0.min(budget.population.unwrap_or(u64::MAX)))
+        if let Some(cells) = listed(start, QUICK.0.min(budget.population))
             && !cells.is_empty()
-            && let limit = budget.generations.unwrap_or(u64::MAX).min(QUICK.1)
-            && let Some(motion) = self.tracer.motion(&cells, parity(start), limit, u64::MAX)?
+            && let quick = Budget::of_generations(budget.generations.min(QUICK.1))
+            && let Some(motion) = self.tracer.motion(&cells, time(start), quick)?
         {
             (record.onset, record.generations) = (Some(0), motion.period);
             self.set_cycle(motion, &BigUint::from(1u8), record);
-            self.survey(&cells, parity(start), motion, statistics, record)?;
+            self.survey(&cells, time(start), motion, statistics, record)?;
             return Ok(start.clone());
         }
 
         let mut engine = self.engine.clone();
         engine.cancel = self.tracer.cancel.clone();
-        let ending = settle::settle(&mut self.tracer, start, budget, &engine)?;
-        let (onset, last) = settle::onset(&mut self.tracer, start, &ending, &engine)?;
-        (record.onset, record.generations) = (Some(onset), ending.age);
-        let motion = match &ending.fate {
+        let settled = settle::settle(&mut self.tracer, start, budget, &engine)?;
+        let (onset, last) = settle::onset(&mut self.tracer, start, &settled, &engine)?;
+        (record.onset, record.generations) = (Some(onset), settled.age);
+        let motion = match &settled.fate {
             Fate::Periodic(motion) => Some(*motion),
             Fate::Parts(parts) => self.set_parts(parts, record)?,
             Fate::Linear(diagram) => return self.set_linear(diagram, record).map(|()| last),
             Fate::Unsettled { .. } => {
-                set_unsettled(&ending, record);
+                set_unsettled(&settled, record);
                 None
             }
         };
@@ -165,12 +169,12 @@ impl Classifier {
         self.set_cycle(motion, &BigUint::from(1u8), record);
         // Whoever pays for the generations of a period also gets its statistics.
         let orientations = if self.tracer.space.size.is_finite() { 1 } else { 8 };
-        let affordable = match budget.generations {
-            Some(generations) if generations >= motion.period => MAX_LISTED,
-            _ => MAX_LISTED.min(MAX_SURVEYED / motion.period / orientations),
+        let affordable = match budget.covers(motion.period) {
+            true => MAX_LISTED,
+            false => MAX_LISTED.min(MAX_SURVEYED / motion.period / orientations),
         };
         match listed(&last, affordable) {
-            Some(cells) => self.survey(&cells, parity(&last), motion, statistics, record)?,
+            Some(cells) => self.survey(&cells, time(&last), motion, statistics, record)?,
             None => record.detail = Some(TOO_LARGE.into()),
         }
         Ok(last)
@@ -197,19 +201,19 @@ impl Classifier {
     /// unless that is too long to go around.
     fn set_parts(
         &mut self,
-        parts: &[Cycle],
+        parts: &[Part],
         record: &mut Classification,
     ) -> Result<Option<Motion>, engine::Error> {
-        record.objects = Inventory::default().count(&mut self.tracer, parts)?;
-        let staying = parts.iter().filter(|part| part.shift == Point::ORIGIN);
-        record.action = staying.filter_map(Cycle::bounds).reduce(Rect::union);
-        let velocity = |part: &Cycle| Velocity::new(part.shift, part.period);
+        record.objects = Catalog::default().count(&mut self.tracer, parts)?;
+        let staying = parts.iter().filter(|part| part.motion().shift == Point::ORIGIN);
+        record.action = staying.filter_map(Part::bounds).reduce(Rect::union);
+        let velocity = |part: &Part| part.flight().velocity;
         let Velocity { period: unit, shift } = velocity(&parts[0]);
         if parts.iter().any(|part| velocity(part) != velocity(&parts[0])) {
             record.kind = Kind::Ash;
             return Ok(None);
         }
-        let lcm = |all: BigUint, part: &Cycle| all.lcm(&(part.period / unit).into());
+        let lcm = |all: BigUint, part: &Part| all.lcm(&(part.motion().period / unit).into());
         let laps = parts.iter().fold(BigUint::from(1u8), lcm);
         if let Ok(laps) = u32::try_from(&laps) {
             let shift = crate::space::scale(shift, laps.into());
@@ -222,11 +226,11 @@ impl Classifier {
 
     fn set_linear(
         &mut self,
-        diagram: &Diagram,
+        diagram: &LinearGrowth,
         record: &mut Classification,
     ) -> Result<(), engine::Error> {
         let lattice = self.tracer.automaton().rule().lattice();
-        let likeness = |source: &settle::Source| {
+        let likeness = |source: &settle::Emitter| {
             let Motion { period, shift } = source.motion;
             (period, speed::describe(Velocity::new(shift, period), lattice))
         };
@@ -258,11 +262,11 @@ impl Classifier {
 
 const TOO_LARGE: &str = "the cycle is too large for an apgcode and statistics";
 
-fn set_unsettled(ending: &Ending, record: &mut Classification) {
-    if let Fate::Unsettled { limit, exponent } = ending.fate {
+fn set_unsettled(settled: &Settled, record: &mut Classification) {
+    if let Fate::Unsettled { limit, exponent } = settled.fate {
         record.kind = if exponent.is_some() { Kind::Growing } else { Kind::Unknown };
         record.exponent = exponent.map(|exponent| (exponent * 100.0).round() / 100.0);
-        (record.onset, record.detail) = (None, Some(exhausted(limit, ending.age)));
+        (record.onset, record.detail) = (None, Some(exhausted(limit, settled.age)));
     }
 }
 
@@ -272,7 +276,7 @@ fn remoteness(snapshot: &Snapshot) -> (BigInt, BigInt) {
     let far = |side: Option<u32>, at: &BigInt| {
         if side.is_none() && at.bits() > 56 { at.clone() } else { BigInt::ZERO }
     };
-    (far(size.width, x), far(size.height, y))
+    snapshot.automaton.rule().period().round(far(size.width, x), far(size.height, y))
 }
 
 fn moved(mut snapshot: Snapshot, x: BigInt, y: BigInt) -> Snapshot {
@@ -300,8 +304,9 @@ fn listed(snapshot: &Snapshot, most: u64) -> Option<Vec<Cell>> {
     Some(cells)
 }
 
-fn parity(snapshot: &Snapshot) -> u64 {
-    snapshot.generation.bit(0).into()
+/// A pattern's generation, within its rule's period.
+fn time(snapshot: &Snapshot) -> u64 {
+    snapshot.automaton.rule().period().time(&snapshot.generation).into()
 }
 
 #[cfg(test)]

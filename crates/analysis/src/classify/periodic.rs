@@ -8,12 +8,13 @@ use cellarium_engine::Error;
 use super::activity::Activity;
 use super::rule_range::RuleRange;
 use super::{Classification, Classifier, Structure, symmetry};
+use crate::Budget;
 use crate::apgcode::Naming;
-use crate::cycle::Motion;
-use crate::meeting::{self, FUTURE};
-use crate::separate::Sets;
-use crate::settle::{Counts, Inventory, split};
-use crate::space;
+use crate::catalog::{Catalog, ObjectCounts};
+use crate::contacts::contacts;
+use crate::flight::FUTURE;
+use crate::separate::{self, Sets};
+use crate::space::{self, Motion};
 
 impl Classifier {
     /// Goes once around the cycle of `cells` for their apgcode and, if wanted, their statistics.
@@ -26,8 +27,9 @@ impl Classifier {
         record: &mut Classification,
     ) -> Result<(), Error> {
         let (rule, space) = (self.tracer.automaton().rule().clone(), self.tracer.space);
-        // A pattern that feels the edges of its grid cannot be turned.
-        let mut is_clear = true;
+        // A pattern cannot be turned if it feels the edges of its grid, or its place under the rule.
+        let is_uniform = space.period.is_uniform();
+        let mut is_clear = is_uniform;
         if !space.size.is_unbounded() {
             let check = |phase: &[Cell]| {
                 is_clear &= space::bounds(phase).is_some_and(|all| space.is_clear(all))
@@ -55,12 +57,14 @@ impl Classifier {
             if let Some(range) = range {
                 range.report(&used, record);
             }
-            record.modulus = Some(naming.modulus);
+            record.modulus = Some(naming.modulus).filter(|_| is_uniform);
             let name = |bounds| symmetry::name(&naming.symmetries, bounds, rule.lattice());
             record.symmetry = space::bounds(cells).filter(|_| is_clear).map(name);
         }
-        record.apgcode = naming.code();
-        if record.apgcode.is_none() {
+        record.apgcode = naming.code().filter(|_| is_uniform);
+        if !is_uniform {
+            record.detail = Some("there are no apgcodes under this rule".into());
+        } else if record.apgcode.is_none() {
             record.detail = Some("the cells are too scattered for an apgcode".into());
         }
         if is_clear {
@@ -76,21 +80,26 @@ impl Classifier {
         motion: Motion,
         record: &mut Classification,
     ) -> Result<(), Error> {
-        let Some(pieces) = split(&self.tracer, cells, generation, motion)? else { return Ok(()) };
+        let Some(pieces) =
+            separate::split(&self.tracer, cells, generation, motion, separate::MAX_NEIGHBORS)?
+        else {
+            return Ok(());
+        };
         if pieces.len() == 1 {
             record.structure = Some(Structure::Strict);
-            record.objects = record.apgcode.clone().map(|code| Counts::from([(code, 1)]));
+            record.objects = record.apgcode.clone().map(|code| ObjectCounts::from([(code, 1)]));
             return Ok(());
         }
-        let cycle = |piece: &Vec<Cell>| self.tracer.cycle(piece, generation, motion.period);
-        let objects = pieces.iter().map(cycle).collect::<Result<Option<Vec<_>>, Error>>()?;
+        let (mut catalog, budget) = (Catalog::default(), Budget::of_generations(motion.period));
+        let part =
+            |piece: &Vec<Cell>| catalog.identify(&mut self.tracer, piece, generation, budget);
+        let objects = pieces.iter().map(part).collect::<Result<Option<Vec<_>>, Error>>()?;
         let Some(objects) = objects else { return Ok(()) };
-        record.objects = Inventory::default().count(&mut self.tracer, &objects)?;
+        record.objects = catalog.count(&mut self.tracer, &objects)?;
 
         let mut touching = Sets::default();
         touching.reset(objects.len());
-        let (space, cancel) = (self.tracer.space, &self.tracer.cancel);
-        meeting::contacts(&objects, space, &FUTURE, cancel, |a, b, _| {
+        contacts(&objects, &self.tracer, &FUTURE, |a, b, _| {
             touching.join(a as u32, b as u32);
             ControlFlow::Continue(())
         })?;

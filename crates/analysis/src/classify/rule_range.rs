@@ -3,8 +3,8 @@
 //! The transitions that a pattern uses must stay as they are, and the rest are free.
 
 use cellarium_core::rule::{Background, Counts, Neighborhood, Table};
-use cellarium_core::{Cell, Lattice, Point, Rule, Transition};
-use cellarium_notation::space;
+use cellarium_core::{Cell, Point, Rule, Transition};
+use cellarium_notation::rule::spelling;
 use foldhash::HashMap;
 
 use super::Classification;
@@ -33,19 +33,18 @@ struct Classes {
 
 impl RuleRange {
     pub fn of(rule: &Rule) -> Option<RuleRange> {
-        let transition = &rule.definition().transition;
+        let transition = rule.definition().transition()?;
         let table = transition.table().filter(|_| !rule.fills_space())?;
-        let ignores_corners = (0..512).all(|square| {
-            table.lives(square)
-                == table.lives(square & (Neighborhood::Hex.square() | Table::CENTER))
-        });
+        let whole = rule.lattice().geometry().neighborhood;
+        let sees_only = |square: u16| {
+            table.lives(square) == table.lives(square & (whole.square() | Table::CENTER))
+        };
         let neighborhood = match transition {
-            _ if rule.lattice() == Lattice::Hex && !ignores_corners => return None,
-            _ if rule.lattice() == Lattice::Hex => Neighborhood::Hex,
-            Transition::Counts(Counts { neighborhood: Neighborhood::VonNeumann, .. }) => {
-                Neighborhood::VonNeumann
-            }
-            _ => Neighborhood::Moore,
+            _ if !(0..512).all(sees_only) => return None,
+            Transition::Counts(Counts {
+                neighborhood: cross @ Neighborhood::VonNeumann, ..
+            }) if whole == Neighborhood::Moore => *cross,
+            _ => whole,
         };
         let image = |square: u16, turn: cellarium_core::Transform| {
             let live = neighborhood.ring().iter().filter(|&&at| square & Table::bit(at) != 0);
@@ -127,7 +126,7 @@ impl Classes {
             let name = || {
                 let table =
                     Table::from_fn(|square| contains(&classes, self.leaders[usize::from(square)]));
-                space::name(&table, rule.states(), rule.lattice())
+                spelling::simplest(&table, rule.states(), rule.lattice())
             };
             self.names.entry(classes).or_insert_with(name).clone()
         })

@@ -1,21 +1,15 @@
 //! Speeds as the community writes them.
 
-use cellarium_core::{Lattice, Point};
+use cellarium_core::Lattice;
 
 use super::Direction;
-use crate::meeting::Velocity;
+use crate::flight::Velocity;
 
 /// The speed and the kind of direction, which are the same for all images of a velocity.
 pub(super) fn describe(velocity: Velocity, lattice: Lattice) -> (String, Direction) {
-    let Point { x, y } = velocity.shift;
-    // The long and the short leg of the way, along the two nearest axes of the lattice.
-    let (long, short, diagonal) = if lattice == Lattice::Hex {
-        let mut legs = [x.abs(), y.abs(), (x - y).abs()];
-        legs.sort_unstable();
-        (legs[2], legs[0], 2 * legs[0])
-    } else {
-        (x.abs().max(y.abs()), x.abs().min(y.abs()), x.abs().min(y.abs()))
-    };
+    let (long, short) = lattice.geometry().legs(velocity.shift);
+    // Halfway between two axes, a sheared lattice takes a step along each for one across.
+    let diagonal = (1 + lattice.geometry().shear) * short;
     let direction = match short {
         0 => Direction::Orthogonal,
         _ if long == diagonal => Direction::Diagonal,
@@ -31,6 +25,8 @@ pub(super) fn describe(velocity: Velocity, lattice: Lattice) -> (String, Directi
 
 #[cfg(test)]
 mod tests {
+    use cellarium_core::Point;
+
     use super::*;
 
     #[test]

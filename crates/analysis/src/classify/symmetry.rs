@@ -2,11 +2,11 @@
 
 use cellarium_core::{Lattice, Rect, Transform};
 
-/// The name of the `group` of a pattern that fills `bounds`. On the square lattice the digit at
+/// The name of the `group` of a pattern that fills `bounds`. Where four turns make a circle, the digit at
 /// the end says where the center or the axis is: 1 on a cell, 2 on an edge, 4 on a corner.
 pub(super) fn name(group: &[Transform], bounds: Rect, lattice: Lattice) -> &'static str {
     let is_mirrored = group.iter().any(|turn| turn.is_reflection());
-    if lattice == Lattice::Hex {
+    if lattice.geometry().turns == 6 {
         let names = match is_mirrored {
             true => ["D2", "D4", "D6", "D12"],
             false => ["C1", "C2", "C3", "C6"],

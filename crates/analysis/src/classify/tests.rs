@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 
 use cellarium_core::{Bounds, Pattern};
-use cellarium_notation::{Library, Overrides};
+use cellarium_io::{Library, Overrides};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};

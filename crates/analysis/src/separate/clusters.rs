@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use cellarium_core::{Cell, Point};
+use cellarium_core::{Cell, Lattice, Point};
 
 use super::Sets;
 
@@ -17,7 +17,7 @@ struct Run {
 
 /// Cells sorted into groups. One value serves many fields without allocating again.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Clusters {
+pub struct Clusters {
     sets: Sets,
     keys: Vec<u64>,
     runs: Vec<Run>,
@@ -30,8 +30,13 @@ impl Clusters {
     /// Groups `cells`, joining any two that are at most `gap` king's moves apart. It leaves them
     /// in reading order.
     pub fn find(&mut self, cells: &mut [Cell], gap: i64) {
+        self.find_on(Lattice::Square, cells, gap);
+    }
+
+    /// The same, by steps from cell to touching cell on a lattice.
+    pub fn find_on(&mut self, lattice: Lattice, cells: &mut [Cell], gap: i64) {
         self.sort(cells);
-        self.link(cells, gap);
+        self.link(lattice, cells, gap);
         self.starts.clear();
         self.starts.resize(self.sets.count() + 2, 0);
         let numbers = self.sets.number();
@@ -74,7 +79,7 @@ impl Clusters {
     }
 
     /// Cuts the cells into runs, and joins each run to the near ones above it.
-    fn link(&mut self, cells: &[Cell], gap: i64) {
+    fn link(&mut self, lattice: Lattice, cells: &[Cell], gap: i64) {
         self.runs.clear();
         let mut start = 0;
         for run in cells.chunk_by(|a, b| a.0.y == b.0.y && b.0.x - a.0.x <= gap) {
@@ -85,9 +90,10 @@ impl Clusters {
         self.sets.reset(self.runs.len());
         // What lies so many rows above each run comes in reading order too, so one pass finds it.
         for rise in 1..=gap {
-            let mut first = 0;
+            let (mut first, near) = (0, lattice.geometry().columns_within(gap, -rise));
             for (index, run) in (0..).zip(&self.runs) {
-                let (y, left, right) = (run.y - rise, run.left - gap, run.right + gap);
+                let (y, left, right) =
+                    (run.y - rise, run.left + near.start(), run.right + near.end());
                 while (self.runs[first].y, self.runs[first].right) < (y, left) {
                     first += 1;
                 }

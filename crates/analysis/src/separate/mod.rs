@@ -24,9 +24,15 @@ use std::collections::BTreeSet;
 
 use cellarium_core::{Cancel, Cell, Point, Rule, State, Transition};
 use cellarium_engine::Error;
-pub(crate) use clusters::Clusters;
+pub use clusters::Clusters;
 use foldhash::{HashMap, HashMapExt};
 pub(crate) use sets::Sets;
+
+use crate::cycle::Tracer;
+use crate::space::Motion;
+
+/// Splitting this many neighbors of cells, over a period, takes about a second.
+pub(crate) const MAX_NEIGHBORS: u64 = 1 << 23;
 
 /// A non-zero cell as another sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -85,11 +91,41 @@ impl<'a> Neighborhoods<'a> {
     }
 }
 
+/// The [`objects`] among periodic cells, unless it would take looking at more than `most` neighbors.
+pub(crate) fn split(
+    tracer: &Tracer,
+    cells: &[Cell],
+    generation: u64,
+    motion: Motion,
+    most: u64,
+) -> Result<Option<Vec<Vec<Cell>>>, Error> {
+    // Most objects are all of a piece, which is quick to see.
+    if tracer.space.sees_all_around {
+        let (mut clusters, mut cells) = (Clusters::default(), cells.to_vec());
+        clusters.find(&mut cells, 1);
+        if clusters.iter().len() == 1 {
+            return Ok(Some(vec![cells]));
+        }
+    }
+    if motion.period.saturating_mul(cells.len() as u64 * tracer.space.neighbors) > most {
+        return Ok(None);
+    }
+    objects(
+        tracer.automaton().rule(),
+        cells,
+        generation,
+        motion.period,
+        motion.shift,
+        &tracer.cancel,
+    )
+    .map(Some)
+}
+
 /// The true objects among `cells`, each in reading order and in the order of their first cells.
 ///
 /// The cells must be on the infinite plane at `generation`, and come back moved by `displacement`
-/// after `period`. An object's own period may be a divisor of that.
-pub(crate) fn objects(
+/// after `period`. An object's own period may be a divisor of that. The rule must do the same everywhere.
+fn objects(
     rule: &Rule,
     cells: &[Cell],
     generation: u64,
@@ -111,8 +147,9 @@ pub(crate) fn objects(
     let mut seen: Vec<(Sighting, Option<u32>)> = Vec::with_capacity(room);
     let mut site = Vec::new();
 
-    let phases = rule.phases().len();
-    for phase in (generation % 2..).take(period as usize).map(|age| age as usize % phases) {
+    for phase in
+        (generation..generation + period).map(|it| (it % u64::from(rule.period().t)) as usize)
+    {
         cancel.check()?;
         let mut center = 0;
         for &(offset, step) in &neighborhoods.offsets[phase] {

@@ -64,14 +64,14 @@ fn flotillas() {
 #[test]
 fn corners_that_a_hexagon_lacks_do_not_join() {
     let counts = Counts { neighborhood: Neighborhood::Hex, birth: 1 << 4, survival: 1 };
-    let definition = Definition {
-        name: "B4/S0H".into(),
-        family: "Life-like",
-        states: 2,
-        lattice: Lattice::Hex,
-        transition: Transition::Counts(counts),
-        colors: Vec::new(),
-    };
+    let transition = Transition::Counts(counts);
+    let definition = Definition::new(
+        "B4/S0H".into(),
+        cellarium_core::rule::Family::Hex,
+        2,
+        Lattice::Hex,
+        transition,
+    );
     check(&Rule::new(definition).unwrap(), ".1/2", 1, (0, 0));
 }
 

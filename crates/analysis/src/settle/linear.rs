@@ -16,10 +16,13 @@
 use cellarium_core::{Cell, Point, Rect};
 use cellarium_engine::Error;
 use foldhash::{HashMap, HashSet};
+use num_integer::Integer;
 
-use super::trails::{self, Source};
-use super::{Counts, EFFORT};
+use super::trails::{self, Emitter};
+use crate::budget::EFFORT;
+use crate::catalog::ObjectCounts;
 use crate::cycle::Tracer;
+use crate::population::{self, Invariant};
 use crate::space::{self, Space};
 
 /// The generations between samples of the population.
@@ -52,19 +55,19 @@ pub(super) type Frames = u32;
 
 /// A pattern that grows linearly.
 #[derive(Debug)]
-pub(crate) struct Diagram {
+pub(crate) struct LinearGrowth {
     /// The generations in which every node comes back.
     pub period: u64,
     /// The guns and puffers. Those of one velocity count as one.
-    pub sources: Vec<Source>,
+    pub sources: Vec<Emitter>,
     /// What they make together in that period, if it comes as separate objects.
-    pub output: Option<Counts>,
+    pub output: Option<ObjectCounts>,
     /// The shifts of the nodes in that period.
     shifts: Vec<Point>,
     cells: Vec<Cell>,
 }
 
-impl Diagram {
+impl LinearGrowth {
     /// Whether all `cells`, from `earlier` generations before the diagram's `generation`, are
     /// already where they will be in the frame of some node.
     pub(super) fn foretells(
@@ -88,13 +91,12 @@ impl Diagram {
 pub(super) fn population_period(series: &[u64]) -> Option<u64> {
     const MIN_CHECKS: usize = 16;
     let length = series.len();
-    let is_period = |&period: &usize| {
-        let checks = (length / 2).saturating_sub(2 * period).max(period).max(MIN_CHECKS);
-        let is_steady = |at: usize| series[at] + series[at - 2 * period] == 2 * series[at - period];
-        (2 * period..length).rev().take(checks).all(is_steady)
+    let needed = |lag: usize| {
+        (length / 2).saturating_sub(2 * lag).max(lag).max(MIN_CHECKS).min(length - 2 * lag)
     };
-    let period = (1..=length.saturating_sub(MIN_CHECKS) / 2).find(is_period)?;
-    (series[length - 1] > series[length - 1 - period]).then_some(period as u64 * TICK)
+    let rhythm =
+        population::rhythm(series, Invariant::Gain, length.saturating_sub(MIN_CHECKS) / 2, needed)?;
+    rhythm.rises(series).then_some(rhythm.lag as u64 * TICK)
 }
 
 /// The diagram of `cells`, if they have one whose period is a multiple of `step` and at most `limit`.
@@ -104,9 +106,9 @@ pub(super) fn find(
     generation: u64,
     step: u64,
     limit: u64,
-) -> Result<Option<Diagram>, Error> {
+) -> Result<Option<LinearGrowth>, Error> {
     let (mut snapshots, spent) = (vec![cells.to_vec()], tracer.effort());
-    let mut room = MAX_COMPARED;
+    let (mut room, step) = (MAX_COMPARED, step.lcm(&tracer.space.beat));
     for multiple in (1..=MAX_MULTIPLE).take_while(|multiple| 2 * multiple * step <= limit) {
         if tracer.effort() - spent > EFFORT / 2 {
             break;
@@ -117,13 +119,13 @@ pub(super) fn find(
         let (period, moments) =
             (multiple * step, [0, 1, 2].map(|lap| &snapshots[(lap * multiple) as usize][..]));
         let Some(map) =
-            Map::of(tracer.space, moments, period, &mut room).filter(Map::only_stretches)
+            FrameMap::of(tracer.space, moments, period, &mut room).filter(FrameMap::only_stretches)
         else {
             continue;
         };
         let (sources, output) = trails::explain(tracer, &map, moments, generation, period)?;
         let (shifts, cells) = (map.nodes().collect(), cells.to_vec());
-        return Ok((!sources.is_empty()).then_some(Diagram {
+        return Ok((!sources.is_empty()).then_some(LinearGrowth {
             period,
             sources,
             output,
@@ -135,21 +137,21 @@ pub(super) fn find(
 }
 
 /// The frames in which each occupied tile of the middle snapshot stays the same.
-pub(super) struct Map {
+pub(super) struct FrameMap {
     space: Space,
     shifts: Vec<Point>,
     pub frames: HashMap<Point, Frames>,
 }
 
-impl Map {
+impl FrameMap {
     /// The map, if there is one and `room` for that many more cells to be compared.
     fn of(
         space: Space,
         [before, now, after]: [&[Cell]; 3],
         period: u64,
         room: &mut usize,
-    ) -> Option<Map> {
-        let mut map = Map { space, shifts: Vec::new(), frames: HashMap::default() };
+    ) -> Option<FrameMap> {
+        let mut map = FrameMap { space, shifts: Vec::new(), frames: HashMap::default() };
         map.frames = now.iter().map(|&(at, _)| (map.tile(at), 0)).collect();
         while let Some(&cell) = now.iter().find(|(at, _)| map.frames[&map.tile(*at)] == 0) {
             let candidates = map.candidates(cell, [before, now, after], period);
@@ -205,7 +207,7 @@ impl Map {
             let stays = |&(at, state): &Cell| {
                 holds(before, (at - shift, state)) && holds(after, (at + shift, state))
             };
-            shift.x.abs() <= reach && space.slide(shift) == shift && near.iter().all(stays)
+            shift.x.abs() <= reach && space.allows(shift) && near.iter().all(stays)
         };
         let shifts =
             space::rows(before, at.y - reach, at.y + reach).iter().map(move |cell| at - cell.0);

@@ -11,32 +11,33 @@
 //!
 //! - The whole pattern repeats ([`recurrence`]). The stretch is as long as a giant step, so if the
 //!   pattern is in a cycle, some generation of the stretch equals one that was seen before.
-//! - It has come apart into periodic [`parts`] that never meet.
+//! - It has come apart into periodic [parts](crate::parts) that never meet.
 //! - Its population grows linearly, and guns or puffers account for every cell ([`linear`]).
 
-mod budget;
-mod growth;
 mod linear;
-mod objects;
 mod onset;
-mod parts;
 mod recurrence;
+mod territory;
 mod trails;
 
-use budget::EFFORT;
-pub(crate) use budget::{Budget, Limit};
 use cellarium_core::{Canceled, Cell, Snapshot};
 use cellarium_engine::{Error, Options};
-use growth::Growth;
-pub(crate) use linear::Diagram;
-pub(crate) use objects::{Counts, Inventory, split};
+pub(crate) use linear::LinearGrowth;
 pub(crate) use onset::onset;
-use parts::Territory;
 use recurrence::Sightings;
-pub(crate) use trails::Source;
+use territory::Territory;
+pub(crate) use trails::Emitter;
 
-use crate::cycle::{Cycle, Motion, Tracer};
-use crate::runner::{MAX_LISTED, Runner};
+use crate::budget::{Budget, Limit};
+use crate::catalog::Part;
+use crate::cycle::Tracer;
+use crate::metered::{MAX_LISTED, MeteredRun};
+use crate::parts::{Attempt, Prover};
+use crate::population::{self, Peaks};
+use crate::space::Motion;
+
+/// The length of the first round.
+const FIRST_ROUND: u64 = 16;
 
 /// A round has at most this many giant steps, and as many single ones, which bounds memory.
 const MAX_STEPS: u64 = 1 << 18;
@@ -46,17 +47,17 @@ const MAX_STEPS: u64 = 1 << 18;
 pub(crate) enum Fate {
     /// The whole of it repeats. So does an empty one.
     Periodic(Motion),
-    /// It consists of parts that never meet. Their first phases are at the [`Ending`]'s age.
-    Parts(Vec<Cycle>),
+    /// It consists of parts that never meet. Their first phases are at the [`Settled`]'s age.
+    Parts(Vec<Part>),
     /// Guns or puffers make it grow forever.
-    Linear(Diagram),
+    Linear(LinearGrowth),
     /// A budget ran out. If it was growing steadily, this is about which power of time it followed.
     Unsettled { limit: Limit, exponent: Option<f64> },
 }
 
 /// A pattern's fate, and a moment at which the pattern had met it.
 #[derive(Debug)]
-pub(crate) struct Ending {
+pub(crate) struct Settled {
     pub fate: Fate,
     /// The generations from the start to that moment.
     pub age: u64,
@@ -71,15 +72,16 @@ pub(crate) fn settle(
     start: &Snapshot,
     budget: &Budget,
     options: &Options,
-) -> Result<Ending, Error> {
+) -> Result<Settled, Error> {
     let jumps = budget.jumps();
-    let mut runner = Runner::new(start, jumps, options)?;
+    let mut runner = MeteredRun::new(start, jumps, options)?;
     let population = runner.count();
-    let mut run = Run {
-        budget: budget.of(tracer.space, population),
-        parity: start.generation.bit(0).into(),
+    let mut run = Settling {
+        budget: *budget,
+        prover: Prover::default(),
+        start_time: tracer.space.period.time(&start.generation).into(),
         sightings: Sightings::new(tracer.space),
-        growth: Growth::new(population),
+        growth: Peaks::new(population),
         population,
         age: 0,
         traced: tracer.effort(),
@@ -87,7 +89,8 @@ pub(crate) fn settle(
         runner,
         tracer,
     };
-    let unsettled = |run: &Run, limit| Fate::Unsettled { limit, exponent: run.growth.exponent() };
+    let unsettled =
+        |run: &Settling, limit| Fate::Unsettled { limit, exponent: run.growth.exponent() };
     let fate = loop {
         match run.round() {
             Ok(()) => {}
@@ -102,7 +105,7 @@ pub(crate) fn settle(
     };
     let snapshot = run.runner.snapshot();
     let age = (&snapshot.generation - &start.generation).try_into().unwrap_or(u64::MAX);
-    Ok(Ending { fate, age, snapshot, jumps })
+    Ok(Settled { fate, age, snapshot, jumps })
 }
 
 /// Why there is no further round.
@@ -118,26 +121,31 @@ impl<E: Into<Error>> From<E> for Stop {
     }
 }
 
-struct Run<'a> {
+struct Settling<'a> {
     tracer: &'a mut Tracer,
-    runner: Runner,
+    runner: MeteredRun,
     /// What the tracer had cost before this run.
     traced: u64,
-    budget: budget::Allowance,
-    /// That of the first generation.
-    parity: u64,
+    budget: Budget,
+    prover: Prover,
+    /// The first generation, within the rule's period.
+    start_time: u64,
     age: u64,
     population: u64,
     sightings: Sightings,
-    growth: Growth,
+    growth: Peaks,
     /// The cells when they were last looked at; empty if there were too many.
     cells: Vec<Cell>,
 }
 
-impl Run<'_> {
+impl Settling<'_> {
     fn round(&mut self) -> Result<(), Stop> {
         self.step(0)?;
-        let (length, spent) = (self.budget.next_round(self.age), self.runner.effort());
+        let (left, length) =
+            (self.budget.generations.saturating_sub(self.age), self.age.max(FIRST_ROUND));
+        // A short last round would see little, so it joins the one before.
+        let (length, spent) =
+            (if left <= length + length / 2 { left } else { length }, self.runner.effort());
         let stride = length.isqrt().next_power_of_two().max(length / MAX_STEPS);
         let stretch = stride.min(length).min(MAX_STEPS);
         // Listing cells costs far more than running them, and shows little while they multiply.
@@ -155,7 +163,7 @@ impl Run<'_> {
                 series.push(self.population);
             }
             self.step(next.saturating_sub(self.age))?;
-            if !is_growing || self.population < growth::SMALL {
+            if !is_growing || self.population < population::SMALL {
                 self.look(&mut wide)?;
             }
         }
@@ -163,7 +171,8 @@ impl Run<'_> {
             self.try_linear(period, length)?;
         }
 
-        if !self.growth.is_rising() || self.population < growth::SMALL || self.is_spent(stretch) {
+        if !self.growth.is_rising() || self.population < population::SMALL || self.is_spent(stretch)
+        {
             let mut narrow = Territory::default();
             for _ in 0..stretch {
                 self.step(1)?;
@@ -236,7 +245,7 @@ impl Run<'_> {
         }
         self.cells.sort_by_key(|&(at, _)| at);
         let diagram =
-            linear::find(self.tracer, &self.cells, self.parity + self.age, period, limit)?;
+            linear::find(self.tracer, &self.cells, self.start_time + self.age, period, limit)?;
         diagram.map_or(Ok(()), |diagram| Err(Stop::Found(Fate::Linear(diagram))))
     }
 
@@ -245,8 +254,12 @@ impl Run<'_> {
         if self.cells.is_empty() || self.tracer.space.size.is_finite() {
             return Ok(());
         }
-        let (generation, limit) = (self.parity + self.age, self.budget.generations);
-        let parts = parts::find(self.tracer, &self.cells, generation, territory, limit, effort)?;
-        parts.map_or(Ok(()), |parts| Err(Stop::Found(Fate::Parts(parts))))
+        let Some(groups) = territory.group(&self.cells, self.tracer.space) else { return Ok(()) };
+        let budget = Budget { effort, ..self.budget };
+        let attempt = Attempt { generation: self.start_time + self.age, budget, reach: 0 };
+        match self.prover.prove(self.tracer, groups.iter().map(Vec::as_slice), attempt)? {
+            true => Err(Stop::Found(Fate::Parts(std::mem::take(&mut self.prover.parts)))),
+            false => Ok(()),
+        }
     }
 }

@@ -5,28 +5,29 @@ use std::ops::ControlFlow;
 use cellarium_core::{Cell, Snapshot};
 use cellarium_engine::{Error, Options};
 
-use super::{Ending, Fate, parts, recurrence};
-use crate::cycle::{Cycle, Tracer};
-use crate::meeting;
-use crate::runner::Runner;
+use super::{Fate, Settled, recurrence};
+use crate::catalog::Part;
+use crate::contacts::contacts;
+use crate::cycle::Tracer;
+use crate::metered::MeteredRun;
 
 /// The age at which `start` met its fate, and what it was then. For a pattern that has not
 /// settled, that is the last that was seen of it.
 pub(crate) fn onset(
     tracer: &mut Tracer,
     start: &Snapshot,
-    ending: &Ending,
+    settled: &Settled,
     options: &Options,
 ) -> Result<(u64, Snapshot), Error> {
     let advance = |from: &Snapshot, generations: u64| {
-        let mut runner = Runner::new(from, ending.jumps, options)?;
+        let mut runner = MeteredRun::new(from, settled.jumps, options)?;
         runner.step(generations)?;
         Ok(runner.snapshot())
     };
     let cells = |snapshot: &Snapshot| Ok::<Vec<Cell>, Error>(snapshot.pattern.cells()?.collect());
-    let (space, end) = (tracer.space, ending.age);
-    match &ending.fate {
-        Fate::Unsettled { .. } => Ok((end, ending.snapshot.clone())),
+    let (space, end) = (tracer.space, settled.age);
+    match &settled.fate {
+        Fate::Unsettled { .. } => Ok((end, settled.snapshot.clone())),
         Fate::Periodic(motion) => {
             // The pattern runs beside its own future of one period.
             let both =
@@ -38,7 +39,7 @@ pub(crate) fn onset(
             bisect((0, pair), end, both, repeats).map(|(age, [now, _])| (age, now))
         }
         Fate::Linear(diagram) => {
-            let generation = u64::from(ending.snapshot.generation.bit(0));
+            let generation = space.period.time(&settled.snapshot.generation).into();
             let fits = |now: &Snapshot, age| {
                 diagram.foretells(tracer, generation, &cells(now)?, end - age)
             };
@@ -46,7 +47,9 @@ pub(crate) fn onset(
         }
         Fate::Parts(parts) => {
             let is_apart = |now: &Snapshot, age: u64| {
-                let expected = parts::together(parts, age as i64 - end as i64);
+                let mut expected: Vec<Cell> =
+                    parts.iter().flat_map(|it| it.cells(age as i64 - end as i64)).collect();
+                expected.sort_unstable();
                 Ok(now.pattern.population() == expected.len().into() && cells(now)? == expected)
             };
             let mut first = bisect((0, start.clone()), end, advance, is_apart)?;
@@ -68,10 +71,10 @@ pub(crate) fn onset(
 }
 
 /// The times, in the last `span` generations before their first phases, at which parts touched.
-fn contact_times(tracer: &Tracer, parts: &[Cycle], span: u64) -> Result<Vec<i64>, Error> {
+fn contact_times(tracer: &Tracer, parts: &[Part], span: u64) -> Result<Vec<i64>, Error> {
     let mut times = Vec::new();
     let past = -(span as i64)..0;
-    meeting::contacts(parts, tracer.space, &past, &tracer.cancel, |_, _, when| {
+    contacts(parts, tracer, &past, |_, _, when| {
         times.extend(when);
         ControlFlow::Continue(())
     })?;

@@ -7,9 +7,8 @@ use cellarium_engine::Error;
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 
-use crate::cycle::Motion;
-use crate::runner::Runner;
-use crate::space::Space;
+use crate::metered::MeteredRun;
+use crate::space::{Motion, Space};
 
 /// When each of some generations was last seen, by a hash that ignores slides.
 pub(super) struct Sightings {
@@ -25,7 +24,7 @@ impl Sightings {
     /// Notes a pattern by its cells, in any order, and says how long ago one like it was noted.
     pub fn note_cells(&mut self, cells: &[Cell], age: u64) -> Option<u64> {
         let least = cells.iter().map(|cell| cell.0).min().unwrap_or_default();
-        let (anchor, hasher) = (self.space.slide(least), FixedState::default());
+        let (anchor, hasher) = (self.space.anchor(least), FixedState::default());
         let hash = |&(at, state): &Cell| hasher.hash_one((at - anchor, state));
         self.note(cells.iter().map(hash).fold(0, u64::wrapping_add), age)
     }
@@ -45,7 +44,11 @@ impl Sightings {
 }
 
 /// The pattern's least period, if that divides `span`. Otherwise the runner ends `span` further on.
-pub(super) fn prove(runner: &mut Runner, space: Space, span: u64) -> Result<Option<Motion>, Error> {
+pub(super) fn prove(
+    runner: &mut MeteredRun,
+    space: Space,
+    span: u64,
+) -> Result<Option<Motion>, Error> {
     let (start, mut age) = (runner.pattern(), 0);
     for period in divisors(span).into_iter().filter(|period| period.is_multiple_of(space.beat)) {
         runner.step(period - age)?;
@@ -64,7 +67,7 @@ pub(super) fn shift(space: Space, earlier: &Pattern, later: &Pattern) -> Option<
     };
     let word = |difference: BigInt| i64::try_from(difference).ok();
     let shift = space.slide(Point::new(word(to.x - from.x)?, word(to.y - from.y)?));
-    (earlier.shift(shift.x, shift.y) == *later).then_some(shift)
+    (space.allows(shift) && earlier.shift(shift.x, shift.y) == *later).then_some(shift)
 }
 
 /// The numbers that divide `number`, from 1 up.

@@ -5,11 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use cellarium_core::{Cell, Point, Rect};
 use cellarium_engine::Error;
 
-use super::linear::Map;
-use super::{Counts, EFFORT, Inventory, recurrence};
-use crate::cycle::{Cycle, Motion, Tracer};
+use super::linear::FrameMap;
+use super::recurrence;
+use crate::budget::{Budget, EFFORT};
+use crate::catalog::{Catalog, ObjectCounts, Part};
+use crate::cycle::Tracer;
 use crate::separate::Clusters;
-use crate::space;
+use crate::space::{self, Motion};
 
 /// A gun's box is measured in this many of its phases.
 const PHASES: u64 = 16;
@@ -18,9 +20,14 @@ const PHASES: u64 = 16;
 /// dense debris, then as in a large, loose spaceship.
 const LOOSENESS: [i64; 3] = [4, 16, 48];
 
+/// The budget for finding out whether a piece of a diagram repeats within `period`.
+fn brief(period: u64) -> Budget {
+    Budget { effort: EFFORT / 64, ..Budget::of_generations(period) }
+}
+
 /// A gun or a puffer.
 #[derive(Debug)]
-pub(crate) struct Source {
+pub(crate) struct Emitter {
     /// Its own least period, which divides the diagram's, and its shift in that time.
     pub motion: Motion,
     /// Its cells with the start of its trails, which may be cut anywhere.
@@ -29,7 +36,7 @@ pub(crate) struct Source {
     pub generation: u64,
 }
 
-impl Source {
+impl Emitter {
     /// The box around a gun in all its phases, without the ships that are leaving.
     pub fn bounds(&self, tracer: &mut Tracer) -> Result<Option<Rect>, Error> {
         let (mut cells, mut generation) = (self.cells.clone(), self.generation);
@@ -38,7 +45,11 @@ impl Source {
         for _ in 0..self.motion.period.min(PHASES) {
             clusters.find(&mut cells, tracer.space.gap());
             for cluster in clusters.iter() {
-                let motion = tracer.motion(cluster, generation, self.motion.period, 0)?;
+                let motion = tracer.motion(
+                    cluster,
+                    generation,
+                    Budget { effort: 0, ..brief(self.motion.period) },
+                )?;
                 if motion.is_none_or(|motion| motion.shift == Point::ORIGIN) {
                     bounds.extend(space::bounds(cluster));
                 }
@@ -54,11 +65,11 @@ impl Source {
 /// clear for every trail which end makes it.
 pub(super) fn explain(
     tracer: &mut Tracer,
-    map: &Map,
+    map: &FrameMap,
     [before, now, _]: [&[Cell]; 3],
     generation: u64,
     period: u64,
-) -> Result<(Vec<Source>, Option<Counts>), Error> {
+) -> Result<(Vec<Emitter>, Option<ObjectCounts>), Error> {
     let output = LOOSENESS.iter().find_map(|&looseness| {
         output(tracer, [before, now], generation, period, looseness).transpose()
     });
@@ -69,7 +80,7 @@ pub(super) fn explain(
     for shift in map.nodes() {
         let is_made = output.as_ref().is_some_and(|output| output.shifts.contains(&shift));
         let cells = map.node(shift, now);
-        if !is_made && tracer.motion(&cells, generation, period, EFFORT / 64)?.is_some() {
+        if !is_made && tracer.motion(&cells, generation, brief(period))?.is_some() {
             idle.insert(shift);
         }
     }
@@ -82,7 +93,7 @@ pub(super) fn explain(
         let members = map.members(frames).filter(|shift| !idle.contains(shift));
         let ends = members.clone().min().zip(members.clone().max());
         let Some((a, b)) = ends.filter(|(a, b)| a != b) else { continue };
-        let maker = if let Some(Output { shifts, .. }) = &output {
+        let maker = if let Some(Product { shifts, .. }) = &output {
             match [a, b].map(|end| shifts.contains(&end)) {
                 [false, true] => Some(a),
                 [true, false] => Some(b),
@@ -109,17 +120,17 @@ pub(super) fn explain(
 /// The node that comes back by `lap`, with its least period.
 fn source(
     tracer: &mut Tracer,
-    map: &Map,
+    map: &FrameMap,
     now: &[Cell],
     generation: u64,
     lap: Motion,
-) -> Result<Source, Error> {
+) -> Result<Emitter, Error> {
     let is_own = |frames| map.members(frames).eq([lap.shift]);
     let (mut later, mut age, mut motion) = (now.to_vec(), 0, lap);
     for period in recurrence::divisors(lap.period) {
         let laps = (lap.period / period) as i64;
         let shift = Point::new(lap.shift.x / laps, lap.shift.y / laps);
-        if space::scale(shift, laps) != lap.shift || !period.is_multiple_of(tracer.space.beat) {
+        if space::scale(shift, laps) != lap.shift || !tracer.space.period.allows(shift, period) {
             continue;
         }
         later = tracer.advance(&later, generation + age, period - age)?;
@@ -130,12 +141,12 @@ fn source(
             break;
         }
     }
-    Ok(Source { motion, cells: map.node(lap.shift, now), generation })
+    Ok(Emitter { motion, cells: map.node(lap.shift, now), generation })
 }
 
 /// What a period adds to a pattern.
-struct Output {
-    objects: Counts,
+struct Product {
+    objects: ObjectCounts,
     /// How far those move in a period.
     shifts: BTreeSet<Point>,
 }
@@ -150,15 +161,15 @@ fn output(
     generation: u64,
     period: u64,
     looseness: i64,
-) -> Result<Option<Output>, Error> {
+) -> Result<Option<Product>, Error> {
     let mut surplus = BTreeMap::from([(before.to_vec(), -1), (now.to_vec(), 1)]);
-    let mut periodic: Vec<(Cycle, i64)> = Vec::new();
-    let mut clusters = Clusters::default();
+    let mut periodic: Vec<(Part, i64)> = Vec::new();
+    let (mut clusters, mut catalog) = (Clusters::default(), Catalog::default());
     for gap in [looseness, looseness * 3 / 4, 2, 1].map(|ranges| ranges * tracer.space.range) {
         for (mut cells, count) in std::mem::take(&mut surplus) {
             clusters.find(&mut cells, gap);
             for cluster in clusters.iter() {
-                let anchor = tracer.space.slide(cluster[0].0);
+                let anchor = tracer.space.anchor(cluster[0].0);
                 let shape = cluster.iter().map(|&(at, state)| (at - anchor, state)).collect();
                 *surplus.entry(shape).or_default() += count;
             }
@@ -166,8 +177,10 @@ fn output(
         for (shape, count) in
             std::mem::take(&mut surplus).into_iter().filter(|&(_, count)| count != 0)
         {
-            match tracer.cycle_within(&shape, generation, period, EFFORT / 64)? {
-                Some(cycle) if period.is_multiple_of(cycle.period) => periodic.push((cycle, count)),
+            match catalog.identify(tracer, &shape, generation, brief(period))? {
+                Some(part) if period.is_multiple_of(part.motion().period) => {
+                    periodic.push((part, count))
+                }
                 _ => _ = surplus.insert(shape, count),
             }
         }
@@ -176,16 +189,15 @@ fn output(
     if !surplus.is_empty() {
         return Ok(None);
     }
-    let mut inventory = Inventory::default();
     let mut gains: BTreeMap<(String, Point), i64> = BTreeMap::new();
-    for (cycle, count) in &periodic {
-        let Some(codes) = inventory.name(tracer, cycle)? else { return Ok(None) };
-        let shift = space::scale(cycle.shift, (period / cycle.period) as i64);
-        for code in codes {
-            *gains.entry((code.clone(), shift)).or_default() += count;
+    for (part, count) in &periodic {
+        let Some(objects) = catalog.count(tracer, [part])? else { return Ok(None) };
+        let shift = space::scale(part.motion().shift, (period / part.motion().period) as i64);
+        for (code, copies) in objects {
+            *gains.entry((code, shift)).or_default() += count * copies as i64;
         }
     }
-    let mut output = Output { objects: Counts::new(), shifts: BTreeSet::new() };
+    let mut output = Product { objects: ObjectCounts::new(), shifts: BTreeSet::new() };
     for ((code, shift), gain) in gains.into_iter().filter(|&(_, gain)| gain != 0) {
         let Ok(gain) = u64::try_from(gain) else { return Ok(None) };
         output.shifts.insert(shift);

@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use cellarium_notation::Format;
-use cellarium_notation::output::Output;
+use cellarium_io::output::Output;
+use cellarium_notation::pattern::Format;
 use clap::{ValueEnum, ValueHint};
 
 use crate::arguments::{PATTERN_HELP, RuleArgs, one_of};
@@ -32,7 +32,7 @@ pub struct Args {
 
     /// How to read IN
     #[arg(long, value_enum, default_value_t, value_name = "KIND")]
-    from: Source,
+    from: InputKind,
 
     /// With --from image, make the light pixels alive
     #[arg(long, requires = "from")]
@@ -48,7 +48,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
-enum Source {
+enum InputKind {
     /// Any pattern format, recognized by its content
     #[default]
     Pattern,
@@ -59,8 +59,8 @@ enum Source {
 pub fn run(args: Args) -> Outcome {
     let format = args.to.map_or_else(|| Format::of(&args.output), Ok)?;
     let document = match args.from {
-        Source::Pattern => args.rule.load(&args.input)?,
-        Source::Image => args.rule.library().import_image(
+        InputKind::Pattern => args.rule.load(&args.input)?,
+        InputKind::Image => args.rule.library().import_image(
             Path::new(&args.input),
             args.invert,
             &args.rule.overrides(),

@@ -1,10 +1,8 @@
 //! `cellarium list`
 
-use cellarium_notation::builtin;
-use clap::ValueEnum;
-use serde::Serialize;
+use cellarium_lua::Builtins;
 
-use crate::arguments::FormatArgs;
+use crate::arguments::{FormatArgs, one_of};
 use crate::failure::Outcome;
 
 const EXAMPLES: &str = "\
@@ -17,44 +15,15 @@ Examples:
 #[command(before_help = EXAMPLES)]
 pub struct Args {
     /// What to list
-    #[arg(value_enum)]
-    what: Shelf,
+    #[arg(value_parser = one_of::<Builtins>(&["patterns", "rules", "scripts", "themes"]))]
+    what: Builtins,
 
     #[command(flatten)]
     format: FormatArgs,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Shelf {
-    /// Names to give as a PATTERN
-    Patterns,
-    /// Names to give to --rule
-    Rules,
-    /// Names to give to the script command
-    Scripts,
-    /// Names to give to --theme
-    Themes,
-}
-
-#[derive(Serialize)]
-struct Item {
-    name: &'static str,
-    description: &'static str,
-}
-
 pub fn run(args: Args) -> Outcome {
-    let item = |(name, description)| Item { name, description };
-    match args.what {
-        Shelf::Patterns => print(builtin::patterns(), &args.format),
-        Shelf::Rules => print(builtin::rules(), &args.format),
-        Shelf::Scripts => print(cellarium_lua::scripts().map(item), &args.format),
-        Shelf::Themes => print(cellarium_render::themes().map(item), &args.format),
-    }
-}
-
-fn print(items: impl IntoIterator<Item = impl Serialize>, format: &FormatArgs) -> Outcome {
-    let mut records = format.records();
-    items.into_iter().try_for_each(|item| records.write(&item))?;
-    records.finish()?;
-    Ok(())
+    let mut records = args.format.records();
+    args.what.list().iter().try_for_each(|item| records.write(item))?;
+    Ok(records.finish().map(drop)?)
 }

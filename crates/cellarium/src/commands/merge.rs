@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use cellarium_analysis::census;
+use cellarium_search::census;
 use clap::ValueHint;
 
 use super::census::print_totals;

@@ -13,7 +13,7 @@ mod script;
 mod sweep;
 mod view;
 
-use cellarium_engine::Memory;
+use cellarium_system::Memory;
 
 use crate::failure::Outcome;
 

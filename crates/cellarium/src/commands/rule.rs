@@ -3,8 +3,10 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use cellarium_notation::records::Format;
-use cellarium_notation::{Explanation, export_rule, has_extension, output};
+use cellarium_io::records::Format;
+use cellarium_io::{export_rule, output};
+use cellarium_notation::names::has_extension;
+use cellarium_notation::rule::explain::Explanation;
 use clap::ValueHint;
 
 use crate::arguments::{FormatArgs, PathArgs};
@@ -44,7 +46,7 @@ pub fn run(args: Args) -> Outcome {
     let library = args.path.library();
     let automaton = library.automaton(&args.rule, args.topology.as_deref())?;
     let Some(path) = args.output else {
-        return explain(Explanation::of(&automaton, &library), &args.format);
+        return explain(library.explain(&automaton), &args.format);
     };
 
     let rule = automaton.rule();
@@ -52,18 +54,17 @@ pub fn run(args: Args) -> Outcome {
         terminal::warn("a rule file has no grid; put that after the rule's name in Golly");
     }
     if path.as_os_str() == "-" {
-        let name = rule.name().replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
-        return Ok(Stdout.write_all(export_rule(rule, &name)?.as_bytes())?);
+        return Ok(Stdout.write_all(export_rule(rule)?.as_bytes())?);
     }
-    let name = path.file_stem().filter(|_| has_extension(&path, &["rule"]));
-    let name = name.ok_or(Failure::Usage("the output's name must end in .rule".into()))?;
+    if !has_extension(&path, &["rule"]) {
+        return Err(Failure::Usage("the output's name must end in .rule".into()));
+    }
     if output::identity(&path) == output::identity(args.rule.as_ref()) {
         return Err(Failure::Usage(
             "the export would replace the rule's own file; give it another name".into(),
         ));
     }
-    let text = export_rule(rule, &name.to_string_lossy())?;
-    Ok(output::write(&path, |file| file.write_all(text.as_bytes()))?)
+    Ok(cellarium_io::save_rule(rule, &path)?)
 }
 
 fn explain(mut explanation: Explanation, format: &FormatArgs) -> Outcome {

@@ -162,7 +162,7 @@ fn a_gallery_shows_each_object() {
 #[test]
 #[ignore = "needs the conformance data"]
 fn soups_are_apgsearchs() {
-    let cells = |text: &str| cellarium_notation::Library::default().load(text, &Default::default());
+    let cells = |text: &str| cellarium_io::Library::default().load(text, &Default::default());
     for row in table("soups.tsv") {
         let [symmetry, seed, soup, rle] = &row[..] else { panic!("{row:?}") };
         let [ours, theirs] = [&format!("soup:16x16:{seed}{soup}:0.5:{symmetry}"), rle]

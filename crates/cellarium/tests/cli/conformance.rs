@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use cellarium_core::Pattern;
 use cellarium_engine::World;
-use cellarium_notation::{Document, Library, Overrides};
+use cellarium_io::{Document, Library, Overrides};
 use sha2::{Digest, Sha256};
 
 use crate::sandbox::{Sandbox, conformance, golly};
@@ -42,19 +42,36 @@ fn digest(pattern: &Pattern) -> String {
     hash.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-#[test]
-fn rule_cases_match_cell_for_cell() {
-    let (library, mut cases) = (Library::default(), rows(data("rule-cases.tsv")));
-    assert_eq!(cases.len(), 258);
+/// The rules of the cases that do not give the peers' name and cells.
+fn mismatches(mut cases: Vec<HashMap<String, String>>) -> Vec<String> {
+    let library = Library::default();
     cases.retain(|case| {
         let [width, height, rule, rle] = ["width", "height", "rule", "rle"].map(|key| &case[key]);
-        let file = format!("x = {width}, y = {height}, rule = {rule}\n{rle}");
+        let place =
+            case.get("x").map(|x| format!("#CXRLE Pos={x},{}\n", case["y"])).unwrap_or_default();
+        let file = format!("{place}x = {width}, y = {height}, rule = {rule}\n{rle}");
         let document = library.load(file, &Overrides::default()).unwrap();
-        let name = document.snapshot.automaton.to_string();
-        let is_named = ["", &name].contains(&case["canonical_rule"].as_str());
+        // LifeViewer writes C2 for two states, where Golly and we write C0.
+        let [name, theirs] = [&document.snapshot.automaton.to_string(), &case["canonical_rule"]];
+        let is_named =
+            theirs.is_empty() || theirs == name || theirs.replace(",C2,", ",C0,") == *name;
         !is_named || digest(&after(&document, &case["generations"])) != case["digest"]
     });
-    assert_eq!(cases.iter().map(|case| &case["rule"]).collect::<Vec<_>>(), [""; 0]);
+    cases.iter().map(|case| case["rule"].clone()).collect()
+}
+
+#[test]
+fn rule_cases_match_cell_for_cell() {
+    let cases = rows(data("rule-cases.tsv"));
+    assert_eq!((cases.len(), mismatches(cases)), (258, vec![]));
+}
+
+#[test]
+fn rules_with_phases_match_cell_for_cell() {
+    let families = ["alternating", "triangular", "triangular-b0", "triangular-generations"];
+    let mut cases = rows(data("family-cases.tsv"));
+    cases.retain(|case| families.contains(&&*case["family"]));
+    assert_eq!((cases.len(), mismatches(cases)), (58, vec![]));
 }
 
 #[test]

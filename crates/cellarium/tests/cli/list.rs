@@ -3,7 +3,8 @@
 use cellarium_analysis::{Kind, classify};
 use cellarium_core::Snapshot;
 use cellarium_engine::World;
-use cellarium_notation::{Library, Overrides, builtin};
+use cellarium_io::{Library, Overrides};
+use cellarium_notation::builtin;
 
 use crate::sandbox::Sandbox;
 

@@ -9,6 +9,7 @@ mod frame;
 mod list;
 mod manual;
 mod merge;
+mod phases;
 mod released;
 mod render;
 mod rule;

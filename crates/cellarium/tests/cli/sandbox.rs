@@ -8,7 +8,7 @@ use std::{env, fs, process};
 use serde_json::Value;
 
 /// Long enough for a busy machine; it only keeps a hang from stalling the suite.
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 /// An empty folder, removed when dropped. Arguments are given as one string and split at spaces.
 pub struct Sandbox(tempfile::TempDir);
@@ -42,7 +42,7 @@ impl Sandbox {
     /// The binary, ready for more arguments, stdin or variables.
     pub fn command(&self, arguments: &str) -> assert_cmd::Command {
         let mut command = assert_cmd::Command::from_std(self.process(arguments));
-        command.timeout(PATIENCE);
+        command.timeout(TIMEOUT);
         command
     }
 
@@ -52,7 +52,7 @@ impl Sandbox {
         let others = env::var_os("PATH").unwrap();
         let path = env::join_paths([ours].into_iter().chain(env::split_paths(&others))).unwrap();
         let mut command = assert_cmd::Command::new("sh");
-        command.args(["-ec", code]).current_dir(&self.0).timeout(PATIENCE);
+        command.args(["-ec", code]).current_dir(&self.0).timeout(TIMEOUT);
         command.env("PATH", path).env("LC_ALL", "C");
         command.env_remove("CELLARIUM_PATH").env_remove("CLICOLOR_FORCE");
         command

@@ -22,6 +22,14 @@ pub enum Neighborhood {
 }
 
 impl Neighborhood {
+    /// The shape of the cells that it implies.
+    pub fn lattice(self) -> crate::Lattice {
+        match self {
+            Neighborhood::Moore | Neighborhood::VonNeumann => crate::Lattice::Square,
+            Neighborhood::Hex => crate::Lattice::Hex,
+        }
+    }
+
     /// The neighbors, clockwise from north.
     pub const fn ring(self) -> &'static [Point] {
         const N: Point = Point::new(0, -1);

@@ -15,7 +15,7 @@ const MEMO_BYTES: usize = 64 << 20;
 #[error("{0}")]
 pub struct FunctionError(pub String);
 
-type Source = Box<dyn Fn(&[State]) -> Result<State, FunctionError> + Send + Sync>;
+type Callback = Box<dyn Fn(&[State]) -> Result<State, FunctionError> + Send + Sync>;
 
 /// A transition that asks a function about each neighborhood as it first occurs.
 pub struct Function {
@@ -23,7 +23,7 @@ pub struct Function {
     offsets: Vec<Point>,
     by_count: bool,
     digest: Digest,
-    source: Source,
+    source: Callback,
     memo: RwLock<HashMap<Box<[State]>, State>>,
 }
 

@@ -1,9 +1,12 @@
 //! Rules as plain data.
 
+mod closure;
 mod counts;
 mod diagram;
+mod family;
 mod function;
 mod identity;
+mod period;
 mod range;
 mod table;
 mod transition;
@@ -12,7 +15,9 @@ use std::sync::{Arc, OnceLock};
 
 pub use counts::{Counts, Neighborhood};
 pub use diagram::{Diagram, DiagramTooLarge};
+pub use family::Family;
 pub use function::{Function, FunctionError};
+pub use period::Period;
 pub use range::{RangeCounts, Spans};
 pub use table::Table;
 pub use transition::Transition;
@@ -30,17 +35,43 @@ pub type Color = [u8; 3];
 pub struct Definition {
     /// The canonical name, without a grid suffix.
     pub name: String,
-    /// The family in words, such as `Life-like` or `rule table`.
-    pub family: &'static str,
+    /// The notation.
+    pub family: Family,
     /// The number of states, counting 0: from 2 to 256. Under a transition that only tells live
     /// from dead, the states from 2 up are stages of decay.
     pub states: usize,
     /// The shape of the cells.
     pub lattice: Lattice,
-    /// How a cell's next state follows from its neighborhood.
-    pub transition: Transition,
+    /// After how many columns, rows and generations the rule is the same again.
+    pub period: Period,
+    /// For each [phase](Period::phase), how a cell's next state follows from its neighborhood.
+    pub transitions: Vec<Transition>,
     /// The colors that the rule asks for.
     pub colors: Vec<(State, Color)>,
+}
+
+impl Definition {
+    /// A rule without colors that does the same everywhere and always.
+    pub fn new(
+        name: String,
+        family: Family,
+        states: usize,
+        lattice: Lattice,
+        transition: Transition,
+    ) -> Definition {
+        let (period, transitions, colors) = (Period::ONE, vec![transition], Vec::new());
+        Definition { name, family, states, lattice, period, transitions, colors }
+    }
+
+    /// The transition, unless there are several.
+    pub fn transition(&self) -> Option<&Transition> {
+        self.transitions.first().filter(|_| self.period == Period::ONE)
+    }
+
+    /// Its 3x3 table, if it has one.
+    pub fn table(&self) -> Option<Table> {
+        self.transition()?.table()
+    }
 }
 
 /// A [`Definition`] that is no rule.
@@ -56,6 +87,9 @@ pub enum RuleError {
     /// B0 together with decay.
     #[error("birth with no neighbors (B0) needs a two-state rule")]
     DecayWithB0,
+    /// B0 together with phases in time, or in only some places.
+    #[error("birth with no neighbors (B0) needs a rule that does not alternate")]
+    PhasesWithB0,
     /// The transition does not go with the number of states.
     #[error("the transition does not have the rule's {0} states")]
     Mismatch(usize),
@@ -82,6 +116,7 @@ impl Eq for Rule {}
 struct Lowered {
     definition: Definition,
     background: Background,
+    period: Period,
     phases: Vec<Transition>,
     range: u32,
     fills_space: bool,
@@ -109,30 +144,25 @@ impl Rule {
         if !(2..=256).contains(&states) {
             return Err(RuleError::States(states));
         }
-        let range = definition.transition.range();
+        let range = definition.transitions.iter().map(Transition::range).fold(0, u64::max);
         if range > MAX_RANGE {
             return Err(RuleError::Range(range));
         }
-        if !definition.transition.has_states(states) {
+        if !definition.transitions.iter().all(|each| each.has_states(states)) {
             return Err(RuleError::Mismatch(states));
         }
-        definition.transition = definition.transition.lower(states);
+        definition.transitions =
+            definition.transitions.into_iter().map(|each| each.lower(states)).collect();
 
-        let transition = &definition.transition;
-        let neighborhood = transition.offsets().len();
-        let amid = |state: State| transition.next(states, &vec![state; neighborhood]);
-        let has_b0 = amid(0)? != 0;
-        let (background, phases) = match transition.inverted(true, true) {
-            Some(_) if has_b0 && states > 2 => return Err(RuleError::DecayWithB0),
-            Some(inverse) if has_b0 && amid(1)? == 1 => (Background::Alive, vec![inverse]),
-            Some(_) if has_b0 => {
-                let phases = [transition.inverted(false, true), transition.inverted(true, false)];
-                (Background::Strobing, phases.into_iter().flatten().collect())
-            }
-            _ => (Background::Dead, vec![transition.clone()]),
-        };
+        let (background, mut phases) = against_background(&definition)?;
+        // One pattern is stored in one way, and 3x3 tables have a way of their own.
+        if !phases.iter().all(Transition::is_table) {
+            phases = phases.into_iter().map(|phase| phase.without_table(states)).collect();
+        }
+        let t = (phases.len() / definition.period.places()) as u32;
         Ok(Rule(Arc::new(Lowered {
-            fills_space: has_b0 && background == Background::Dead,
+            period: Period { t, ..definition.period },
+            fills_space: phases.iter().any(|phase| phase.amid(states, 0) != Ok(0)),
             range: range.max(1) as u32,
             symmetries: OnceLock::new(),
             digest: OnceLock::new(),
@@ -145,15 +175,9 @@ impl Rule {
 
     /// Conway's Life, B3/S23.
     pub fn life() -> Rule {
-        let definition = Definition {
-            name: "B3/S23".into(),
-            family: "Life-like",
-            states: 2,
-            lattice: Lattice::Square,
-            transition: Transition::Counts(Counts::LIFE),
-            colors: Vec::new(),
-        };
-        Rule::new(definition).expect("Life is a rule")
+        let life = Transition::Counts(Counts::LIFE);
+        Rule::new(Definition::new("B3/S23".into(), Family::LifeLike, 2, Lattice::Square, life))
+            .expect("Life is a rule")
     }
 
     /// The canonical name, without a grid suffix.
@@ -179,9 +203,12 @@ impl Rule {
     /// The symmetries of the lattice that the rule obeys, starting with the identity.
     pub fn symmetries(&self) -> &[Transform] {
         self.0.symmetries.get_or_init(|| {
-            let Definition { lattice, transition, .. } = &self.0.definition;
+            let Definition { lattice, transitions, .. } = &self.0.definition;
             let mut group = lattice.symmetries();
-            group.retain(|&each| each == Transform::IDENTITY || transition.obeys(each));
+            // Where the phases lie is not checked, so such a rule is not known to obey any.
+            let obeys =
+                |each| self.period().is_uniform() && transitions.iter().all(|it| it.obeys(each));
+            group.retain(|&each| each == Transform::IDENTITY || obeys(each));
             // A test that gave up must not leave a set that is no group.
             let closed = |a: &Transform| group.iter().all(|b| group.contains(&a.then(*b)));
             if group.iter().all(closed) { group } else { vec![Transform::IDENTITY] }
@@ -192,9 +219,14 @@ impl Rule {
     #[doc(hidden)]
     pub fn digest(&self) -> Digest {
         *self.0.digest.get_or_init(|| {
-            let Definition { states, lattice, ref transition, .. } = self.0.definition;
-            let label = format!("{} on {}", transition.digest(states), lattice.name());
-            Digest::of_numbers(&label, [states as u64, self.fills_space().into()])
+            let Definition { states, lattice, period, ref transitions, .. } = self.0.definition;
+            let digests: Vec<String> =
+                transitions.iter().map(|each| each.digest(states).to_string()).collect();
+            let label = format!("{} on {}", digests.join("|"), lattice.geometry().name);
+            let layout =
+                [period.x, period.y, period.skew].into_iter().filter(|_| !period.is_uniform());
+            let numbers = [states as u64, self.fills_space().into()];
+            Digest::of_numbers(&label, numbers.into_iter().chain(layout.map(u64::from)))
         })
     }
 
@@ -224,7 +256,7 @@ impl Rule {
         self.phases().iter().map(Transition::bytes).sum::<usize>() + size_of::<Lowered>()
     }
 
-    /// The definition, with its transition lowered but B0 as written.
+    /// The definition, with its transitions lowered but B0 as written.
     #[doc(hidden)]
     pub fn definition(&self) -> &Definition {
         &self.0.definition
@@ -233,7 +265,9 @@ impl Rule {
     /// Whether the states from 2 up are stages of decay, as opposed to kinds of cell.
     #[doc(hidden)]
     pub fn decays(&self) -> bool {
-        !matches!(self.0.definition.transition, Transition::Diagram(_) | Transition::Function(_))
+        let knows_states =
+            |it: &Transition| matches!(it, Transition::Diagram(_) | Transition::Function(_));
+        !self.0.definition.transitions.iter().any(knows_states)
     }
 
     /// What empty space does.
@@ -242,8 +276,14 @@ impl Rule {
         self.0.background
     }
 
-    /// The transitions that engines run, on cells relative to the background: generation g takes
-    /// number g modulo their count. There are two if the background strobes, otherwise one.
+    /// After how many columns, rows and generations both the rule and its background are the same again.
+    #[doc(hidden)]
+    pub fn period(&self) -> Period {
+        self.0.period
+    }
+
+    /// For each [phase](Period::phase), the transition that engines run. It works on the cells that
+    /// differ from the background.
     #[doc(hidden)]
     pub fn phases(&self) -> &[Transition] {
         &self.0.phases
@@ -254,6 +294,34 @@ impl Rule {
     #[doc(hidden)]
     pub fn fills_space(&self) -> bool {
         self.0.fills_space
+    }
+}
+
+/// What empty space does, and the phases that run the cells which differ from it.
+fn against_background(definition: &Definition) -> Result<(Background, Vec<Transition>), RuleError> {
+    let Definition { states, period, ref transitions, .. } = *definition;
+    let amid =
+        |state| transitions.iter().map(|it| it.amid(states, state)).collect::<Result<Vec<_>, _>>();
+    let inverted = |before, after| {
+        transitions.iter().map(|it| it.inverted(before, after)).collect::<Option<Vec<_>>>()
+    };
+    let born = amid(0)?;
+    let Some(inverse) =
+        born.iter().any(|&state| state != 0).then(|| inverted(true, true)).flatten()
+    else {
+        return Ok((Background::Dead, transitions.clone()));
+    };
+    let survived = amid(1)?;
+    match () {
+        _ if states > 2 => Err(RuleError::DecayWithB0),
+        _ if period.t > 1 || born.contains(&0) || survived.iter().any(|&it| it != survived[0]) => {
+            Err(RuleError::PhasesWithB0)
+        }
+        _ if survived[0] == 1 => Ok((Background::Alive, inverse)),
+        _ => {
+            let phases = [inverted(false, true), inverted(true, false)];
+            Ok((Background::Strobing, phases.into_iter().flatten().flatten().collect()))
+        }
     }
 }
 

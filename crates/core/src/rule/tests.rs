@@ -2,8 +2,7 @@ use super::*;
 use crate::Point;
 
 fn rule(states: usize, lattice: Lattice, transition: Transition) -> Result<Rule, RuleError> {
-    let (name, family, colors) = ("test".into(), "test", Vec::new());
-    Rule::new(Definition { name, family, states, lattice, transition, colors })
+    Rule::new(Definition::new("test".into(), Family::Closure, states, lattice, transition))
 }
 
 /// The diagram of a function of the center and then the ring.
@@ -57,4 +56,16 @@ fn b0_is_run_relative_to_the_background() {
     assert_eq!(strobing.background(), Background::Strobing);
     assert!(strobing.phases().iter().all(|phase| phase.next(2, &[0; 9]) == Ok(0)));
     assert_eq!(rule(3, Lattice::Square, counts(1, 0)).unwrap_err(), RuleError::DecayWithB0);
+}
+
+#[test]
+fn a_period_allows_the_moves_that_keep_every_phase() {
+    let period = Period { x: 3, y: 2, t: 2, skew: 1 };
+    let cells = || crate::Rect::new(-7, -7, 15, 15).points();
+    for shift in cells() {
+        let keeps = cells().all(|at| period.phase(at + shift, 1) == period.phase(at, 1));
+        assert_eq!((period.allows(shift, 4), period.allows(shift, 3)), (keeps, false));
+        assert_eq!(period.far_place(&shift.x.into(), &shift.y.into()), period.place(shift));
+    }
+    assert!(period.allows(Point::new(1, 2), 0) && !period.allows(Point::new(0, 2), 0));
 }

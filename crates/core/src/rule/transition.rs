@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Counts, Diagram, Function, FunctionError, RangeCounts, Table, decay};
-use crate::{Point, State, Transform};
+use super::{Counts, Diagram, DiagramTooLarge, Function, FunctionError, RangeCounts, Table, decay};
+use crate::{Cancel, Point, State, Transform};
 
 /// How a cell's next state follows from its neighborhood, cheapest kind first.
 ///
@@ -54,6 +54,32 @@ impl Transition {
             Transition::Table(table) => Some(*table),
             _ => None,
         }
+    }
+
+    pub(super) fn is_table(&self) -> bool {
+        matches!(self, Transition::Counts(_) | Transition::Table(_))
+    }
+
+    /// The same as a diagram, if it is a 3x3 table.
+    pub(super) fn without_table(self, states: usize) -> Transition {
+        let Some(table) = self.table() else { return self };
+        let offsets: Vec<Point> =
+            Table::offsets().filter(|&at| at != Point::ORIGIN).chain([Point::ORIGIN]).collect();
+        let read = |&(square, _): &(u16, State), depth: usize, state: State| {
+            let center = if offsets[depth] == Point::ORIGIN { state } else { 0 };
+            (square | (Table::bit(offsets[depth]) * u16::from(state == 1)), center)
+        };
+        let next = |&(square, center): &(u16, State)| {
+            Ok::<_, DiagramTooLarge>(decay(center, table.lives(square), states))
+        };
+        // It takes milliseconds, so no request may cut it short.
+        let build = || Diagram::build(states, offsets.clone(), usize::MAX, (0, 0), read, next);
+        Transition::Diagram(Arc::new(Cancel::default().govern(build).expect("there is no limit")))
+    }
+
+    /// The next state of a cell whose whole neighborhood is in one `state`.
+    pub(super) fn amid(&self, states: usize, state: State) -> Result<State, FunctionError> {
+        self.next(states, &vec![state; self.offsets().len()])
     }
 
     pub(super) fn range(&self) -> u64 {

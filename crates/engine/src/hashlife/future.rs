@@ -19,7 +19,7 @@ use cellarium_core::{Cancel, Canceled};
 
 use super::leaves::Leaves;
 use super::memo::{Memo, Question, Span};
-use super::pages::{Budget, Full};
+use super::pages::{Full, Quota};
 use super::squares::{Id, LEAF, Quad, Squares};
 use crate::Error;
 
@@ -50,16 +50,18 @@ impl From<Canceled> for Stop {
     }
 }
 
-/// A leap of 2^`exponent` generations. Only a single generation may start from an `odd` phase.
+/// A leap of 2^`exponent` generations. Only a single generation may start in the midst of the
+/// rule's period.
 #[derive(Clone, Copy)]
 pub(super) struct Leap {
     pub exponent: u32,
-    pub odd: bool,
+    /// The generation that it starts from, within that period.
+    pub time: u32,
 }
 
 /// The working lists of one level.
 #[derive(Default)]
-struct Frame {
+struct LevelLists {
     /// The questions of the present batch that the memo could not answer.
     new: Vec<Question>,
     answers: Vec<Id>,
@@ -82,27 +84,27 @@ pub(super) struct Universe {
     pub leaves: Squares,
     pub branches: Squares,
     pub memo: Memo,
-    pub budget: Budget,
+    pub quota: Quota,
     /// The answers worked out since garbage was last collected.
     pub work: u64,
     pub collections: u64,
     next_check: u64,
     batch: usize,
     era: u32,
-    frames: Vec<Frame>,
+    frames: Vec<LevelLists>,
 }
 
 impl Universe {
     pub fn new(kernel: Leaves, memory: usize) -> Result<Universe, Full> {
-        let mut budget = Budget { limit: memory, used: 0 };
+        let mut quota = Quota { limit: memory, used: 0 };
         Ok(Universe {
-            leaves: Squares::new(kernel.words(), LEAF, &mut budget)?,
-            branches: Squares::new(2, 0, &mut budget)?,
-            memo: Memo::new(0, &mut budget)?,
+            leaves: Squares::new(kernel.words(), LEAF, &mut quota)?,
+            branches: Squares::new(2, 0, &mut quota)?,
+            memo: Memo::new(0, &mut quota)?,
             // All that a batch has learned outlives a collection, so it must be a small part.
             batch: ((memory >> 15) / kernel.words().max(8)).clamp(1, MAX_BATCH),
             kernel,
-            budget,
+            quota,
             work: 0,
             collections: 0,
             next_check: 0,
@@ -113,7 +115,7 @@ impl Universe {
 
     /// The square made of four.
     pub fn join(&mut self, quad: Quad) -> Result<Id, Full> {
-        self.branches.intern(&bytemuck::cast::<Quad, [u64; 2]>(quad), &mut self.budget)
+        self.branches.intern(&bytemuck::cast::<Quad, [u64; 2]>(quad), &mut self.quota)
     }
 
     /// The future of the square of `level` that has these quarters. If it stops, what it has
@@ -126,16 +128,16 @@ impl Universe {
         cancel: &Cancel,
     ) -> Result<Id, Stop> {
         if leap.exponent / Span::ERA != self.era {
-            self.memo.clear(&mut self.budget);
+            self.memo.clear(&mut self.quota);
             self.era = leap.exponent / Span::ERA;
         }
         // The empty square has no level, so it must never be found pending.
-        self.memo.reserve(1, &mut self.budget, cancel)?;
+        self.memo.reserve(1, &mut self.quota, cancel)?;
         self.memo.look_up(&[self.span(level, leap).ask([0; 4])], &mut [0], 0, |_| 0);
 
         let mut frames = std::mem::take(&mut self.frames);
         let depth = (level - self.kernel.level()) as usize;
-        frames.resize_with(frames.len().max(depth), Frame::default);
+        frames.resize_with(frames.len().max(depth), LevelLists::default);
         let (question, mut answer) = ([self.span(level, leap).ask(quad)], [0]);
         self.next_check = 0;
         let solved = self.solve(&question, &mut answer, &mut frames[..depth], leap, cancel);
@@ -153,7 +155,7 @@ impl Universe {
 
     fn span(&self, level: u32, leap: Leap) -> Span {
         match leap {
-            Leap { odd: true, .. } => Span::ODD,
+            Leap { time: time @ 1.., .. } => Span::single(time),
             _ if leap.exponent + self.kernel.lag() >= level => Span::FULL,
             _ => Span::power(leap.exponent),
         }
@@ -164,7 +166,7 @@ impl Universe {
         &mut self,
         questions: &[Question],
         answers: &mut [Id],
-        frames: &mut [Frame],
+        frames: &mut [LevelLists],
         leap: Leap,
         cancel: &Cancel,
     ) -> Result<(), Stop> {
@@ -172,7 +174,7 @@ impl Universe {
         let (frame, below) = frames.split_last_mut().expect("a question is above the leaves");
         for (questions, answers) in questions.chunks(self.batch).zip(answers.chunks_mut(self.batch))
         {
-            self.memo.reserve(questions.len(), &mut self.budget, cancel)?;
+            self.memo.reserve(questions.len(), &mut self.quota, cancel)?;
             let worth = self.worth(below.len());
             let quarters = if below.is_empty() { &self.leaves } else { &self.branches };
             self.memo.look_up(questions, answers, worth, |question| {
@@ -209,24 +211,24 @@ impl Universe {
         Ok(())
     }
 
-    fn run_leaves(&mut self, frame: &mut Frame, leap: Leap) -> Result<(), Stop> {
+    fn run_leaves(&mut self, frame: &mut LevelLists, leap: Leap) -> Result<(), Stop> {
         let generations = 1 << leap.exponent.min(self.kernel.level() + 1 - self.kernel.lag());
         frame.words.resize(frame.new.len() * self.kernel.words(), 0);
         let windows =
             frame.new.iter().map(|question| question.quad().map(|id| self.leaves.get(id)));
-        self.kernel.run(windows, generations, leap.odd, &mut frame.words).map_err(Stop::Error)?;
-        Ok(self.leaves.intern_all(&frame.words, &mut frame.answers, &mut self.budget)?)
+        self.kernel.run(windows, generations, leap.time, &mut frame.words).map_err(Stop::Error)?;
+        Ok(self.leaves.intern_all(&frame.words, &mut frame.answers, &mut self.quota)?)
     }
 
     fn run_branches(
         &mut self,
-        frame: &mut Frame,
-        below: &mut [Frame],
+        frame: &mut LevelLists,
+        below: &mut [LevelLists],
         level: u32,
         leap: Leap,
         cancel: &Cancel,
     ) -> Result<(), Stop> {
-        let Frame { new, answers, nines, fours, words } = frame;
+        let LevelLists { new, answers, nines, fours, words } = frame;
         nines.questions.resize(9 * new.len(), Question::default());
         for (question, out) in new.iter().zip(nines.questions.as_chunks_mut::<9>().0) {
             *out = nine(question.quad().map(|id| self.branches.quarters(id))).map(Question);
@@ -251,7 +253,7 @@ impl Universe {
         words.extend(
             fours.answers.as_chunks::<2>().0.iter().map(|&ids| bytemuck::cast::<_, u64>(ids)),
         );
-        self.branches.intern_all(words, answers, &mut self.budget)?;
+        self.branches.intern_all(words, answers, &mut self.quota)?;
         nines.questions.clear();
         fours.questions.clear();
         Ok(())
@@ -268,7 +270,7 @@ impl Universe {
         let store = if of_leaves {
             words.resize(quads.len() * self.kernel.words(), 0);
             let windows = quads.map(|quad| quad.map(|id| self.leaves.get(id)));
-            self.kernel.run(windows, 0, false, words).map_err(Stop::Error)?;
+            self.kernel.run(windows, 0, 0, words).map_err(Stop::Error)?;
             &mut self.leaves
         } else {
             words.clear();
@@ -276,7 +278,7 @@ impl Universe {
                 .extend(quads.flat_map(|quad| bytemuck::cast::<Quad, [u64; 2]>(self.center(quad))));
             &mut self.branches
         };
-        Ok(store.intern_all(words, &mut round.answers, &mut self.budget)?)
+        Ok(store.intern_all(words, &mut round.answers, &mut self.quota)?)
     }
 
     /// The quarters of the square at the center of four branches.

@@ -76,7 +76,7 @@ impl Universe {
     /// The worth of an answer that is used now, `height` levels above the lowest.
     #[inline(always)]
     pub fn worth(&self, height: usize) -> u8 {
-        let tick = (self.budget.limit / Memo::SPARSE) as u64 / TICKS + 1;
+        let tick = (self.quota.limit / Memo::SPARSE) as u64 / TICKS + 1;
         let clock = (self.work / tick).min(TICKS);
         (FRESH + clock + (2 * height as u64).min(60)) as u8
     }
@@ -97,7 +97,7 @@ impl Universe {
             let bytes = kept.0[0].count() * self.branches.cost()
                 + kept.0[1].count() * self.leaves.cost()
                 + from(least) * Memo::DENSE;
-            (bytes <= self.budget.limit / 100 * MOST_KEPT).then_some((kept, least))
+            (bytes <= self.quota.limit / 100 * MOST_KEPT).then_some((kept, least))
         });
         let (kept, least) = fitting.ok_or(Full)?;
 
@@ -112,9 +112,9 @@ impl Universe {
                 worth: worth / 4,
             })
         };
-        self.branches.retain(kept.0[0].numbers(), rename_quarters, &mut self.budget);
-        self.leaves.retain(kept.0[1].numbers(), |_| {}, &mut self.budget);
-        self.memo.retain(keep, &mut self.budget);
+        self.branches.retain(kept.0[0].numbers(), rename_quarters, &mut self.quota);
+        self.leaves.retain(kept.0[1].numbers(), |_| {}, &mut self.quota);
+        self.memo.retain(keep, &mut self.quota);
         (self.work, self.collections) = (0, self.collections + 1);
         *root = rename(*root);
         Ok(())

@@ -1,11 +1,13 @@
 //! The smallest squares, and running four of them through a kernel.
 
 use cellarium_core::pattern::Block;
-use cellarium_core::{Rule, State};
+use cellarium_core::rule::Period;
+use cellarium_core::{Point, Rule, State};
 use fearless_simd::Level;
 
+use super::memo::Span;
 use crate::Error;
-use crate::kernel::{BitKernel, ByteKernel, Leaf, Scratch};
+use crate::kernel::{BitKernel, ByteKernel, Leaf, Phase, Scratch};
 
 /// The longest range that `hashlife` runs. Leaves grow with the range, and large ones rarely repeat.
 pub(crate) const MAX_RANGE: u32 = 32;
@@ -19,6 +21,8 @@ pub(super) struct Leaves {
     lag: u32,
     words: usize,
     cells: Cells,
+    /// The place of every square's top-left cell, within the rule's period.
+    pub corner: Point,
 }
 
 enum Cells {
@@ -33,6 +37,7 @@ struct Bytes {
     kernel: ByteKernel,
     side: usize,
     range: usize,
+    period: Period,
     now: Vec<State>,
     next: Vec<State>,
     scratch: Scratch,
@@ -40,37 +45,44 @@ struct Bytes {
 
 impl Leaves {
     /// `None` if `hashlife` cannot run the rule.
-    pub fn new(rule: &Rule, vectors: Level) -> Option<Leaves> {
+    pub fn new(rule: &Rule, corner: Point, vectors: Level) -> Option<Leaves> {
         if !Leaves::suit(rule) {
             return None;
         }
         let lag = 2 + rule.range().next_power_of_two().ilog2();
         if let Some(kernel) = BitKernel::new(rule, vectors) {
-            let words = 4 * kernel.planes();
+            let (words, windows) = (4 * kernel.planes(), Vec::new());
             return Some(Leaves {
                 level: 4,
                 lag,
                 words,
-                cells: Cells::Bits { kernel, windows: Vec::new() },
+                cells: Cells::Bits { kernel, windows },
+                corner,
             });
         }
-        // A full span must be a whole number of the rule's phases.
+        // A full span must be a whole number of the rule's periods.
         let least = if rule.range() == 1 { 2 } else { Block::LEVEL };
-        let level = (lag - 1 + rule.phases().len().ilog2()).max(least);
+        let level = (lag - 1 + rule.period().t.ilog2()).max(least);
         let side = 1 << level;
         let bytes = Bytes {
             kernel: ByteKernel::new(rule, 2 * side, vectors)?,
             side,
             range: rule.range() as usize,
+            period: rule.period(),
             now: vec![0; (4 * side * side).max(LEAST_ROWS * 2 * side)],
             next: vec![0; (4 * side * side).max(LEAST_ROWS * 2 * side)],
             scratch: Scratch::default(),
         };
-        Some(Leaves { level, lag, words: side * side / 8, cells: Cells::Bytes(bytes) })
+        Some(Leaves { level, lag, words: side * side / 8, cells: Cells::Bytes(bytes), corner })
     }
 
+    /// Equal squares share a future only if they are in the same phase. Squares lie an even number
+    /// of cells apart, and long leaps start a multiple of [`Span::MAX_PERIOD`] generations apart.
     pub fn suit(rule: &Rule) -> bool {
-        rule.range() <= MAX_RANGE && !rule.fills_space()
+        let is_aligned = |(x, y)| rule.period().allows(Point::new(x, y), Span::MAX_PERIOD.into());
+        rule.range() <= MAX_RANGE
+            && !rule.fills_space()
+            && [(2, 0), (0, 2)].into_iter().all(is_aligned)
     }
 
     /// A leaf has 2 to this power cells on a side.
@@ -94,9 +106,10 @@ impl Leaves {
         &mut self,
         fours: impl ExactSizeIterator<Item = [&'a [u64]; 4]>,
         generations: u32,
-        odd: bool,
+        time: u32,
         centers: &mut [u64],
     ) -> Result<(), Error> {
+        let phase = Phase { corner: self.corner, time };
         match &mut self.cells {
             // Three loops, so that the kernel's long chains of instructions overlap one another.
             Cells::Bits { kernel, windows } => {
@@ -110,7 +123,7 @@ impl Leaves {
                 }
                 if generations > 0 {
                     let each = windows.chunks_exact_mut(planes);
-                    each.for_each(|window| kernel.advance(window, odd, generations));
+                    each.for_each(|window| kernel.advance(window, phase, generations));
                 }
                 for (window, center) in windows.iter().zip(rows_mut(centers)) {
                     *center = std::array::from_fn(|at| (window.0[at / 4][2 + at % 4] >> 8) as u16);
@@ -118,7 +131,7 @@ impl Leaves {
             }
             Cells::Bytes(bytes) => {
                 for (four, center) in fours.zip(centers.chunks_exact_mut(self.words)) {
-                    bytes.run(four, generations as usize, odd, center)?;
+                    bytes.run(four, generations as usize, phase, center)?;
                 }
             }
         }
@@ -184,7 +197,7 @@ impl Bytes {
         &mut self,
         four: [&[u64]; 4],
         generations: usize,
-        odd: bool,
+        phase: Phase,
         center: &mut [u64],
     ) -> Result<(), Error> {
         let (side, pitch) = (self.side, 2 * self.side);
@@ -197,8 +210,14 @@ impl Bytes {
             let reach = (generations - done) * self.range;
             let (top, rows) = (side / 2 - reach, side + 2 * reach);
             let cone = if side > 4 { top * pitch..(top + rows) * pitch } else { 0..self.now.len() };
-            let (now, next) = (&self.now[cone.clone()], &mut self.next[cone]);
-            self.kernel.step(now, next, odd != (done % 2 == 1), &mut self.scratch)?;
+            let corner = phase.corner + Point::new(0, if side > 4 { top as i64 } else { 0 });
+            let phase = Phase { corner, ..phase.after(done as u32, self.period) };
+            self.kernel.step(
+                &self.now[cone.clone()],
+                &mut self.next[cone],
+                phase,
+                &mut self.scratch,
+            )?;
             std::mem::swap(&mut self.now, &mut self.next);
         }
         let middle = &self.now[side / 2 * (pitch + 1)..];

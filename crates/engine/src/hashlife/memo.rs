@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use cellarium_core::Cancel;
 
-use super::pages::{Budget, Full, Pages, following, hash, place};
+use super::pages::{Full, Pages, Quota, following, hash, place};
 use super::squares::{Id, Quad};
 use crate::hints::prefetch;
 
@@ -23,15 +23,20 @@ impl Span {
     /// As long as the light cone allows, which follows from the squares' level.
     pub const FULL: Span = Span::new(0);
 
-    /// One generation, starting from an odd one, under a strobing rule.
-    pub const ODD: Span = Span::new(1);
+    /// The longest period of a rule whose times all have a span.
+    pub const MAX_PERIOD: u32 = 4;
+
+    /// One generation, starting from a `time` other than 0 within the rule's period.
+    pub const fn single(time: u32) -> Span {
+        Span::new(time)
+    }
 
     /// Exponents that differ by this many share a span, so a memo holds one such era at a time.
     pub const ERA: u32 = 250;
 
     /// 2^`exponent` generations.
     pub const fn power(exponent: u32) -> Span {
-        Span::new(2 + exponent % Span::ERA)
+        Span::new(Span::MAX_PERIOD + exponent % Span::ERA)
     }
 
     const fn new(byte: u32) -> Span {
@@ -136,8 +141,8 @@ impl Memo {
     /// If it cannot, it fills up this far, since long probes cost less than forgetting.
     pub const DENSE: usize = 25;
 
-    pub fn new(bytes: usize, budget: &mut Budget) -> Result<Memo, Full> {
-        Ok(Memo { buckets: Pages::new(bytes / 64 + 1, budget)?, len: 0, spilled: Vec::new() })
+    pub fn new(bytes: usize, quota: &mut Quota) -> Result<Memo, Full> {
+        Ok(Memo { buckets: Pages::new(bytes / 64 + 1, quota)?, len: 0, spilled: Vec::new() })
     }
 
     pub fn len(&self) -> usize {
@@ -146,19 +151,14 @@ impl Memo {
 
     /// Makes room for `more` entries. A large table is slow to grow, so it is given up on `cancel`.
     #[inline(always)]
-    pub fn reserve(
-        &mut self,
-        more: usize,
-        budget: &mut Budget,
-        cancel: &Cancel,
-    ) -> Result<(), Full> {
+    pub fn reserve(&mut self, more: usize, quota: &mut Quota, cancel: &Cancel) -> Result<(), Full> {
         let fits = |memo: &Memo, cost: usize| (memo.len + more) * cost <= 64 * memo.buckets.len();
         while !fits(self, Memo::SPARSE) {
             let old = self.buckets.len();
-            if self.buckets.grow(100, budget).is_err() {
+            if self.buckets.grow(100, quota).is_err() {
                 return if fits(self, Memo::DENSE) { Ok(()) } else { Err(Full) };
             }
-            self.spread(old, budget, cancel)?;
+            self.spread(old, quota, cancel)?;
         }
         Ok(())
     }
@@ -263,12 +263,12 @@ impl Memo {
 
     /// Entries lie in the order of their hashes, so the table spreads out in place, from the end.
     #[cold]
-    fn spread(&mut self, old: usize, budget: &mut Budget, cancel: &Cancel) -> Result<(), Full> {
+    fn spread(&mut self, old: usize, quota: &mut Quota, cancel: &Cancel) -> Result<(), Full> {
         let buckets = &mut *self.buckets;
         let mut later = Vec::new();
         for from in (0..old).rev() {
             if (old - from).is_multiple_of(1 << 19) && cancel.check().is_err() {
-                self.clear(budget);
+                self.clear(quota);
                 return Err(Full);
             }
             for entry in std::mem::replace(&mut buckets[from], Bucket::zeroed()).entries() {
@@ -288,8 +288,8 @@ impl Memo {
     }
 
     /// Forgets everything.
-    pub fn clear(&mut self, budget: &mut Budget) {
-        self.buckets.shrink(1, budget);
+    pub fn clear(&mut self, quota: &mut Quota) {
+        self.buckets.shrink(1, quota);
         self.buckets.fill(Bucket::zeroed());
         self.len = 0;
     }
@@ -301,7 +301,7 @@ impl Memo {
 
     /// Keeps what `keep` makes of each entry. The kept ones are packed together first, so that
     /// the old table and the new never both take their full room.
-    pub fn retain(&mut self, keep: impl Fn(Entry) -> Option<Entry>, budget: &mut Budget) {
+    pub fn retain(&mut self, keep: impl Fn(Entry) -> Option<Entry>, quota: &mut Quota) {
         let mut kept = 0;
         for from in 0..self.buckets.len() {
             let bucket = std::mem::replace(&mut self.buckets[from], Bucket::zeroed());
@@ -311,11 +311,11 @@ impl Memo {
                 kept += 1;
             }
         }
-        self.buckets.shrink(kept / WAYS + 1, budget);
-        let room = budget.limit.saturating_sub(budget.used);
-        let Ok(fresh) = Memo::new(room.clamp(kept * Memo::DENSE, 2 * kept * Memo::SPARSE), budget)
+        self.buckets.shrink(kept / WAYS + 1, quota);
+        let room = quota.limit.saturating_sub(quota.used);
+        let Ok(fresh) = Memo::new(room.clamp(kept * Memo::DENSE, 2 * kept * Memo::SPARSE), quota)
         else {
-            return self.clear(budget);
+            return self.clear(quota);
         };
         let packed = std::mem::replace(self, fresh);
         let buckets = &mut *self.buckets;
@@ -328,6 +328,6 @@ impl Memo {
             }
         }
         self.len = kept;
-        packed.buckets.free(budget);
+        packed.buckets.free(quota);
     }
 }

@@ -52,7 +52,7 @@ pub(crate) struct Hashlife {
     options: Options,
     vectors: Level,
     /// It gives up when memory has filled this many times in all.
-    pub patience: u64,
+    pub max_collections: u64,
     start: BigUint,
     generation: BigUint,
     universe: Option<Universe>,
@@ -72,7 +72,7 @@ impl Hashlife {
             rule: start.automaton.rule().clone(),
             options: options.clone(),
             vectors,
-            patience: u64::MAX,
+            max_collections: u64::MAX,
             start: start.generation.clone(),
             generation: start.generation.clone(),
             universe: None,
@@ -97,9 +97,9 @@ impl Hashlife {
     /// pattern is young and small.
     pub(crate) fn next_leap(&self, most: &BigUint, exponent: u64) -> BigUint {
         let stride = BigUint::from(1u8) << exponent;
-        // Under a strobing rule, leaps join even generations.
-        let last_is_apart = self.rule.phases().len() > 1 && (&self.generation + most).bit(0);
-        let remainder = (most - u8::from(last_is_apart)) % &stride;
+        // Leaps join the starts of the rule's periods.
+        let tail = self.rule.period().time(&(&self.generation + most));
+        let remainder = (most - most.min(&tail.into())) % &stride;
         if remainder == BigUint::ZERO { stride.min(most.clone()) } else { remainder }
     }
 
@@ -112,9 +112,9 @@ impl Hashlife {
     pub(crate) fn run(&mut self, generations: &BigUint, cancel: &Cancel) -> Result<(), Error> {
         let mut left = generations.clone();
         while let Some(highest) = left.bits().checked_sub(1) {
-            let odd = self.rule.phases().len() > 1 && self.generation.bit(0);
-            let exponent = if odd { 0 } else { highest.min(Pattern::MAX_LEVEL.into()) as u32 };
-            self.leap_or_halve(Leap { exponent, odd }, MAX_HALVINGS, cancel)?;
+            let time = self.rule.period().time(&self.generation);
+            let exponent = if time > 0 { 0 } else { highest.min(Pattern::MAX_LEVEL.into()) as u32 };
+            self.leap_or_halve(Leap { exponent, time }, MAX_HALVINGS, cancel)?;
             left -= BigUint::from(1u8) << exponent;
         }
         Ok(())
@@ -124,8 +124,8 @@ impl Hashlife {
         match self.leap(leap, cancel) {
             Ok(()) => Ok(()),
             Err(Stop::Error(error)) => Err(error),
-            // Halves must start from even generations too.
-            Err(Stop::Full) if halvings > 0 && leap.exponent >= self.rule.phases().len() as u32 => {
+            // Halves must be whole periods too.
+            Err(Stop::Full) if halvings > 0 && leap.exponent > self.rule.period().t.ilog2() => {
                 let half = Leap { exponent: leap.exponent - 1, ..leap };
                 (0..2).try_for_each(|_| self.leap_or_halve(half, halvings - 1, cancel))
             }
@@ -135,7 +135,7 @@ impl Hashlife {
 
     fn leap(&mut self, leap: Leap, cancel: &Cancel) -> Result<(), Stop> {
         cancel.check()?;
-        let (patience, limit) = (self.patience, self.options.memory);
+        let (max_collections, limit) = (self.max_collections, self.options.memory);
         let (universe, root) = self.tree()?;
         let mut retried = false;
         loop {
@@ -143,7 +143,7 @@ impl Hashlife {
                 Err(Stop::Full) => cancel.check()?,
                 done => break done?,
             }
-            if universe.collections >= patience {
+            if universe.collections >= max_collections {
                 return Err(Stop::Error(Error::OutOfMemory { limit }));
             }
             let stuck = std::mem::replace(&mut retried, true) && universe.work < LEAST_WORK;
@@ -163,13 +163,21 @@ impl Hashlife {
             (self.pattern, self.root) = (self.pattern().into(), None);
             self.edits.clear();
         }
+        let mut corner = Point::ORIGIN;
+        if let Some((x, y)) =
+            self.pattern.get().filter(|_| self.root.is_none()).map(Pattern::root_corner)
+        {
+            corner = self.rule.period().far_place(x, y);
+            // What is known of squares in other places does not hold.
+            self.universe.take_if(|universe| universe.kernel.corner != corner);
+        }
         let universe = match &mut self.universe {
             Some(universe) => universe,
             none => {
                 let what = "run this rule".into();
                 let unsupported = Error::Unsupported { engine: EngineKind::Hashlife, what };
-                let leaves =
-                    Leaves::new(&self.rule, self.vectors).ok_or(Stop::Error(unsupported))?;
+                let leaves = Leaves::new(&self.rule, corner, self.vectors)
+                    .ok_or(Stop::Error(unsupported))?;
                 // The rest is for working lists, marks, and the pattern that is given back.
                 none.insert(Universe::new(leaves, self.options.memory / 8 * 7)?)
             }

@@ -1,4 +1,4 @@
-//! Arrays that live in pages of their own, within a budget.
+//! Arrays that live in pages of their own, within a quota.
 
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
@@ -9,17 +9,17 @@ use crate::mapped::{HUGE_PAGE, Mapped};
 
 const PAGE: usize = 4 << 10;
 
-/// The budget, or the system, has no more memory to give.
+/// The quota, or the system, has no more memory to give.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Full;
 
 /// The bytes that the tables may take, and have taken.
-pub(super) struct Budget {
+pub(super) struct Quota {
     pub limit: usize,
     pub used: usize,
 }
 
-impl Budget {
+impl Quota {
     fn whole_pages(&self, bytes: usize) -> usize {
         let huge = bytes >= HUGE_PAGE && self.limit >= 32 * HUGE_PAGE;
         bytes.max(1).next_multiple_of(if huge { HUGE_PAGE } else { PAGE })
@@ -33,42 +33,42 @@ pub(super) struct Pages<T> {
 }
 
 impl<T: Pod> Pages<T> {
-    /// An array of at least `len` items. The budget is charged, but not asked.
-    pub fn new(len: usize, budget: &mut Budget) -> Result<Pages<T>, Full> {
-        let map = Mapped::new(budget.whole_pages(len * size_of::<T>())).map_err(|_| Full)?;
-        budget.used += map.len();
+    /// An array of at least `len` items. The quota is charged, but not asked.
+    pub fn new(len: usize, quota: &mut Quota) -> Result<Pages<T>, Full> {
+        let map = Mapped::new(quota.whole_pages(len * size_of::<T>())).map_err(|_| Full)?;
+        quota.used += map.len();
         Ok(Pages { map, items: PhantomData })
     }
 
     /// Grows by up to `percent`. Near the limit it takes only its share of what is left, since
     /// the other tables will soon need theirs.
-    pub fn grow(&mut self, percent: usize, budget: &mut Budget) -> Result<(), Full> {
-        let (old, room) = (self.map.len(), budget.limit.saturating_sub(budget.used));
-        let share = (room as f64 / budget.used as f64 * 100.0) as usize;
+    pub fn grow(&mut self, percent: usize, quota: &mut Quota) -> Result<(), Full> {
+        let (old, room) = (self.map.len(), quota.limit.saturating_sub(quota.used));
+        let share = (room as f64 / quota.used as f64 * 100.0) as usize;
         let percent = if old < HUGE_PAGE { 100 } else { percent }.min(share);
-        let new = budget.whole_pages(old + old / 100 * percent);
+        let new = quota.whole_pages(old + old / 100 * percent);
         if share < 5 || new - old > room {
             return Err(Full);
         }
-        // What the rest of the process holds may leave less than the budget had counted on.
-        self.resize(new, budget).inspect_err(|Full| budget.limit = budget.limit.min(budget.used))
+        // What the rest of the process holds may leave less than the quota had counted on.
+        self.resize(new, quota).inspect_err(|Full| quota.limit = quota.limit.min(quota.used))
     }
 
     /// Gives back the pages past the first `len` items.
-    pub fn shrink(&mut self, len: usize, budget: &mut Budget) {
+    pub fn shrink(&mut self, len: usize, quota: &mut Quota) {
         // If the system refuses, the array is only longer than it need be.
-        let _ = self.resize(budget.whole_pages(len * size_of::<T>()).min(self.map.len()), budget);
+        let _ = self.resize(quota.whole_pages(len * size_of::<T>()).min(self.map.len()), quota);
     }
 
     /// Gives back all the pages.
-    pub fn free(self, budget: &mut Budget) {
-        budget.used -= self.map.len();
+    pub fn free(self, quota: &mut Quota) {
+        quota.used -= self.map.len();
     }
 
-    fn resize(&mut self, new: usize, budget: &mut Budget) -> Result<(), Full> {
+    fn resize(&mut self, new: usize, quota: &mut Quota) -> Result<(), Full> {
         let old = self.map.len();
         self.map.resize(new).map_err(|_| Full)?;
-        budget.used = budget.used + new - old;
+        quota.used = quota.used + new - old;
         Ok(())
     }
 }

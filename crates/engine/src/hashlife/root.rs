@@ -96,7 +96,7 @@ fn import(
         each_block(tree, node, level, (0, 0), &mut |x, y, block| {
             universe.kernel.set_block(&mut patch, x, y, block);
         });
-        universe.leaves.intern_all(&patch, &mut ids[..leaves], &mut universe.budget)?;
+        universe.leaves.intern_all(&patch, &mut ids[..leaves], &mut universe.quota)?;
         if leaves == 1 { ids[0] } else { universe.join(ids)? }
     } else {
         let mut quad = [0; 4];

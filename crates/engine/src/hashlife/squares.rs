@@ -1,6 +1,6 @@
 //! The store in which equal squares have one number.
 
-use super::pages::{Budget, Full, Pages, following, hash, place};
+use super::pages::{Full, Pages, Quota, following, hash, place};
 use crate::hints::prefetch;
 
 /// A square's number, with [`LEAF`] set if it is a leaf. 0 is the empty square of any level.
@@ -26,8 +26,8 @@ pub(super) struct Squares {
 }
 
 impl Squares {
-    pub fn new(width: usize, kind: Id, budget: &mut Budget) -> Result<Squares, Full> {
-        let (words, slots) = (Pages::new(4 * width, budget)?, Pages::new(1, budget)?);
+    pub fn new(width: usize, kind: Id, quota: &mut Quota) -> Result<Squares, Full> {
+        let (words, slots) = (Pages::new(4 * width, quota)?, Pages::new(1, quota)?);
         let mut squares = Squares { words, width, kind, len: 1, slots, number_bits: 0 };
         squares.index();
         Ok(squares)
@@ -60,8 +60,8 @@ impl Squares {
     }
 
     /// The number of one square.
-    pub fn intern(&mut self, square: &[u64], budget: &mut Budget) -> Result<Id, Full> {
-        self.reserve(1, budget)?;
+    pub fn intern(&mut self, square: &[u64], quota: &mut Quota) -> Result<Id, Full> {
+        self.reserve(1, quota)?;
         Ok(self.find(square, hash(square)))
     }
 
@@ -72,12 +72,12 @@ impl Squares {
         &mut self,
         squares: &[u64],
         ids: &mut [Id],
-        budget: &mut Budget,
+        quota: &mut Quota,
     ) -> Result<(), Full> {
         match self.width {
-            2 => self.intern_each(squares, 2, ids, budget),
-            4 => self.intern_each(squares, 4, ids, budget),
-            width => self.intern_each(squares, width, ids, budget),
+            2 => self.intern_each(squares, 2, ids, quota),
+            4 => self.intern_each(squares, 4, ids, quota),
+            width => self.intern_each(squares, width, ids, quota),
         }
     }
 
@@ -87,9 +87,9 @@ impl Squares {
         squares: &[u64],
         width: usize,
         ids: &mut [Id],
-        budget: &mut Budget,
+        quota: &mut Quota,
     ) -> Result<(), Full> {
-        self.reserve(ids.len(), budget)?;
+        self.reserve(ids.len(), quota)?;
         let squares = squares.chunks_exact(width);
         for square in squares.clone() {
             prefetch(&self.slots, place(hash(square), self.slots.len()));
@@ -133,24 +133,24 @@ impl Squares {
     }
 
     #[inline(always)]
-    fn reserve(&mut self, more: usize, budget: &mut Budget) -> Result<(), Full> {
+    fn reserve(&mut self, more: usize, quota: &mut Quota) -> Result<(), Full> {
         let len = self.len + more;
         if len * self.width > self.words.len() || 2 * len > self.slots.len() {
-            self.grow(len, budget)?;
+            self.grow(len, quota)?;
         }
         Ok(())
     }
 
     #[cold]
-    fn grow(&mut self, len: usize, budget: &mut Budget) -> Result<(), Full> {
+    fn grow(&mut self, len: usize, quota: &mut Quota) -> Result<(), Full> {
         if len >= LEAF as usize / 2 {
             return Err(Full);
         }
         while len * self.width > self.words.len() {
-            self.words.grow(12, budget)?;
+            self.words.grow(12, quota)?;
         }
         while 2 * len > self.slots.len() {
-            self.slots.grow(150, budget)?;
+            self.slots.grow(150, quota)?;
             self.index();
         }
         Ok(())
@@ -184,7 +184,7 @@ impl Squares {
         &mut self,
         numbers: impl Iterator<Item = usize>,
         change: impl Fn(&mut [u64]),
-        budget: &mut Budget,
+        quota: &mut Quota,
     ) {
         let width = self.width;
         self.len = 0;
@@ -193,8 +193,8 @@ impl Squares {
             change(&mut self.words[self.len * width..][..width]);
             self.len += 1;
         }
-        self.words.shrink((self.len + 1) * width, budget);
-        self.slots.shrink(4 * self.len, budget);
+        self.words.shrink((self.len + 1) * width, quota);
+        self.slots.shrink(4 * self.len, quota);
         self.index();
     }
 }

@@ -1,11 +1,13 @@
 //! The kernel for range-1 rules that tell only live from dead. Plane p holds bit p of each state.
 
 use bytemuck::{Pod, Zeroable};
+use cellarium_core::rule::Period;
 use cellarium_core::{Rule, Transition};
-use fearless_simd::{Level, Simd, dispatch, prelude::*, u32x8, u64x8};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, Simd, dispatch, u32x8, u64x8};
 
 use super::circuit::Compiled;
-use super::{counts, table};
+use super::{Phase, counts, table};
 
 /// A cache line, and the widest vector.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
@@ -58,28 +60,47 @@ impl Leaf {
 
 /// A shape of plane that circuits are compiled for.
 pub(crate) trait Plane: Pod {
-    fn advance(&mut self, circuit: &Phase, generations: u32);
+    const ROWS: usize;
+
+    fn advance(&mut self, circuit: &BoxedCircuit, generations: u32);
+
+    /// Copies some columns of row `y` from another plane.
+    fn copy(&mut self, from: &Self, y: usize, columns: u64);
 }
 
 impl Plane for Window {
+    const ROWS: usize = Window::ROWS;
+
     #[inline(always)]
-    fn advance(&mut self, circuit: &Phase, generations: u32) {
+    fn advance(&mut self, circuit: &BoxedCircuit, generations: u32) {
         circuit.0.advance_window(self, generations);
+    }
+
+    fn copy(&mut self, from: &Window, y: usize, columns: u64) {
+        *self.row_mut(y) ^= (self.row(y) ^ from.row(y)) & columns;
     }
 }
 
 impl Plane for Leaf {
+    const ROWS: usize = 32;
+
     #[inline(always)]
-    fn advance(&mut self, circuit: &Phase, generations: u32) {
+    fn advance(&mut self, circuit: &BoxedCircuit, generations: u32) {
         circuit.0.advance_leaf(self, generations);
+    }
+
+    fn copy(&mut self, from: &Leaf, y: usize, columns: u64) {
+        let (vector, lane) = (Leaf::ORDER[y % 4], y / 4);
+        self.0[vector][lane] ^= (self.0[vector][lane] ^ from.0[vector][lane]) & columns as u32;
     }
 }
 
-/// The circuit for even or for odd generations.
-pub(crate) struct Phase(Box<dyn Compiled>);
+/// The circuit of one phase.
+pub(crate) struct BoxedCircuit(Box<dyn Compiled>);
 
 pub(crate) struct BitKernel {
-    phases: Vec<Phase>,
+    phases: Vec<BoxedCircuit>,
+    period: Period,
     states: usize,
     level: Level,
 }
@@ -94,8 +115,13 @@ impl BitKernel {
             Transition::Table(table) => Some(table::compile(level, table)),
             _ => None,
         };
-        let phases = rule.phases().iter().map(|phase| compile(phase).map(Phase));
-        Some(BitKernel { phases: phases.collect::<Option<_>>()?, states: rule.states(), level })
+        let phases = rule.phases().iter().map(|phase| compile(phase).map(BoxedCircuit));
+        Some(BitKernel {
+            phases: phases.collect::<Option<_>>()?,
+            period: rule.period(),
+            states: rule.states(),
+            level,
+        })
     }
 
     /// The number of planes that the rule's states need.
@@ -104,24 +130,53 @@ impl BitKernel {
         (self.states - 1).ilog2() as usize + 1
     }
 
-    /// Advances all [`planes`](BitKernel::planes) of a window from a generation that is `odd` or even.
+    /// Advances all [`planes`](BitKernel::planes) of a window.
     #[inline(always)]
-    pub(crate) fn advance<P: Plane>(&self, planes: &mut [P], odd: bool, generations: u32) {
+    pub(crate) fn advance<P: Plane>(&self, planes: &mut [P], phase: Phase, generations: u32) {
         match (planes, self.phases.as_slice()) {
             ([plane], [only]) => plane.advance(only, generations),
-            ([plane], phases) => (0..generations as usize)
-                .for_each(|done| plane.advance(&phases[(done + usize::from(odd)) % 2], 1)),
-            (planes, _) => self.advance_decaying(planes, generations),
+            (planes, _) => self.advance_singly(planes, phase, generations),
         }
     }
 
     #[inline(never)]
-    fn advance_decaying<P: Plane>(&self, planes: &mut [P], generations: u32) {
+    fn advance_singly<P: Plane>(&self, planes: &mut [P], mut phase: Phase, generations: u32) {
         dispatch!(self.level, simd => for _ in 0..generations {
-            let mut lives = live_cells(simd, planes);
-            lives.advance(&self.phases[0], 1);
-            decay(simd, planes, &lives, self.states);
+            if let [plane] = planes {
+                self.step(plane, phase);
+            } else {
+                let mut lives = live_cells(simd, planes);
+                self.step(&mut lives, phase);
+                decay(simd, planes, &lives, self.states);
+            }
+            phase.time = if phase.time + 1 == self.period.t { 0 } else { phase.time + 1 };
         });
+    }
+
+    /// Replaces the live cells by those that are born or survive.
+    #[inline(always)]
+    fn step<P: Plane>(&self, plane: &mut P, phase: Phase) {
+        match self.period.is_uniform() {
+            true => plane.advance(&self.phases[phase.time as usize], 1),
+            false => self.step_by_place(plane, phase),
+        }
+    }
+
+    #[inline(never)]
+    fn step_by_place<P: Plane>(&self, plane: &mut P, phase: Phase) {
+        let (before, period) = (*plane, self.period);
+        let first_columns = (0..64).step_by(period.x as usize).fold(0, |all, x| all | 1u64 << x);
+        for number in (phase.time as usize * period.places()..).take(period.places()) {
+            let mut after = before;
+            after.advance(&self.phases[number], 1);
+            for y in 0..P::ROWS {
+                if let Some(x) =
+                    (0..period.x.min(64) as usize).find(|&x| phase.at(x, y, period) == number)
+                {
+                    plane.copy(&after, y, first_columns << x);
+                }
+            }
+        }
     }
 }
 

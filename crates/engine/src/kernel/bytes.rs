@@ -3,18 +3,18 @@
 //! A window is one flat slice, row after row, so a neighbor is a fixed distance away and the
 //! loops need not know where rows end. What wraps from one row to the next lands in the garbage.
 
-use cellarium_core::rule::FunctionError;
+use cellarium_core::rule::{FunctionError, Period};
 use cellarium_core::{Point, Rule, State, Transition};
 use fearless_simd::{Level, dispatch};
 
-use super::{diagram, function, range};
+use super::{Phase, diagram, function, range};
 
 /// The cells that a kernel works on at once.
 pub(super) const CHUNK: usize = 64;
 
 /// Room for a kernel's intermediate results, kept from call to call.
 #[derive(Default)]
-pub(crate) struct Scratch(pub(super) Vec<super::Line>);
+pub(crate) struct Scratch(pub(super) Vec<super::Line>, Vec<State>);
 
 /// One transition, compiled for a width of window.
 pub(super) trait Step: Send + Sync {
@@ -28,12 +28,12 @@ pub(super) trait Step: Send + Sync {
 
 /// The width of the windows, and how far the rule reaches.
 #[derive(Clone, Copy)]
-pub(super) struct Frame {
+pub(super) struct Extent {
     pub pitch: usize,
     pub range: usize,
 }
 
-impl Frame {
+impl Extent {
     /// The index of the first cell whose whole neighborhood is in the window.
     pub(super) fn margin(self) -> usize {
         self.range * (self.pitch + 1)
@@ -65,29 +65,32 @@ pub(super) fn chunk_mut<T>(items: &mut [T], start: usize) -> &mut [T; CHUNK] {
 
 pub(crate) struct ByteKernel {
     phases: Vec<Box<dyn Step>>,
+    period: Period,
+    pitch: usize,
 }
 
 impl ByteKernel {
     /// A kernel for windows `pitch` cells wide. `None` if the rule has a
     /// [`BitKernel`](super::BitKernel).
     pub(crate) fn new(rule: &Rule, pitch: usize, level: Level) -> Option<ByteKernel> {
-        let (frame, states) = (Frame { pitch, range: rule.range() as usize }, rule.states());
+        let (extent, states) = (Extent { pitch, range: rule.range() as usize }, rule.states());
         let compile = |transition: &Transition| match transition {
             Transition::Range(counts) => {
-                Some(dispatch!(level, simd => range::compile(simd, counts, states, frame)))
+                Some(dispatch!(level, simd => range::compile(simd, counts, states, extent)))
             }
             Transition::Diagram(diagram) => {
-                Some(dispatch!(level, simd => diagram::compile(simd, diagram, frame)))
+                Some(dispatch!(level, simd => diagram::compile(simd, diagram, extent)))
             }
             Transition::Function(function) => {
-                Some(function::compile(function, rule.fills_space(), frame))
+                Some(function::compile(function, rule.fills_space(), extent))
             }
             Transition::Counts(_) | Transition::Table(_) => None,
         };
-        Some(ByteKernel { phases: rule.phases().iter().map(compile).collect::<Option<_>>()? })
+        let phases = rule.phases().iter().map(compile).collect::<Option<_>>()?;
+        Some(ByteKernel { phases, period: rule.period(), pitch })
     }
 
-    /// Writes the generation after `cells`, which is `odd` or even, to `next`. Both are whole
+    /// Writes the generation after `cells` to `next`. Both are whole
     /// rows, equally many, and have at least 64 cells from the first that gets a result to the
     /// last. The ring of garbage holds valid states or what was there before.
     #[inline]
@@ -95,9 +98,25 @@ impl ByteKernel {
         &self,
         cells: &[State],
         next: &mut [State],
-        odd: bool,
+        phase: Phase,
         scratch: &mut Scratch,
     ) -> Result<(), FunctionError> {
-        self.phases[usize::from(odd) % self.phases.len()].step(cells, next, scratch)
+        let (period, first) = (self.period, phase.time as usize * self.period.places());
+        self.phases[first].step(cells, next, scratch)?;
+        for number in first + 1..first + period.places() {
+            let mut other = std::mem::take(&mut scratch.1);
+            other.resize(next.len(), 0);
+            self.phases[number].step(cells, &mut other, scratch)?;
+            for (y, (to, from)) in
+                next.chunks_mut(self.pitch).zip(other.chunks(self.pitch)).enumerate()
+            {
+                let start = (0..period.x as usize).find(|&x| phase.at(x, y, period) == number);
+                (start.unwrap_or(to.len())..to.len())
+                    .step_by(period.x as usize)
+                    .for_each(|x| to[x] = from[x]);
+            }
+            scratch.1 = other;
+        }
+        Ok(())
     }
 }

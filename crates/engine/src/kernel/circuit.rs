@@ -14,7 +14,8 @@
 //! The rows above those of a line are the line before it. Only the first and last lines need
 //! their neighbors moved over by one lane.
 
-use fearless_simd::{Simd, prelude::*, u32x16, u64x8};
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd, u32x16, u64x8};
 
 use super::bits::{Leaf, Line, Window};
 

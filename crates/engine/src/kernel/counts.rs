@@ -12,7 +12,8 @@
 use std::ops::BitXor;
 
 use cellarium_core::rule::{Counts, Neighborhood};
-use fearless_simd::{Simd, prelude::*};
+use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 
 use super::circuit::{Circuit, Compiled, Rows};
 
@@ -54,11 +55,11 @@ trait Adder: Copy + Send + Sync + 'static {
 }
 
 /// Turns counts into cells.
-trait Verdict<S: Simd>: Copy + Send + Sync + 'static {
+trait Decision<S: Simd>: Copy + Send + Sync + 'static {
     fn lives<A: Adder>(&self, center: Rows<S>, count: Count<Rows<S>>) -> Rows<S>;
 }
 
-impl<S: Simd, A: Adder, V: Verdict<S>> Circuit<S> for (A, V) {
+impl<S: Simd, A: Adder, V: Decision<S>> Circuit<S> for (A, V) {
     type Digest = Triple<Rows<S>>;
 
     #[inline(always)]
@@ -123,7 +124,7 @@ impl Adder for VonNeumann {
 #[derive(Clone, Copy)]
 struct Life;
 
-impl<S: Simd> Verdict<S> for Life {
+impl<S: Simd> Decision<S> for Life {
     #[inline(always)]
     fn lives<A: Adder>(&self, center: Rows<S>, count: Count<Rows<S>>) -> Rows<S> {
         (center | count.ones) & ((count.twos[0] ^ count.twos[1]) & !count.fours)
@@ -157,7 +158,7 @@ impl Polynomial {
     }
 }
 
-impl<S: Simd> Verdict<S> for Polynomial {
+impl<S: Simd> Decision<S> for Polynomial {
     #[inline(always)]
     fn lives<A: Adder>(&self, center: Rows<S>, count: Count<Rows<S>>) -> Rows<S> {
         // Picking a function from memory takes no arithmetic, as masks for it would.

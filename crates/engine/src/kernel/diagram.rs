@@ -7,15 +7,16 @@
 use cellarium_core::State;
 use cellarium_core::pattern::set_bits;
 use cellarium_core::rule::{Diagram, FunctionError};
-use fearless_simd::{Simd, prelude::*, u8x64};
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd, u8x64};
 
-use super::bytes::{CHUNK, Frame, Scratch, Step, chunk, chunk_mut};
+use super::bytes::{CHUNK, Extent, Scratch, Step, chunk, chunk_mut};
 
 /// Layers are fused while a stage has at most this many entries, so that it stays in the cache.
 const STAGE_ENTRIES: usize = 1 << 14;
 
-pub(super) fn compile<S: Simd>(simd: S, diagram: &Diagram, frame: Frame) -> Box<dyn Step> {
-    Box::new((simd, Stages::new(diagram, frame)))
+pub(super) fn compile<S: Simd>(simd: S, diagram: &Diagram, extent: Extent) -> Box<dyn Step> {
+    Box::new((simd, Stages::new(diagram, extent)))
 }
 
 struct Stage {
@@ -29,11 +30,11 @@ struct Stages {
     stages: Vec<Stage>,
     states: u16,
     fills_space: bool,
-    frame: Frame,
+    extent: Extent,
 }
 
 impl Stages {
-    fn new(diagram: &Diagram, frame: Frame) -> Stages {
+    fn new(diagram: &Diagram, extent: Extent) -> Stages {
         let states = diagram.states();
         let mut stages: Vec<Stage> = Vec::new();
         for (layer, &offset) in diagram.layers().iter().zip(diagram.offsets()) {
@@ -41,10 +42,10 @@ impl Stages {
                 Some(stage) if stage.entries.len() * states <= STAGE_ENTRIES => {
                     let node = |&node: &u32| &layer[node as usize * states..][..states];
                     stage.entries = stage.entries.iter().flat_map(node).copied().collect();
-                    stage.cells.push(frame.index(offset));
+                    stage.cells.push(extent.index(offset));
                 }
                 _ => {
-                    stages.push(Stage { cells: vec![frame.index(offset)], entries: layer.clone() })
+                    stages.push(Stage { cells: vec![extent.index(offset)], entries: layer.clone() })
                 }
             }
         }
@@ -53,7 +54,7 @@ impl Stages {
             stages[index - 1].entries.iter_mut().for_each(|node| *node *= numbers);
         }
         let fills_space = diagram.next(std::iter::repeat(0)) != 0;
-        Stages { stages, states: states as u16, fills_space, frame }
+        Stages { stages, states: states as u16, fills_space, extent }
     }
 
     #[inline(always)]
@@ -98,8 +99,8 @@ impl<S: Simd> Step for (S, Stages) {
         simd.vectorize(
             #[inline(always)]
             || {
-                for start in stages.frame.chunks(cells.len()) {
-                    *chunk_mut(next, start + stages.frame.margin()) =
+                for start in stages.extent.chunks(cells.len()) {
+                    *chunk_mut(next, start + stages.extent.margin()) =
                         stages.step_chunk(simd, cells, start);
                 }
             },

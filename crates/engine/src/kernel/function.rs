@@ -5,21 +5,25 @@ use std::sync::Arc;
 use cellarium_core::rule::{Function, FunctionError};
 use cellarium_core::{Cancel, State};
 
-use super::bytes::{Frame, Scratch, Step};
+use super::bytes::{Extent, Scratch, Step};
 
 /// A request to stop is looked for after this many cells are gathered: about a millisecond.
 const CELLS_PER_POLL: usize = 1 << 20;
 
-pub(super) fn compile(function: &Arc<Function>, fills_space: bool, frame: Frame) -> Box<dyn Step> {
-    let indices = function.offsets().iter().map(|&offset| frame.index(offset)).collect();
-    Box::new(Questions { function: function.clone(), indices, fills_space, frame })
+pub(super) fn compile(
+    function: &Arc<Function>,
+    fills_space: bool,
+    extent: Extent,
+) -> Box<dyn Step> {
+    let indices = function.offsets().iter().map(|&offset| extent.index(offset)).collect();
+    Box::new(Questions { function: function.clone(), indices, fills_space, extent })
 }
 
 struct Questions {
     function: Arc<Function>,
     indices: Vec<usize>,
     fills_space: bool,
-    frame: Frame,
+    extent: Extent,
 }
 
 impl Step for Questions {
@@ -30,7 +34,7 @@ impl Step for Questions {
         next: &mut [State],
         _: &mut Scratch,
     ) -> Result<(), FunctionError> {
-        let Frame { pitch, range } = self.frame;
+        let Extent { pitch, range } = self.extent;
         let (mut seen, mut unpolled) = (vec![0; self.indices.len()], 0);
         for row in 0..cells.len() / pitch - 2 * range {
             for start in row * pitch..(row + 1) * pitch - 2 * range {
@@ -44,7 +48,7 @@ impl Step for Questions {
                     .zip(&self.indices)
                     .for_each(|(state, index)| *state = cells[start + index]);
                 let matters = self.fills_space || seen.iter().any(|&state| state != 0);
-                next[start + self.frame.margin()] =
+                next[start + self.extent.margin()] =
                     if matters { self.function.next(&seen)? } else { 0 };
             }
         }

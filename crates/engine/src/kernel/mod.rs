@@ -5,6 +5,9 @@
 //! `hashlife` share the same ones. Each is written once over the machine's vectors; the widest
 //! that the processor has are picked at run time.
 //!
+//! It is also told the window's [`Phase`]. Under a rule that differs from place to place, it runs the
+//! whole window under each place's transition, and keeps of each result the cells of that place.
+//!
 //! | Transition | Cells | Kernel |
 //! |---|---|---|
 //! | `Counts` | bit planes | [`counts`]: adders, one bit of every cell at once |
@@ -24,7 +27,32 @@ mod table;
 
 pub(crate) use bits::{BitKernel, Leaf, Line, Window};
 pub(crate) use bytes::{ByteKernel, Scratch};
+use cellarium_core::Point;
+use cellarium_core::rule::Period;
 use fearless_simd::Level;
+
+/// Where and when a window is, for the rules that depend on that.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Phase {
+    /// The window's top-left cell, or any that the rule treats alike.
+    pub corner: Point,
+    /// The generation, within the rule's period.
+    pub time: u32,
+}
+
+impl Phase {
+    /// The phase of the same window, so many generations later.
+    #[inline(always)]
+    pub fn after(self, generations: u32, period: Period) -> Phase {
+        Phase { time: if period.t == 1 { 0 } else { (self.time + generations) % period.t }, ..self }
+    }
+
+    /// The number of the transition for a cell of the window.
+    #[inline(always)]
+    fn at(self, x: usize, y: usize, period: Period) -> usize {
+        period.phase(self.corner + Point::new(x as i64, y as i64), self.time)
+    }
+}
 
 /// Every vector width that this machine can run, narrowest first.
 pub(crate) fn levels() -> Vec<Level> {

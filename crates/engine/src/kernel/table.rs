@@ -16,7 +16,8 @@
 use std::array::from_fn;
 
 use cellarium_core::rule::Table;
-use fearless_simd::{Level, Simd, dispatch, prelude::*};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, Simd, dispatch};
 
 use super::circuit::{Circuit, Compiled, Rows};
 

@@ -30,8 +30,8 @@ pub(crate) fn noise(seed: u64, numbers: impl IntoIterator<Item = u64>) -> u64 {
 }
 
 pub(crate) fn rule(states: usize, transition: Transition) -> Option<Rule> {
-    let (name, lattice) = ("test".into(), Lattice::Square);
-    Rule::new(Definition { name, family: "test", states, lattice, transition, colors: vec![] }).ok()
+    Rule::new(Definition::new("test".into(), Family::Closure, states, Lattice::Square, transition))
+        .ok()
 }
 
 fn decay_states() -> impl Strategy<Value = usize> {
@@ -155,6 +155,43 @@ pub(crate) fn state_rules() -> impl Strategy<Value = Rule> {
     )
 }
 
+/// Rules that differ from place to place, from time to time, or both. Some mix kinds of transition.
+pub(crate) fn phased_rules() -> impl Strategy<Value = Rule> {
+    let places = prop::sample::select(vec![(1, 1, 0), (1, 1, 0), (2, 1, 1), (2, 2, 0), (3, 2, 1)]);
+    let states = prop_oneof![3 => Just(2), 1 => 3..6usize];
+    (places, 1..=5u32, states, any::<u64>()).prop_filter_map(
+        "B0",
+        |((x, y, skew), t, states, seed)| {
+            let period = Period { x, y, t, skew };
+            let transition = |number: u64| {
+                let (birth, survival) = (noise(seed, [number, 0]), noise(seed, [number, 1]));
+                if seed % 4 == 0 && number % 2 == 1 {
+                    let weights = [(-2, 0), (2, 1), (0, -2), (1, 1), (-1, 0)]
+                        .map(|(x, y)| (Point::new(x, y), 1));
+                    let spans = |low: u64| [low as i64 % 2 + 2..=3].into_iter().collect();
+                    return Transition::Range(
+                        RangeCounts::new(weights, spans(birth), spans(survival)).into(),
+                    );
+                }
+                let birth = Counts::LIFE.birth | birth as u16 & 0x1c0 | u16::from(seed % 7 == 0);
+                Transition::Counts(Counts {
+                    birth,
+                    survival: Counts::LIFE.survival | survival as u16 & 0xc2,
+                    ..Counts::LIFE
+                })
+            };
+            let transitions = (0..u64::from(x * y * t)).map(transition).collect();
+            Rule::new(Definition {
+                period,
+                states,
+                transitions,
+                ..Rule::life().definition().clone()
+            })
+            .ok()
+        },
+    )
+}
+
 /// A grid whose edges are glued to cells anywhere, as a plugin's may be.
 #[derive(Debug)]
 struct Scrambled(Size);
@@ -240,7 +277,7 @@ pub(crate) fn cases(
             Rect::new(center.x - side / 2, center.y - side / 2, side, side).intersection(inside)?;
         // The shift misaligns the pattern's blocks.
         let pattern = soup(area.shift(Point::new(-x, -y)), states, seed).shift(x, y);
-        let start = Snapshot::new(Automaton::new(rule, grid), pattern).at(seed % 2);
+        let start = Snapshot::new(Automaton::new(rule, grid), pattern).at(seed % 60);
         let fit = |action| match action {
             Action::Set(at, state) => {
                 Action::Set(clamp(at.x, at.y), (usize::from(state) % states) as State)

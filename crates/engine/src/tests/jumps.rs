@@ -101,6 +101,11 @@ proptest! {
     }
 
     #[test]
+    fn phased_leaves(case in cases(phased_rules().prop_filter("unaligned", Hashlife::runs), plane(), 40)) {
+        hold_to_reference(&case, at_every_width);
+    }
+
+    #[test]
     fn byte_leaves(case in cases(prop_oneof![range_rules(), state_rules()], plane(), 9)) {
         hold_to_reference(&case, at_every_width);
     }
@@ -153,7 +158,7 @@ fn what_cannot_fit_is_an_error_that_loses_nothing() {
 #[test]
 fn endless_forgetting_is_an_error() {
     let mut hashlife = Hashlife::new(&life_soup(100), &options(EngineKind::Hashlife, 200 << 10));
-    hashlife.patience = 2;
+    hashlife.max_collections = 2;
     assert!(matches!(hashlife.advance(&1500u32.into()), Err(Error::OutOfMemory { .. })));
 }
 
@@ -161,11 +166,11 @@ fn endless_forgetting_is_an_error() {
 fn a_canceled_leap_can_be_taken_up_again() {
     let (start, options) = (life_soup(200), Options::default());
     let mut hashlife = Hashlife::new(&start, &options);
-    let (mut patience, mut stops) = (Duration::from_micros(100), 0);
-    while let Err(error) = hashlife.run(&2048u32.into(), &options.cancel.after(patience)) {
+    let (mut max_collections, mut stops) = (Duration::from_micros(100), 0);
+    while let Err(error) = hashlife.run(&2048u32.into(), &options.cancel.after(max_collections)) {
         assert!(matches!(error, Error::Canceled(Canceled::OutOfTime)));
         assert_eq!(hashlife.generation(), BigUint::ZERO);
-        (patience, stops) = (2 * patience, stops + 1);
+        (max_collections, stops) = (2 * max_collections, stops + 1);
     }
     assert!(stops > 0);
     assert_eq!(hashlife.pattern(), on_tiles(&start, 2048));

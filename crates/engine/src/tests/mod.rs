@@ -1,9 +1,11 @@
 //! The one harness: every engine, kernel, vector width and topology is held to `reference`.
 
+mod auto;
 mod cases;
 mod jumps;
 mod tiles;
 
+pub(crate) use cases::{Action, Case};
 use cellarium_core::{Point, Rect, Snapshot};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -11,7 +13,6 @@ use proptest::test_runner::RngSeed;
 use crate::Options;
 use crate::engine::Engine;
 use crate::reference::Reference;
-pub(crate) use cases::{Action, Case};
 
 /// Seeded, so that a failure repeats. `PROPTEST_CASES` asks for a longer run.
 pub(crate) fn config(cases: u32) -> ProptestConfig {

@@ -27,6 +27,16 @@ proptest! {
     }
 
     #[test]
+    fn phases_agree(case in cases(phased_rules(), grids(), 60)) {
+        hold_to_reference(&case, at_every_width);
+    }
+
+    #[test]
+    fn phases_agree_in_spots(case in cases(phased_rules(), plane(), 30).prop_map(scattered)) {
+        hold_to_reference(&case, at_every_width);
+    }
+
+    #[test]
     fn tables_agree(case in cases(table_rules(), grids(), 20)) {
         hold_to_reference(&case, at_every_width);
     }

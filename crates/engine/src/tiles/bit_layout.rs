@@ -6,7 +6,8 @@
 use cellarium_core::pattern::Block;
 use cellarium_core::topology::Seam;
 use cellarium_core::{Point, Rect, State};
-use fearless_simd::{Simd, prelude::*, u8x64, u64x8};
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd, u8x64, u64x8};
 
 use super::calls::Call;
 use super::changes::Changes;
@@ -17,12 +18,15 @@ use super::pass::{Pass, Share, Worker};
 use super::spot::Spot;
 use crate::Error;
 use crate::hints::prefetch;
-use crate::kernel::{BitKernel, Leaf, Line, Window};
+use crate::kernel::{BitKernel, Leaf, Line, Phase, Window};
 
 const RIM: usize = 4;
 const WIDTH: usize = 64 - 2 * RIM;
 const HEIGHT: usize = Window::ROWS - 2 * RIM;
 const COLUMNS: u64 = ((1 << WIDTH) - 1) << RIM;
+
+/// Where a window starts, from its tile's top-left cell.
+const CORNER: Point = Point::new(-(RIM as i64), -(RIM as i64));
 
 /// When a buffer has more lines than this, tiles are fetched [`LEAD`] turns before they are due.
 const CACHED_LINES: usize = 1 << 17;
@@ -90,7 +94,11 @@ impl<S: Simd> BitLayout<S> {
                     for (plane, leaf) in leaf.iter_mut().enumerate() {
                         *leaf = spot.gather(self.simd, pass.from, &tile.links, (plane, count));
                     }
-                    self.kernel.advance(leaf, pass.odd, pass.generations);
+                    self.kernel.advance(
+                        leaf,
+                        pass.phase(tile, CORNER + spot.corner()),
+                        pass.generations,
+                    );
                     for (leaf, old) in leaf.iter().zip(&mut *old) {
                         changes |= spot.replace(self.simd, old, leaf);
                     }
@@ -100,8 +108,10 @@ impl<S: Simd> BitLayout<S> {
                     self.gather(window, &from[plane..], &tile.links, count);
                 }
                 match &tile.edge {
-                    None => self.kernel.advance(window, pass.odd, pass.generations),
-                    Some(edge) => self.advance_at_edge(window, edge, pass),
+                    None => self.kernel.advance(window, pass.phase(tile, CORNER), pass.generations),
+                    Some(edge) => {
+                        self.advance_at_edge(window, edge, pass, pass.phase(tile, CORNER))
+                    }
                 }
                 for (window, old) in window.iter().zip(old) {
                     changes |= self.replace(old, window);
@@ -141,7 +151,7 @@ impl<S: Simd> BitLayout<S> {
 
     /// Brings in the cells that stand beyond the grid's edge, advances, and clears what is outside.
     #[inline(always)]
-    fn advance_at_edge(&self, window: &mut [Window], edge: &Edge, pass: &Pass) {
+    fn advance_at_edge(&self, window: &mut [Window], edge: &Edge, pass: &Pass, phase: Phase) {
         for (source, runs) in edge.sources(pass.map) {
             let source = &planes(pass.from)[source * window.len()..];
             for (window, source) in window.iter_mut().zip(source) {
@@ -158,7 +168,7 @@ impl<S: Simd> BitLayout<S> {
         // Nothing may be born beyond a dead edge even for a generation.
         let at_once = if pass.seam == Seam::Dead { 1 } else { pass.generations };
         for done in 0..pass.generations / at_once {
-            self.kernel.advance(window, pass.odd ^ (done % 2 == 1), at_once);
+            self.kernel.advance(window, phase.after(done, pass.period), at_once);
             for plane in window.iter_mut() {
                 for (index, line) in (0..).zip(&mut plane.0) {
                     let rows = u64x8::load_array_ref(self.simd, &line.0) & columns;

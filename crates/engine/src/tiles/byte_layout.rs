@@ -2,7 +2,8 @@
 
 use cellarium_core::topology::Size;
 use cellarium_core::{Point, Rect, Rule, State};
-use fearless_simd::{Level, Simd, prelude::*, u8x64};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, Simd, u8x64};
 
 use super::calls::Call;
 use super::changes::{Changes, coarse};
@@ -231,7 +232,7 @@ impl<S: Simd> Layout for ByteLayout<S> {
                     self.kernel.step(
                         &window[..used],
                         &mut next[..used],
-                        pass.odd,
+                        pass.phase(tile, -Point::new(self.rim as i64, self.rim as i64)),
                         &mut worker.scratch,
                     )?;
                     let old = cells_mut(&mut to[(slot as usize - first) * lines..][..lines]);

@@ -11,6 +11,7 @@ use cellarium_core::{Automaton, Point, Rect, Topology};
 
 use super::layout::Shape;
 use super::map::TileMap;
+use super::stride::lets_sleep;
 
 /// How tiles lie on a grid. A tile's *key* is its column and row among the tiles.
 pub(super) struct Tiling {
@@ -70,10 +71,14 @@ impl Tiling {
         let topology = automaton.topology().clone();
         let size = topology.size();
         let seam = if size.is_unbounded() { Seam::Dead } else { topology.seam() };
-        // Across a twisted seam, the copies would not evolve as their originals do.
-        if !matches!(seam, Seam::Dead | Seam::Periodic) {
+        // Across a twisted seam, the copies would not evolve as their originals do. Nor need
+        // they under a rule that differs from place to place.
+        let period = automaton.rule().period();
+        if !(seam == Seam::Dead || seam == Seam::Periodic && period.is_uniform()) {
             shape.stride = 1;
         }
+        shape.stride =
+            (1..=shape.stride).rfind(|&stride| lets_sleep(period, stride)).unwrap_or(shape.stride);
         // Small grids take one tile, and so do small patterns around the origin.
         let origin = Point::new(
             size.width.map_or(-shape.width / 2, |_| size.corner().x),

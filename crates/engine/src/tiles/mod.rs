@@ -13,9 +13,10 @@
 //! holds the pass before last. If a tile and all that it can see are as they were two passes ago,
 //! what it would write is there already. So a tile is computed only if the last pass changed
 //! something that it can see, and whatever has a period that divides two passes costs nothing:
-//! blinkers always, and in long steps periods 4 and 8 or, by [choice](gait), 3 and 6.
+//! blinkers always, and in long steps periods 4 and 8 or, by [choice](stride), 3 and 6.
 //! The argument needs the last three passes to be equally long; after a change of stride, every
-//! cell counts as changed for two passes, and so does a cell that is edited.
+//! cell counts as changed for two passes, and so does a cell that is edited. It also needs two
+//! passes to be a whole number of the rule's periods; under a rule where they cannot be, nothing sleeps.
 //!
 //! **Spots.** A tile is told [where](changes) it sees changes. If they are few, as around a
 //! glider, only [small squares](spot) about them are computed.
@@ -28,7 +29,6 @@ mod byte_layout;
 mod calls;
 mod changes;
 mod edge;
-mod gait;
 mod layout;
 mod map;
 mod pass;
@@ -36,6 +36,7 @@ mod patches;
 mod read;
 mod schedule;
 mod spot;
+mod stride;
 mod wake;
 
 use bit_layout::BitLayout;
@@ -47,11 +48,11 @@ use cellarium_core::topology::Seam;
 use cellarium_core::{Automaton, BigUint, Bounds, Cell, Pattern, Point, Rect, Snapshot, State};
 use edge::Tiling;
 use fearless_simd::{Level, dispatch};
-use gait::Gait;
 use layout::Layout;
 use map::{Tile, TileMap};
-use pass::Seat;
+use pass::SharedWorker;
 pub use patches::Patch;
+use stride::StrideChoice;
 
 use crate::engine::Engine;
 use crate::kernel::{self, BitKernel, Line};
@@ -73,14 +74,14 @@ pub struct Tiles {
     edits: Vec<Call>,
     /// The generations in the last pass.
     stride: u32,
-    gait: Gait,
+    stride_choice: StrideChoice,
     /// For how many more passes no tile may sleep.
     restless: u32,
     /// Empty tiles are freed when there are this many tiles.
     crowded: usize,
     /// The slots are next sorted when this much work has been done.
     next_sort: u64,
-    workers: Vec<Seat>,
+    workers: Vec<SharedWorker>,
     pool: Option<std::sync::Arc<rayon::ThreadPool>>,
     /// The generation is `start + elapsed`.
     start: BigUint,
@@ -124,11 +125,11 @@ impl Tiles {
             awake: Vec::new(),
             edits: Vec::new(),
             stride: 0,
-            gait: Gait::default(),
+            stride_choice: StrideChoice::default(),
             restless: 0,
             crowded: 0,
             next_sort: 0,
-            workers: vec![Seat::default()],
+            workers: vec![SharedWorker::default()],
             pool: None,
             start: BigUint::ZERO,
             elapsed: 0,
@@ -173,7 +174,7 @@ impl Tiles {
         self.before.resize(0);
         self.resize();
         (self.start, self.elapsed) = (BigUint::ZERO, generation);
-        (self.restless, self.crowded, self.gait) = (2, 0, Gait::default());
+        (self.restless, self.crowded, self.stride_choice) = (2, 0, StrideChoice::default());
         self.set_all(cells)
     }
 
@@ -259,7 +260,7 @@ impl Tiles {
         let lines = self.map.slots() * self.map.tiling.shape.lines + 1;
         self.now.resize(lines);
         self.before.resize(lines);
-        self.workers.iter_mut().for_each(|seat| seat.worker().calls.resize(self.map.slots()));
+        self.workers.iter_mut().for_each(|shared| shared.worker().calls.resize(self.map.slots()));
     }
 
     /// Where calls are made between passes.

@@ -5,14 +5,15 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use cellarium_core::Cancel;
+use cellarium_core::rule::Period;
 use cellarium_core::topology::Seam;
+use cellarium_core::{Cancel, Point};
 
 use super::calls::{Call, Calls};
 use super::layout::Layout;
-use super::map::TileMap;
+use super::map::{Tile, TileMap};
 use crate::Error;
-use crate::kernel::{Line, Scratch};
+use crate::kernel::{Line, Phase, Scratch};
 
 /// Tiles differ in cost, so a pass is cut into shares this small for idle threads to take.
 const LINES_PER_SHARE: usize = 512;
@@ -22,9 +23,24 @@ pub(super) struct Pass<'a> {
     pub map: &'a TileMap,
     pub from: &'a [Line],
     pub seam: Seam,
-    pub odd: bool,
+    pub period: Period,
+    /// The generation, within the period.
+    pub time: u32,
     pub generations: u32,
     pub cancel: &'a Cancel,
+}
+
+impl Pass<'_> {
+    /// The phase of a window whose top-left cell is at `offset` from a tile's.
+    #[inline(always)]
+    pub fn phase(&self, tile: &Tile, offset: Point) -> Phase {
+        let corner = if self.period.is_uniform() {
+            Point::ORIGIN
+        } else {
+            self.map.tiling.area(tile.key).corner() + offset
+        };
+        Phase { corner, time: self.time }
+    }
 }
 
 /// A part of a pass.
@@ -39,11 +55,11 @@ pub(super) struct Share<'a> {
 
 impl Share<'_> {
     /// Runs it on the threads of the current pool, each with its own worker.
-    pub(super) fn divide(self, layout: &dyn Layout, workers: &[Seat]) -> Result<(), Error> {
+    pub(super) fn divide(self, layout: &dyn Layout, workers: &[SharedWorker]) -> Result<(), Error> {
         let lines = layout.shape().lines;
         if self.calls.len() <= LINES_PER_SHARE.div_ceil(lines) {
-            let seat = &workers[rayon::current_thread_index().unwrap_or(0)];
-            let worker = &mut seat.0.lock().unwrap_or_else(PoisonError::into_inner);
+            let shared = &workers[rayon::current_thread_index().unwrap_or(0)];
+            let worker = &mut shared.0.lock().unwrap_or_else(PoisonError::into_inner);
             return self.pass.cancel.govern(|| layout.advance(self, worker));
         }
         let Share { pass, calls, to, first } = self;
@@ -66,12 +82,12 @@ pub(super) struct Worker {
     pub scratch: Scratch,
 }
 
-/// A worker's place. Aligned so that two never share a cache line.
+/// A worker that a thread of the pool can take. Aligned so that two never share a cache line.
 #[derive(Default)]
 #[repr(align(128))]
-pub(super) struct Seat(Mutex<Worker>);
+pub(super) struct SharedWorker(Mutex<Worker>);
 
-impl Seat {
+impl SharedWorker {
     pub(super) fn worker(&mut self) -> &mut Worker {
         self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
     }

@@ -8,7 +8,8 @@ use super::Tiles;
 use super::buffer::Buffer;
 use super::calls::Call;
 use super::map::NOWHERE;
-use super::pass::{Pass, Seat, Share};
+use super::pass::{Pass, Share, SharedWorker};
+use super::stride::lets_sleep;
 use crate::Error;
 use crate::kernel::Line;
 
@@ -35,7 +36,8 @@ impl Tiles {
             self.start += std::mem::take(&mut self.elapsed);
         }
         let end = self.elapsed + generations;
-        let long = generations >= LONG_STEP && self.map.tiling.shape.stride > 1;
+        let (longest, period) = (self.map.tiling.shape.stride, self.automaton.rule().period());
+        let long = generations >= LONG_STEP && longest > 1 && lets_sleep(period, longest - 1);
         while self.elapsed < end {
             // Inside the pool, a thread that waits for the others spins rather than sleeps.
             match self.pool_if_useful(end - self.elapsed) {
@@ -81,7 +83,7 @@ impl Tiles {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(self.options.threads).build();
             self.pool = pool.ok().map(Arc::new);
             self.options.threads = if self.pool.is_some() { self.options.threads } else { 1 };
-            self.workers.resize_with(self.options.threads, Seat::default);
+            self.workers.resize_with(self.options.threads, SharedWorker::default);
             self.resize();
         }
         self.pool.clone()
@@ -100,7 +102,8 @@ impl Tiles {
         let longest = self.map.tiling.shape.stride;
         loop {
             let left = end - self.elapsed;
-            let stride = left.min((longest - u32::from(long && self.gait.is_short())).into());
+            let stride =
+                left.min((longest - u32::from(long && self.stride_choice.is_short())).into());
             if stride == u64::from(self.stride) && self.is_asleep() {
                 let passes = left / stride;
                 if passes % 2 == 1 {
@@ -112,7 +115,7 @@ impl Tiles {
                 let is_shared = pooled && self.is_worth_sharing();
                 self.pass(stride as u32, is_shared).inspect_err(|_| self.forget_calls())?;
                 if long && left > longest.into() {
-                    self.gait.observe(self.awake.len(), self.map.len());
+                    self.stride_choice.observe(self.awake.len(), self.map.len());
                 }
             }
             if self.elapsed == end || !pooled && self.wants_pool(left) {
@@ -122,7 +125,8 @@ impl Tiles {
     }
 
     fn pass(&mut self, generations: u32, is_shared: bool) -> Result<(), Error> {
-        if generations != self.stride {
+        let period = self.automaton.rule().period();
+        if generations != self.stride || !lets_sleep(period, generations) {
             (self.stride, self.restless) = (generations, 2);
         }
         if self.restless > 0 || !self.edits.is_empty() {
@@ -132,7 +136,8 @@ impl Tiles {
             map: &self.map,
             from: &self.now,
             seam: self.map.tiling.seam,
-            odd: self.start.bit(0) != (self.elapsed % 2 == 1),
+            period,
+            time: if period.t == 1 { 0 } else { period.time(&(&self.start + self.elapsed)) },
             generations,
             cancel: &self.options.cancel,
         };

@@ -8,7 +8,9 @@
 //! and row y, so a load at that byte fetches four rows of the spot, with a gap after each. The
 //! line four further down fills the gaps.
 
-use fearless_simd::{Simd, mask32x8, prelude::*, u8x32, u32x8, u64x4};
+use cellarium_core::Point;
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd, mask32x8, u8x32, u32x8, u64x4};
 
 use super::changes::{Changes, FIRST_COLUMN};
 use super::map::NOWHERE;
@@ -68,6 +70,13 @@ impl Spot {
             beside: [0xff, 0, 0, 0, 0xff << 24][x],
             beyond: [north, north, 0, 0, 0, 0, south, south],
         }
+    }
+
+    /// Its top-left cell in the window.
+    #[inline(always)]
+    pub(super) fn corner(&self) -> Point {
+        let block = i64::from(self.sources[0].1);
+        Point::new(block % 8 * 8, block / 8 * 8)
     }
 
     /// Two spots, and how many of them serve all the changes: none if two will not do.

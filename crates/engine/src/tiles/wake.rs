@@ -56,7 +56,7 @@ impl Tiles {
 
     /// Gives up what is known about sleep, as after a pass that failed.
     pub(super) fn forget_calls(&mut self) {
-        self.workers.iter_mut().for_each(|seat| seat.worker().calls.clear());
+        self.workers.iter_mut().for_each(|shared| shared.worker().calls.clear());
         self.edits.clear();
         self.restless = 2;
     }

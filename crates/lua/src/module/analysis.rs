@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use cellarium_analysis::classify::{self, Batch, Classification, Event, Row};
+use cellarium_analysis::classify::{self, Classification};
 use cellarium_core::{Canceled, Snapshot};
+use cellarium_search::batch::{self, Batch, Event, Row};
 use mlua::{Lua, Result, Table, Value};
 use serde::Serialize;
 
@@ -69,7 +70,7 @@ pub(super) fn classify(call: &mut Call) -> Returns {
     found.record.name = name.or(document.name);
     found.detected = engine
         .cancel
-        .govern(|| classify::detect(&detectors, &mut found.record, &document.snapshot, &engine))
+        .govern(|| batch::detect(&detectors, &mut found.record, &document.snapshot, &engine))
         .or_fault()?;
     found.pattern = Some(document.snapshot);
     call.give(classified(call.lua, &found)?)
@@ -95,7 +96,7 @@ pub(super) fn classify_all(call: &mut Call) -> Returns {
     (batch.overrides, batch.only, batch.unique) = (overrides, only, unique);
 
     let (rows, mut done) = (lua.create_table()?, 0);
-    let progress = host.console.progress(Some(classify::count_files(&inputs)), "files");
+    let progress = host.console.progress(Some(cellarium_io::inputs::count_files(&inputs)), "files");
     let collect = |event| {
         match event {
             Event::Row(found) => {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 use std::time::Instant;
 
 use cellarium_core::Automaton;
-use cellarium_notation::output::{self as files, Output};
+use cellarium_io::output::{self as files, Output};
 use mlua::{Lua, Result, Table, Value};
 
 use super::pattern::Pattern;

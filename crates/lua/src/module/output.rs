@@ -3,12 +3,11 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use cellarium_notation::output::Output;
-use cellarium_notation::records::{Format, Records, write_one};
-use cellarium_notation::{builtin, suggest};
+use cellarium_io::output::Output;
+use cellarium_io::records::{Format, Records, write_one};
+use cellarium_notation::names::suggest;
 use mlua::{AnyUserData, Function, Lua, LuaString, ObjectLike, Result, Value};
-use serde::Deserialize;
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Map, Value as Json};
 
 use crate::call::{Call, Returns, path, wrong};
 use crate::data::{to_json, to_lua};
@@ -160,22 +159,7 @@ fn columns_of(rows: &[Record], chosen: Option<Vec<String>>) -> Result<Option<Vec
     }
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Builtin {
-    Patterns,
-    Rules,
-    Scripts,
-    Themes,
-}
-
 pub(super) fn list(call: &mut Call) -> Returns {
-    let described = |(name, description)| json!({ "name": name, "description": description });
-    let listing = match call.get("what")? {
-        Builtin::Patterns => json!(builtin::patterns()),
-        Builtin::Rules => json!(builtin::rules()),
-        Builtin::Scripts => crate::scripts().map(described).collect(),
-        Builtin::Themes => cellarium_render::themes().map(described).collect(),
-    };
+    let listing = call.get::<crate::Builtins>("what")?.list();
     call.give(to_lua(call.lua, &listing)?)
 }

@@ -1,7 +1,8 @@
 //! `ca.map`: one function over a list, on a Lua state for each thread.
 
 use std::rc::Rc;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::{panic, thread};
 
 use mlua::{Function, Lua, Result, Table, Value};

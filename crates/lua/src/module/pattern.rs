@@ -3,8 +3,9 @@
 use cellarium_core::{
     Automaton, BigInt, Bounds, Cell, Integer, Pattern as Cells, Point, Snapshot, State,
 };
-use cellarium_notation::output::Output;
-use cellarium_notation::{Document, Format};
+use cellarium_io::Document;
+use cellarium_io::output::Output;
+use cellarium_notation::pattern::Format;
 use mlua::{IntoLua, Lua, Result, Value};
 
 use super::{analysis, shapes, source};

@@ -1,10 +1,8 @@
 //! Rules, each together with its grid.
 
-use std::io::Write;
-
 use cellarium_core::Automaton;
-use cellarium_notation::space::{self, Span};
-use cellarium_notation::{Explanation, Library, export_rule, has_extension, output};
+use cellarium_io::Library;
+use cellarium_search::rule_space::{self, RuleRange};
 use mlua::{IntoLua, Lua, Result, Table, Value};
 
 use super::setting::{Choice, Setting};
@@ -25,10 +23,10 @@ impl Class for Rule {
     const NAME: &'static str = "rule";
     const FIELDS: &'static [Field<Rule>] = &[
         ("name", |lua, this| this.0.rule().name().into_lua(lua)),
-        ("family", |lua, this| this.0.rule().definition().family.into_lua(lua)),
+        ("family", |lua, this| this.0.rule().definition().family.to_string().into_lua(lua)),
         ("states", |lua, this| this.0.rule().states().into_lua(lua)),
         ("range", |lua, this| this.0.rule().range().into_lua(lua)),
-        ("lattice", |lua, this| this.0.rule().lattice().name().into_lua(lua)),
+        ("lattice", |lua, this| this.0.rule().lattice().geometry().name.into_lua(lua)),
         ("width", |lua, this| this.0.topology().size().width.into_lua(lua)),
         ("height", |lua, this| this.0.topology().size().height.into_lua(lua)),
     ];
@@ -54,7 +52,7 @@ impl IntoLua for Rule {
 impl Rule {
     /// Another rule on the same grid.
     fn with(&self, rule: cellarium_core::Rule) -> Rule {
-        Rule(Library::on_grid_of(rule, &self.0))
+        Rule(Library::change_rule(&self.0, rule.into()))
     }
 }
 
@@ -88,7 +86,7 @@ pub(super) fn range(call: &mut Call) -> Returns {
     let lua = call.lua;
     let smallest = call.next("smallest", |rule| read(lua, rule, None))?;
     let largest = call.next("largest", |rule| read(lua, rule, None))?;
-    let span = Span::new(smallest.0.rule(), largest.0.rule()).or_fault()?;
+    let span = RuleRange::new(smallest.0.rule(), largest.0.rule()).or_fault()?;
     let size = span.size().filter(|&size| size <= MAX_LISTED).ok_or_else(|| {
         fault(format!("the range has over {MAX_LISTED} rules; `ca.sweep` takes one of any size"))
     })?;
@@ -105,26 +103,23 @@ pub(super) fn random(call: &mut Call) -> Returns {
     let family = options.get("family")?.unwrap_or_default();
     let seed = seed_or_random(call.lua, &mut options)?;
     options.finish()?;
-    call.give(Rule(space::random(family, &seed, 0).into()))
+    call.give(Rule(rule_space::random(family, &seed, 0).into()))
 }
 
 fn neighbors(call: &mut Call) -> Returns {
     let this = call.this::<Rule>()?;
-    let rules = space::neighbors(this.0.rule()).or_fault()?;
+    let rules = rule_space::neighbors(this.0.rule()).or_fault()?;
     call.give(rules.into_iter().map(|rule| this.with(rule)).collect::<Vec<Rule>>())
 }
 
 fn explain(call: &mut Call) -> Returns {
-    let explanation = Explanation::of(&call.this::<Rule>()?.0, &Host::of(call.lua).library);
+    let explanation = Host::of(call.lua).library.explain(&call.this::<Rule>()?.0);
     call.give(to_lua(call.lua, &explanation)?)
 }
 
 fn save(call: &mut Call) -> Returns {
     let (this, path) = (call.this::<Rule>()?, call.next("path", path)?);
-    let name = path.file_stem().filter(|_| has_extension(&path, &["rule"]));
-    let name = name.ok_or_else(|| fault("the file's name must end in .rule"))?;
-    let text = export_rule(this.0.rule(), &name.to_string_lossy()).or_fault()?;
-    output::write(&path, |file| file.write_all(text.as_bytes())).or_fault()?;
+    cellarium_io::save_rule(this.0.rule(), &path).or_fault()?;
     call.give(())
 }
 

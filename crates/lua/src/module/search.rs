@@ -1,8 +1,8 @@
 //! Censuses and sweeps.
 
-use cellarium_analysis::census::{self, Event, Search};
 use cellarium_analysis::ignored_engine;
-use cellarium_analysis::sweep::{self, Sweep};
+use cellarium_search::census::{self, Event, Search};
+use cellarium_search::sweep::{self, Sweep};
 
 use super::analysis::{Stopped, row};
 use super::setting::{self, Choice, Setting};

@@ -3,9 +3,10 @@
 use std::ffi::OsStr;
 use std::num::NonZeroUsize;
 
-use cellarium_core::{Automaton, Snapshot};
-use cellarium_engine::{Memory, Options};
-use cellarium_notation::{Document, Overrides};
+use cellarium_core::Automaton;
+use cellarium_engine::Options;
+use cellarium_io::{Document, Overrides};
+use cellarium_system::Memory;
 use mlua::{Lua, Result, Value};
 
 use super::pattern::Pattern;
@@ -103,16 +104,11 @@ impl Setting {
 
     /// A pattern under this setting. One that lies outside a grid that is new to it is centered.
     pub fn apply(&self, lua: &Lua, mut document: Document) -> Result<Document> {
-        let Snapshot { automaton, pattern, .. } = &mut document.snapshot;
-        let before = automaton.topology().size();
-        *automaton = self.automaton(lua, automaton)?;
-        let size = automaton.topology().size();
-        if size != before
-            && !size.is_unbounded()
-            && let Some(bounds) = pattern.bounds()
-            && bounds.to_rect().is_none_or(|rect| size.rect().intersection(rect) != Some(rect))
-        {
-            *pattern = pattern.centered();
+        let snapshot = &mut document.snapshot;
+        let before = snapshot.automaton.topology().size();
+        snapshot.automaton = self.automaton(lua, &snapshot.automaton)?;
+        if snapshot.automaton.topology().size() != before {
+            snapshot.center_if_outside();
         }
         Ok(document)
     }

@@ -1,5 +1,6 @@
 //! Turning patterns, taking them apart, and finding one in another.
 
+use cellarium_analysis::Clusters;
 use cellarium_core::{Cell, Lattice, Point, Rect, State, Transform};
 use foldhash::{HashMap, HashSet};
 use mlua::Result;
@@ -21,7 +22,7 @@ fn lattice(pattern: &Pattern) -> Lattice {
 pub(super) fn rotate(call: &mut Call) -> Returns {
     let this = call.this::<Pattern>()?;
     let lattice = lattice(&this);
-    let angle = if lattice == Lattice::Hex { 60 } else { 90 };
+    let angle = 360 / lattice.geometry().turns as i64;
     let degrees = call.next("degrees", |value| {
         let degrees = deserialize::<i64>(value).ok().filter(|degrees| degrees % angle == 0);
         degrees.ok_or_else(|| wrong(&format!("a multiple of {angle}"), value))
@@ -44,35 +45,26 @@ pub(super) fn flip(call: &mut Call) -> Returns {
     call.give(this.with(this.cells().transform(mirror).or_fault()?))
 }
 
-/// The offsets within `reach` steps from cell to touching cell.
-fn surroundings(lattice: Lattice, reach: u16) -> Result<Vec<Point>> {
-    if reach > MAX_REACH {
-        return Err(fault(format!("a distance may be at most {MAX_REACH} cells, not {reach}")));
+/// A distance that is given, or else 1.
+fn reach(given: Option<u16>) -> Result<i64> {
+    match given.unwrap_or(1) {
+        reach @ ..=MAX_REACH => Ok(reach.into()),
+        reach => Err(fault(format!("a distance may be at most {MAX_REACH} cells, not {reach}"))),
     }
-    let reach = i64::from(reach);
-    let near = |at: &Point| lattice != Lattice::Hex || (at.x - at.y).abs() <= reach;
-    Ok(Rect::new(0, 0, 1, 1).grow(reach).points().filter(near).collect())
+}
+
+/// The offsets within `reach` steps from cell to touching cell.
+fn surroundings(lattice: Lattice, reach: i64) -> Vec<Point> {
+    let near = |at: &Point| lattice.geometry().columns_within(reach, at.y).contains(&at.x);
+    Rect::new(0, 0, 1, 1).grow(reach).points().filter(near).collect()
 }
 
 pub(super) fn components(call: &mut Call) -> Returns {
     let this = call.this::<Pattern>()?;
-    let around = surroundings(lattice(&this), call.optional("reach", deserialize)?.unwrap_or(1))?;
-    let (cells, host) = (listed(this.cells())?, Host::of(call.lua));
-    let mut left: HashMap<Point, State> = cells.iter().copied().collect();
-    let components = call.lua.create_table()?;
-    for (seed, _) in cells {
-        let mut members: Vec<Cell> = left.remove_entry(&seed).into_iter().collect();
-        let mut done = 0;
-        while let Some(&(at, _)) = members.get(done) {
-            host.engine.cancel.check().or_fault()?;
-            members.extend(around.iter().filter_map(|&offset| left.remove_entry(&(at + offset))));
-            done += 1;
-        }
-        if !members.is_empty() {
-            components.raw_push(this.with(members.into_iter().collect()))?;
-        }
-    }
-    call.give(components)
+    let (reach, mut clusters) = (reach(call.optional("reach", deserialize)?)?, Clusters::default());
+    clusters.find_on(lattice(&this), &mut listed(this.cells())?, reach);
+    let components = clusters.iter().map(|cells| this.with(cells.iter().copied().collect()));
+    call.give(call.lua.create_sequence_from(components)?)
 }
 
 /// The state of each cell that `part` covers or must be clear of, counted from its first cell.
@@ -88,7 +80,7 @@ pub(super) fn find(call: &mut Call) -> Returns {
     let part =
         call.next("part", |value| source::read_cells(lua, value, &this.0.snapshot.automaton))?;
     let mut options = call.options()?;
-    let around = surroundings(lattice(&this), options.get("margin")?.unwrap_or(1))?;
+    let around = surroundings(lattice(&this), reach(options.get("margin")?)?);
     let any_orientation = options.get("any_orientation")?.unwrap_or(false);
     options.finish()?;
     if part.is_empty() {

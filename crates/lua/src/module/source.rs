@@ -1,9 +1,9 @@
 //! Where patterns come from.
 
 use cellarium_core::pattern::PatternBuilder;
-use cellarium_core::{Automaton, Misfit, Pattern as Cells, Point, Rect, Rule, Snapshot};
-use cellarium_notation::Document;
-use cellarium_notation::soup::{Recipe, Size};
+use cellarium_core::soup::{Recipe, Size};
+use cellarium_core::{Automaton, Pattern as Cells, Point, Rect, Rule, Snapshot};
+use cellarium_io::Document;
 use mlua::{Lua, Result, Table, Value};
 
 use super::pattern::Pattern;
@@ -120,12 +120,9 @@ pub(super) fn draw(call: &mut Call) -> Returns {
     let start = |side: Option<u32>, length: i64| {
         if side.is_some_and(|side| length > side.div_ceil(2).into()) { -(length / 2) } else { 0 }
     };
-    let cells =
-        builder.finish().shift(start(size.width, area.width), start(size.height, area.height));
-    let mut snapshot = Snapshot::new(automaton, cells);
-    if matches!(snapshot.check(), Err(Misfit::Place { .. })) {
-        snapshot.pattern = snapshot.pattern.centered();
-    }
+    let mut snapshot = Snapshot::new(automaton, builder.finish());
+    snapshot.slide(start(size.width, area.width).into(), start(size.height, area.height).into());
+    snapshot.center_if_outside();
     labeled(call, snapshot.into(), options)
 }
 

@@ -2,7 +2,7 @@
 
 use cellarium_core::{BigUint, Point, Snapshot};
 use cellarium_engine::{self as engine, Options};
-use cellarium_notation::Library;
+use cellarium_io::Library;
 use mlua::{IntoLua, Result};
 
 use super::pattern::{Pattern, distance, edge, listed};
@@ -174,11 +174,12 @@ fn set_rule(call: &mut Call) -> Returns {
     let setting = Setting { rule, topology: call.get("topology")? };
     let mut this = object.borrow_mut::<World>()?;
     let mut snapshot = this.world.snapshot();
-    let (old, mut new) = (&snapshot.automaton, setting.automaton(call.lua, &snapshot.automaton)?);
-    if setting.topology.is_none() && new.topology().size().is_unbounded() {
-        new = Library::on_grid_of(new.rule().clone(), old);
-    }
-    snapshot.automaton = new;
+    let new = setting.automaton(call.lua, &snapshot.automaton)?;
+    snapshot.automaton = if setting.topology.is_some() {
+        new
+    } else {
+        Library::change_rule(&snapshot.automaton, new)
+    };
     this.restart(&snapshot)?;
     call.give(&object)
 }

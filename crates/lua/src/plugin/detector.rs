@@ -5,12 +5,12 @@ use std::sync::Arc;
 use cellarium_analysis::Classification;
 use cellarium_core::Snapshot;
 use cellarium_engine::Options;
-use cellarium_notation::Library;
+use cellarium_io::Library;
 use mlua::{Function, Result, Value};
 use serde_json::{Map, Value as Json};
 
 use super::meter::MAX_TIME;
-use super::sandbox::{Copies, Sandbox, Source, at_function};
+use super::sandbox::{Copies, PluginFile, Sandbox, at_function};
 use crate::call::{Call, Class, Field, Native, Returns, function, wrong};
 use crate::data::{to_json, to_lua};
 use crate::error::{Error, OrFault, Report, fault, unknown};
@@ -23,7 +23,7 @@ const MAX_WORLD_MEMORY: usize = 512 << 20;
 /// A plugin that looks at each classified pattern and adds keys to its record.
 #[derive(Clone, Debug)]
 pub struct Detector {
-    source: Arc<Source>,
+    source: Arc<PluginFile>,
     keys: Vec<String>,
 }
 
@@ -35,7 +35,7 @@ struct Opened {
 
 thread_local!(static COPIES: Copies<Opened> = const { Copies::new() });
 
-fn open(source: &Source) -> Result<Opened> {
+fn open(source: &PluginFile) -> Result<Opened> {
     let sandbox = Sandbox::open(source)?;
     Specimen::register(&sandbox.lua)?;
     let mut fields = Fields::new("field", Some(&sandbox.table))?;
@@ -90,7 +90,7 @@ impl Detector {
     }
 }
 
-impl cellarium_analysis::classify::Detector for Detector {
+impl cellarium_search::batch::Detector for Detector {
     fn keys(&self) -> &[String] {
         &self.keys
     }

@@ -12,10 +12,11 @@ use std::sync::Arc;
 
 use cellarium_core::topology::Size;
 use cellarium_core::{Rule, Topology};
-use cellarium_notation::{Library, Plugins, has_extension};
+use cellarium_io::{Library, Plugins};
+use cellarium_notation::names::has_extension;
 use cellarium_render::Theme;
 pub use detector::Detector;
-use sandbox::{Sandbox, Source};
+use sandbox::{PluginFile, Sandbox};
 
 use crate::fields::Fields;
 use crate::{Error, shipped};
@@ -29,7 +30,7 @@ struct LuaPlugins;
 
 impl Plugins for LuaPlugins {
     fn rule(&self, file: &str, code: &[u8]) -> Result<Rule, String> {
-        let source = Source::new(file, code);
+        let source = PluginFile::new(file, code);
         meter::limit_loading(|| rule::load(&source))
             .map_err(|error| source.blame(&error).to_string())
     }
@@ -40,7 +41,7 @@ impl Plugins for LuaPlugins {
         code: &[u8],
         size: Option<Size>,
     ) -> Result<Arc<dyn Topology>, String> {
-        let source = Source::new(file, code);
+        let source = PluginFile::new(file, code);
         topology::load(&source, size).map_err(|error| source.blame(&error).to_string())
     }
 
@@ -61,8 +62,8 @@ pub fn theme(library: &Library, name: &str) -> Result<Theme, Error> {
     Sandbox::open(&source).and_then(read).map_err(|error| source.blame(&error))
 }
 
-fn find(library: &Library, name: &str) -> Result<Arc<Source>, Error> {
+fn find(library: &Library, name: &str) -> Result<Arc<PluginFile>, Error> {
     let (file, code) =
         library.find_plugin(name).map_err(|error| Error::Failed(error.to_string()))?;
-    Ok(Source::new(&file, &code))
+    Ok(PluginFile::new(&file, &code))
 }

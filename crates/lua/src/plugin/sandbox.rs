@@ -24,15 +24,15 @@ const MAX_MESSAGE: usize = 2000;
 
 /// A plugin's file.
 #[derive(Debug)]
-pub(super) struct Source {
+pub(super) struct PluginFile {
     pub file: String,
     code: Vec<u8>,
     pub digest: Digest,
 }
 
-impl Source {
-    pub fn new(file: &str, code: &[u8]) -> Arc<Source> {
-        Arc::new(Source {
+impl PluginFile {
+    pub fn new(file: &str, code: &[u8]) -> Arc<PluginFile> {
+        Arc::new(PluginFile {
             file: file.into(),
             code: crate::script::without_preamble(code).into(),
             digest: Digest::of(code),
@@ -69,7 +69,7 @@ pub(super) struct Sandbox {
 }
 
 impl Sandbox {
-    pub fn open(source: &Source) -> mlua::Result<Sandbox> {
+    pub fn open(source: &PluginFile) -> mlua::Result<Sandbox> {
         let libraries = StdLib::MATH | StdLib::STRING | StdLib::TABLE;
         let lua = Lua::new_with(libraries, LuaOptions::default())?;
         let meter = Rc::new(Meter::default());
@@ -101,7 +101,12 @@ impl Sandbox {
 }
 
 /// The plugin's file as a function that sees only `globals`.
-fn compile(lua: &Lua, source: &Source, globals: Table, meter: &Meter) -> mlua::Result<Function> {
+fn compile(
+    lua: &Lua,
+    source: &PluginFile,
+    globals: Table,
+    meter: &Meter,
+) -> mlua::Result<Function> {
     let mut pieces = source.code.chunks(PIECE);
     let loaded: (Option<Function>, Value) = lua.scope(|scope| {
         let read = scope.create_function_mut(|lua, ()| {
@@ -119,7 +124,7 @@ fn compile(lua: &Lua, source: &Source, globals: Table, meter: &Meter) -> mlua::R
 }
 
 /// One thread's copies of plugins. A Lua state stays on the thread that made it.
-pub(super) struct Copies<T>(RefCell<Vec<(Weak<Source>, Rc<T>)>>);
+pub(super) struct Copies<T>(RefCell<Vec<(Weak<PluginFile>, Rc<T>)>>);
 
 impl<T> Copies<T> {
     pub const fn new() -> Copies<T> {
@@ -129,7 +134,7 @@ impl<T> Copies<T> {
     /// This thread's copy of `source`, which `open` makes the first time.
     pub fn get(
         &self,
-        source: &Arc<Source>,
+        source: &Arc<PluginFile>,
         open: impl FnOnce() -> mlua::Result<T>,
     ) -> mlua::Result<Rc<T>> {
         let mut copies = self.0.borrow_mut();

@@ -11,7 +11,7 @@ use foldhash::HashMap;
 use mlua::{Function, Result, Value};
 
 use super::meter::limit_loading;
-use super::sandbox::{Sandbox, Source, at_function};
+use super::sandbox::{PluginFile, Sandbox, at_function};
 use crate::big::integer;
 use crate::call::function;
 use crate::data::describe;
@@ -25,7 +25,7 @@ const MAX_RIM: i64 = 1 << 22;
 const MAX_INSTRUCTIONS: u64 = 1_000_000_000;
 
 struct Glued {
-    source: Arc<Source>,
+    source: Arc<PluginFile>,
     size: Size,
     rim: RwLock<Rim>,
 }
@@ -38,7 +38,7 @@ struct Rim {
 }
 
 /// The plugin's function, its usual size, and the sandbox that they live in.
-fn open(source: &Source) -> Result<(Function, Size, Sandbox)> {
+fn open(source: &PluginFile) -> Result<(Function, Size, Sandbox)> {
     let sandbox = Sandbox::open(source)?;
     let mut fields = Fields::new("field", Some(&sandbox.table))?;
     fields.get::<String>("name")?;
@@ -50,7 +50,7 @@ fn open(source: &Source) -> Result<(Function, Size, Sandbox)> {
 }
 
 /// The topology in a plugin's file.
-pub(super) fn load(source: &Arc<Source>, size: Option<Size>) -> Result<Arc<dyn Topology>> {
+pub(super) fn load(source: &Arc<PluginFile>, size: Option<Size>) -> Result<Arc<dyn Topology>> {
     let size = size.unwrap_or(open(source)?.1);
     if !size.is_finite() {
         return Err(fault(format!(

@@ -127,7 +127,7 @@ fn label(input: &[u8]) -> Parsed<'_, &[u8]> {
 }
 
 /// The code in a line of a list or in a Catagolue address, and the field after it.
-pub(crate) fn find(line: &[u8]) -> Option<(&[u8], &[u8])> {
+pub fn find(line: &[u8]) -> Option<(&[u8], &[u8])> {
     let mut line = line.strip_prefix(b"\"").unwrap_or(line);
     if line.starts_with(b"http") {
         line = &line[memchr::memmem::find(line, b"/object/")? + 8..];

@@ -1,7 +1,7 @@
 //! What Golly cannot read, though the format can hold it.
 
 use cellarium_core::rule::Background;
-use cellarium_core::{BigInt, Snapshot};
+use cellarium_core::{BigInt, Point, Snapshot};
 
 use super::Format;
 use crate::rule::{self, grid};
@@ -24,12 +24,24 @@ pub(super) fn objection(snapshot: &Snapshot, format: Format) -> Option<String> {
             .chain(&spans)
             .any(|edge| *edge.magnitude() > FARTHEST.unsigned_abs().into())
     });
+    if let Some(at) = bounds.as_ref().filter(|_| format == Format::Rle)
+        && !(rule.period().far_place(&at.x, &at.y) == Point::ORIGIN
+            && rule.definition().period.time(&snapshot.generation) == 0)
+    {
+        return Some(
+            "under this rule the position or the generation matters, and LifeViewer ignores both"
+                .into(),
+        );
+    }
     let words = match format {
         Format::Plaintext if bounds?.width >= LONGEST_LINE.into() => {
             "Golly breaks rows of plaintext at 20,000 cells; for Golly, save it as .rle"
         }
         // Plaintext has neither rule nor position, and says so.
         Format::Plaintext => return None,
+        _ if rule.definition().transition().is_none() => {
+            "Golly has no alternating rules, nor triangular ones in this spelling, though LifeViewer has"
+        }
         _ if rule::has_hex_letters(rule) => {
             "Golly has no isotropic hex rules, though LifeViewer has; for Golly, export the rule with \
              `cellarium rule RULE -o NAME.rule`, and save the pattern under -r NAME.rule"

@@ -6,8 +6,7 @@ use cellarium_core::{Pattern, Point, Rule, State};
 
 use super::{Head, Place, check_room, from_line, through_line};
 use crate::error::{Fault, offset};
-use crate::syntax::{Checked, lines};
-use crate::unquote::is_comment;
+use crate::syntax::{Checked, is_comment, lines};
 
 /// The marks of a dead cell and of a live one.
 const ALPHABETS: [[u8; 2]; 4] = [*b"01", *b".#", *b".X", *b".x"];

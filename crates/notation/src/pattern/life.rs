@@ -11,10 +11,9 @@ use nom::sequence::separated_pair;
 
 use super::plaintext::{read_row, resembles_row};
 use super::{
-    Head, Place, check_room, check_two_states, from_line, lost_generation, tag, through_line,
-    too_large,
+    Annotated, Head, Place, check_room, check_two_states, from_line, lost_generation, tag,
+    through_line, too_large,
 };
-use crate::document::Document;
 use crate::error::{Fault, Result};
 use crate::limits::{MAX_BLOCKS, MAX_COMMENTS};
 use crate::syntax::{Checked, after, lines, signed, whole};
@@ -89,7 +88,7 @@ fn cells<'a>(head: &mut Head<'a>, _: &Rule) -> Checked<'a, Pattern> {
     Ok(canvas.finish())
 }
 
-pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Vec<String>> {
+pub(super) fn write(document: Annotated, out: &mut dyn Write) -> Result<Vec<String>> {
     let (pattern, rule) = (&document.snapshot.pattern, document.snapshot.automaton.to_string());
     check_two_states(pattern, "Life 1.06")?;
     let cells = pattern.cells().ok().filter(|_| pattern.population() <= MAX_CELLS.into());

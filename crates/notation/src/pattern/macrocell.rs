@@ -5,6 +5,7 @@
 use std::io::{self, Write};
 
 use cellarium_core::pattern::{Block, Contents, Node, Tree, TreeBuilder};
+use cellarium_core::rule::Family;
 use cellarium_core::{BigInt, BigUint, Pattern, Rule, State};
 use foldhash::HashMap;
 use nom::character::complete::space1;
@@ -12,10 +13,9 @@ use nom::combinator::consumed;
 use nom::sequence::preceded;
 
 use super::{
-    Head, Place, check_not_stopped, from_line, no_such_state, note, tag, through_line, too_large,
-    write_notes,
+    Annotated, Head, Place, check_not_stopped, from_line, no_such_state, note, tag, through_line,
+    too_large, write_notes,
 };
-use crate::document::Document;
 use crate::error::{Fault, Result};
 use crate::syntax::{Checked, after, bounded, lines, unsigned, whole};
 
@@ -168,8 +168,8 @@ fn block(quarters: &[Square]) -> Block {
     block
 }
 
-pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
-    let (snapshot, pattern) = (&document.snapshot, &document.snapshot.pattern);
+pub(super) fn write(document: Annotated, out: &mut dyn Write) -> Result<()> {
+    let (snapshot, pattern) = (document.snapshot, &document.snapshot.pattern);
     // Golly 3.3 loses a root that is a leaf.
     let mut level = pattern.root().1.max(Block::LEVEL + 1);
     if let Some(bounds) = pattern.bounds() {
@@ -190,7 +190,8 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
     write_notes(document, ["#C Name: ", "#C Author: ", "#C "], out)?;
     // Golly reads pictures only under the rules that its two-state HashLife runs.
     let rule = snapshot.automaton.rule();
-    let is_general = ["Generations", "rule table", "rule tree"].contains(&rule.definition().family);
+    let is_general = [Family::Generations, Family::RuleTable, Family::RuleTree]
+        .contains(&rule.definition().family);
     let as_states = is_general || rule.states() > 2 || pattern.max_state() > 1;
     let (tree, small) = (builder.tree(), HashMap::default());
     let mut writer =

@@ -4,32 +4,29 @@
 //! recognizes the text and gives its [`Head`], and once the rule is chosen the head reads the cells.
 
 pub mod apgcode;
+pub mod divider;
 mod golly;
 mod grid;
-pub(crate) mod image;
 mod life;
 mod macrocell;
 mod mcell;
-pub(crate) mod plaintext;
-pub(crate) mod rle;
+mod plaintext;
+pub mod rle;
 mod runs;
 
 use std::io::{self, Write};
 use std::path::Path;
-use std::sync::LazyLock;
 
 use cellarium_core::pattern::{PatternBuilder, Visit};
-use cellarium_core::{BigInt, BigUint, Cancel, Pattern, Rule};
+use cellarium_core::{BigInt, BigUint, Pattern, Rule, Snapshot};
 use serde::Deserialize;
 
 use crate::builtin;
-use crate::document::Document;
 use crate::error::{Error, Fault, Result, offset};
 use crate::limits::{MAX_BLOCKS, MAX_COMMENTS};
 use crate::names::key;
-use crate::records::printable;
-use crate::syntax::{Checked, after, lines, text};
-use crate::unquote::is_comment;
+use crate::printable::printable;
+use crate::syntax::{Checked, after, check_not_stopped, is_comment, lines, text};
 
 /// `None` if the text is not in this format.
 type Reader = fn(&[u8]) -> Option<Checked<'_, Head<'_>>>;
@@ -46,7 +43,8 @@ const READERS: &[Reader] = &[
     plaintext::recognize,
 ];
 
-pub(crate) fn recognize(text: &[u8]) -> Option<Checked<'_, Head<'_>>> {
+/// The head of the pattern in `text`, if that is in any format.
+pub fn recognize(text: &[u8]) -> Option<Checked<'_, Head<'_>>> {
     READERS.iter().find_map(|reader| reader(text))
 }
 
@@ -102,7 +100,7 @@ fn may_be_rule(text: &str) -> bool {
 }
 
 /// What to try for a text that no reader knows, given its first line of substance.
-pub(crate) fn advice(line: &[u8]) -> &'static str {
+pub fn advice(line: &[u8]) -> &'static str {
     if life::coordinates(line).is_ok() {
         "if these numbers are cells, put `#Life 1.06` above them"
     } else if macrocell::looks_like_node(line) {
@@ -113,7 +111,7 @@ pub(crate) fn advice(line: &[u8]) -> &'static str {
 }
 
 /// Where a file puts its cells.
-pub(crate) enum Place {
+pub enum Place {
     /// It does not say.
     Anywhere,
     /// Their coordinates count from this cell.
@@ -124,36 +122,52 @@ pub(crate) enum Place {
     Board,
 }
 
+/// What a file says in words.
+#[derive(Default)]
+pub struct Notes {
+    /// The pattern's name.
+    pub name: Option<String>,
+    /// Who found it.
+    pub author: Option<String>,
+    /// The comments, a line each.
+    pub comments: Vec<String>,
+    /// What the user should know about how it was read.
+    pub warnings: Vec<String>,
+}
+
+/// A pattern to write, with its [`Notes`].
+#[derive(Clone, Copy)]
+#[expect(missing_docs, reason = "the fields are those of `Notes`")]
+pub struct Annotated<'a> {
+    pub snapshot: &'a Snapshot,
+    pub name: &'a Option<String>,
+    pub author: &'a Option<String>,
+    pub comments: &'a [String],
+}
+
 /// All of a file but its cells.
-pub(crate) struct Head<'a> {
+pub struct Head<'a> {
     /// Where the rule is stated, and its text.
     pub rule: Option<(&'a [u8], String)>,
     /// A `#R` line of several words: the name of a rule file if there is one, or else a comment.
     pub remark: Option<&'a [u8]>,
+    /// The rule file that follows the pattern.
     pub rule_file: Option<&'a [u8]>,
+    /// Where the cells go.
     pub place: Place,
+    /// The generation number.
     pub generation: BigUint,
-    /// The name, author, comments and warnings.
-    pub notes: Document,
+    /// What the file says in words.
+    pub notes: Notes,
+    /// Reads the cells, once the rule is known.
     pub cells: fn(&mut Head<'a>, &Rule) -> Checked<'a, Pattern>,
     body: &'a [u8],
 }
 
 impl<'a> Head<'a> {
     fn new(body: &'a [u8], cells: fn(&mut Head<'a>, &Rule) -> Checked<'a, Pattern>) -> Head<'a> {
-        // Making the default rule anew would take longer than reading an apgcode.
-        static BLANK: LazyLock<Document> = LazyLock::new(Document::default);
-        let (generation, notes) = (BigUint::ZERO, BLANK.clone());
-        Head {
-            rule: None,
-            remark: None,
-            rule_file: None,
-            place: Place::Anywhere,
-            generation,
-            notes,
-            cells,
-            body,
-        }
+        let (rule, remark, rule_file, generation, notes) = Default::default();
+        Head { rule, remark, rule_file, place: Place::Anywhere, generation, notes, cells, body }
     }
 
     /// Where `text` has what looks like another pattern, outside the one that is read: rows of a
@@ -214,7 +228,7 @@ impl<'a> Head<'a> {
     /// Keeps a comment. One that begins `Name:` or `Author:` gives that instead.
     pub fn comment(&mut self, line: &[u8]) {
         let line = line.strip_prefix(b" ").unwrap_or(line).trim_ascii_end();
-        let Document { name, author, comments, warnings, .. } = &mut self.notes;
+        let Notes { name, author, comments, warnings } = &mut self.notes;
         match (line.strip_prefix(b"Name:"), line.strip_prefix(b"Author:")) {
             (Some(rest), _) if name.is_none() => *name = note(rest),
             (_, Some(rest)) if author.is_none() => *author = note(rest),
@@ -231,7 +245,7 @@ impl<'a> Head<'a> {
 
 /// Whether text of no fixed meaning is plainly a rule.
 fn is_known_rule(text: &str) -> bool {
-    let rule = text.split(':').next().unwrap_or(text);
+    let rule = text.split([':', '|']).next().unwrap_or(text);
     let is_numbers = !rule.contains(|c: char| c == '/' || c.is_alphabetic());
     !is_numbers && crate::rule::parse(rule).is_some_and(|rule| rule.is_ok())
         || builtin::spelling(rule).is_some()
@@ -257,11 +271,6 @@ fn from_line(text: &[u8], test: impl Fn(&[u8]) -> bool) -> Option<&[u8]> {
 fn through_line(text: &[u8], test: impl Fn(&[u8]) -> bool) -> &[u8] {
     let last = text.rsplit(|&byte| byte == b'\n').find(|line| test(line.trim_ascii()));
     &text[..last.map_or(0, |line| offset(text, line) + line.len())]
-}
-
-/// Fails if the reading is to stop.
-pub(crate) fn check_not_stopped(at: &[u8]) -> Checked<'_, ()> {
-    Cancel::poll().map_err(|canceled| Fault::new(at, canceled.to_string()))
 }
 
 /// Fails if a run of `length` more cells could take a pattern past the size limit.
@@ -313,19 +322,22 @@ impl Format {
         }
     }
 
-    pub(crate) fn write(self, document: &Document, out: &mut dyn Write) -> Result<Vec<String>> {
+    /// Writes the text of a file, and gives a warning for each thing that the format cannot hold.
+    #[doc(hidden)]
+    pub fn write(self, document: Annotated, out: &mut dyn Write) -> Result<Vec<String>> {
         let mut warnings = match self {
             Format::Rle => rle::write(document, out).map(|()| Vec::new()),
             Format::Plaintext => plaintext::write(document, out),
             Format::Life106 => life::write(document, out),
             Format::Macrocell => macrocell::write(document, out).map(|()| Vec::new()),
         }?;
-        warnings.extend(golly::objection(&document.snapshot, self));
+        warnings.extend(golly::objection(document.snapshot, self));
         Ok(warnings)
     }
 }
 
-pub(crate) fn is_gzip(path: &Path) -> bool {
+/// Whether a file's name ends in `.gz`.
+pub fn is_gzip(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
 }
 
@@ -358,15 +370,15 @@ fn check_two_states(pattern: &Pattern, format: &str) -> Result<()> {
 }
 
 /// The warning for a format that has no generation number.
-fn lost_generation(document: &Document, format: &str) -> Option<String> {
+fn lost_generation(document: Annotated, format: &str) -> Option<String> {
     let generation = &document.snapshot.generation;
     (*generation != BigUint::ZERO)
         .then(|| format!("{format} cannot hold the generation number, {generation}"))
 }
 
 /// Writes the name, the author and the comments, each line after its own prefix.
-fn write_notes(document: &Document, prefixes: [&str; 3], out: &mut dyn Write) -> io::Result<()> {
-    let notes = [document.name.as_slice(), document.author.as_slice(), &document.comments];
+fn write_notes(document: Annotated, prefixes: [&str; 3], out: &mut dyn Write) -> io::Result<()> {
+    let notes = [document.name.as_slice(), document.author.as_slice(), document.comments];
     for (prefix, notes) in prefixes.into_iter().zip(notes) {
         for line in notes.iter().flat_map(|note| note.split('\n')) {
             let mut rest = &harmless(line)[..];

@@ -9,14 +9,12 @@ use nom::character::complete::one_of;
 use nom::combinator::opt;
 
 use super::{
-    Head, check_room, check_two_states, from_line, lost_generation, through_line, too_large,
-    write_notes,
+    Annotated, Head, check_room, check_two_states, from_line, lost_generation, through_line,
+    too_large, write_notes,
 };
-use crate::document::Document;
 use crate::error::{Fault, Result, offset};
 use crate::limits::MAX_PICTURE_CELLS;
-use crate::syntax::{Checked, after, lines, unsigned};
-use crate::unquote::is_comment;
+use crate::syntax::{Checked, after, is_comment, lines, unsigned};
 
 fn is_live(byte: &u8) -> bool {
     matches!(byte, b'O' | b'*' | b'o')
@@ -132,8 +130,8 @@ pub(super) fn read_row<'a>(
     Ok(at.x)
 }
 
-pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Vec<String>> {
-    let snapshot = &document.snapshot;
+pub(super) fn write(document: Annotated, out: &mut dyn Write) -> Result<Vec<String>> {
+    let snapshot = document.snapshot;
     check_two_states(&snapshot.pattern, "plaintext")?;
     let pattern = snapshot.pattern.at_origin();
     let is_small = |area| area <= MAX_PICTURE_CELLS.into();

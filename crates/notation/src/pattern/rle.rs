@@ -10,18 +10,16 @@ use nom::combinator::{opt, recognize};
 use nom::sequence::{delimited, preceded, separated_pair};
 
 use super::runs::{self, Dialect};
-use super::{Head, Place, check_listable, from_line, note, tag, too_large, write_notes};
-use crate::document::Document;
+use super::{Annotated, Head, Place, check_listable, from_line, note, tag, too_large, write_notes};
 use crate::error::{Fault, Result, offset};
 use crate::rule::file;
-use crate::syntax::{Checked, Parsed, after, lines, signed, unsigned, whole};
-use crate::unquote::is_comment;
+use crate::syntax::{Checked, Parsed, after, is_comment, lines, signed, unsigned, whole};
 
 /// Headers have three keys, and a few programs add their own.
 const MAX_HEADER_KEYS: usize = 16;
 
 /// Where `x = 3, y =` begins in a line. Pasting may have put other words before it.
-pub(crate) fn header_start(line: &[u8]) -> Option<usize> {
+pub fn header_start(line: &[u8]) -> Option<usize> {
     if is_comment(line) {
         return None;
     }
@@ -187,7 +185,7 @@ pub(super) fn without_header(text: &[u8]) -> Option<Checked<'_, Head<'_>>> {
 }
 
 /// The head of a text that is taken to be a body.
-pub(crate) fn bare(body: &[u8]) -> Head<'_> {
+pub fn bare(body: &[u8]) -> Head<'_> {
     Head::new(body, cells)
 }
 
@@ -274,8 +272,8 @@ fn cells<'a>(head: &mut Head<'a>, rule: &Rule) -> Checked<'a, Pattern> {
     Ok(pattern)
 }
 
-pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
-    let snapshot = &document.snapshot;
+pub(super) fn write(document: Annotated, out: &mut dyn Write) -> Result<()> {
+    let snapshot = document.snapshot;
     check_listable(&snapshot.pattern, "RLE")?;
     let pattern = snapshot.pattern.at_origin();
     let cells = pattern.cells().map_err(|_| too_large(&pattern, "RLE"))?;

@@ -2,7 +2,6 @@
 
 use std::sync::LazyLock;
 
-use cellarium_core::Lattice;
 use cellarium_core::pattern::set_bits;
 use cellarium_core::rule::{Neighborhood, Table};
 
@@ -23,10 +22,10 @@ const HEX: &[(char, u8)] =
     &[('o', 0b11), ('m', 0b101), ('p', 0b1001), ('o', 0b111), ('m', 0b1011), ('p', 0b10101)];
 
 /// A set of classes, a bit for each.
-pub(super) type ClassSet = u64;
+pub type ClassSet = u64;
 
 /// The arrangements of a neighborhood, each with all its rotations and reflections as one class.
-pub(super) struct Classes {
+pub struct Classes {
     /// The classes of each number of live neighbors.
     pub by_count: Vec<ClassSet>,
     /// The letter of each class, unless it is the only one of its count.
@@ -36,6 +35,7 @@ pub(super) struct Classes {
 }
 
 impl Classes {
+    /// The classes of a neighborhood.
     pub fn of(neighborhood: Neighborhood) -> &'static Classes {
         use Neighborhood::{Hex, Moore, VonNeumann};
         static MOORE: LazyLock<Classes> = LazyLock::new(|| Classes::new(Moore, HENSEL));
@@ -49,7 +49,7 @@ impl Classes {
     }
 
     fn new(neighborhood: Neighborhood, letters: &[(char, u8)]) -> Classes {
-        let (ring, symmetries) = (neighborhood.ring(), lattice(neighborhood).symmetries());
+        let (ring, symmetries) = (neighborhood.ring(), neighborhood.lattice().symmetries());
         let (by_count, of_square) = (Vec::new(), [0; 512]);
         let mut classes = Classes { by_count, letters: Vec::new(), neighborhood, of_square };
         for count in 0..=ring.len() {
@@ -107,9 +107,4 @@ impl Classes {
         }
         text
     }
-}
-
-/// The shape of the cells that a neighborhood implies.
-pub(super) fn lattice(neighborhood: Neighborhood) -> Lattice {
-    if neighborhood == Neighborhood::Hex { Lattice::Hex } else { Lattice::Square }
 }

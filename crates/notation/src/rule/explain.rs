@@ -2,14 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use cellarium_core::rule::{Background, Diagram, Neighborhood, RangeCounts, Spans, Table};
+use cellarium_core::rule::{
+    Background, Definition, Diagram, Family, Neighborhood, RangeCounts, Spans, Table,
+};
 use cellarium_core::{Automaton, Point, Rule, Transition};
 use serde::Serialize;
 
 use super::classes::{ClassSet, Classes};
 use super::life_like::Isotropic;
-use super::space::isotropic;
-use crate::{Library, builtin};
+use super::spelling::isotropic;
+use crate::builtin;
 
 /// The fates of at most this many states of a table are told.
 const STATES_TOLD: usize = 32;
@@ -25,10 +27,10 @@ pub struct Explanation {
     /// What the list of built-in rules says about it.
     pub description: Option<String>,
     /// The family of notations that it belongs to.
-    pub family: &'static str,
+    pub family: Family,
     /// The number of states, counting 0.
     pub states: usize,
-    /// `square` or `hex`.
+    /// `square`, `hex` or `triangular`.
     pub lattice: &'static str,
     /// The number of other cells that a cell looks at.
     pub neighbors: usize,
@@ -45,22 +47,23 @@ pub struct Explanation {
 }
 
 impl Explanation {
-    /// Explains `automaton`. The `library` tells whether it is a built-in one.
-    pub fn of(automaton: &Automaton, library: &Library) -> Explanation {
+    /// Explains `automaton`. `built_in` gives the built-in rule of a name.
+    pub fn of(automaton: &Automaton, built_in: impl Fn(&str) -> Option<Rule>) -> Explanation {
         let (rule, size) = (automaton.rule(), automaton.topology().size());
-        let transition = &rule.definition().transition;
-        let by_class =
-            transition.table().and_then(|t| isotropic(&t, rule.states(), rule.lattice()));
-        let (neighbors, mut transitions) = match (transition, by_class) {
-            (_, Some(by_class)) => (by_class.neighborhood.ring().len(), of_classes(&by_class)),
-            (Transition::Table(table), _) => of_table(table, rule),
-            (Transition::Range(counts), _) => (counts.weights().len() - 1, of_counts(counts)),
-            (Transition::Diagram(diagram), _) => (around(diagram.offsets()), of_diagram(diagram)),
-            _ => (
-                around(&transition.offsets()),
-                vec!["Each neighborhood is worked out when it first occurs.".into()],
-            ),
-        };
+        let Definition { period, ref transitions, .. } = *rule.definition();
+        // The places of a rule differ only in which way its neighbors lie.
+        let turns = transitions.iter().step_by(period.places());
+        let (mut neighbors, mut transitions) = (0, Vec::new());
+        for (time, (count, sentences)) in turns.map(|each| describe(each, rule)).enumerate() {
+            if period.t > 1 {
+                transitions.push(format!(
+                    "From generations {time}, {} and so on:",
+                    time + period.t as usize
+                ));
+            }
+            neighbors = count.max(neighbors);
+            transitions.extend(sentences);
+        }
         if rule.decays() {
             transitions.push(of_decay(rule.states()));
         }
@@ -81,7 +84,7 @@ impl Explanation {
             let is_file =
                 listing.rule.strip_prefix(rule.name()).is_some_and(|end| end.starts_with('.'));
             (listing.rule == rule.name() || is_file)
-                && library.built_in(&listing.rule).is_some_and(|it| it == *rule)
+                && built_in(&listing.rule).is_some_and(|it| it == *rule)
         };
         let listing = builtin::rules().into_iter().find(is_it);
         let (name, description) =
@@ -92,7 +95,7 @@ impl Explanation {
             description,
             family: rule.definition().family,
             states: rule.states(),
-            lattice: rule.lattice().name(),
+            lattice: rule.lattice().geometry().name,
             neighbors,
             range: rule.range(),
             symmetry: symmetry(rule),
@@ -100,6 +103,23 @@ impl Explanation {
             grid: if size.is_unbounded() { "infinite".into() } else { size.to_string() },
             transitions,
         }
+    }
+}
+
+/// The number of neighbors that a transition heeds, and what it does.
+fn describe(transition: &Transition, rule: &Rule) -> (usize, Vec<String>) {
+    let table = transition.table();
+    match (transition, table, table.and_then(|it| isotropic(&it, rule.states(), rule.lattice()))) {
+        (.., Some(by_class)) if rule.period().is_uniform() => {
+            (by_class.neighborhood.ring().len(), of_classes(&by_class))
+        }
+        (_, Some(table), _) => of_table(&table, rule),
+        (Transition::Range(counts), ..) => (counts.weights().len() - 1, of_counts(counts)),
+        (Transition::Diagram(diagram), ..) => (around(diagram.offsets()), of_diagram(diagram)),
+        _ => (
+            around(&transition.offsets()),
+            vec!["Each neighborhood is worked out when it first occurs.".into()],
+        ),
     }
 }
 
@@ -111,6 +131,7 @@ fn symmetry(rule: &Rule) -> String {
     let (group, all) = (rule.symmetries(), rule.lattice().symmetries().len());
     let mirrors = group.iter().filter(|transform| transform.is_reflection()).count();
     match (group.len() - mirrors, mirrors) {
+        _ if !rule.period().is_uniform() => "not known".into(),
         _ if group.len() == all => format!("isotropic: all {all} rotations and reflections"),
         (1, 0) => "none".into(),
         (1, _) => "one reflection".into(),
@@ -174,7 +195,7 @@ fn of_table(table: &Table, rule: &Rule) -> (usize, Vec<String>) {
     let when = |center| match (living(center).count(), 1 << heeded.count_ones()) {
         (0, _) => None,
         (some, all) if some == all => Some("always".into()),
-        _ if rule.definition().family == "Wolfram" => {
+        _ if rule.definition().family == Family::Wolfram => {
             let above = (0..8).filter(|&square| table.lives(square));
             let above = above.map(|s| format!("{}{}{}", s & 1, s >> 1 & 1, s >> 2));
             Some(format!("when the three cells above it are {}", either(above)?))

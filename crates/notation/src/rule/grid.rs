@@ -3,6 +3,7 @@
 use std::num::NonZeroU32;
 use std::sync::{Arc, LazyLock};
 
+use cellarium_core::rule::Family;
 use cellarium_core::topology::{
     CrossSurface, KleinBottle, Plane, Seam, Size, Sphere, Torus, Twist,
 };
@@ -12,7 +13,6 @@ use nom::character::complete::{char, one_of};
 use nom::combinator::{consumed, cut, opt, peek};
 use nom::sequence::preceded;
 
-use super::range::{HROT, LARGER_THAN_LIFE};
 use crate::error::{Fault, Result, shorten};
 use crate::limits::MAX_GRID_SIDE;
 use crate::syntax::{Checked, Parsed, after, bounded, signed, whole};
@@ -21,7 +21,7 @@ use crate::syntax::{Checked, Parsed, after, bounded, signed, whole};
 type Build = fn(Request<'_>) -> Checked<'_, Arc<dyn Topology>>;
 
 /// Each kind's word for `--topology`, and the letter that Golly has for it.
-pub(crate) const KINDS: &[(&str, u8, Build)] = &[
+const KINDS: &[(&str, u8, Build)] = &[
     ("torus", b'T', torus),
     ("bounded", b'P', plane),
     ("klein", b'K', klein_bottle),
@@ -34,7 +34,7 @@ static INFINITE: LazyLock<Arc<dyn Topology>> = LazyLock::new(|| Arc::new(Plane::
 
 /// A built-in grid as it was asked for.
 #[derive(Clone, Copy)]
-pub(crate) struct Request<'a> {
+struct Request<'a> {
     kind: u8,
     build: Build,
     width: Side<'a>,
@@ -53,7 +53,7 @@ struct Side<'a> {
 }
 
 /// Whether `text` asks for the hex lattice, and the rest of it.
-pub(crate) fn split_lattice(text: &str) -> (bool, &str) {
+pub fn split_lattice(text: &str) -> (bool, &str) {
     match after(text.as_bytes(), "hex") {
         Some([]) => (true, ""),
         Some([b'-' | b'_', ..]) => (true, &text[4..]),
@@ -62,7 +62,7 @@ pub(crate) fn split_lattice(text: &str) -> (bool, &str) {
 }
 
 /// The built-in grid that `text` spells, for `rule`. `None` if it is none, and so may be a plugin.
-pub(crate) fn parse(text: &str, rule: &Rule) -> Option<Result<Arc<dyn Topology>>> {
+pub fn parse(text: &str, rule: &Rule) -> Option<Result<Arc<dyn Topology>>> {
     let source: Vec<u8> = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
     let grid = request(&source)?.and_then(|request| request.build_for(rule));
     let place = || format!("grid {}", shorten(text));
@@ -70,7 +70,7 @@ pub(crate) fn parse(text: &str, rule: &Rule) -> Option<Result<Arc<dyn Topology>>
 }
 
 /// A plugin's size: `30x20` or `30`.
-pub(crate) fn size(text: &str) -> Result<Size> {
+pub fn size(text: &str) -> Result<Size> {
     let plain = |side: Side| (side.shift == 0 && !side.twisted).then_some(side.length);
     let source = text.as_bytes();
     let size = whole(source, sides).and_then(|(width, height)| {
@@ -204,7 +204,9 @@ fn klein_bottle(request: Request<'_>) -> Checked<'_, Arc<dyn Topology>> {
 /// The `R` of a Larger than Life or HROT rule, which its neighbors need not reach.
 pub(crate) fn written_range(rule: &Rule) -> Option<u32> {
     let name = rule.name().strip_prefix('R')?.split(',').next()?;
-    name.parse().ok().filter(|_| [LARGER_THAN_LIFE, HROT].contains(&rule.definition().family))
+    name.parse()
+        .ok()
+        .filter(|_| [Family::LargerThanLife, Family::Hrot].contains(&rule.definition().family))
 }
 
 /// Whether Golly would widen the grid under `rule`.
@@ -220,7 +222,7 @@ fn is_suffix_of(grid: &dyn Topology, kinds: &[u8]) -> bool {
 }
 
 /// A grid that Golly would widen keeps its other spelling, lest it grow when it is read again.
-pub(crate) fn spelled_for(grid: Arc<dyn Topology>, rule: &Rule) -> Arc<dyn Topology> {
+pub fn spelled_for(grid: Arc<dyn Topology>, rule: &Rule) -> Arc<dyn Topology> {
     if is_too_small(&*grid, rule) { Arc::new(InWords(grid)) } else { grid }
 }
 
@@ -258,4 +260,9 @@ impl Topology for InWords {
     fn identity(&self) -> String {
         self.0.identity()
     }
+}
+
+/// The words for the kinds of grid.
+pub fn words() -> impl Iterator<Item = &'static str> {
+    KINDS.iter().map(|kind| kind.0).chain(["infinite", "hex"])
 }

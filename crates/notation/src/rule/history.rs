@@ -6,15 +6,18 @@
 use std::sync::Arc;
 
 use cellarium_core::pattern::set_bits;
-use cellarium_core::rule::{Color, Definition, Diagram, DiagramTooLarge, Neighborhood, Table};
-use cellarium_core::{Lattice, Point, State, Transition};
+use cellarium_core::rule::{
+    Color, Definition, Diagram, DiagramTooLarge, Family, Neighborhood, Table,
+};
+use cellarium_core::{Point, State, Transition};
 
 use super::{life_like, map};
 use crate::builtin;
 use crate::error::Fault;
 use crate::syntax::{Checked, after, before};
 
-const VARIANTS: [(&str, usize); 2] = [("History", 7), ("Super", 26)];
+const VARIANTS: [(&str, Family, usize); 2] =
+    [("History", Family::History, 7), ("Super", Family::Super, 26)];
 
 /// Nothing lives beside this state.
 const WALL: State = 6;
@@ -30,11 +33,11 @@ const COLORS: [Color; 26] = [
 
 /// The length of `text` without a final `History` or `Super`.
 pub(super) fn base_length(text: &[u8]) -> usize {
-    VARIANTS.iter().find_map(|(word, _)| before(text, word)).unwrap_or(text).len()
+    VARIANTS.iter().find_map(|(word, ..)| before(text, word)).unwrap_or(text).len()
 }
 
 pub(super) fn parse(text: &[u8]) -> Option<Checked<'_, Definition>> {
-    let (base, (family, states)) =
+    let (base, (_, family, states)) =
         VARIANTS.into_iter().find_map(|variant| Some((before(text, variant.0)?, variant)))?;
     let definition = match (after(base, "MAP"), builtin::spelling(&String::from_utf8_lossy(base))) {
         (Some(code), _) => map::read(code, map::Order::Reading),
@@ -43,35 +46,27 @@ pub(super) fn parse(text: &[u8]) -> Option<Checked<'_, Definition>> {
     };
     Some(definition.and_then(|definition| {
         let complain = |what| Fault::new(base, format!("{family} needs a rule {what}"));
-        let is_plain = definition.family != "Generations";
-        let table = definition.transition.table().filter(|_| is_plain);
+        let is_plain = definition.family != Family::Generations;
+        let table = definition.table().filter(|_| is_plain);
         let table = table.ok_or_else(|| complain("of two states"))?;
         if table.lives(0) {
             return Err(complain("without B0"));
         }
         let diagram = mark(&table, neighborhood(&definition), states);
         let name = if definition.name == "B3/S23" { "Life" } else { &definition.name };
-        Ok(Definition {
-            name: format!("{name}{family}"),
-            family,
-            states,
-            lattice: definition.lattice,
-            transition: Transition::Diagram(Arc::new(
-                diagram.map_err(|_| complain("less intricate"))?,
-            )),
-            colors: (0..).zip(COLORS).take(states).collect(),
-        })
+        let marked =
+            Transition::Diagram(Arc::new(diagram.map_err(|_| complain("less intricate"))?));
+        let plain =
+            Definition::new(format!("{name}{family}"), family, states, definition.lattice, marked);
+        Ok(Definition { colors: (0..).zip(COLORS).take(states).collect(), ..plain })
     }))
 }
 
 /// Marks spread only within the base rule's neighborhood, which its spelling gives.
 fn neighborhood(base: &Definition) -> Neighborhood {
-    let is_cross = base.family == "von Neumann" || base.family == "MAP" && base.name.len() < 10;
-    match base.lattice {
-        Lattice::Hex => Neighborhood::Hex,
-        _ if is_cross => Neighborhood::VonNeumann,
-        _ => Neighborhood::Moore,
-    }
+    let is_cross =
+        base.family == Family::VonNeumann || base.family == Family::Map && base.name.len() < 10;
+    if is_cross { Neighborhood::VonNeumann } else { base.lattice.geometry().neighborhood }
 }
 
 /// What matters about the cells read so far, the center first.

@@ -2,14 +2,14 @@
 //! `B3/S23`, `23/3`, `B2-a/S12`, `B2o/S2m34H`, `345/2/4`, `g4b2s345`.
 
 use cellarium_core::Transition;
-use cellarium_core::rule::{Definition, Neighborhood, Table};
+use cellarium_core::rule::{Definition, Family, Neighborhood, Table};
 use nom::Parser;
 use nom::bytes::complete::{take_while, take_while1};
 use nom::character::complete::{char, one_of, satisfy};
 use nom::combinator::{opt, recognize};
 use nom::multi::many0;
 
-use super::classes::{ClassSet, Classes, lattice};
+use super::classes::{ClassSet, Classes};
 use crate::error::Fault;
 use crate::syntax::{Checked, Parsed, bounded, whole};
 
@@ -17,9 +17,12 @@ const FORM: &str = "write birth and survival counts, as in B3/S23";
 
 /// A rule that treats all rotations and reflections alike.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Isotropic {
+pub struct Isotropic {
+    /// The cells that count.
     pub neighborhood: Neighborhood,
+    /// The arrangements amid which a cell is born.
     pub birth: ClassSet,
+    /// Those amid which one survives.
     pub survival: ClassSet,
     /// Given for Generations rules.
     pub states: Option<usize>,
@@ -60,6 +63,7 @@ impl Isotropic {
         is_whole(self.birth) && is_whole(self.survival)
     }
 
+    /// The canonical rule string.
     pub fn name(&self) -> String {
         let classes = Classes::of(self.neighborhood);
         let (birth, survival) = (classes.spell(self.birth), classes.spell(self.survival));
@@ -74,23 +78,18 @@ impl Isotropic {
         }
     }
 
+    /// The rule as data.
     pub fn define(&self) -> Definition {
         let family = match (self.neighborhood, self.is_totalistic()) {
-            _ if self.states.is_some() => "Generations",
-            (Neighborhood::Moore, true) => "Life-like",
-            (Neighborhood::Moore, false) => "isotropic",
-            (Neighborhood::VonNeumann, _) => "von Neumann",
-            (Neighborhood::Hex, true) => "hex",
-            (Neighborhood::Hex, false) => "isotropic hex",
+            _ if self.states.is_some() => Family::Generations,
+            (Neighborhood::Moore, true) => Family::LifeLike,
+            (Neighborhood::Moore, false) => Family::Isotropic,
+            (Neighborhood::VonNeumann, _) => Family::VonNeumann,
+            (Neighborhood::Hex, true) => Family::Hex,
+            (Neighborhood::Hex, false) => Family::IsotropicHex,
         };
-        Definition {
-            name: self.name(),
-            family,
-            states: self.states.unwrap_or(2),
-            lattice: lattice(self.neighborhood),
-            transition: Transition::Table(self.table()),
-            colors: Vec::new(),
-        }
+        let (states, transition) = (self.states.unwrap_or(2), Transition::Table(self.table()));
+        Definition::new(self.name(), family, states, self.neighborhood.lattice(), transition)
     }
 }
 
@@ -146,7 +145,10 @@ fn read(text: &[u8]) -> Checked<'_, Isotropic> {
         (_, Some(second)) => return Err(Fault::new(second, "the neighborhood is given twice")),
         (Some(b"h" | b"H"), _) => Neighborhood::Hex,
         (Some(b"v" | b"V"), _) => Neighborhood::VonNeumann,
-        (Some(other), _) => return Err(super::triangular(other)),
+        (Some(other), _) => {
+            return Err(Fault::new(other, "a triangular rule has only counts")
+                .advise("write it like B45/S34L"));
+        }
     };
     match parts[..] {
         [Part { label: None, all, .. }] => {

@@ -3,13 +3,12 @@
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 use base64::{Engine, alphabet};
 use cellarium_core::Transition;
-use cellarium_core::rule::{Definition, Neighborhood, Table};
+use cellarium_core::rule::{Definition, Family, Neighborhood, Table};
 use nom::bytes::complete::{tag, take};
 use nom::character::complete::{char, digit1, one_of};
 use nom::combinator::opt;
 use nom::sequence::preceded;
 
-use super::classes::lattice;
 use super::life_like::state_count;
 use crate::error::Fault;
 use crate::syntax::{Checked, after, whole};
@@ -100,12 +99,13 @@ fn definition(
     states: Option<usize>,
 ) -> Definition {
     let decay = states.map_or(String::new(), |states| format!("/{states}"));
-    Definition {
-        name: format!("MAP{}{decay}", BASE64.encode(bytes)),
-        family: if states.is_some() { "Generations" } else { "MAP" },
-        states: states.unwrap_or(2),
-        lattice: lattice(neighborhood),
-        transition: Transition::Table(table),
-        colors: Vec::new(),
-    }
+    let name = format!("MAP{}{decay}", BASE64.encode(bytes));
+    let family = if states.is_some() { Family::Generations } else { Family::Map };
+    Definition::new(
+        name,
+        family,
+        states.unwrap_or(2),
+        neighborhood.lattice(),
+        Transition::Table(table),
+    )
 }

@@ -1,32 +1,40 @@
 //! Rule notations. Each family turns its spellings into a [`Definition`] with the canonical name.
 
-mod classes;
-pub(crate) mod explain;
-pub(crate) mod file;
-pub(crate) mod grid;
+pub mod alternating;
+pub mod classes;
+pub mod explain;
+pub mod file;
+pub mod grid;
 mod history;
-mod life_like;
+pub mod life_like;
 mod map;
 mod range;
 mod shape;
-pub mod space;
+pub mod spelling;
+mod triangular;
 mod wolfram;
 
 use cellarium_core::Rule;
 use cellarium_core::rule::Definition;
 
-use crate::error::{Error, Fault, Result, shorten};
+use crate::error::{Error, Result, shorten};
 use crate::syntax::Checked;
 
 /// Reads a rule string that has no spaces and no grid suffix. `None` if it does not look like
 /// one of this family.
-type Family = fn(&[u8]) -> Option<Checked<'_, Definition>>;
+type Parser = fn(&[u8]) -> Option<Checked<'_, Definition>>;
 
-const FAMILIES: &[Family] =
-    &[history::parse, map::parse, wolfram::parse, range::parse, life_like::parse];
+const FAMILIES: &[Parser] = &[
+    history::parse,
+    map::parse,
+    wolfram::parse,
+    range::parse,
+    triangular::parse,
+    life_like::parse,
+];
 
 /// The rule that `text` spells out. `None` if it looks like no notation, and so may be a name.
-pub(crate) fn parse(text: &str) -> Option<Result<Rule>> {
+pub fn parse(text: &str) -> Option<Result<Rule>> {
     let source: Vec<u8> = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
     let rule = define(&source)?
         .map_err(|fault| fault.in_text(&source))
@@ -39,14 +47,14 @@ fn define(text: &[u8]) -> Option<Checked<'_, Definition>> {
 }
 
 /// The rule that `text` spells out once it has the `H` that selects the hex neighborhood.
-pub(crate) fn parse_on_hex(text: &str) -> Option<Result<Rule>> {
+pub fn parse_on_hex(text: &str) -> Option<Result<Rule>> {
     let (base, marks) = text.split_at(history::base_length(text.as_bytes()));
     let base = if base == "Life" { "B3/S23" } else { base };
     life_like::parse(base.as_bytes()).and_then(|_| parse(&format!("{base}H{marks}")))
 }
 
 /// The hex rule with the same counts as a square one.
-pub(crate) fn to_hex(rule: &Rule) -> Result<Rule> {
+pub fn to_hex(rule: &Rule) -> Result<Rule> {
     // A file may call its rule anything.
     let is_spelled =
         parse(rule.name()).is_some_and(|named| named.is_ok_and(|named| named == *rule));
@@ -65,15 +73,11 @@ pub(crate) fn has_hex_letters(rule: &Rule) -> bool {
 }
 
 /// Why a name that Golly knows is not known here, if that is the case.
-pub(crate) fn unsupported(name: &str) -> Option<Error> {
+pub fn unsupported(name: &str) -> Option<Error> {
     let what = match crate::names::key(name).as_str() {
         "jvn29" | "nobili32" | "hutton32" => "Golly's built-in von Neumann rules",
         key if key.ends_with("investigator") => "Investigator rules",
         _ => return None,
     };
     Some(Error::new(format!("rule {}: {what} are not supported", shorten(name))))
-}
-
-fn triangular(at: &[u8]) -> Fault<'_> {
-    Fault::new(at, "triangular neighborhoods are not supported")
 }

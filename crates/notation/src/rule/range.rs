@@ -4,7 +4,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use cellarium_core::rule::{Definition, MAX_RANGE, RangeCounts, Spans};
+use cellarium_core::rule::{Definition, Family, MAX_RANGE, RangeCounts, Spans};
 use cellarium_core::{Point, Transition};
 use nom::Parser;
 use nom::branch::alt;
@@ -17,9 +17,6 @@ use nom::sequence::preceded;
 use super::shape::{Shape, shape};
 use crate::error::Fault;
 use crate::syntax::{Checked, Parsed, bounded, letter, unsigned, whole};
-
-pub(super) const LARGER_THAN_LIFE: &str = "Larger than Life";
-pub(super) const HROT: &str = "HROT";
 
 /// A span of counts, and where it was written.
 type Written<'a> = (&'a [u8], RangeInclusive<i64>);
@@ -156,14 +153,8 @@ fn define(spelling: Spelling<'_>) -> Checked<'_, Definition> {
         }
     };
     let counts = RangeCounts::with_values(shape.weights, &values, birth, survival);
-    Ok(Definition {
-        name,
-        family: if is_larger_than_life { LARGER_THAN_LIFE } else { HROT },
-        states,
-        lattice: shape.lattice,
-        transition: Transition::Range(Arc::new(counts)),
-        colors: Vec::new(),
-    })
+    let family = if is_larger_than_life { Family::LargerThanLife } else { Family::Hrot };
+    Ok(Definition::new(name, family, states, shape.lattice, Transition::Range(Arc::new(counts))))
 }
 
 /// Spans as HROT writes them: `4-7,9`.

@@ -62,7 +62,7 @@ fn around(range: i64) -> impl Iterator<Item = Point> {
 pub(super) fn shape(input: &[u8], range: i64, states: usize) -> Parsed<'_, Shape> {
     let (rest, letter) = anychar(input)?;
     match letter.to_ascii_uppercase() {
-        'L' => Err(super::triangular(&input[..1]).into()),
+        'L' => Err(triangular(&input[..1]).into()),
         '@' | 'W' => spelled_out(input, range, states),
         'G' => {
             let weight = |at: Point| ((range + 1 - at.x.abs()) * (range + 1 - at.y.abs())) as i32;
@@ -88,7 +88,7 @@ fn spelled_out(input: &[u8], range: i64, states: usize) -> Parsed<'_, Shape> {
     let (lattice, suffix) = match early_grid.or(late_grid) {
         None => (Lattice::Square, ""),
         Some(b"h" | b"H") => (Lattice::Hex, "H"),
-        Some(other) => return Err(super::triangular(other).into()),
+        Some(other) => return Err(triangular(other).into()),
     };
     let weights = if weighs_center { weights(digits, range)? } else { bits(digits, range)? };
     let lower = |digits: &[u8]| String::from_utf8_lossy(digits).to_lowercase();
@@ -135,4 +135,9 @@ fn weights(digits: &[u8], range: i64) -> Checked<'_, Vec<(Point, i32)>> {
         if value < minus { value } else { minus - value }
     };
     Ok(square(range).zip(digits.chunks(digits.len() / cells).map(weight)).collect())
+}
+
+fn triangular(at: &[u8]) -> Fault<'_> {
+    Fault::new(at, "triangular neighborhoods are not supported at a range")
+        .advise("at range 1, write one like B45/S34L")
 }

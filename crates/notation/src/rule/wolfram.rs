@@ -1,6 +1,6 @@
 //! Wolfram's elementary rules, such as `W30`, with time drawn downward.
 
-use cellarium_core::rule::{Definition, Table};
+use cellarium_core::rule::{Definition, Family, Table};
 use cellarium_core::{Lattice, Transition};
 
 use crate::error::Fault;
@@ -20,12 +20,11 @@ fn read(digits: &[u8]) -> Checked<'_, Definition> {
         let above = (square & 1) << 2 | square & 2 | square >> 2 & 1;
         square & Table::CENTER != 0 || number >> above & 1 == 1
     });
-    Ok(Definition {
-        name: format!("W{number}"),
-        family: "Wolfram",
-        states: 2,
-        lattice: Lattice::Square,
-        transition: Transition::Table(table),
-        colors: Vec::new(),
-    })
+    Ok(Definition::new(
+        format!("W{number}"),
+        Family::Wolfram,
+        2,
+        Lattice::Square,
+        Transition::Table(table),
+    ))
 }

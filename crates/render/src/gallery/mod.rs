@@ -11,8 +11,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use cellarium_core::{Digest, Snapshot};
-use cellarium_notation::Document;
-use cellarium_notation::output::{Output, create_folder};
+use cellarium_io::Document;
+use cellarium_io::output::{Output, create_folder};
 use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -20,7 +20,7 @@ use serde_json::{Value, json};
 use crate::animation::shoot;
 use crate::error::refuse;
 use crate::output::{Medium, Target};
-use crate::plan::{Budget, Plan};
+use crate::plan::{Allowance, Plan};
 use crate::text::escape;
 use crate::{Error, Options, Size};
 
@@ -181,25 +181,25 @@ fn illustrate(
         document.name = row["name"].as_str().map(String::from);
         row["rle"] = document.to_rle().ok().into();
     }
-    // The picture goes by what the rule does and its colors, by the cells, and by a B0 rule's phase.
+    // The picture goes by what the rule does and its colors, by the cells, and by the rule's phase.
     let (automaton, cells) = (&start.automaton, &start.pattern);
     let look = (
         &automaton.rule().definition().colors,
         cells.fingerprint(),
         cells.bounds(),
-        start.generation.bit(0),
+        automaton.rule().period().time(&start.generation),
     );
     let name = Digest::of(format!("{} {look:?}", automaton.digest())).to_string();
     let picture = format!("{THUMBNAILS}/{}.gif", &name[..NAME_LENGTH]);
 
     let options = Options { size: Some(THUMBNAIL_SIZE), ..Options::default() };
-    let mut budget = Budget { frames: THUMBNAIL_FRAMES, ..Budget::default() };
-    budget.classify.generations = Some(THUMBNAIL_GENERATIONS.into());
-    budget.classify.population = Some(MAX_CELLS.into());
+    let mut allowance = Allowance { frames: THUMBNAIL_FRAMES, ..Allowance::default() };
+    allowance.classify.generations = Some(THUMBNAIL_GENERATIONS.into());
+    allowance.classify.population = Some(MAX_CELLS.into());
     let mut timed = engine.clone();
     timed.cancel = time.map_or(timed.cancel, |time| engine.cancel.after(time));
     let draw = |medium| {
-        let plan = Plan::new(start, &options, medium, &budget, &timed)?;
+        let plan = Plan::new(start, &options, medium, &allowance, &timed)?;
         shoot(plan, Target::new(&folder.join(&picture), &options)?, &options, &timed, |_, _| {})
     };
     // One pattern that cannot be run should not cost the gallery.

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 
 use cellarium_core::Rect;
-use cellarium_notation::output::Output;
+use cellarium_io::output::Output;
 
 use super::png::{encoder, failure};
 use super::{Changes, Encoder, Format, Reel, rows, scratch_failure};

@@ -1,6 +1,6 @@
 //! Frames side by side in one PNG, in reading order.
 
-use cellarium_notation::output::Output;
+use cellarium_io::output::Output;
 
 use super::{Encoder, Reel, check_size, png};
 use crate::paint::Frame;

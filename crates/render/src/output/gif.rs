@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io;
 
 use cellarium_core::Rect;
-use cellarium_notation::output::Output;
+use cellarium_io::output::Output;
 
 use super::lzw::Lzw;
 use super::{Changes, Encoder, Format, Reel, rows};

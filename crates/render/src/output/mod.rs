@@ -12,7 +12,7 @@ mod video;
 use std::path::Path;
 
 use cellarium_core::{BigInt, Rect};
-use cellarium_notation::output::Output;
+use cellarium_io::output::Output;
 use numbered::Numbering;
 
 use crate::error::refuse;
@@ -260,5 +260,5 @@ fn rows(pixels: &[Ink], size: Size, part: Rect) -> impl Iterator<Item = &[Ink]> 
 
 /// Says that it was a scratch file that could not be written.
 fn scratch_failure(error: std::io::Error) -> std::io::Error {
-    cellarium_notation::output::explain(&std::env::temp_dir(), error)
+    cellarium_io::output::explain(&std::env::temp_dir(), error)
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use cellarium_notation::output::{Output, create_folder};
+use cellarium_io::output::{Output, create_folder};
 
 use super::{Encoder, Open, Reel};
 use crate::Error;

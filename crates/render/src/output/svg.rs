@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use cellarium_core::Lattice;
+use cellarium_core::lattice::Outline;
 
 use super::{Format, Reel, still};
 use crate::Size;
@@ -50,7 +50,7 @@ fn write(file: &mut impl Write, reel: &Reel, Frame { field, caption }: &Frame) -
 /// The cells of one ink.
 fn cells(file: &mut impl Write, field: &Field, palette: &Palette, ink: Ink) -> io::Result<()> {
     let (cell, rise) = (i64::from(field.lens.zoom.pixels()), i64::from(field.lens.row_pixels()));
-    let is_square = field.lens.lattice == Lattice::Square;
+    let is_square = field.lens.outline() == Outline::Square;
     let edges = if is_square { r#" shape-rendering="crispEdges""# } else { "" };
     write!(file, r#"<path fill="{}"{edges} d=""#, palette.color(ink))?;
     let gap = if palette.is_outside(ink) { -0.5 } else { hex_gap(cell as u32) };
@@ -82,7 +82,7 @@ fn cells(file: &mut impl Write, field: &Field, palette: &Palette, ink: Ink) -> i
 fn grid(file: &mut impl Write, field: &Field, palette: &Palette) -> io::Result<()> {
     let (cell, rise) = (f64::from(field.lens.zoom.pixels()), f64::from(field.lens.row_pixels()));
     let (mut height, mut lines) = (cell, format!("M0 0h{cell}v{cell}H0z"));
-    if field.lens.lattice == Lattice::Hex {
+    if field.lens.outline() == Outline::Hexagon {
         // Three rows of outlines, each cut off where the next tile takes over.
         let (half, tip) = (cell / 2.0, rise / 3.0);
         let outline = |x: f64, row: f64| {

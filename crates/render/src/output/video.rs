@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::process::{Child, Command, Stdio};
 
-use cellarium_notation::output::Output;
+use cellarium_io::output::Output;
 use tempfile::NamedTempFile;
 
 use super::{Encoder, Format, Open, Reel, scratch_failure};

@@ -5,7 +5,7 @@ mod hex;
 mod square;
 
 pub(crate) use caption::Caption;
-use cellarium_core::Lattice;
+use cellarium_core::lattice::Outline;
 pub(crate) use hex::gap as hex_gap;
 
 use crate::palette::{Ink, Palette};
@@ -31,9 +31,9 @@ impl Field {
     /// Replaces `pixels` by the field's, row by row.
     pub fn paint(&self, palette: &Palette, pixels: &mut Vec<Ink>) {
         pixels.resize(self.size.width as usize * self.size.height as usize, 0);
-        match self.lens.lattice {
-            Lattice::Hex => hex::paint(self, palette, pixels),
-            _ => square::paint(self, palette, pixels),
+        match self.lens.outline() {
+            Outline::Hexagon => hex::paint(self, palette, pixels),
+            Outline::Square => square::paint(self, palette, pixels),
         }
     }
 }

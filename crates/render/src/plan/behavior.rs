@@ -8,7 +8,7 @@ use num_traits::Zero;
 
 use super::advanced;
 use crate::Error;
-use crate::rig::Velocity;
+use crate::camera_motion::Velocity;
 
 /// The generations that a stream gets to cross a picture.
 const MAX_STREAM_TIME: u32 = 1 << 20;
@@ -31,10 +31,10 @@ pub(super) enum Behavior {
 impl Behavior {
     pub(super) fn of(
         start: &Snapshot,
-        budget: &classify::Options,
+        allowance: &classify::Options,
         means: &Means,
     ) -> Result<Behavior, Error> {
-        let found = classify(start, budget, means)?;
+        let found = classify(start, allowance, means)?;
         let onset = BigUint::from(found.onset.unwrap_or(0));
         let period = found.period.as_ref().and_then(Integer::to_count).unwrap_or(1u8.into());
         let velocity = (found.dx.zip(found.dy))
@@ -67,7 +67,7 @@ impl Behavior {
 /// If `start` is a spaceship on a torus, where it counts as an oscillator: the same on the plane.
 pub(super) fn unrolled_ship(
     start: &Snapshot,
-    budget: &classify::Options,
+    allowance: &classify::Options,
     means: &Means,
 ) -> Result<Option<(Snapshot, Velocity)>, Error> {
     let topology = start.automaton.topology();
@@ -84,7 +84,9 @@ pub(super) fn unrolled_ship(
     if plane.check().is_err() {
         return Ok(None);
     }
-    let Behavior::Flies(velocity) = Behavior::of(&plane, budget, means)? else { return Ok(None) };
+    let Behavior::Flies(velocity) = Behavior::of(&plane, allowance, means)? else {
+        return Ok(None);
+    };
 
     // On a tight torus it would run into itself.
     let (Ok(dx), Ok(dy)) = ((&velocity.dx).try_into(), (&velocity.dy).try_into()) else {

@@ -7,12 +7,12 @@ use num_integer::Integer;
 use super::Timing;
 use crate::area::{Area, column};
 use crate::camera::{Camera, Lens, Zoom, near};
+use crate::camera_motion::Velocity;
 use crate::error::refuse;
 use crate::options::MAX_CELL_SIZE;
 use crate::output::{MAX_PIXELS, check_size};
 use crate::paint::Caption;
 use crate::palette::ruled_from;
-use crate::rig::Velocity;
 use crate::stage::Subject;
 use crate::{Error, Options, Size};
 
@@ -104,7 +104,7 @@ pub(crate) fn camera(start: &Snapshot, area: &Area, options: &Options) -> Result
             bargains.iter().map(fit).max_by_key(|lens| lens.zoom).unwrap_or(lens(1))
         }
     };
-    let is_hex = lattice == cellarium_core::Lattice::Hex;
+    let is_hex = lens.outline() == cellarium_core::lattice::Outline::Hexagon;
     let size = match size {
         Some(size) => size,
         None => {

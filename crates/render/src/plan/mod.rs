@@ -22,10 +22,10 @@ pub(crate) use timing::Timing;
 
 use crate::area::Area;
 use crate::camera::Camera;
+use crate::camera_motion::{CameraMotion, MovingCamera, Velocity};
 use crate::history::OLD;
 use crate::output::Medium;
 use crate::palette::ruled_from;
-use crate::rig::{Motion, Rig, Velocity};
 use crate::{CameraMode, Error, Options};
 
 /// The frames of a pattern that never settles.
@@ -40,17 +40,17 @@ const STRIP_FRAMES: u64 = 24;
 const FLIGHT: i64 = 12;
 
 /// How much work the defaults may cause.
-pub(crate) struct Budget {
+pub(crate) struct Allowance {
     /// The most frames, when the length or the step is left open.
     pub(crate) frames: u64,
     pub(crate) classify: classify::Options,
 }
 
-impl Default for Budget {
-    fn default() -> Budget {
+impl Default for Allowance {
+    fn default() -> Allowance {
         let mut classify = classify::Options::default();
         classify.statistics = false;
-        Budget { frames: 1200, classify }
+        Allowance { frames: 1200, classify }
     }
 }
 
@@ -61,10 +61,10 @@ pub(crate) struct Plan {
     /// Those shots are not written; they give the first frame its ages and trails.
     pub(crate) opening: Snapshot,
     pub(crate) lead: u64,
-    /// The number that the rig has for the opening frame.
+    /// The number that the moving_camera has for the opening frame.
     pub(crate) opening_frame: i64,
     pub(crate) timing: Timing,
-    pub(crate) rig: Rig,
+    pub(crate) moving_camera: MovingCamera,
     pub(crate) tiles_torus: bool,
 }
 
@@ -93,11 +93,11 @@ impl Plan {
         start: &Snapshot,
         options: &Options,
         medium: Medium,
-        budget: &Budget,
+        allowance: &Allowance,
         means: &Means,
     ) -> Result<Plan, Error> {
         start.check()?;
-        let most = if medium == Medium::Strip { STRIP_FRAMES } else { budget.frames };
+        let most = if medium == Medium::Strip { STRIP_FRAMES } else { allowance.frames };
         let (mut skipped, mut given) = (options.start(), None);
         match (medium, options.generations()) {
             (Medium::Still, generations) => {
@@ -124,7 +124,7 @@ impl Plan {
 
         let first = advanced(start, &skipped, means)?;
         let mut planner = Planner { options, means, medium, most, first };
-        let (timing, rig, tiles_torus) = planner.plan(given, &budget.classify)?;
+        let (timing, moving_camera, tiles_torus) = planner.plan(given, &allowance.classify)?;
         let first = planner.first;
 
         let (mut opening, mut lead, mut opening_frame) = (first.clone(), 0, 0);
@@ -136,7 +136,7 @@ impl Plan {
             opening = advanced(start, &(past - &timing.step * lead), means)?;
             opening_frame = -(lead as i64);
         }
-        Ok(Plan { first, opening, lead, opening_frame, timing, rig, tiles_torus })
+        Ok(Plan { first, opening, lead, opening_frame, timing, moving_camera, tiles_torus })
     }
 }
 
@@ -144,51 +144,51 @@ impl Planner<'_> {
     fn plan(
         &mut self,
         given: Option<Timing>,
-        budget: &classify::Options,
-    ) -> Result<(Timing, Rig, bool), Error> {
+        allowance: &classify::Options,
+    ) -> Result<(Timing, MovingCamera, bool), Error> {
         let (options, means) = (self.options, self.means);
         let tracks = options.camera == Some(CameraMode::Track) && self.medium != Medium::Still;
         let dictated = framing::dictated(&self.first, options);
         let moves = matches!(self.medium, Medium::Film | Medium::Frames);
         let tracks_ships = tracks || (options.camera.is_none() && dictated.is_none() && moves);
         if tracks_ships
-            && let Some((plane, velocity)) = behavior::unrolled_ship(&self.first, budget, means)?
+            && let Some((plane, velocity)) = behavior::unrolled_ship(&self.first, allowance, means)?
         {
-            let (timing, rig) =
+            let (timing, moving_camera) =
                 self.glide(&plane, &Behavior::Flies(velocity.clone()), &velocity, given)?;
-            return Ok((timing, rig, true));
+            return Ok((timing, moving_camera, true));
         }
 
         let is_decided = given.is_some() && dictated.is_some() && !tracks;
         let behavior = match is_decided || self.medium == Medium::Still {
             true => Behavior::Continues(None),
-            false => Behavior::of(&self.first, budget, means)?,
+            false => Behavior::of(&self.first, allowance, means)?,
         };
         let glides = match (options.camera, &behavior) {
             (camera, Behavior::Flies(_)) => tracks_ships || camera == Some(CameraMode::Fit),
             _ => tracks,
         };
         if let Some(velocity) = behavior.velocity().filter(|_| glides) {
-            let (timing, rig) = self.glide(&self.first, &behavior, velocity, given)?;
-            return Ok((timing, rig, false));
+            let (timing, moving_camera) = self.glide(&self.first, &behavior, velocity, given)?;
+            return Ok((timing, moving_camera, false));
         }
 
         let stays = matches!(behavior, Behavior::Repeats { .. } if dictated.is_none());
-        let (timing, rig) = match (options.camera, &behavior) {
+        let (timing, moving_camera) = match (options.camera, &behavior) {
             (Some(CameraMode::Fit | CameraMode::Track), _)
                 if !stays && self.medium != Medium::Still =>
             {
                 let timing = given.map_or_else(|| self.length(&behavior, false), Ok)?;
-                (timing, Rig::following(&self.first, options, tracks)?)
+                (timing, MovingCamera::following(&self.first, options, tracks)?)
             }
             (_, Behavior::Fires { onset, period, core }) => self.gun(onset, period, core, given)?,
             _ => {
                 let timing = given.map_or_else(|| self.length(&behavior, false), Ok)?;
                 let area = dictated.map_or_else(|| self.action(&behavior, &timing), Ok)?;
-                (timing, Rig::fixed(framing::camera(&self.first, &area, options)?))
+                (timing, MovingCamera::fixed(framing::camera(&self.first, &area, options)?))
             }
         };
-        Ok((timing, rig, false))
+        Ok((timing, moving_camera, false))
     }
 
     /// The timing when no length is given.
@@ -248,7 +248,7 @@ impl Planner<'_> {
         behavior: &Behavior,
         velocity: &Velocity,
         given: Option<Timing>,
-    ) -> Result<(Timing, Rig), Error> {
+    ) -> Result<(Timing, MovingCamera), Error> {
         let options = self.options;
         let is_free = given.is_none() && options.step.is_none() && options.fps.is_none();
         let mut timing = given.map_or_else(|| self.length(behavior, true), Ok)?;
@@ -272,7 +272,7 @@ impl Planner<'_> {
         let step = BigInt::from(timing.step.clone());
         let Velocity { dx, dy, period } = velocity;
         let per_frame = Velocity { dx: dx * &step, dy: dy * &step, period: period * timing.tweens };
-        Ok((timing, Rig { camera, motion: Motion::Glide(per_frame) }))
+        Ok((timing, MovingCamera { camera, motion: CameraMotion::Glide(per_frame) }))
     }
 
     /// A fixed frame that a gun's streams leave. Unless the options say when to start or stop, the
@@ -283,7 +283,7 @@ impl Planner<'_> {
         period: &BigUint,
         core: &Bounds,
         given: Option<Timing>,
-    ) -> Result<(Timing, Rig), Error> {
+    ) -> Result<(Timing, MovingCamera), Error> {
         let (options, means) = (self.options, self.means);
         let firing = advanced(&self.first, onset, means)?;
         let one_loop = Timing::looping(period, options, self.most)?;
@@ -299,7 +299,7 @@ impl Planner<'_> {
         };
         let camera = framing::camera(&self.first, &area, options)?;
         if let Some(timing) = given {
-            return Ok((timing, Rig::fixed(camera)));
+            return Ok((timing, MovingCamera::fixed(camera)));
         }
         let time = match behavior::hull(&seen(&camera), core) {
             Some(view) => behavior::stream_time(&firing, period, &view, means)?,
@@ -313,7 +313,7 @@ impl Planner<'_> {
             Some(wait) => Timing::covering(wait + period, options, self.most)?,
             None => self.length(&Behavior::Continues(None), false)?,
         };
-        Ok((timing, Rig::fixed(camera)))
+        Ok((timing, MovingCamera::fixed(camera)))
     }
 }
 

@@ -5,9 +5,9 @@ use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use crate::area::column;
+use crate::camera_motion::Velocity;
 use crate::error::refuse;
 use crate::output::MAX_FRAMES;
-use crate::rig::Velocity;
 use crate::{Error, Options};
 
 /// The generations a second of an animation with up to so many frames, and of a longer one.

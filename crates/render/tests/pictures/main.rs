@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use cellarium_core::{Pattern, Snapshot};
 use cellarium_engine::{EngineKind, World};
-use cellarium_notation::{Library, Overrides};
+use cellarium_io::{Library, Overrides};
 use cellarium_render::{Error, Options, Summary, render};
 use image::codecs::gif::GifDecoder;
 use image::codecs::png::PngDecoder;

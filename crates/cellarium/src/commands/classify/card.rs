@@ -1,8 +1,8 @@
 //! One pattern's record in words.
 
-use cellarium_analysis::classify::Row;
 use cellarium_analysis::{Classification, Kind};
-use cellarium_notation::records::printable;
+use cellarium_notation::printable::printable;
+use cellarium_search::batch::Row;
 use serde::Serialize;
 use serde_json::{Value, json};
 

@@ -9,13 +9,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use cellarium_analysis::classify::{self, Batch, Event, Kind};
-use cellarium_core::{BigUint, Integer};
+use cellarium_analysis::classify::{self, Kind};
 use cellarium_render::Gallery;
+use cellarium_search::batch::{Batch, Event};
 use clap::ValueHint;
 use report::Report;
 
-use crate::arguments::{EngineArgs, FormatArgs, RuleArgs, big_count, one_of};
+use crate::arguments::{EngineArgs, FormatArgs, RuleArgs, one_of};
 use crate::failure::{Failure, Outcome};
 use crate::progress::Progress;
 use crate::terminal;
@@ -75,25 +75,11 @@ pub struct Args {
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     gallery: Option<PathBuf>,
 
-    /// The most generations for each pattern [default: as many as a fixed amount of work buys]
-    #[arg(short, long, value_name = "N", value_parser = big_count, help_heading = "Budgets")]
-    generations: Option<BigUint>,
-
-    /// The most cells for each pattern [default: 100,000 and 8 for each at the start]
-    #[arg(long, value_name = "N", value_parser = big_count, help_heading = "Budgets")]
-    population: Option<BigUint>,
-
-    /// The most seconds for each pattern, loading included, which makes answers depend on the machine
-    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Budgets")]
-    time: Option<f64>,
+    #[command(flatten)]
+    options: classify::Options,
 
     #[command(flatten)]
     engine: EngineArgs,
-}
-
-fn seconds(text: &str) -> Result<f64, &'static str> {
-    let seconds = text.trim_end_matches('s').parse().ok();
-    seconds.filter(|&seconds| seconds > 0.0).ok_or("give a positive number of seconds, such as 2.5")
 }
 
 pub fn run(args: Args) -> Outcome {
@@ -101,9 +87,7 @@ pub fn run(args: Args) -> Outcome {
     let mut batch = Batch::default();
     batch.library = args.rule.library();
     batch.overrides = args.rule.overrides();
-    batch.options.generations = args.generations.map(Integer::from);
-    batch.options.population = args.population.map(Integer::from);
-    batch.options.time = args.time;
+    batch.options = args.options;
     (batch.only, batch.unique, batch.engine) = (args.only, args.unique, args.engine.options());
     for name in &args.detectors {
         batch.detectors.push(Arc::new(cellarium_lua::Detector::load(&batch.library, name)?));
@@ -112,8 +96,13 @@ pub fn run(args: Args) -> Outcome {
     batch.options.ignores(batch.engine.engine).into_iter().for_each(terminal::warn);
     let mut report = Report::new(args.format.format, batch.keys()?);
     let create = |folder| Gallery::create(folder, "Classified patterns", &batch.engine);
-    let mut gallery = args.gallery.map(create).transpose()?.map(|it| it.with_time_limit(args.time));
-    let files = if io::stderr().is_terminal() { classify::count_files(&args.inputs) } else { 0 };
+    let mut gallery =
+        args.gallery.map(create).transpose()?.map(|it| it.with_time_limit(batch.options.time));
+    let files = if io::stderr().is_terminal() {
+        cellarium_io::inputs::count_files(&args.inputs)
+    } else {
+        0
+    };
     let progress =
         if files > 1 { Progress::count(Some(files), "files") } else { Progress::spinner() };
     let (mut rows, mut flushed) = (0u64, Instant::now());

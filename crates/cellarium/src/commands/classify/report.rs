@@ -3,8 +3,8 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 
 use cellarium_analysis::Classification;
-use cellarium_analysis::classify::Row;
-use cellarium_notation::records::{Format, Records};
+use cellarium_io::records::{Format, Records};
+use cellarium_search::batch::Row;
 use serde_json::{Map, Value, json};
 
 use super::card;

@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 use cellarium_analysis::{Classification, Kind, classify, until_stable};
 use cellarium_core::{BigUint, Integer};
 use cellarium_engine::{self as engine, EngineKind, Summary, World};
-use cellarium_notation::output::{self, Output};
-use cellarium_notation::{Document, Format};
+use cellarium_io::Document;
+use cellarium_io::output::{self, Output};
+use cellarium_notation::pattern::Format;
 use clap::ValueHint;
 use num_traits::ToPrimitive;
 use serde::Serialize;
@@ -70,12 +71,12 @@ struct Record {
     #[serde(flatten)]
     summary: Summary,
     #[serde(flatten)]
-    ending: Option<Ending>,
+    ending: Option<FinalBehavior>,
 }
 
 /// Why `--until-stable` stopped, in the keys of `classify`.
 #[derive(Serialize)]
-struct Ending {
+struct FinalBehavior {
     kind: Kind,
     period: Option<Integer>,
     dx: Option<Integer>,
@@ -84,9 +85,11 @@ struct Ending {
     detail: Option<String>,
 }
 
-impl From<Classification> for Ending {
-    fn from(Classification { kind, period, dx, dy, speed, detail, .. }: Classification) -> Ending {
-        Ending { kind, period, dx, dy, speed, detail }
+impl From<Classification> for FinalBehavior {
+    fn from(
+        Classification { kind, period, dx, dy, speed, detail, .. }: Classification,
+    ) -> FinalBehavior {
+        FinalBehavior { kind, period, dx, dy, speed, detail }
     }
 }
 
@@ -170,13 +173,17 @@ fn check_places(args: &Args) -> Outcome {
     Ok(())
 }
 
-fn settle(world: &mut World, limit: Option<BigUint>, engine: &engine::Options) -> Outcome<Ending> {
+fn settle(
+    world: &mut World,
+    limit: Option<BigUint>,
+    engine: &engine::Options,
+) -> Outcome<FinalBehavior> {
     let progress = Progress::spinner();
     progress.set_message("running until stable");
     let mut options = classify::Options::default();
     (options.generations, options.statistics) = (limit.map(Integer::from), false);
     options.ignores(engine.engine).into_iter().for_each(terminal::warn);
-    let ending = Ending::from(until_stable(world, &options, engine)?);
+    let ending = FinalBehavior::from(until_stable(world, &options, engine)?);
     if matches!(ending.kind, Kind::Unknown | Kind::Growing) {
         terminal::warn(format!("the pattern is not stable by generation {}", world.generation()));
     }

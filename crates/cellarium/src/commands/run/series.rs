@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use cellarium_core::{BigUint, Integer};
 use cellarium_engine::World;
-use cellarium_notation::output::{self, Output};
-use cellarium_notation::records::{Format, Records};
+use cellarium_io::output::{self, Output};
+use cellarium_io::records::{Format, Records};
 use cellarium_render::plot;
 use clap::ValueHint;
 use num_traits::ToPrimitive;

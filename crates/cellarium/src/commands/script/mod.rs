@@ -7,9 +7,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use cellarium_io::Document;
+use cellarium_io::output::identity;
 use cellarium_lua::{Console, Error, Host, Interpreter, Script};
-use cellarium_notation::output::identity;
-use cellarium_notation::{Document, Format};
+use cellarium_notation::pattern::Format;
 use clap::ValueHint;
 
 use crate::arguments::{EngineArgs, PATTERN_HELP, RuleArgs};
@@ -85,7 +86,7 @@ pub fn run(args: Args) -> Outcome {
     signals::files_are_due(args.output.is_some() && !to_stdout);
     if let Some(output) = args.output.as_deref().filter(|_| !to_stdout) {
         Format::of(output)?;
-        cellarium_notation::output::check(output)?;
+        cellarium_io::output::check(output)?;
     }
     let script =
         args.file.as_deref().map(|file| find(file, &args.rule.path.folders)).transpose()?;

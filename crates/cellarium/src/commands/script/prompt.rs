@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use cellarium_lua::{Error, Interpreter};
+use etcetera::BaseStrategy;
 use rustyline::error::ReadlineError;
 
 use crate::signals;
@@ -52,9 +53,7 @@ pub fn run(interpreter: &Interpreter) -> Result<(), Error> {
 }
 
 fn history_file() -> Option<PathBuf> {
-    let state = std::env::var_os("XDG_STATE_HOME").filter(|folder| !folder.is_empty());
-    let state =
-        state.map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".local/state")));
-    let folder = state?.join("cellarium");
+    let folders = etcetera::choose_base_strategy().ok()?;
+    let folder = folders.state_dir().unwrap_or_else(|| folders.data_dir()).join("cellarium");
     std::fs::create_dir_all(&folder).ok().map(|()| folder.join("history"))
 }

@@ -2,8 +2,8 @@
 
 use std::time::SystemTime;
 
-use cellarium_core::{Automaton, Bounds, Pattern, Point, Rect, Snapshot, State};
-use cellarium_notation::{Library, soup};
+use cellarium_core::{Automaton, Bounds, Pattern, Point, Rect, Snapshot, State, soup};
+use cellarium_io::Library;
 use cellarium_render::live::Area;
 
 use super::framing::{CLOSEST_FIT, middle};
@@ -126,12 +126,12 @@ impl Viewer {
     pub fn change_rule(&mut self, text: &str) -> Outcome {
         let named =
             self.library.automaton(text, None).map_err(|error| Failure::Error(error.summary()))?;
-        let keeps_grid = named.topology().size().is_unbounded() && !text.contains(':');
-        let grid = if keeps_grid { self.automaton() } else { &named };
+        let named =
+            if text.contains(':') { named } else { Library::change_rule(self.automaton(), named) };
         let states = named.rule().states();
         let cells = self.timeline.world.pattern();
         let cells = cells.map_states(|state| if usize::from(state) < states { state } else { 1 });
-        self.edit(Library::on_grid_of(named.rule().clone(), grid), cells)
+        self.edit(named, cells)
     }
 
     fn edit(&mut self, automaton: Automaton, pattern: Pattern) -> Outcome {

@@ -29,7 +29,7 @@ use viewer::Viewer;
 
 use super::render::LookArgs;
 use crate::arguments::{EngineArgs, PATTERN_HELP, RuleArgs};
-use crate::failure::{self, Failure, Outcome};
+use crate::failure::{Failure, Outcome};
 use crate::signals;
 
 const EXAMPLES: &str = "\
@@ -41,7 +41,7 @@ Examples:
 /// How long the viewer sleeps before it looks for a signal.
 const NAP: Duration = Duration::from_millis(100);
 /// Work that takes longer than this can be stopped with any key.
-const PATIENCE: Duration = Duration::from_millis(400);
+const STOPPABLE_AFTER: Duration = Duration::from_millis(400);
 
 /// Watch and edit a pattern in the terminal
 #[derive(clap::Args)]
@@ -66,7 +66,7 @@ pub fn run(args: Args) -> Outcome {
         None => Snapshot::new(args.rule.automaton()?, Pattern::default()).into(),
     };
     let library = args.rule.library();
-    let look = args.look.options(&library)?;
+    let look = args.look.apply(Default::default(), &library)?;
     if !io::stdout().is_terminal() {
         return Err(Failure::Error("`view` needs a terminal; `render` writes pictures".into()));
     }
@@ -98,7 +98,7 @@ pub fn run(args: Args) -> Outcome {
             }
             events.into_iter().for_each(|event| viewer.handle(event));
         });
-        if began.elapsed() >= PATIENCE {
+        if began.elapsed() >= STOPPABLE_AFTER {
             // The notice was written behind the screen buffer's back.
             session.0.resize(session.0.size()?.into())?;
         }
@@ -125,9 +125,9 @@ fn gather(mut wait: Duration, events: &mut VecDeque<Event>) -> io::Result<()> {
 fn attended(stop: &Cancel, work: impl FnOnce()) -> VecDeque<Event> {
     let (working, finished) = mpsc::channel::<()>();
     let watch = move || {
-        let (mut events, mut wait) = (VecDeque::new(), PATIENCE);
+        let (mut events, mut wait) = (VecDeque::new(), STOPPABLE_AFTER);
         while finished.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
-            if wait == PATIENCE {
+            if wait == STOPPABLE_AFTER {
                 let _ = execute!(
                     io::stdout(),
                     cursor::MoveTo(0, 0),
@@ -162,7 +162,7 @@ struct Session(DefaultTerminal);
 impl Session {
     fn begin() -> io::Result<Session> {
         let session = Session(ratatui::try_init().inspect_err(|_| drop(ratatui::try_restore()))?);
-        failure::on_abandon(Session::restore);
+        signals::on_abandon(Session::restore);
         execute!(io::stdout(), EnableMouseCapture)?;
         Ok(session)
     }

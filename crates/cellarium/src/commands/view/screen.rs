@@ -3,7 +3,7 @@
 use std::env;
 
 use cellarium_core::{BigUint, Point, State};
-use cellarium_notation::records::printable;
+use cellarium_notation::printable::printable;
 use cellarium_render::Size;
 use cellarium_render::live::count;
 use ratatui::Frame;
@@ -41,17 +41,12 @@ impl Depth {
         }
     }
 
-    fn color(self, rgb @ [red, green, blue]: [u8; 3]) -> Color {
+    fn color(self, [red, green, blue]: [u8; 3]) -> Color {
         match self {
             Depth::None => Color::Reset,
             Depth::Full => Color::Rgb(red, green, blue),
-            // xterm's palette: 24 grays from 232 on, and a cube of six levels from 16 on.
-            Depth::Indexed if red.abs_diff(green).max(green.abs_diff(blue)) < 16 && green < 243 => {
-                Color::Indexed(232 + green.saturating_sub(3) / 10)
-            }
             Depth::Indexed => {
-                let level = |value: u8| if value < 48 { 0 } else { (value.max(75) - 35) / 40 };
-                Color::Indexed(16 + rgb.iter().fold(0, |index, &value| 6 * index + level(value)))
+                Color::Indexed(anstyle_lossy::rgb_to_xterm((red, green, blue).into()).0)
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The viewer, driven by events and read off ratatui's test back end.
 
 use cellarium_core::{Pattern, Point, Snapshot};
-use cellarium_notation::Overrides;
+use cellarium_io::Overrides;
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::crossterm::event::{
@@ -11,17 +11,17 @@ use ratatui::crossterm::event::{
 use super::screen::{self, Depth};
 use super::viewer::Viewer;
 
-struct Seat {
+struct TestViewer {
     viewer: Viewer,
     terminal: Terminal<TestBackend>,
 }
 
-impl Seat {
-    fn new(pattern: Option<&str>, rule: &str) -> Seat {
-        Seat::on_grid(pattern, rule, None)
+impl TestViewer {
+    fn new(pattern: Option<&str>, rule: &str) -> TestViewer {
+        TestViewer::on_grid(pattern, rule, None)
     }
 
-    fn on_grid(pattern: Option<&str>, rule: &str, grid: Option<String>) -> Seat {
+    fn on_grid(pattern: Option<&str>, rule: &str, grid: Option<String>) -> TestViewer {
         let library = cellarium::library([]);
         let document = match pattern {
             Some(pattern) => {
@@ -33,9 +33,10 @@ impl Seat {
         };
         let viewer =
             Viewer::new(document, library, Default::default(), Default::default()).unwrap();
-        let mut seat = Seat { viewer, terminal: Terminal::new(TestBackend::new(80, 24)).unwrap() };
-        seat.screen();
-        seat
+        let mut user =
+            TestViewer { viewer, terminal: Terminal::new(TestBackend::new(80, 24)).unwrap() };
+        user.screen();
+        user
     }
 
     fn screen(&mut self) -> String {
@@ -77,42 +78,42 @@ fn picture(screen: &str) -> Vec<String> {
 
 #[test]
 fn steps_on_and_back() {
-    let mut seat = Seat::new(Some("bo$2bo$3o!"), "B3/S23");
-    assert_eq!(picture(&seat.screen()), ["  ██", "    ██", "██████"]);
-    let third = seat.press("nnn");
+    let mut user = TestViewer::new(Some("bo$2bo$3o!"), "B3/S23");
+    assert_eq!(picture(&user.screen()), ["  ██", "    ██", "██████"]);
+    let third = user.press("nnn");
     assert!(third.contains("gen 3  pop 5"));
-    assert_eq!(seat.press("nnbb"), third);
-    assert!(seat.press("g1e6\n").contains("gen 1,000,003"));
-    assert!(picture(&seat.screen()).is_empty());
-    assert_eq!(picture(&seat.press("t")), picture(&third));
-    assert!(seat.press("z").contains("gen 0 "));
-    assert!(seat.press("b").contains("this is the start"));
-    assert!(seat.press("i").contains("spaceship, period 4, c/4, xq4_153"));
+    assert_eq!(user.press("nnbb"), third);
+    assert!(user.press("g1e6\n").contains("gen 1,000,003"));
+    assert!(picture(&user.screen()).is_empty());
+    assert_eq!(picture(&user.press("t")), picture(&third));
+    assert!(user.press("z").contains("gen 0 "));
+    assert!(user.press("b").contains("this is the start"));
+    assert!(user.press("i").contains("spaceship, period 4, c/4, xq4_153"));
 }
 
 #[test]
 fn two_players_draw_with_keys_and_mouse() {
-    let mut seat = Seat::new(None, "Immigration:T30,20");
-    seat.press("d\nl\nl\nd2");
-    seat.mouse(MouseEventKind::Down(MouseButton::Left), 20, 5);
-    seat.mouse(MouseEventKind::Drag(MouseButton::Left), 27, 5);
-    seat.mouse(MouseEventKind::Up(MouseButton::Left), 27, 5);
-    let screen = seat.screen();
+    let mut user = TestViewer::new(None, "Immigration:T30,20");
+    user.press("d\nl\nl\nd2");
+    user.mouse(MouseEventKind::Down(MouseButton::Left), 20, 5);
+    user.mouse(MouseEventKind::Drag(MouseButton::Left), 27, 5);
+    user.mouse(MouseEventKind::Up(MouseButton::Left), 27, 5);
+    let screen = user.screen();
     assert!(screen.contains("■1:3 ■2:4"), "{screen}");
     assert_eq!(
         screen.lines().nth(5).unwrap().chars().skip(18).take(12).collect::<String>(),
         "  ████████  "
     );
-    let buffer = seat.terminal.backend().buffer();
+    let buffer = user.terminal.backend().buffer();
     assert_ne!(buffer[(20, 5)].fg, buffer[(40, 11)].fg);
-    assert_eq!(seat.cells().get(Point::ORIGIN), 1);
+    assert_eq!(user.cells().get(Point::ORIGIN), 1);
 
     // One stroke is one thing to undo, and rewinding returns to the set-up.
-    let board = seat.cells();
-    seat.press("nnnnz");
-    assert_eq!(seat.cells(), board);
-    assert!(seat.press("b").contains("■1:3 ■2:0"));
-    assert!(seat.press("7").contains("states 0 to 2"));
+    let board = user.cells();
+    user.press("nnnnz");
+    assert_eq!(user.cells(), board);
+    assert!(user.press("b").contains("■1:3 ■2:0"));
+    assert!(user.press("7").contains("states 0 to 2"));
 }
 
 #[test]
@@ -121,59 +122,60 @@ fn edits_are_not_lost_unasked() {
     let path = folder.path().join("mine.rle");
     std::fs::write(&path, "precious").unwrap();
     let save = format!("s{}\n", path.display());
-    let mut seat = Seat::new(None, "B3/S23");
-    assert!(seat.press("xq").contains("discard your edits?"));
-    assert!(seat.press(&format!("n{save}")).contains("replace "));
-    assert!(seat.press("nq").contains("discard your edits?"));
+    let mut user = TestViewer::new(None, "B3/S23");
+    assert!(user.press("xq").contains("discard your edits?"));
+    assert!(user.press(&format!("n{save}")).contains("replace "));
+    assert!(user.press("nq").contains("discard your edits?"));
     assert_eq!(
-        (seat.viewer.exit, std::fs::read_to_string(&path).unwrap()),
+        (user.viewer.exit, std::fs::read_to_string(&path).unwrap()),
         (None, "precious".into())
     );
 
-    seat.press(&format!("n{save}yq"));
-    assert_eq!(seat.viewer.exit, Some(0));
+    user.press(&format!("n{save}yq"));
+    assert_eq!(user.viewer.exit, Some(0));
     let saved = cellarium::library([]).load(&path, &Overrides::default()).unwrap();
-    assert!(!seat.cells().is_empty());
-    assert_eq!(saved.snapshot.pattern, seat.cells());
+    assert!(!user.cells().is_empty());
+    assert_eq!(saved.snapshot.pattern, user.cells());
 }
 
 #[test]
 fn a_hex_rule_staggers_the_rows() {
-    let mut seat = Seat::new(Some("2o$2o!"), "B3/S23:T20,10");
-    assert!(seat.press("rB9\n").contains("B3/S23:T20,10"));
-    assert!(seat.press("rB2/S34H\n").contains("B2/S34H:T20,10"));
-    assert_eq!(picture(&Seat::new(Some("2o$2o!"), "B2/S34H").screen()), [" ████", "████"]);
-    assert!(seat.press("b").contains("B3/S23:T20,10"));
+    let mut user = TestViewer::new(Some("2o$2o!"), "B3/S23:T20,10");
+    assert!(user.press("rB9\n").contains("B3/S23:T20,10"));
+    assert!(user.press("rB2/S34H\n").contains("B2/S34H:T20,10"));
+    assert_eq!(picture(&TestViewer::new(Some("2o$2o!"), "B2/S34H").screen()), [" ████", "████"]);
+    assert!(user.press("b").contains("B3/S23:T20,10"));
 }
 
 #[test]
 fn zooms_from_one_cell_to_a_vast_pattern() {
-    let mut seat = Seat::new(Some("3o$o$bo!"), "B3/S23");
-    let far = seat.cells().shift(1i64 << 50, 0).union(&seat.cells());
-    seat.viewer.timeline.replace(&Snapshot::new(seat.viewer.automaton().clone(), far)).unwrap();
-    let screen = seat.press("f");
+    let mut user = TestViewer::new(Some("3o$o$bo!"), "B3/S23");
+    let far = user.cells().shift(1i64 << 50, 0).union(&user.cells());
+    user.viewer.timeline.replace(&Snapshot::new(user.viewer.automaton().clone(), far)).unwrap();
+    let screen = user.press("f");
     assert!(screen.contains("1:2^44"), "{screen}");
     assert_eq!(picture(&screen).concat().replace(' ', "").chars().count(), 2);
-    assert!(seat.press(&"+".repeat(60)).contains("16:1"));
+    assert!(user.press(&"+".repeat(60)).contains("16:1"));
 }
 
 #[test]
 fn any_terminal_size_will_do() {
     for rule in ["B3/S23", "B2/S34H:T9,9"] {
-        let mut seat = Seat::new(Some("3o!"), rule);
+        let mut user = TestViewer::new(Some("3o!"), rule);
         for (width, height) in [(1, 1), (0, 0), (3, 2), (10, 4), (200, 3), (2, 60), (80, 24)] {
-            seat.terminal.backend_mut().resize(width, height);
+            user.terminal.backend_mut().resize(width, height);
             for keys in ["?", " ", "d", "\n", "+", "jj", "---", "xd", "s", "\n", "f"] {
-                seat.press(keys);
+                user.press(keys);
             }
         }
-        assert!(seat.press("?").contains("play or pause"));
+        assert!(user.press("?").contains("play or pause"));
     }
 }
 
 #[test]
 fn a_glued_grid_follows_a_longer_range() {
     let plugin = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/faults/wrap.lua");
-    let mut seat = Seat::on_grid(Some("soup:20x20:a"), "Life", Some(format!("{plugin}:20x20")));
-    assert!(seat.press("rR2,C0,M1,S10..16,B11..14,NM\nnnn").contains("gen 3  pop 39"));
+    let mut user =
+        TestViewer::on_grid(Some("soup:20x20:a"), "Life", Some(format!("{plugin}:20x20")));
+    assert!(user.press("rR2,C0,M1,S10..16,B11..14,NM\nnnn").contains("gen 3  pop 39"));
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use cellarium_analysis::classify;
 use cellarium_core::{Automaton, BigUint, Point, State};
-use cellarium_notation::{Document, Library};
+use cellarium_io::{Document, Library};
 use cellarium_render::live::{Area, Camera, Lens, Palette, Stage, Zoom, count};
 use cellarium_render::{Options, Size, ThemeChoice};
 

@@ -36,7 +36,7 @@ fn a_census_file_with_any_line_deleted_is_refused() {
 #[test]
 fn a_lost_object_shows_in_a_file_of_version_1() {
     let sandbox = sandbox();
-    let old = include_str!("../../../../analysis/src/census/version-1.json");
+    let old = include_str!("../../../../search/src/census/version-1.json");
     let lost = old.split_inclusive('\n').find(|line| line.contains("xp2_7")).unwrap();
     sandbox.write("t.json", old.replace(lost, ""));
     assert_says(&sandbox.fails(1, "census --seed bench --soups 10 -o t.json"), "lacks `xp2_7`");

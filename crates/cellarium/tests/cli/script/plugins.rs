@@ -1,13 +1,13 @@
 //! Plugins of each kind, and their sandbox.
 
 use cellarium_core::{Rule, Transition};
-use cellarium_notation::Library;
+use cellarium_io::Library;
 
 use crate::sandbox::Sandbox;
 
 fn lowered(plugin: &str) -> Transition {
     let rule: Rule = cellarium_lua::plugins().rule("test.lua", plugin.as_bytes()).unwrap();
-    rule.definition().transition.clone()
+    rule.definition().transitions[0].clone()
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn a_rule_lowers_to_the_transition_of_its_string() {
         if x ~= 0 or y ~= 0 then all[#all + 1] = { x, y } end end end return all end";
     for (spelling, fields) in cases {
         let native = Library::default().automaton(spelling, None).unwrap();
-        let expected = format!("{:?}", native.rule().definition().transition);
+        let expected = format!("{:?}", native.rule().definition().transitions[0]);
         assert_eq!(format!("{:?}", lowered(&format!("{square} return {{ {fields} }}"))), expected);
     }
 }

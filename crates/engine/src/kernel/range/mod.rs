@@ -12,12 +12,13 @@ use std::sync::Arc;
 use bytemuck::Pod;
 use cellarium_core::State;
 use cellarium_core::rule::{FunctionError, RangeCounts};
-use fearless_simd::{Simd, i8x64, i16x32, i32x16, i64x8, prelude::*, u8x64, u64x8};
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd, i8x64, i16x32, i32x16, i64x8, u8x64, u64x8};
 use num_traits::AsPrimitive;
 use plan::Plan;
 
 use super::Line;
-use super::bytes::{CHUNK, Frame, Scratch, Step, chunk, chunk_mut};
+use super::bytes::{CHUNK, Extent, Scratch, Step, chunk, chunk_mut};
 
 /// A vector of signed integers.
 trait Integers<S: Simd>: SimdInt<S, Element: Integer, ByteVector = u8x64<S>> {}
@@ -42,14 +43,14 @@ pub(super) fn compile<S: Simd>(
     simd: S,
     rule: &Arc<RangeCounts>,
     states: usize,
-    frame: Frame,
+    extent: Extent,
 ) -> Box<dyn Step> {
-    let (plan, possible) = (Plan::new(rule, frame), rule.possible_counts());
+    let (plan, possible) = (Plan::new(rule, extent), rule.possible_counts());
     let has_small_changes =
         rule.counts_only_live() && plan.greatest_change.is_some_and(|most| most <= i8::MAX.into());
     macro_rules! sums {
         ($($integers:tt)*) => {
-            Box::new(Sums::<S, $($integers)*>::new(simd, rule, states, frame, plan))
+            Box::new(Sums::<S, $($integers)*>::new(simd, rule, states, extent, plan))
         };
     }
     match (possible.end() - possible.start()).max(1).ilog2() {
@@ -89,12 +90,12 @@ struct Sums<S, V, const N: usize, W, const M: usize> {
     /// The zeros before the first sum, into which taps and running sums reach back.
     lead: usize,
     last_state: State,
-    frame: Frame,
+    extent: Extent,
     integers: PhantomData<(V, W)>,
 }
 
 impl<S: Simd, V: Integers<S>, const N: usize, W: Integers<S>, const M: usize> Sums<S, V, N, W, M> {
-    fn new(simd: S, rule: &Arc<RangeCounts>, states: usize, frame: Frame, plan: Plan) -> Self {
+    fn new(simd: S, rule: &Arc<RangeCounts>, states: usize, extent: Extent, plan: Plan) -> Self {
         let sign = 1 << (8 * size_of::<W::Element>() - 1);
         let spans =
             [(rule.birth(), 0), (rule.survival(), 1)].into_iter().flat_map(|(spans, state)| {
@@ -111,7 +112,7 @@ impl<S: Simd, V: Integers<S>, const N: usize, W: Integers<S>, const M: usize> Su
         let paired = added.len().min(subtracted.len());
         let pairs = added.drain(..paired).zip(subtracted.drain(..paired)).map(Into::into).collect();
         taps.extend((!subtracted.is_empty()).then_some((-1, subtracted)));
-        let run_up = plan.greatest_change.map(|_| (2 * frame.range + 1) * frame.pitch);
+        let run_up = plan.greatest_change.map(|_| (2 * extent.range + 1) * extent.pitch);
         Sums {
             simd,
             rule: rule.clone(),
@@ -123,7 +124,7 @@ impl<S: Simd, V: Integers<S>, const N: usize, W: Integers<S>, const M: usize> Su
             run_up,
             lead: plan.lead + run_up.unwrap_or(0),
             last_state: (states - 1) as State,
-            frame,
+            extent,
             integers: PhantomData,
         }
     }
@@ -145,10 +146,10 @@ impl<S: Simd, V: Integers<S>, const N: usize, W: Integers<S>, const M: usize> Su
     /// Counts and judges all the cells.
     #[inline(always)]
     fn sweep(&self, terms: Terms, sums: &[V::Element], cells: &[State], next: &mut [State]) {
-        let (Frame { pitch, .. }, margin) = (self.frame, self.frame.margin());
+        let (Extent { pitch, .. }, margin) = (self.extent, self.extent.margin());
         let (zeros, last_state) = ([splat(self.simd, 0); M], self.last_state);
         let Some(run_up) = self.run_up else {
-            for start in self.frame.chunks(cells.len()) {
+            for start in self.extent.chunks(cells.len()) {
                 let counts = self.add_taps(terms, zeros, &sums[start..]);
                 judge(cells, next, start + margin, self.verdicts(terms, counts), last_state);
             }

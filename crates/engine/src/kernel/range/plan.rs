@@ -11,7 +11,7 @@
 
 use cellarium_core::rule::RangeCounts;
 
-use crate::kernel::bytes::{CHUNK, Frame};
+use crate::kernel::bytes::{CHUNK, Extent};
 
 pub(super) struct Plan {
     /// The directions to sum along before the taps, as distances in the window.
@@ -26,25 +26,25 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub(super) fn new(rule: &RangeCounts, frame: Frame) -> Plan {
-        let choices = [1, frame.pitch, frame.pitch - 1, frame.pitch + 1];
+    pub(super) fn new(rule: &RangeCounts, extent: Extent) -> Plan {
+        let choices = [1, extent.pitch, extent.pitch - 1, extent.pitch + 1];
         let lead = (choices.iter().sum::<usize>() + 2 * CHUNK).next_multiple_of(CHUNK);
-        let mut weights = vec![0; lead + 2 * frame.margin() + 1];
+        let mut weights = vec![0; lead + 2 * extent.margin() + 1];
         for &(offset, weight) in rule.weights() {
-            weights[lead + frame.index(offset)] = weight.into();
+            weights[lead + extent.index(offset)] = weight.into();
         }
         // The center's state is known when its count is judged, so it may weigh whatever keeps
         // the weights level.
-        let center = lead + frame.margin();
+        let center = lead + extent.margin();
         let excess = weights[center + 1] - weights[center];
         weights[center] += excess;
 
         let (mut directions, taps) = cheapest(&weights, Vec::new(), &choices);
         let mut greatest_change = None;
-        if frame.pitch.is_multiple_of(CHUNK) && directions.contains(&frame.pitch) {
-            directions.retain(|&direction| direction != frame.pitch);
+        if extent.pitch.is_multiple_of(CHUNK) && directions.contains(&extent.pitch) {
+            directions.retain(|&direction| direction != extent.pitch);
             // Differences add up to nothing, so the greatest rise is also the greatest fall.
-            let rises = differences(&weights, frame.pitch).into_iter().filter(|&it| it > 0);
+            let rises = differences(&weights, extent.pitch).into_iter().filter(|&it| it > 0);
             greatest_change = Some(rises.sum());
         }
         Plan { directions, taps, lead, greatest_change, excess }

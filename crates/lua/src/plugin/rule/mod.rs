@@ -10,14 +10,16 @@ mod oracle;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use cellarium_core::rule::{Color, Definition, Function, FunctionError, MAX_RANGE, Neighborhood};
+use cellarium_core::rule::{
+    Color, Definition, Family, Function, FunctionError, MAX_RANGE, Neighborhood,
+};
 use cellarium_core::{Cancel, Lattice, Point, Rule, State, Transition};
 use cellarium_render::Colors;
 use mlua::{Lua, Result, Table, Value};
 
 use self::cases::Cases;
 use self::oracle::Oracle;
-use super::sandbox::{Copies, Sandbox, Source};
+use super::sandbox::{Copies, PluginFile, Sandbox};
 use crate::call::function;
 use crate::data::describe;
 use crate::error::{OrFault, fault, unknown};
@@ -43,7 +45,7 @@ struct Description {
 }
 
 /// The rule in a plugin's file.
-pub(super) fn load(source: &Arc<Source>) -> Result<Rule> {
+pub(super) fn load(source: &Arc<PluginFile>) -> Result<Rule> {
     let (description, oracle, sandbox) = open(source)?;
     let ask = |cell, values: &[u32]| oracle.ask(cell, values, |f, input| sandbox.call(f, input));
     let cases = Cases::explore(&description, ask, || sandbox.instructions() > MAX_INSTRUCTIONS)?;
@@ -66,14 +68,14 @@ pub(crate) fn define(lua: &Lua, table: &Table) -> Result<Rule> {
     description.into_rule("Unnamed", transition)
 }
 
-fn open(source: &Source) -> Result<(Description, Oracle, Sandbox)> {
+fn open(source: &PluginFile) -> Result<(Description, Oracle, Sandbox)> {
     let sandbox = Sandbox::open(source)?;
     let description = Description::read(&sandbox.table)?;
     let oracle = Oracle::new(&sandbox.lua, &description)?;
     Ok((description, oracle, sandbox))
 }
 
-fn on_demand(source: Arc<Source>, description: &Description) -> Transition {
+fn on_demand(source: Arc<PluginFile>, description: &Description) -> Transition {
     thread_local!(static COPIES: Copies<(Description, Oracle, Sandbox)> = const { Copies::new() });
     let Description { states, by_count, ref neighbors, .. } = *description;
     let digest = source.digest;
@@ -114,7 +116,7 @@ impl Description {
             (None, Some(function)) => (false, function),
             _ => return Err(fault("a rule needs one function: `by_count` or `by_position`")),
         };
-        let usual = if named == Some(Neighborhood::Hex) { Lattice::Hex } else { Lattice::Square };
+        let usual = named.map(Neighborhood::lattice).unwrap_or_default();
         let (lattice, has_compass) = (lattice.unwrap_or(usual), named.is_some());
         Ok(Description {
             name,
@@ -131,8 +133,8 @@ impl Description {
     fn into_rule(self, default_name: &str, transition: Transition) -> Result<Rule> {
         let Description { name, states, lattice, colors, .. } = self;
         let name = name.unwrap_or_else(|| default_name.into());
-        let family = "Lua plugin";
-        Rule::new(Definition { name, family, states, lattice, transition, colors }).or_fault()
+        let plain = Definition::new(name, Family::LuaPlugin, states, lattice, transition);
+        Rule::new(Definition { colors, ..plain }).or_fault()
     }
 }
 

@@ -60,7 +60,9 @@ fn tree(rule: &Rule) -> Result<Diagram> {
     if rule.background() == Background::Strobing {
         return Err(Error::new("a rule file cannot have a background that alternates"));
     }
-    let (states, transition) = (rule.states(), &rule.phases()[0]);
+    let (states, [transition]) = (rule.states(), rule.phases()) else {
+        return Err(Error::new("a rule file does the same in every place and generation"));
+    };
     let offsets = transition.offsets();
     let has_corners = ORDER[..4].iter().any(|corner| offsets.contains(corner));
     let order = if has_corners { &ORDER[..] } else { &ORDER[4..] };

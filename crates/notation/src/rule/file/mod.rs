@@ -1,6 +1,6 @@
 //! Golly's `.rule` files: a name, a table or a tree, and colors.
 
-pub(crate) mod export;
+pub mod export;
 mod matcher;
 mod table;
 mod tree;
@@ -25,7 +25,7 @@ const MAX_SLIPS: usize = 10;
 
 /// Reads the text of a rule file, whose first line is number `first_line`. It also gives the
 /// slips that were passed over. A `.table` or `.tree` file is that section alone, named by its `path`.
-pub(crate) fn read(path: &Path, source: &[u8], first_line: usize) -> Result<(Rule, Vec<Error>)> {
+pub fn read(path: &Path, source: &[u8], first_line: usize) -> Result<(Rule, Vec<Error>)> {
     let (mut slips, placed) = (Vec::new(), |fault: Fault| fault.in_file(source, first_line));
     let definition = define(path, source, &mut slips).map_err(placed)?;
     Ok((
@@ -35,19 +35,19 @@ pub(crate) fn read(path: &Path, source: &[u8], first_line: usize) -> Result<(Rul
 }
 
 /// The name after `@RULE`, made [plain](plain_name).
-pub(crate) fn name(source: &[u8]) -> Option<String> {
+pub fn name(source: &[u8]) -> Option<String> {
     let (heading, _) = section(source, &["@RULE"])?;
     let name = heading[5..].trim_ascii().split(u8::is_ascii_whitespace).next()?;
     Some(plain_name(&text(name))).filter(|name| !name.is_empty())
 }
 
 /// A name without the punctuation that means something in a pattern's header.
-pub(crate) fn plain_name(name: &str) -> String {
+pub fn plain_name(name: &str) -> String {
     name.replace(|c: char| !c.is_alphanumeric() && !"-+()".contains(c), "_")
 }
 
 /// Whether a rule file says what cells do, rather than only how they look.
-pub(crate) fn has_transitions(source: &[u8]) -> bool {
+pub fn has_transitions(source: &[u8]) -> bool {
     section(source, &["@TABLE", "@TREE"]).is_some()
 }
 
@@ -100,7 +100,7 @@ fn statements(body: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 /// The colors in a rule file. Like Golly, this passes over whatever is no color: a picture is no
 /// reason to refuse a rule.
-pub(crate) fn colors(source: &[u8], states: usize) -> Vec<(State, Color)> {
+pub fn colors(source: &[u8], states: usize) -> Vec<(State, Color)> {
     let (_, body) = section(source, &["@COLORS"]).unwrap_or_default();
     let mut colors = vec![None; states];
     for line in statements(body) {

@@ -1,6 +1,6 @@
 //! `@TABLE`: rows of states and variables, of which the first that matches gives the next state.
 
-use cellarium_core::rule::{Definition, Neighborhood};
+use cellarium_core::rule::{Definition, Family, Neighborhood};
 use cellarium_core::{Lattice, Point, State};
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use nom::Parser;
@@ -14,9 +14,8 @@ use super::matcher::{Matcher, SetId};
 use super::statements;
 use crate::error::{Fault, shorten};
 use crate::limits::{MAX_TABLE_ROWS, MAX_TABLE_SETS};
-use crate::pattern::check_not_stopped;
 use crate::rule::life_like::state_count;
-use crate::syntax::{Checked, Parsed, unsigned, whole};
+use crate::syntax::{Checked, Parsed, check_not_stopped, unsigned, whole};
 
 /// A neighborhood as tables name it. Each symmetry has a number of turns, and perhaps a mirror.
 struct Layout {
@@ -103,14 +102,8 @@ pub(super) fn read<'a>(
         table.statement(line)?;
     }
     slips.append(&mut table.slips);
-    Ok(Definition {
-        name,
-        family: "rule table",
-        states,
-        lattice: if layout.ring.len() == 6 { Lattice::Hex } else { Lattice::Square },
-        transition: table.matcher.into_transition(),
-        colors: Vec::new(),
-    })
+    let lattice = if layout.ring.len() == 6 { Lattice::Hex } else { Lattice::Square };
+    Ok(Definition::new(name, Family::RuleTable, states, lattice, table.matcher.into_transition()))
 }
 
 /// The key of a line such as `n_states: 4`, leaving its value.

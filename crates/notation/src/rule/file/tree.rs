@@ -1,6 +1,6 @@
 //! `@TREE`: a decision diagram, one node a line, with the root last.
 
-use cellarium_core::rule::{Definition, Diagram, DiagramTooLarge};
+use cellarium_core::rule::{Definition, Diagram, DiagramTooLarge, Family};
 use cellarium_core::{Lattice, Point, State};
 use nom::bytes::complete::tag_no_case;
 use nom::character::complete::{char, space0, space1};
@@ -81,7 +81,7 @@ pub(super) fn read<'a>(name: String, heading: &'a [u8], body: &'a [u8]) -> Check
             .map_err(|error| Fault::new(heading, error.to_string()))?;
     let lattice = lattice(&diagram);
     let transition = literal(diagram);
-    Ok(Definition { name, family: "rule tree", states, lattice, transition, colors: Vec::new() })
+    Ok(Definition::new(name, Family::RuleTree, states, lattice, transition))
 }
 
 /// A tree cannot name its lattice, but one that ignores just NE and SW is drawn on hexagons.

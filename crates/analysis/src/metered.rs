@@ -1,0 +1,148 @@
+//! The engine under an analysis, with a count of the [effort](crate::Budget::effort) that it has cost.
+
+use cellarium_core::{Cell, Pattern, Snapshot, Transition};
+use cellarium_engine::{Error, Options, Tiles, World};
+
+/// A larger pattern is only ever handled as a tree.
+pub(crate) const MAX_LISTED: u64 = 1 << 22;
+
+/// The bytes that a listed cell takes, with the copies that are made to sort and group it.
+const CELL_BYTES: u64 = 64;
+
+/// The effort of listing a cell and doing something with it.
+const CELL_EFFORT: u64 = 16;
+
+/// Computing a tile is about as much effort as reading this many.
+const READS: u64 = 12;
+
+/// A running pattern, and the effort spent on it.
+pub(crate) struct MeteredRun {
+    start: Snapshot,
+    options: Options,
+    engine: Engine,
+    /// The effort of computing a tile.
+    tile_effort: u64,
+    effort: u64,
+}
+
+enum Engine {
+    /// Cheap to restart and to look at, and it knows what it has cost.
+    Tiles(Box<Tiles>),
+    /// For huge patterns and long jumps.
+    World(Box<World>),
+}
+
+impl MeteredRun {
+    /// A runner that is looked at often, unless it `jumps` further than tiles can go.
+    pub fn new(start: &Snapshot, jumps: bool, options: &Options) -> Result<MeteredRun, Error> {
+        let is_listed = start.pattern.population() <= MAX_LISTED.into();
+        let engine = match (is_listed && !jumps).then(|| Tiles::new(start, options)) {
+            Some(Ok(tiles)) => Engine::Tiles(Box::new(tiles)),
+            None | Some(Err(Error::Unsupported { .. } | Error::TooFar(_))) => {
+                Engine::World(Box::new(World::new(start, options)?))
+            }
+            Some(Err(error)) => return Err(error),
+        };
+        let rule = start.automaton.rule();
+        let effort = |phase: &Transition| match phase {
+            Transition::Counts(_) => 200,
+            Transition::Table(_) => 800,
+            // Such a tile has a byte for each cell, and is wider for a longer range.
+            Transition::Range(_) => (7 * u64::from(rule.range())).max(64).pow(2),
+            Transition::Diagram(_) | Transition::Function(_) => 2000 * u64::from(rule.range()),
+        };
+        let tile_effort =
+            rule.phases().iter().map(effort).fold(0, u64::max) * rule.period().places() as u64;
+        Ok(MeteredRun {
+            start: start.clone(),
+            options: options.clone(),
+            engine,
+            tile_effort,
+            effort: 0,
+        })
+    }
+
+    /// Starts again from other cells.
+    pub fn restart(&mut self, cells: &[Cell], generation: u64) -> Result<(), Error> {
+        let cells = cells.iter().copied();
+        match &mut self.engine {
+            Engine::Tiles(tiles) => tiles.restart(cells, generation)?,
+            Engine::World(world) => {
+                let start = Snapshot::new(self.start.automaton.clone(), cells.collect());
+                **world = World::new(&start.at(generation), &self.options)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn step(&mut self, generations: u64) -> Result<(), Error> {
+        match &mut self.engine {
+            Engine::Tiles(tiles) => {
+                let before = tiles.work();
+                tiles.step(generations)?;
+                self.effort += (tiles.work() - before + 1) * self.tile_effort;
+            }
+            Engine::World(world) => {
+                world.step(generations)?;
+                let effort = self.count().saturating_mul(generations);
+                self.effort = self.effort.saturating_add(effort.saturating_mul(CELL_EFFORT));
+            }
+        }
+        Ok(())
+    }
+
+    /// The population, or the largest word if it is larger.
+    pub fn count(&mut self) -> u64 {
+        match &self.engine {
+            Engine::Tiles(tiles) => {
+                self.effort += tiles.tiles() as u64 * self.tile_effort / READS;
+                tiles.count()
+            }
+            Engine::World(world) => world.population().try_into().unwrap_or(u64::MAX),
+        }
+    }
+
+    /// Replaces `cells` by the current ones, row piece by row piece but otherwise in any order.
+    pub fn cells(&mut self, cells: &mut Vec<Cell>) -> Result<(), Error> {
+        cells.clear();
+        let (memory, most) = (self.options.memory, self.options.memory as u64 / CELL_BYTES);
+        let is_too_many = match &self.engine {
+            // Counting is not free, and is needless where even full tiles would fit.
+            Engine::Tiles(tiles) => tiles.capacity() > most && tiles.count() > most,
+            Engine::World(world) => world.population() > most.into(),
+        };
+        if is_too_many {
+            return Err(Error::OutOfMemory { limit: memory });
+        }
+        match &self.engine {
+            Engine::Tiles(tiles) => {
+                self.effort += tiles.tiles() as u64 * self.tile_effort / READS;
+                tiles.cells(cells);
+            }
+            Engine::World(world) => cells.extend(world.pattern().cells()?),
+        }
+        self.effort = self.effort.saturating_add(cells.len() as u64 * CELL_EFFORT);
+        Ok(())
+    }
+
+    pub fn pattern(&self) -> Pattern {
+        match &self.engine {
+            Engine::Tiles(tiles) => tiles.pattern(),
+            Engine::World(world) => world.pattern(),
+        }
+    }
+
+    /// The current pattern and generation, of a runner that has not been restarted.
+    pub fn snapshot(&self) -> Snapshot {
+        match &self.engine {
+            Engine::Tiles(tiles) => Snapshot::new(self.start.automaton.clone(), tiles.pattern())
+                .at(&self.start.generation + tiles.elapsed()),
+            Engine::World(world) => world.snapshot(),
+        }
+    }
+
+    /// The effort spent since the runner was made.
+    pub fn effort(&self) -> u64 {
+        self.effort
+    }
+}

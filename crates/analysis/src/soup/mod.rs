@@ -1,0 +1,261 @@
+//! Running one soup until it is known what it leaves.
+//!
+//! The soup is stepped in short intervals and its population noted. When that starts to repeat,
+//! the [prover](crate::parts) tries to prove that the field has settled. When it starts to rise
+//! evenly, or the budget ends, the classifier is asked about guns and puffers. Each decision
+//! follows from the soup alone, never from the soups that this runner ran before.
+
+mod escape;
+mod hard;
+
+use cellarium_core::{Automaton, Cell, Snapshot};
+use cellarium_engine::{Error, Options, Tiles};
+use escape::Escapees;
+
+pub use crate::catalog::Code;
+use crate::catalog::NamingLimits;
+use crate::cycle::Tracer;
+use crate::parts::{Attempt, Prover};
+use crate::population::{self, Invariant};
+use crate::{Budget, Clusters};
+
+/// What stands in place of an apgcode for a soup that did not settle within its budget.
+pub const UNRESOLVED: &str = "unresolved";
+
+/// The generations between two looks at a soup: a multiple of the commonest periods.
+pub const INTERVAL: u64 = 24;
+
+/// The longest period of a population that is noticed, in intervals.
+const LONGEST_RHYTHM: usize = 64;
+
+/// Pieces of one object are looked for no further apart than this many times the rule's range.
+const MAX_REACH: u64 = 64;
+
+/// From this generation on, a proof is tried each time that its age doubles, in case several
+/// long periods hide the rhythm of its population.
+const OLD_AGE: u64 = 1024 * INTERVAL;
+
+/// Linear growth is looked for this often, in generations.
+const GROWTH_CHECK: u64 = 32 * INTERVAL;
+
+/// The most cells in an object that a search which is not thorough works out an apgcode for.
+const LARGEST_AT_A_GLANCE: usize = 100;
+
+/// How much is found out about a soup.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Care {
+    /// Large objects get labels, and guns and puffers run into a limit.
+    Glance,
+    /// Large objects are named, and a hard soup is examined as `classify` would.
+    Thorough,
+}
+
+/// How a soup ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SoupEnd {
+    /// As periodic objects, if any, from about this generation.
+    Settles(u64),
+    /// With guns or puffers.
+    Grows,
+    /// With too many cells.
+    Overflows,
+    /// Still changing when its generations are up.
+    Lingers,
+}
+
+/// Runs soups of one kind, one after another, in the same memory.
+pub struct SoupRunner {
+    options: Options,
+    budget: Budget,
+    care: Care,
+    field: Tiles,
+    surveyor: Surveyor,
+    escapees: Escapees,
+    cells: Vec<Cell>,
+    populations: Vec<u64>,
+    objects: Vec<Code>,
+}
+
+/// Reads cells as parts, and remembers them from soup to soup.
+struct Surveyor {
+    tracer: Tracer,
+    prover: Prover,
+    clusters: Clusters,
+}
+
+impl Surveyor {
+    /// Whether `cells` are shown to be parts that never meet, with periods of at most `limit`.
+    fn survey(&mut self, cells: &mut [Cell], generation: u64, limit: u64) -> Result<bool, Error> {
+        self.clusters.find(cells, self.tracer.space.gap());
+        let attempt = Attempt {
+            generation,
+            budget: Budget::of_generations(limit),
+            reach: limit.min(MAX_REACH),
+        };
+        self.prover.prove(&mut self.tracer, self.clusters.iter(), attempt)
+    }
+}
+
+impl SoupRunner {
+    /// A runner for an automaton on the infinite plane, whose rule does the same everywhere.
+    pub fn new(
+        automaton: &Automaton,
+        budget: Budget,
+        care: Care,
+        options: &Options,
+    ) -> Result<SoupRunner, Error> {
+        let (prover, clusters, cells, populations, objects) = Default::default();
+        Ok(SoupRunner {
+            field: Tiles::new(&Snapshot::new(automaton.clone(), Default::default()), options)?,
+            surveyor: Surveyor { tracer: Tracer::new(automaton, options)?, prover, clusters },
+            escapees: Escapees::new(automaton.rule().range()),
+            options: options.clone(),
+            budget,
+            care,
+            cells,
+            populations,
+            objects,
+        })
+    }
+
+    /// What the last soup left, with equal objects together: its ash, or else its guns and
+    /// puffers, or else [`UNRESOLVED`].
+    pub fn objects(&self) -> &[Code] {
+        &self.objects
+    }
+
+    /// The last soup's population at generation 0 and after each [`INTERVAL`].
+    pub fn populations(&self) -> &[u64] {
+        &self.populations
+    }
+
+    /// The share of its bounds that the last soup filled, leaving out ships that had escaped.
+    pub fn density(&self) -> Option<f64> {
+        let bounds = self.field.extent()?;
+        Some(self.field.count() as f64 / (bounds.width * bounds.height) as f64)
+    }
+
+    /// Runs a soup. It is quickest around the origin, which is in the middle of a tile.
+    pub fn run(&mut self, soup: &[Cell]) -> Result<SoupEnd, Error> {
+        self.field.restart(soup.iter().copied(), 0)?;
+        self.escapees.clear();
+        self.objects.clear();
+        self.populations.clear();
+        self.populations.push(self.field.count());
+
+        let ending = self.settle()?;
+        if matches!(ending, SoupEnd::Overflows | SoupEnd::Lingers) {
+            self.objects.push(UNRESOLVED.into());
+        }
+        self.objects.sort_unstable();
+        Ok(ending)
+    }
+
+    fn settle(&mut self) -> Result<SoupEnd, Error> {
+        // After a look that fails, as long again must pass before the next.
+        let (mut next_survey, mut next_growth) = (0, 0);
+        loop {
+            self.advance()?;
+            let now = self.field.elapsed();
+            let population = self.field.count() + self.escapees.population(now);
+            self.populations.push(population);
+            let overflows = population > self.budget.population;
+            let is_last = now >= self.budget.generations;
+
+            let is_old = now.is_multiple_of(OLD_AGE) && (now / OLD_AGE).is_power_of_two();
+            let hint = match () {
+                _ if overflows => None,
+                _ if is_old || is_last => Some((now / 64, 0)),
+                _ if now < next_survey => None,
+                _ if self.field.is_asleep() => Some((INTERVAL, 0)),
+                _ => self.rhythm(Invariant::Population, 1).map(|rhythm| {
+                    let limit = rhythm.lag.max(rhythm.run / 2) as u64 * INTERVAL;
+                    (limit, (rhythm.lag + rhythm.run) as u64 * INTERVAL)
+                }),
+            };
+            if let Some((limit, calm)) = hint {
+                if self.has_settled(limit.max(INTERVAL))? {
+                    return Ok(SoupEnd::Settles(now.saturating_sub(calm)));
+                }
+                next_survey = now + calm.max(limit);
+            }
+
+            // What overflows while young is no gun or puffer, or its rhythm would have shown.
+            let is_hard = is_last || overflows && now >= OLD_AGE;
+            let is_due = now.is_multiple_of(GROWTH_CHECK) && now >= next_growth || overflows;
+            if self.care == Care::Thorough
+                && (is_hard
+                    || is_due
+                        && self
+                            .rhythm(Invariant::Step, 8)
+                            .is_some_and(|it| it.rises(&self.populations)))
+            {
+                if let Some(ending) = self.resolve()? {
+                    return Ok(ending);
+                }
+                next_growth = 2 * now;
+            }
+            if overflows || is_last {
+                return Ok(if overflows { SoupEnd::Overflows } else { SoupEnd::Lingers });
+            }
+        }
+    }
+
+    /// A period counts once it has held for `spare` intervals more than its own length.
+    #[inline]
+    fn rhythm(&self, same: Invariant, spare: usize) -> Option<population::Rhythm> {
+        population::rhythm(&self.populations, same, LONGEST_RHYTHM, |lag| lag + spare)
+    }
+
+    /// Runs one interval, or less if the population passes its limit.
+    fn advance(&mut self) -> Result<(), Error> {
+        self.escapees.watch(&mut self.field, &mut self.surveyor)?;
+        // At long range a soup could outgrow the machine within one interval.
+        let stride = if self.surveyor.tracer.space.range > 4 { 2 } else { INTERVAL };
+        self.field.step(stride)?;
+        while !self.field.elapsed().is_multiple_of(INTERVAL)
+            && self.field.count() <= self.budget.population
+        {
+            self.field.step(stride)?;
+        }
+        Ok(())
+    }
+
+    /// Lists every cell, those of the ships that have escaped among them.
+    fn gather(&mut self) {
+        self.field.cells(&mut self.cells);
+        self.cells.extend(self.escapees.cells(self.field.elapsed()));
+    }
+
+    fn has_settled(&mut self, limit: u64) -> Result<bool, Error> {
+        self.gather();
+        if !self.surveyor.survey(&mut self.cells, self.field.elapsed(), limit)? {
+            return Ok(false);
+        }
+        let cells = if self.care == Care::Thorough { usize::MAX } else { LARGEST_AT_A_GLANCE };
+        let (Surveyor { tracer, prover, .. }, limits) =
+            (&mut self.surveyor, NamingLimits { cells, neighbors: u64::MAX });
+        for part in &prover.parts {
+            let Some(objects) = prover.catalog.objects(tracer, part, limits)? else {
+                self.objects.clear();
+                return Ok(false);
+            };
+            self.objects.extend_from_slice(objects);
+        }
+        Ok(true)
+    }
+
+    fn resolve(&mut self) -> Result<Option<SoupEnd>, Error> {
+        self.gather();
+        let (age, tracer) = (self.field.elapsed(), &mut self.surveyor.tracer);
+        let start = Snapshot::new(tracer.automaton().clone(), self.cells.iter().copied().collect());
+        let answer = hard::resolve(&start.at(age), age, self.budget, tracer, &self.options)?;
+        Ok(answer.map(|(end, codes)| {
+            self.objects.extend(codes.into_iter().map(Code::from));
+            end
+        }))
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,86 @@
+use std::collections::BTreeMap;
+
+use cellarium_core::soup::Recipe;
+use cellarium_io::Library;
+
+use super::*;
+use crate::classify;
+
+fn automaton(rule: &str) -> Automaton {
+    Library::default().automaton(rule, None).unwrap()
+}
+
+fn cells(seed: &str, number: u64) -> Vec<Cell> {
+    let recipe = Recipe::new(Default::default(), 0.5, Default::default()).unwrap();
+    recipe.pattern(&format!("{seed}{number}")).unwrap().cells().unwrap().collect()
+}
+
+fn runner(automaton: &Automaton, generations: u64) -> SoupRunner {
+    let budget = Budget::new(Some(generations), 10_240);
+    SoupRunner::new(automaton, budget, Care::Thorough, &Default::default()).unwrap()
+}
+
+fn counts(runner: &SoupRunner) -> BTreeMap<String, u64> {
+    let equal = runner.objects().chunk_by(Code::eq);
+    equal.map(|codes| (codes[0].to_string(), codes.len() as u64)).collect()
+}
+
+/// The classifier takes no ship off the field and remembers nothing from soup to soup.
+#[test]
+fn soups_leave_what_the_classifier_finds() {
+    let rules = [
+        "B3/S23",
+        "B36/S125",
+        "B3/S2-i34q",
+        "B2o/S2m34H",
+        "23/3/3",
+        "B0123478/S01234678",
+        "B01/S23",
+        "R2,C0,M1,S6..9,B7..8,NM",
+        "QuadLife",
+        "B3/S23|B36/S23",
+        "B3/S23|B3/S23|B38/S238|B3/S23|B36/S23",
+    ];
+    for rule in rules {
+        let (automaton, options) = (automaton(rule), Default::default());
+        let (mut runner, mut compared) = (runner(&automaton, 3000), 0);
+        for soup in 0..12 {
+            if !matches!(runner.run(&cells("test", soup)).unwrap(), SoupEnd::Settles(_)) {
+                continue;
+            }
+            let start = Snapshot::new(automaton.clone(), cells("test", soup).into_iter().collect());
+            let record = classify(&start, &Default::default(), &options).unwrap();
+            assert_eq!(counts(&runner), record.objects.unwrap_or_default(), "{rule} soup {soup}");
+            compared += 1;
+        }
+        assert!(compared >= 4, "only {compared} soups of {rule} settled");
+    }
+}
+
+#[test]
+fn what_ran_before_changes_nothing() {
+    let automaton = automaton("B368/S245");
+    let mut experienced = runner(&automaton, 2000);
+    for soup in 0..60 {
+        let mut fresh = runner(&automaton, 2000);
+        assert_eq!(
+            experienced.run(&cells("test", soup)).unwrap(),
+            fresh.run(&cells("test", soup)).unwrap()
+        );
+        assert_eq!(counts(&experienced), counts(&fresh));
+        assert_eq!(experienced.populations(), fresh.populations());
+    }
+}
+
+#[test]
+fn switch_engines_get_catagolues_labels() {
+    let mut runner = runner(&Automaton::default(), 100_000);
+    for (soup, name) in [
+        (34352, "yl384_1_59_7aeb1999980c43b4945fb7fcdb023326"),
+        (99642, "yl144_1_16_afb5f3db909e60548f086e22ee3353ac"),
+    ] {
+        assert_eq!(runner.run(&cells("bench", soup)).unwrap(), SoupEnd::Grows);
+        let [(label, 1)] = &Vec::from_iter(counts(&runner))[..] else { panic!("one puffer") };
+        assert_eq!(label, name);
+    }
+}

@@ -1,0 +1,144 @@
+//! The shape of the cells. Other code asks a lattice for what it needs, and never which one it is.
+
+use std::ops::RangeInclusive;
+
+use crate::rule::Neighborhood;
+use crate::{Point, Transform};
+
+/// The shape of the cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Lattice {
+    /// Squares.
+    #[default]
+    Square,
+    /// Hexagons, on sheared square coordinates.
+    Hex,
+    /// Triangles. The one at (x, y) points down if x + y is even, and otherwise up.
+    Triangular,
+}
+
+/// How a cell is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outline {
+    /// As a square.
+    Square,
+    /// As a hexagon that stands on a corner.
+    Hexagon,
+}
+
+/// All that tells one lattice from another.
+#[derive(Clone, Copy)]
+pub struct Geometry {
+    /// What records and plugins call it.
+    pub name: &'static str,
+    turn: Transform,
+    /// How many turns make a full circle.
+    pub turns: usize,
+    mirror: Transform,
+    /// The cells of the 3x3 square that touch the middle one.
+    pub neighborhood: Neighborhood,
+    /// The half cells by which each row starts further left than the row above.
+    pub shear: i64,
+    /// How a cell is drawn.
+    pub outline: Outline,
+}
+
+const SQUARE: Geometry = Geometry {
+    name: "square",
+    turn: Transform::new(0, -1, 1, 0),
+    turns: 4,
+    mirror: Transform::TRANSPOSE,
+    neighborhood: Neighborhood::Moore,
+    shear: 0,
+    outline: Outline::Square,
+};
+
+const HEX: Geometry = Geometry {
+    name: "hex",
+    turn: Transform::new(1, -1, 1, 0),
+    turns: 6,
+    neighborhood: Neighborhood::Hex,
+    shear: 1,
+    outline: Outline::Hexagon,
+    ..SQUARE
+};
+
+/// Turning triangles moves their coordinates in a way that no [`Transform`] can express.
+const TRIANGULAR: Geometry = Geometry {
+    name: "triangular",
+    turn: Transform::IDENTITY,
+    turns: 1,
+    mirror: Transform::FLIP_X,
+    ..SQUARE
+};
+
+impl Lattice {
+    /// Its facts.
+    #[doc(hidden)]
+    pub const fn geometry(self) -> Geometry {
+        match self {
+            Lattice::Square => SQUARE,
+            Lattice::Hex => HEX,
+            Lattice::Triangular => TRIANGULAR,
+        }
+    }
+
+    /// The smallest clockwise turn that maps the lattice to itself: 90° or 60°. Triangles have none.
+    pub const fn turn(self) -> Transform {
+        self.geometry().turn
+    }
+
+    /// The symmetries about the origin: the rotations, starting with the identity, then the
+    /// reflections. Squares have 8, hexagons 12 and triangles 2.
+    pub fn symmetries(self) -> Vec<Transform> {
+        let Geometry { turn, turns, mirror, .. } = self.geometry();
+        let turned = move |last: &Transform| Some(last.then(turn));
+        let all = |first| std::iter::successors(Some(first), turned).take(turns);
+        all(Transform::IDENTITY).chain(all(mirror)).collect()
+    }
+}
+
+impl Geometry {
+    /// The columns, `dy` rows down, that are at most `steps` from cell to touching cell away.
+    #[inline]
+    pub fn columns_within(self, steps: i64, dy: i64) -> RangeInclusive<i64> {
+        let lean = self.shear * dy;
+        lean.max(0) - steps..=lean.min(0) + steps
+    }
+
+    /// The steps that an offset takes, and how many of them are off the nearest axis.
+    pub fn legs(self, Point { x, y }: Point) -> (i64, i64) {
+        let across = [x.abs(), y.abs(), (x - self.shear * y).abs()];
+        (across.into_iter().fold(0, i64::max), across.into_iter().fold(i64::MAX, i64::min))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn symmetries_form_a_group() {
+        for (lattice, order) in [(Lattice::Square, 8), (Lattice::Hex, 12), (Lattice::Triangular, 2)]
+        {
+            let group = lattice.symmetries();
+            assert_eq!(group.iter().collect::<std::collections::HashSet<_>>().len(), order);
+            for &first in &group {
+                assert_eq!(first.then(first.inverse()), Transform::IDENTITY);
+                for &second in &group {
+                    let point = Point::new(3, -7);
+                    assert!(group.contains(&first.then(second)));
+                    assert_eq!(first.then(second).apply(point), second.apply(first.apply(point)));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn turns_are_clockwise() {
+        let east = Point::new(1, 0);
+        assert_eq!(Lattice::Square.turn().apply(east), Point::new(0, 1));
+        assert_eq!(Lattice::Hex.turn().apply(east), Point::new(1, 1));
+    }
+}

@@ -1,0 +1,90 @@
+//! What a rule repeats under.
+//!
+//! Most rules do the same everywhere and always. Others have *phases*: a transition for each place
+//! and time within a period.
+//!
+//! ```text
+//!                      x  y  t  skew
+//!   Life               1  1  1  0
+//!   strobing B0, A|B   1  1  2  0      one transition for even generations, one for odd
+//!   triangular         2  1  1  1      a b a b
+//!                                      b a b a
+//! ```
+//!
+//! A pattern that is moved in place or time keeps its future only if every cell keeps its phase.
+//! Whatever sleeps, remembers, skips or compares asks here which moves those are.
+
+use num_bigint::{BigInt, BigUint};
+
+use crate::Point;
+
+/// The columns, rows and generations after which a rule is the same again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Period {
+    /// The columns.
+    pub x: u32,
+    /// The rows.
+    pub y: u32,
+    /// The generations.
+    pub t: u32,
+    /// The columns by which the phases move right with each `y` rows.
+    pub skew: u32,
+}
+
+impl Period {
+    /// The period of a rule that does the same everywhere and always.
+    pub const ONE: Period = Period { x: 1, y: 1, t: 1, skew: 0 };
+
+    /// The number of phases at one time.
+    #[inline]
+    pub fn places(self) -> usize {
+        (self.x * self.y) as usize
+    }
+
+    /// Whether the rule does the same everywhere.
+    #[inline]
+    pub fn is_uniform(self) -> bool {
+        self.places() == 1
+    }
+
+    /// The generation within the period.
+    pub fn time(self, generation: &BigUint) -> u32 {
+        if self.t == 1 { 0 } else { (generation % self.t).try_into().unwrap_or(0) }
+    }
+
+    /// The cell of the first period that is like the one `at`.
+    #[inline]
+    pub fn place(self, at: Point) -> Point {
+        if self.is_uniform() {
+            return Point::ORIGIN;
+        }
+        let [x, y, skew] = [self.x, self.y, self.skew].map(i64::from);
+        Point::new((at.x % x - at.y.div_euclid(y) % x * skew).rem_euclid(x), at.y.rem_euclid(y))
+    }
+
+    /// The same for a cell of any remoteness.
+    pub fn far_place(self, x: &BigInt, y: &BigInt) -> Point {
+        let near = |far: &BigInt| (far % self.places()).try_into().unwrap_or(0);
+        if self.is_uniform() { Point::ORIGIN } else { self.place(Point::new(near(x), near(y))) }
+    }
+
+    /// The number of a cell's phase, among [`Rule::phases`](super::Rule::phases).
+    #[inline]
+    pub fn phase(self, at: Point, time: u32) -> usize {
+        let Point { x, y } = self.place(at);
+        time as usize * self.places() + (y * i64::from(self.x) + x) as usize
+    }
+
+    /// Whether a pattern keeps its future when it is moved by `shift` and delayed by `generations`.
+    #[inline]
+    pub fn allows(self, shift: Point, generations: u64) -> bool {
+        (self.t == 1 || generations.is_multiple_of(self.t.into()))
+            && self.place(shift) == Point::ORIGIN
+    }
+
+    /// An allowed shift that is less than a period short of the given one.
+    pub fn round(self, x: BigInt, y: BigInt) -> (BigInt, BigInt) {
+        let excess = self.far_place(&x, &y);
+        (x - excess.x, y - excess.y)
+    }
+}

@@ -1,0 +1,315 @@
+//! Seeded random soups, the same as apgsearch's.
+//!
+//! A soup's cells come from the SHA-256 of its seed. Soup n of a census has the census's seed
+//! followed by n in decimal, so `soup:16x16:bench42` is soup 42 of `--seed bench`.
+
+mod symmetry;
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use symmetry::Part::{All, Lower, Upper};
+pub use symmetry::Symmetry;
+use symmetry::{FLIP_X, FLIP_Y, Piece, SWAP, SYMMETRIES};
+
+use crate::pattern::{PatternBuilder, set_bits};
+use crate::{Cancel, Canceled, Pattern, Point};
+
+/// The most cells that the random part of a soup may cover.
+pub const MAX_SOUP_AREA: u64 = 1 << 30;
+
+/// Why there is no such soup.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum SoupError {
+    #[error("`{0}` is no soup; write soup:WxH[:SEED[:DENSITY[:SYMMETRY]]], like soup:16x16:abc")]
+    Malformed(String),
+    #[error("`{0}` is no soup size; write it like 16x16, with sides of at least 1")]
+    Size(String),
+    #[error("a soup of {0} cells is too large; the limit is {MAX_SOUP_AREA} cells")]
+    TooLarge(Size),
+    #[error("`{0}` is no density; use a fraction from 0 to 1, like 0.375, or write 37.5%")]
+    Density(String),
+    #[error("`{0}` is no soup symmetry; use one of {names}", names = Symmetry::names())]
+    Symmetry(String),
+    #[error("symmetry {0} needs a square soup, not {1}")]
+    NotSquare(Symmetry, Size),
+    #[error("symmetry 8x32 is a soup size already; use C1 with size {0}")]
+    TwoSizes(Size),
+    #[error(transparent)]
+    Canceled(#[from] Canceled),
+}
+
+/// The sides of a soup's random part, written `16x16`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Size {
+    width: u32,
+    height: u32,
+}
+
+impl Size {
+    /// A square with sides of 32 cells.
+    pub const LARGE: Size = Size { width: 32, height: 32 };
+
+    /// The number of cells covered.
+    pub fn area(self) -> u64 {
+        u64::from(self.width) * u64::from(self.height)
+    }
+}
+
+impl Default for Size {
+    fn default() -> Size {
+        Size { width: 16, height: 16 }
+    }
+}
+
+impl FromStr for Size {
+    type Err = SoupError;
+
+    fn from_str(text: &str) -> Result<Size, SoupError> {
+        let side = |side: &str| side.trim().parse().ok().filter(|&side| side > 0);
+        let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
+        let (width, height) =
+            side(width).zip(side(height)).ok_or_else(|| SoupError::Size(text.into()))?;
+        let size = Size { width, height };
+        if size.area() > MAX_SOUP_AREA { Err(SoupError::TooLarge(size)) } else { Ok(size) }
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}x{}", self.width, self.height)
+    }
+}
+
+macro_rules! serialize_as_text {
+    ($($name:ty),*) => {$(
+        impl TryFrom<String> for $name {
+            type Error = SoupError;
+            fn try_from(text: String) -> Result<$name, SoupError> {
+                text.parse()
+            }
+        }
+
+        impl From<$name> for String {
+            fn from(value: $name) -> String {
+                value.to_string()
+            }
+        }
+    )*};
+}
+
+serialize_as_text!(Size, Symmetry);
+
+/// Reads a density, given as `0.375` or as `37.5%`.
+pub fn parse_density(text: &str) -> Result<f64, SoupError> {
+    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
+    let density = number.trim().parse().ok().map(|number: f64| number / whole);
+    density.filter(|d| (0.0..=1.0).contains(d)).ok_or_else(|| SoupError::Density(text.into()))
+}
+
+/// A kind of soup: everything but the seed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Recipe {
+    size: Size,
+    density: f64,
+    symmetry: Symmetry,
+}
+
+impl Recipe {
+    /// Soups that copy a random rectangle of `size`, in which a share `density` of cells is alive.
+    pub fn new(size: Size, density: f64, symmetry: Symmetry) -> Result<Recipe, SoupError> {
+        let needs_square = |&(part, turn, ..): &Piece| part != All || turn & SWAP != 0;
+        if !(0.0..=1.0).contains(&density) {
+            Err(SoupError::Density(density.to_string()))
+        } else if symmetry == Symmetry::WIDE && size != Size::default() {
+            Err(SoupError::TwoSizes(size))
+        } else if symmetry == Symmetry::WIDE {
+            Recipe::new(Size { width: 32, height: 8 }, density, Symmetry::default())
+        } else if size.width != size.height && SYMMETRIES[symmetry.0].1.iter().any(needs_square) {
+            Err(SoupError::NotSquare(symmetry, size))
+        } else {
+            Ok(Recipe { size, density, symmetry })
+        }
+    }
+
+    /// The width and height of a whole soup, whose top-left cell is the origin.
+    pub fn extent(&self) -> Point {
+        let corners = SYMMETRIES[self.symmetry.0].1.iter().map(|piece| self.corner(piece));
+        let far = corners.fold(Point::ORIGIN, |a, b| Point::new(a.x.max(b.x), a.y.max(b.y)));
+        far + Point::new(self.size.width.into(), self.size.height.into())
+    }
+
+    fn corner(&self, &(_, _, column, row): &Piece) -> Point {
+        let [x, y] = SYMMETRIES[self.symmetry.0].2;
+        Point::new(
+            column * (i64::from(self.size.width) - x),
+            row * (i64::from(self.size.height) - y),
+        )
+    }
+
+    /// Gives each live cell of the soup with this seed; those on a seam may come more than once.
+    pub fn cells(&self, seed: &[u8], mut visit: impl FnMut(Point)) -> Result<(), Canceled> {
+        let last = Point::new(i64::from(self.size.width) - 1, i64::from(self.size.height) - 1);
+        for piece @ &(part, turn, ..) in SYMMETRIES[self.symmetry.0].1 {
+            let corner = self.corner(piece);
+            self.runs(seed, |start, bits| {
+                for bit in set_bits(bits.into()) {
+                    let (x, y) = (start.x + i64::from(bit), start.y);
+                    if part == Upper && x + y > last.x || part == Lower && x + y < last.x {
+                        continue;
+                    }
+                    let (x, y) = if turn & SWAP == 0 { (x, y) } else { (y, x) };
+                    let x = if turn & FLIP_X == 0 { x } else { last.x - x };
+                    let y = if turn & FLIP_Y == 0 { y } else { last.y - y };
+                    visit(corner + Point::new(x, y));
+                }
+            })?;
+        }
+        Ok(())
+    }
+
+    /// The soup with this seed.
+    pub fn pattern(&self, seed: &str) -> Result<Pattern, Canceled> {
+        let mut builder = PatternBuilder::default();
+        if self.symmetry == Symmetry::default() {
+            self.runs(seed.as_bytes(), |start, bits| builder.row(start, &[bits.into()]))?;
+        } else {
+            self.cells(seed.as_bytes(), |at| builder.set(at, 1))?;
+        }
+        Ok(builder.finish())
+    }
+
+    /// The soup with this seed as a PATTERN argument, which [`parse`] reads.
+    pub fn spelling(&self, seed: &str) -> String {
+        let Recipe { size, density, symmetry } = self;
+        let start = format!("soup:{size}:{}", seed.replace('%', "%25").replace(':', "%3A"));
+        match (*density == 0.5, *symmetry == Symmetry::default()) {
+            (true, true) => start,
+            (false, true) => format!("{start}:{density}"),
+            (_, false) => format!("{start}:{density}:{symmetry}"),
+        }
+    }
+
+    /// The random rectangle, eight cells at a time. A row is a big-endian number whose lowest bit
+    /// is at the left. At half density a cell takes one bit of the stream, otherwise two bytes.
+    fn runs(&self, seed: &[u8], mut visit: impl FnMut(Point, u8)) -> Result<(), Canceled> {
+        let mut stream = Stream::new(seed);
+        let threshold = (self.density * 65536.0).round() as u32;
+        let width = i64::from(self.size.width);
+        for y in 0..self.size.height.into() {
+            // A census makes small soups by the million, and has its own checks.
+            if y % 64 == 63 {
+                Cancel::poll()?;
+            }
+            for x in (0..(width + 7) / 8).rev().map(|byte| 8 * byte) {
+                let bits = match self.density == 0.5 {
+                    true => stream.byte(),
+                    false => (0..8).fold(0, |bits, bit| {
+                        let draw = u16::from_be_bytes([stream.byte(), stream.byte()]);
+                        bits | u8::from(u32::from(draw) < threshold) << bit
+                    }),
+                };
+                visit(Point::new(x, y), bits & (0xff >> (x + 8 - width).max(0)));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Endless random bytes: the SHA-256 of a seed, then the SHA-256 of that, and so on.
+#[derive(Clone, Debug)]
+pub struct Stream {
+    block: [u8; 32],
+    used: usize,
+}
+
+impl Stream {
+    /// The stream of `seed`.
+    pub fn new(seed: &[u8]) -> Stream {
+        Stream { block: Sha256::digest(seed).into(), used: 0 }
+    }
+
+    /// The next byte.
+    #[inline]
+    pub fn byte(&mut self) -> u8 {
+        if self.used == self.block.len() {
+            *self = Stream::new(&self.block);
+        }
+        self.used += 1;
+        self.block[self.used - 1]
+    }
+}
+
+/// Reads `soup:WxH[:SEED[:DENSITY[:SYMMETRY]]]`. A part left empty has its default. In a seed,
+/// `%3A` stands for a colon and `%25` for `%`.
+pub fn parse(text: &str) -> Result<Pattern, SoupError> {
+    let parts: Vec<&str> = text.split(':').collect();
+    if !parts[0].eq_ignore_ascii_case("soup") || parts.len() > 5 {
+        return Err(SoupError::Malformed(text.into()));
+    }
+    let part = |index: usize| parts.get(index).copied().filter(|part| !part.is_empty());
+    let size = part(1).map_or(Ok(Size::default()), str::parse)?;
+    let seed = part(2).unwrap_or("").replace("%3A", ":").replace("%25", "%");
+    let density = part(3).map_or(Ok(0.5), parse_density)?;
+    let symmetry = part(4).map_or(Ok(Symmetry::default()), str::parse)?;
+    Ok(Recipe::new(size, density, symmetry)?.pattern(&seed)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Transform;
+
+    fn soup(text: &str) -> Pattern {
+        parse(text).unwrap()
+    }
+
+    #[test]
+    fn rows_come_from_the_digest() {
+        // The SHA-256 of `abc` starts ba78.
+        let top = soup("soup:16x1:abc");
+        let columns: Vec<i64> = top.cells().unwrap().map(|(at, _)| at.x).collect();
+        assert_eq!(columns, [3, 4, 5, 6, 9, 11, 12, 13, 15]);
+    }
+
+    #[test]
+    fn size_and_density_are_obeyed() {
+        for (density, expected) in [("0", 0), ("0.1", 2_030), ("", 10_150), ("100%", 20_300)] {
+            let pattern = soup(&format!("soup:203x100:a:{density}"));
+            assert!(pattern.cells().unwrap().all(|(at, _)| at.x < 203 && at.y < 100));
+            let population = i64::try_from(pattern.population()).unwrap();
+            assert!((population - expected).abs() <= expected / 15, "{density}: {population}");
+        }
+    }
+
+    #[test]
+    fn every_soup_is_had_back_from_its_spelling() {
+        for index in 0..SYMMETRIES.len() {
+            let recipe = Recipe::new(Size::default(), 0.3, Symmetry(index)).unwrap();
+            let seed = "12:30 %3A 100%";
+            assert_eq!(soup(&recipe.spelling(seed)), recipe.pattern(seed).unwrap());
+        }
+    }
+
+    #[test]
+    fn other_sizes_keep_their_symmetry() {
+        let pattern = soup("soup:21x21:a::D8_1").at_origin();
+        for transform in [Transform::TRANSPOSE, Transform::FLIP_X] {
+            assert_eq!(pattern.transform(transform).unwrap().at_origin(), pattern);
+        }
+    }
+
+    #[test]
+    fn bad_soups_are_refused() {
+        assert!(parse("glider").is_err());
+        let bad = ["0x4", "4x", "99999x99999", "4x4:a:50", "4x4:a:nan", "4x4:a::C3", "4x5:a::D2_x"];
+        for text in bad.into_iter().chain(["4x4:a::8x32", "4x4:a:0.5:C1:more"]) {
+            assert!(parse(&format!("soup:{text}")).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Cutting a file into the texts of its patterns, as it is read.
+
+pub mod census;
+
+use std::collections::VecDeque;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use cellarium_notation::error::{Error, Result};
+use cellarium_notation::limits::{MAX_PATTERN_BYTES, MAX_PATTERN_LINES};
+use cellarium_notation::pattern::divider::{Divider, Role, StatedRule};
+use cellarium_notation::syntax::lines;
+
+use crate::text::Lines;
+use crate::text::unquote::Unquoter;
+
+/// The text of one pattern, which [`Library::read`](crate::Library::read) turns into a document.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// Clean UTF-8 whose lines end in LF.
+    pub(crate) text: Vec<u8>,
+    pub(crate) origin: Arc<str>,
+    pub(crate) folder: Option<Arc<Path>>,
+    /// The line of its file on which the text begins, counting from 1.
+    pub(crate) first_line: usize,
+    /// That of its apgcode, if it is one.
+    code_line: Option<usize>,
+    /// Whether it is all that the file holds.
+    pub(crate) is_whole_file: bool,
+    /// What the file has said about the rule, for a pattern that has no place of its own for one.
+    pub(crate) stated_rule: Option<Arc<StatedRule>>,
+    /// Whether some of it was not Unicode.
+    pub(crate) has_guessed_text: bool,
+}
+
+impl Entry {
+    /// The line of its file to name it by, counting from 1.
+    pub fn line(&self) -> usize {
+        self.code_line.unwrap_or(self.first_line)
+    }
+}
+
+/// The patterns in a file. A file without any gives one entry all the same, whose error says what
+/// it is instead.
+pub struct Entries<'a> {
+    lines: Option<Result<Lines<'a>>>,
+    unquoter: Unquoter,
+    cutter: Cutter,
+}
+
+/// Gathers lines into entries.
+struct Cutter {
+    divider: Divider,
+    entry: Entry,
+    /// The lines in the entry.
+    length: usize,
+    finished: VecDeque<Entry>,
+}
+
+impl<'a> Entries<'a> {
+    /// Reads `source`, which errors call `origin`. Its rules are looked for in `folder` first.
+    pub fn new(source: impl Read + Send + 'a, origin: &str, folder: Option<&Path>) -> Entries<'a> {
+        let entry = Entry {
+            text: Vec::new(),
+            origin: origin.into(),
+            folder: folder.map(Arc::from),
+            first_line: 1,
+            code_line: None,
+            is_whole_file: true,
+            stated_rule: None,
+            has_guessed_text: false,
+        };
+        Entries {
+            lines: Some(Lines::new(source, "a pattern", MAX_PATTERN_BYTES)),
+            unquoter: Unquoter::default(),
+            cutter: Cutter {
+                divider: Divider::default(),
+                entry,
+                length: 0,
+                finished: VecDeque::new(),
+            },
+        }
+    }
+
+    /// Reads until an entry is finished, and says whether there is more.
+    fn read(&mut self, lines: &mut Lines) -> Result<bool> {
+        let cutter = &mut self.cutter;
+        while cutter.finished.is_empty() {
+            let Some(line) = lines.next(cutter.entry.text.len())? else {
+                return cutter.finish().map(|()| false);
+            };
+            if !cutter.divider.is_in_census() {
+                self.unquoter.clean(line);
+            }
+            line.split('\n').for_each(|line| cutter.add(line.as_bytes()));
+            cutter.entry.has_guessed_text |= lines.is_guessed;
+            if cutter.divider.is_in_body() {
+                // The plainest RLE needs no cleaning and opens nothing.
+                let is_plain = |b: u8| {
+                    b.is_ascii_digit() | (b == b'b') | (b == b'o') | (b == b'$') | (b == b'\n')
+                };
+                cutter.length += lines.move_plain(&mut cutter.entry.text, is_plain);
+            }
+            if cutter.length > MAX_PATTERN_LINES {
+                return Err(Error::new(format!("the pattern has over {MAX_PATTERN_LINES} lines")));
+            }
+        }
+        Ok(true)
+    }
+}
+
+impl Cutter {
+    fn add(&mut self, line: &[u8]) {
+        let number = self.entry.first_line + self.length;
+        let role = self.divider.read(line.trim_ascii(), number, self.entry.text.len());
+        if let Role::Opens { cut, is_code } = role {
+            cut.into_iter().for_each(|start| self.cut(start));
+            self.entry.stated_rule = self.divider.stated_rule();
+            self.entry.code_line = is_code.then_some(number);
+        }
+        if role != Role::Scaffolding {
+            self.entry.text.extend_from_slice(line);
+        }
+        self.entry.text.push(b'\n');
+        self.length += 1;
+    }
+
+    /// Finishes the entry. Its text from `start` on belongs to the next.
+    fn cut(&mut self, start: usize) {
+        self.entry.is_whole_file = false;
+        let mut text = std::mem::take(&mut self.entry.text);
+        let heading = text.split_off(start);
+        self.finished.push_back(Entry { text, ..self.entry.clone() });
+        let kept = lines(&heading).count();
+        (self.entry.first_line, self.length) = (self.entry.first_line + self.length - kept, kept);
+        self.entry.has_guessed_text &= !heading.is_ascii();
+        self.entry.text = heading;
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        let text = std::mem::take(&mut self.entry.text);
+        if self.divider.is_in_census() {
+            self.finished.extend(census::objects(&text, &self.entry)?);
+        } else {
+            let stated_rule = if self.divider.has_opened() {
+                self.entry.stated_rule.take()
+            } else {
+                self.divider.stated_rule()
+            };
+            self.finished.push_back(Entry { text, stated_rule, ..self.entry.clone() });
+        }
+        Ok(())
+    }
+}
+
+impl Iterator for Entries<'_> {
+    type Item = Result<Entry>;
+
+    fn next(&mut self) -> Option<Result<Entry>> {
+        let read = self.lines.take().map(|lines| {
+            let mut lines = lines?;
+            self.lines = self.read(&mut lines)?.then_some(Ok(lines));
+            Ok::<(), Error>(())
+        });
+        match read {
+            Some(Err(error)) => Some(Err(error.within(&self.cutter.entry.origin))),
+            _ => self.cutter.finished.pop_front().map(Ok),
+        }
+    }
+}

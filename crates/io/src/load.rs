@@ -1,0 +1,340 @@
+//! From a PATTERN argument to a document: finding it, choosing its rule, and placing it.
+
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::Path;
+
+use cellarium_core::topology::Size;
+use cellarium_core::{Automaton, BigInt, Pattern, Snapshot, soup};
+use cellarium_notation::error::{Error, Result, lines_before, offset, shorten};
+use cellarium_notation::names::suggest;
+use cellarium_notation::pattern::{self, Head, Notes, Place, apgcode, rle};
+use cellarium_notation::syntax::{self, after, lines};
+use cellarium_notation::{builtin, rule};
+
+use crate::collection::Collection;
+use crate::document::Document;
+use crate::entries::{Entries, Entry};
+use crate::image;
+use crate::library::{Context, Library, RuleFile};
+
+/// A rule and a grid to use in place of a pattern's own.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Overrides {
+    /// A rule string, name or path. It replaces the pattern's grid too.
+    pub rule: Option<String>,
+    /// A grid, as `--topology` spells it.
+    pub topology: Option<String>,
+    automaton: Option<Automaton>,
+}
+
+impl Overrides {
+    /// Overrides as the command line gives them.
+    pub fn new(rule: Option<String>, topology: Option<String>) -> Overrides {
+        Overrides { rule, topology, automaton: None }
+    }
+
+    /// The same with a rule that needs no looking up. A topology still applies to it.
+    pub fn with_rule(self, automaton: impl Into<Automaton>) -> Overrides {
+        Overrides { automaton: Some(automaton.into()), ..self }
+    }
+
+    fn has_rule(&self) -> bool {
+        self.rule.is_some() || self.automaton.is_some()
+    }
+}
+
+impl Library {
+    /// The pattern in a file, on standard input (`-`), or given by a built-in name, an apgcode,
+    /// literal RLE or `soup:WxH`. A file that exists wins over the rest.
+    pub fn load(&self, pattern: impl AsRef<OsStr>, overrides: &Overrides) -> Result<Document> {
+        let (path, text) = (Path::new(&pattern), pattern.as_ref().to_string_lossy());
+        if text == "-" {
+            return self.first(Entries::new(io::stdin(), "standard input", None), None, overrides);
+        }
+        let metadata = fs::metadata(path);
+        if metadata.as_ref().is_ok_and(|metadata| !metadata.is_dir()) {
+            let file = File::open(path).map_err(|error| Error::unreadable(&error).within(&text))?;
+            return self.first(Entries::new(file, &text, path.parent()), Some(path), overrides);
+        }
+        if after(text.as_bytes(), "soup:").is_some() {
+            return self.document_of(
+                soup::parse(&text).map_err(Error::new)?,
+                Place::Anywhere,
+                &text,
+                overrides,
+            );
+        }
+        let is_path = text.contains(std::path::is_separator);
+        if let Some(source) = builtin::pattern(&text).filter(|_| !is_path) {
+            return self.first(Entries::new(source, &text, None), None, overrides);
+        }
+        let is_code = apgcode::find(text.as_bytes()).is_some();
+        if is_code
+            || text.contains(['$', '!', '\n'])
+            || rle::header_start(text.as_bytes()).is_some()
+        {
+            return self.literal(&text, overrides);
+        }
+        let error = match metadata {
+            Ok(_) => Error::new("this is a folder, not a pattern"),
+            Err(error) if error.kind() != ErrorKind::NotFound => Error::unreadable(&error),
+            Err(_) if is_path => Error::new("there is no such file"),
+            Err(_) => Error::new("there is no such file or built-in pattern").advise(
+                match suggest(builtin::stem(path), builtin::pattern_names()) {
+                    Some(near) => format!("did you mean {near}?"),
+                    None => "see `cellarium list patterns`".into(),
+                },
+            ),
+        };
+        Err(error.within(if text.is_empty() { "\"\"".into() } else { shorten(&*text) }))
+    }
+
+    /// The pattern in a PNG or GIF image: a live cell for each dark pixel or, if `invert`, for
+    /// each light one.
+    pub fn import_image(
+        &self,
+        path: &Path,
+        invert: bool,
+        overrides: &Overrides,
+    ) -> Result<Document> {
+        let (pattern, place) =
+            image::read(path, invert).map_err(|error| error.within(path.display()))?;
+        self.document_of(pattern, place, &path.to_string_lossy(), overrides)
+    }
+
+    /// The pattern in one of a file's [`Entries`].
+    pub fn read(&self, entry: &Entry, overrides: &Overrides) -> Result<Document> {
+        let head = pattern::recognize(&entry.text).ok_or_else(|| unrecognized(entry));
+        let head = head
+            .and_then(|head| head.map_err(|fault| fault.in_file(&entry.text, entry.first_line)));
+        self.complete(head.map_err(|error| error.within(&entry.origin))?, entry, overrides)
+    }
+
+    fn first(
+        &self,
+        mut entries: Entries,
+        file: Option<&Path>,
+        overrides: &Overrides,
+    ) -> Result<Document> {
+        let entry = entries.next().expect("every file has an entry")?;
+        let mut document = self.read(&entry, overrides)?;
+        document.collection = Collection::of(&entry, entries, file);
+        if let Some(collection) = &document.collection {
+            self.note_collection(collection);
+            if collection.is_divided {
+                let origin = shorten(&*entry.origin);
+                document
+                    .warnings
+                    .push(format!("{origin}: only the first of several patterns is used"));
+            }
+        }
+        Ok(document)
+    }
+
+    /// What the user types is meant as a pattern, so one line of it is RLE if it is nothing else.
+    fn literal(&self, text: &str, overrides: &Overrides) -> Result<Document> {
+        let origin = if text.contains('\n') { "the pattern".into() } else { shorten(text) };
+        match self.first(Entries::new(text.as_bytes(), &origin, None), None, overrides) {
+            Err(error) if error.holds_no_pattern() && !text.contains('\n') => {
+                let entry = Entries::new(text.as_bytes(), &origin, None).next();
+                let entry = entry.expect("every text has an entry")?;
+                self.complete(rle::bare(&entry.text), &entry, overrides)
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn document_of(
+        &self,
+        pattern: Pattern,
+        place: Place,
+        origin: &str,
+        overrides: &Overrides,
+    ) -> Result<Document> {
+        let automaton = self.choose("B3/S23", overrides, Context::default(), &mut Vec::new())?;
+        let snapshot = arrange(Snapshot::new(automaton, pattern), &place, true);
+        Ok(snapshot.map_err(|error| error.within(origin))?.into())
+    }
+
+    /// The rule and grid of an entry: those of the overrides, or else those that its file gives.
+    fn automaton_of(
+        &self,
+        head: &mut Head,
+        entry: &Entry,
+        overrides: &Overrides,
+    ) -> Result<Automaton> {
+        let text = &entry.text[..];
+        let line_of = |part: &[u8]| {
+            (offset(text, part) < text.len()).then(|| entry.first_line + lines_before(text, part))
+        };
+        let embedded = head.rule_file.map(|part| RuleFile {
+            name: String::new(),
+            text: part.into(),
+            first_line: line_of(part).unwrap_or(1),
+        });
+        let (folder, is_from_file) = (entry.folder.as_deref(), !overrides.has_rule());
+        let context = Context { folder, embedded: embedded.as_ref(), is_from_file };
+        if let Some(remark) = head.remark {
+            let words = syntax::text(remark);
+            if head.rule.is_some() || !is_from_file {
+                head.comment(remark);
+            } else if self.resolve(&words, None, context, &mut Vec::new()).is_ok() {
+                head.rule = Some((remark, words));
+            } else {
+                head.comment(remark);
+                head.notes.warnings.push(format!(
+                    "`#R {}` names no rule, so it is taken for a comment",
+                    shorten(words)
+                ));
+            }
+        }
+
+        let own = head
+            .rule
+            .as_ref()
+            .map(|(at, rule)| (rule.clone(), line_of(at).filter(|_| embedded.is_none())));
+        let own = own.or_else(|| Some((rule::file::name(&embedded.as_ref()?.text)?, None)));
+        let stated = entry.stated_rule.as_ref().filter(|_| own.is_none() && is_from_file);
+        let own = own.or_else(|| stated.map(|stated| (stated.text.clone(), Some(stated.line))));
+        let (rule, line) = own.unwrap_or(("B3/S23".into(), None));
+        let automaton =
+            self.choose(&rule, overrides, context, &mut head.notes.warnings).and_then(|found| {
+                match stated.and_then(|stated| stated.digest.as_ref()) {
+                    Some(digest) if *digest != found.rule().digest().to_string() => {
+                        Err(Error::new(format!(
+                            "it was made when {} had other transitions",
+                            shorten(&rule)
+                        ))
+                        .advise("give the rule that it was made under with --rule"))
+                    }
+                    _ => Ok(found),
+                }
+            });
+        automaton.map_err(|error| {
+            // An error in the overrides is none of the file's.
+            let blames_grid = |grid: &String| self.automaton("B/S", Some(grid)).is_err();
+            match line {
+                _ if !is_from_file || overrides.topology.as_ref().is_some_and(blames_grid) => error,
+                Some(line) => error.within(format_args!("line {line}")).within(&entry.origin),
+                None => error.within(&entry.origin),
+            }
+        })
+    }
+
+    /// Chooses the rule, then reads the cells under it.
+    fn complete(&self, mut head: Head, entry: &Entry, overrides: &Overrides) -> Result<Document> {
+        let text = &entry.text[..];
+        let automaton = self.automaton_of(&mut head, entry, overrides)?;
+        if let Some(other) = head.overlooked(text) {
+            let line = entry.first_line + lines_before(text, other);
+            let advice = "it is not read; give it a file of its own";
+            head.notes
+                .warnings
+                .push(format!("line {line} looks like another pattern, and {advice}"));
+        }
+        let pattern = (head.cells)(&mut head, automaton.rule())
+            .map_err(|fault| fault.in_file(text, entry.first_line).within(&entry.origin))?;
+        let snapshot = Snapshot::new(automaton, pattern).at(head.generation);
+        let is_new_grid = overrides.has_rule() || overrides.topology.is_some();
+        let snapshot = arrange(snapshot, &head.place, is_new_grid);
+        let snapshot = snapshot.map_err(|error| error.within(&entry.origin))?;
+        let Notes { name, author, comments, warnings } = head.notes;
+        let placed = |warning| format!("{}: {warning}", shorten(&*entry.origin));
+        let warnings = warnings.into_iter().map(placed).collect();
+        let (has_guessed_text, collection) = (entry.has_guessed_text, None);
+        Ok(Document { snapshot, name, author, comments, warnings, has_guessed_text, collection })
+    }
+
+    /// Doubts about a file's `own` rule are added to `warnings`.
+    fn choose(
+        &self,
+        own: &str,
+        overrides: &Overrides,
+        context: Context,
+        warnings: &mut Vec<String>,
+    ) -> Result<Automaton> {
+        match (&overrides.automaton, overrides.topology.as_deref()) {
+            (Some(automaton), None) => Ok(automaton.clone()),
+            (Some(automaton), Some(topology)) => self.on_topology(automaton.rule(), topology),
+            (None, topology) => {
+                let mut doubts = Vec::new();
+                let automaton = self.resolve(
+                    overrides.rule.as_deref().unwrap_or(own),
+                    topology,
+                    context,
+                    &mut doubts,
+                );
+                if overrides.rule.is_some() {
+                    self.warn_once(doubts)
+                } else {
+                    warnings.extend(doubts)
+                }
+                automaton
+            }
+        }
+    }
+}
+
+/// Moves cells that were read from the origin to where their file says, as Golly does. If that is
+/// off a finite grid they are centered, unless the file itself chose both the place and the grid.
+fn arrange(mut snapshot: Snapshot, place: &Place, is_new_grid: bool) -> Result<Snapshot> {
+    let size = snapshot.automaton.topology().size();
+    let fits =
+        |length: u32, side: Option<u32>| length > 0 && side.is_none_or(|side| length <= side);
+    match place {
+        Place::At(x, y) => snapshot.pattern = snapshot.pattern.shift(x.clone(), y.clone()),
+        _ if size.is_unbounded() => {}
+        &Place::Header(width, height) if fits(width, size.width) && fits(height, size.height) => {
+            let corner = Size::new(width, height).corner();
+            snapshot.slide(corner.x.into(), corner.y.into());
+        }
+        _ if is_new_grid => snapshot.center(),
+        Place::Anywhere => snapshot.center(),
+        Place::Header(..) => snapshot.slide(size.corner().x.into(), size.corner().y.into()),
+        Place::Board => {
+            let start =
+                |side: Option<u32>, end: BigInt| (i64::from(side.unwrap_or(0)) + 1 - end) / 2;
+            let (right, bottom) =
+                snapshot.pattern.bounds().map(|b| (b.right(), b.bottom())).unwrap_or_default();
+            snapshot.slide(
+                size.corner().x + start(size.width, right),
+                size.corner().y + start(size.height, bottom),
+            );
+        }
+    }
+    if is_new_grid || !matches!(place, Place::At(..)) {
+        snapshot.center_if_outside();
+    }
+    snapshot.check().map_err(Error::new)?;
+    Ok(snapshot)
+}
+
+/// Says what a text is, given that it is no pattern.
+fn unrecognized(entry: &Entry) -> Error {
+    let mut written = lines(&entry.text).map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
+    let begins = |starts: &[&str]| {
+        written.clone().take(20).any(|line| starts.iter().any(|start| after(line, start).is_some()))
+    };
+    let (is_html, is_rule) = (begins(&["<!doctype html", "<html"]), begins(&["@RULE"]));
+    match written.find(|line| line[0] != b'#') {
+        Some(line) if !entry.is_whole_file => {
+            let number = entry.first_line + lines_before(&entry.text, line);
+            let message = format!("line {number}: `{}` is no apgcode or RLE", shorten(line));
+            // What looked like a header and is none may be any text. A stray line in a list is a mistake.
+            let is_text = lines(&entry.text).any(|line| rle::header_start(line).is_some());
+            if is_text { Error::no_pattern(message) } else { Error::new(message) }
+        }
+        None if entry.text.trim_ascii().is_empty() => Error::no_pattern("the file is empty"),
+        None => Error::no_pattern("the file has comments but no pattern"),
+        _ if is_html => Error::no_pattern("an HTML page with no pattern in it"),
+        _ if is_rule => {
+            Error::no_pattern("a rule file, not a pattern").advise("give it with --rule")
+        }
+        Some(line) => {
+            Error::no_pattern("there is no pattern in this text").advise(pattern::advice(line))
+        }
+    }
+}

@@ -1,0 +1,303 @@
+//! The totals of a census, and the file that holds them.
+//!
+//! The file depends only on the settings and on which soups are done: not on threads, on
+//! interruptions, or on how the work was split. Every version must open in all later releases.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Write};
+use std::ops::Range;
+use std::path::Path;
+
+use cellarium_io::claim::Claim;
+use cellarium_io::text;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::names::common_name;
+use super::ranges::Ranges;
+use super::settings::Settings;
+use crate::{Error, MAX_COUNT, MAX_SHARDS, Shard};
+
+const FORMAT: &str = "cellarium-census";
+const VERSION: u64 = 2;
+
+/// The most bytes in a file. A census of 10^15 soups has a few million objects.
+const MAX_BYTES: usize = 1 << 30;
+
+/// How many soups are remembered for each object.
+const SAMPLES: usize = 3;
+
+/// How often one object has turned up.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Sightings {
+    pub count: u64,
+    /// The lowest numbers among the soups that leave it.
+    pub sample_soups: Vec<u64>,
+}
+
+impl Sightings {
+    pub fn add(&mut self, count: u64, soups: &[u64]) {
+        self.count = self.count.saturating_add(count);
+        for &soup in soups {
+            if let Err(place @ ..SAMPLES) = self.sample_soups.binary_search(&soup) {
+                self.sample_soups.truncate(SAMPLES - 1);
+                self.sample_soups.insert(place, soup);
+            }
+        }
+    }
+}
+
+/// One line of a census's totals.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Record<'a> {
+    /// The object, or [`UNRESOLVED`](super::UNRESOLVED).
+    pub apgcode: &'a str,
+    /// How many there were.
+    pub count: u64,
+    /// The first few soups that leave it.
+    pub sample_soups: &'a [u64],
+    /// What people call it.
+    pub name: Option<&'static str>,
+}
+
+impl Record<'_> {
+    /// The keys, in order.
+    pub const KEYS: [&'static str; 4] = ["apgcode", "count", "sample_soups", "name"];
+}
+
+/// What some or all of the soups of one census have left.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Census {
+    format: String,
+    version: u64,
+    pub(super) settings: Settings,
+    /// The size of the whole census.
+    pub(super) soups: u64,
+    /// How many parts the work is split into, or 1 once it is all done.
+    pub(super) shards: u64,
+    pub(super) done: Ranges,
+    #[serde(skip_serializing)]
+    pub(super) objects: BTreeMap<String, Sightings>,
+    /// What the file gave as the [digest](Census::digest) of all the rest. Version 1 has none.
+    #[serde(default, skip_serializing)]
+    checksum: Option<String>,
+    /// Whether some of it comes from a file of version 1, in which damage does not show.
+    #[serde(skip)]
+    pub(super) is_unchecked: bool,
+}
+
+/// Why some bytes are no census file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum ParseError {
+    #[error("it is not a census file, such as `cellarium census -o FILE` writes")]
+    Foreign,
+    #[error("it is a census file of version {0}, and this release reads up to version {VERSION}")]
+    Version(u64),
+    #[error("it is damaged: {0}")]
+    Damaged(String),
+}
+
+impl Census {
+    pub(super) fn new(settings: Settings, soups: u64, shards: u64) -> Census {
+        let (done, objects) = Default::default();
+        Census {
+            format: FORMAT.into(),
+            version: VERSION,
+            settings,
+            soups,
+            shards,
+            done,
+            objects,
+            checksum: None,
+            is_unchecked: false,
+        }
+    }
+
+    /// The rule, by its canonical name.
+    pub fn rule(&self) -> &str {
+        &self.settings.rule
+    }
+
+    /// How many soups have been counted.
+    pub fn soups_done(&self) -> u64 {
+        self.done.count()
+    }
+
+    /// How many of them did not settle within their budget.
+    pub fn unresolved(&self) -> u64 {
+        self.objects.get(super::UNRESOLVED).map_or(0, |tally| tally.count)
+    }
+
+    /// Soup `number` as a PATTERN argument.
+    pub fn soup(&self, number: u64) -> Result<String, Error> {
+        Ok(self.settings.recipe()?.spelling(&format!("{}{number}", self.settings.seed)))
+    }
+
+    /// The totals, commonest first.
+    pub fn records(&self) -> Vec<Record<'_>> {
+        let is_square = !self.settings.hexagonal;
+        let mut records: Vec<Record> = (self.objects.iter())
+            .map(|(apgcode, Sightings { count, sample_soups })| {
+                let name = common_name(apgcode).filter(|_| is_square);
+                Record { apgcode, count: *count, sample_soups, name }
+            })
+            .collect();
+        records.sort_by_key(|record| std::cmp::Reverse(record.count));
+        records
+    }
+
+    /// What is left to do, in words, unless the census is complete.
+    pub fn missing(&self) -> Option<String> {
+        let gaps = self.done.gaps(0..self.soups);
+        if gaps.count() == 0 {
+            return None;
+        }
+        let (mut absent, mut begun) = (Ranges::default(), Ranges::default());
+        for number in 1..=self.shards {
+            let soups = Shard { number, count: self.shards }.of(self.soups);
+            match gaps.within(soups.clone()).count() {
+                0 => {}
+                left if left == soups.end - soups.start => absent.insert(number..number + 1),
+                _ => begun.insert(number..number + 1),
+            }
+        }
+        let mut words = format!("{} of {} soups are not counted", gaps.count(), self.soups);
+        for (shards, state) in [(absent, "missing"), (begun, "unfinished")] {
+            let (noun, verb) =
+                if shards.count() == 1 { ("shard", "is") } else { ("shards", "are") };
+            if self.shards > 1 && shards.count() > 0 {
+                words += &format!("; {noun} {shards} of {} {verb} {state}", self.shards);
+            }
+        }
+        Some(words)
+    }
+
+    /// Counts more soups, none of which may be done already.
+    pub(super) fn add(
+        &mut self,
+        soups: impl IntoIterator<Item = Range<u64>>,
+        objects: BTreeMap<String, Sightings>,
+    ) {
+        soups.into_iter().for_each(|range| self.done.insert(range));
+        if self.soups_done() == self.soups {
+            self.shards = 1;
+        }
+        for (apgcode, tally) in objects {
+            self.objects.entry(apgcode).or_default().add(tally.count, &tally.sample_soups);
+        }
+    }
+
+    /// Reads the bytes of a census file of any version so far.
+    pub fn parse(bytes: &[u8]) -> Result<Census, ParseError> {
+        #[derive(Deserialize)]
+        struct Header {
+            #[serde(default)]
+            format: Value,
+            version: Option<u64>,
+        }
+        let damaged = |error: serde_json::Error| ParseError::Damaged(error.to_string());
+
+        let is_ours = bytes.windows(FORMAT.len()).any(|word| word == FORMAT.as_bytes());
+        match serde_json::from_slice::<Header>(bytes) {
+            Err(error) if is_ours => return Err(damaged(error)),
+            Ok(Header { format, version }) if format == FORMAT => match version {
+                Some(version) if !(1..=VERSION).contains(&version) => {
+                    return Err(ParseError::Version(version));
+                }
+                _ => {}
+            },
+            _ => return Err(ParseError::Foreign),
+        }
+        let mut census: Census = serde_json::from_slice(bytes).map_err(damaged)?;
+        census.check().map_err(ParseError::Damaged)?;
+        let checksum = census.checksum.take();
+        if census.version == 1 {
+            (census.version, census.is_unchecked) = (VERSION, true);
+            census.settings.identify_rule();
+        } else if checksum != Some(census.digest()) {
+            return Err(ParseError::Damaged("what it holds does not match its checksum".into()));
+        }
+        Ok(census)
+    }
+
+    fn digest(&self) -> String {
+        let mut file = serde_json::json!(self);
+        file["objects"] = serde_json::json!(self.objects);
+        cellarium_io::census_checksum(&file)
+    }
+
+    /// What cannot be known about a census that began in a file of version 1.
+    pub fn doubt(&self) -> Option<String> {
+        self.settings.rule_identity.is_none().then(|| {
+        format!("census files of version 1 hold only a sample of what {} does, and no checksum, so a small change to that rule or to the file would not show", self.rule())
+    })
+    }
+
+    fn check(&self) -> Result<(), String> {
+        self.settings.recipe().map_err(|error| error.to_string())?;
+        if !(1..=MAX_COUNT).contains(&self.soups) || !(1..=MAX_SHARDS).contains(&self.shards) {
+            return Err("`soups` or `shards` is out of range".into());
+        }
+        if self.done.within(0..self.soups) != self.done {
+            return Err("`done` has soups beyond `soups`".into());
+        }
+        let is_done = |&soup: &u64| self.done.within(soup..soup.saturating_add(1)).count() == 1;
+        let is_sound = |Sightings { count, sample_soups }: &Sightings| {
+            (1..=SAMPLES.min(*count as usize)).contains(&sample_soups.len())
+                && sample_soups.is_sorted_by(|a, b| a < b)
+                && sample_soups.iter().all(is_done)
+        };
+        match self.objects.iter().find(|(_, tally)| !is_sound(tally)) {
+            Some((apgcode, _)) => {
+                Err(format!("the count or samples of `{apgcode}` cannot be right"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Reads a census file.
+    pub fn load(path: &Path) -> Result<Census, Error> {
+        Census::read(path).map_err(|cause| Error::Read { path: path.into(), cause })
+    }
+
+    /// The census that writing to `path` would replace. Any other file there is an error.
+    pub(super) fn replaced(path: &Path) -> Result<Option<Census>, Error> {
+        let has_contents = fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0);
+        let occupied = |cause| Error::Occupied { path: path.into(), cause };
+        has_contents.then(|| Census::read(path).map_err(occupied)).transpose()
+    }
+
+    fn read(path: &Path) -> Result<Census, String> {
+        let mut file = BufReader::new(File::open(path).map_err(|error| error.to_string())?);
+        // Whatever does not start as JSON may be endless.
+        let start = file.fill_buf().map_err(|error| error.to_string())?;
+        if !start.iter().take(16).any(|&byte| byte == b'{') && !start.starts_with(b"\x1f\x8b") {
+            return Err(ParseError::Foreign.to_string());
+        }
+        let text = text::read(file, "a census file", MAX_BYTES).map_err(|error| error.summary())?;
+        Census::parse(text.as_bytes()).map_err(|error| error.to_string())
+    }
+
+    /// Writes the file atomically, with a line for each key and for each object.
+    pub(super) fn save(&self, file: &mut Claim) -> io::Result<()> {
+        file.write(|out| {
+            writeln!(out, "{{")?;
+            for (key, value) in serde_json::to_value(self)?.as_object().into_iter().flatten() {
+                writeln!(out, "  \"{key}\": {value},")?;
+            }
+            write!(out, "  \"objects\": {{")?;
+            for (index, record) in self.records().into_iter().enumerate() {
+                let apgcode = serde_json::to_string(record.apgcode)?;
+                let tally = serde_json::to_string(&self.objects[record.apgcode])?;
+                write!(out, "{}\n    {apgcode}: {tally}", if index == 0 { "" } else { "," })?;
+            }
+            writeln!(out, "\n  }},\n  \"checksum\": \"{}\"\n}}", self.digest())
+        })
+    }
+}

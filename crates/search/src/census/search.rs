@@ -1,0 +1,282 @@
+//! A census in progress: sharing out the soups, adding up, and keeping the file up to date.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::ops::Range;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use cellarium_analysis::Budget;
+use cellarium_analysis::soup::{Care, Code};
+use cellarium_core::{Automaton, Snapshot};
+use cellarium_io::claim::Claim;
+use cellarium_notation::pattern::apgcode;
+use foldhash::HashMap;
+use serde::Serialize;
+
+use super::file::Sightings;
+use super::ranges::Ranges;
+use super::settings::Settings;
+use super::{Census, Options, Record};
+use crate::error::{Error, count};
+use crate::soups::Soups;
+use crate::{Shard, parallel};
+
+/// Soups are shared out in batches that take about this long.
+const BATCH_TIME: Duration = Duration::from_millis(10);
+
+/// The first checkpoint comes after this long. The waits then grow with the time spent.
+const FIRST_CHECKPOINT: Duration = Duration::from_millis(500);
+
+/// No more work than this is lost to a crash, unless the file is very slow to write.
+const LONGEST_CHECKPOINT: Duration = Duration::from_secs(10);
+
+/// The most soups that are run again to look for damage: enough to show the common objects.
+const SOUPS_RECHECKED: usize = 100;
+
+/// A new object is a rare find once there have been this many soups for each one known.
+const RARITY: u64 = 100;
+
+/// What one soup leaves.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct SoupRecord {
+    /// Its number.
+    pub soup: u64,
+    /// How many there are of each object, by apgcode.
+    pub objects: BTreeMap<String, u64>,
+}
+
+/// News from a census in progress, which comes in the order of the soups.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// This many more soups have been counted.
+    Progress(u64),
+    /// A soup has been counted. These come only if [`Options::per_soup`] is set.
+    Soup(&'a SoupRecord),
+    /// A rare object has turned up for the first time.
+    Find {
+        /// The object.
+        apgcode: &'a str,
+        /// The soup, as a PATTERN argument.
+        soup: &'a str,
+    },
+}
+
+/// What some consecutive soups leave.
+struct Haul {
+    soups: Range<u64>,
+    objects: BTreeMap<String, Sightings>,
+    records: Vec<SoupRecord>,
+}
+
+/// A census that can be run, interrupted and resumed.
+#[derive(Debug)]
+pub struct Search {
+    automaton: Automaton,
+    options: Options,
+    census: Census,
+    file: Option<Claim>,
+    doubt: Option<String>,
+}
+
+impl Search {
+    /// Checks the options and, if their output holds a start on this census, takes that up.
+    pub fn open(automaton: &Automaton, options: &Options) -> Result<Search, Error> {
+        let settings = Settings::new(automaton, options)?;
+        let mut census = Census::new(settings, count("soups", options.soups)?, options.shard.count);
+        let (file, mut doubt) = (options.output.as_deref().map(Claim::take).transpose()?, None);
+        if let Some(path) = file.as_ref().filter(|file| file.is_replaceable()).map(Claim::path)
+            && let Some(old) = Census::replaced(path)?
+        {
+            if let Some(cause) = conflict(&old, &census, options.shard) {
+                return Err(Error::Occupied { path: path.into(), cause });
+            }
+            (census.is_unchecked, doubt) = (old.is_unchecked, old.doubt());
+            census.add(old.done.iter(), old.objects);
+        }
+        Ok(Search { automaton: automaton.clone(), options: options.clone(), census, file, doubt })
+    }
+
+    /// The totals so far. They are sound even after [`run`](Search::run) has failed.
+    pub fn census(&self) -> &Census {
+        &self.census
+    }
+
+    /// What the user should know about the file that is taken up.
+    pub fn doubt(&self) -> Option<&str> {
+        self.doubt.as_deref()
+    }
+
+    /// The object of a record or, if its code holds no cells, the first soup that leaves it.
+    pub fn example(&self, record: &Record) -> Snapshot {
+        let Settings { seed, .. } = &self.census.settings;
+        let soup = || {
+            let (recipe, number) =
+                self.census.settings.recipe().ok().zip(record.sample_soups.first())?;
+            recipe.pattern(&format!("{seed}{number}")).ok()
+        };
+        let pattern = apgcode::decode(record.apgcode, self.automaton.rule()).ok().or_else(soup);
+        Snapshot::new(self.automaton.clone(), pattern.unwrap_or_default())
+    }
+
+    /// How many soups are still to run.
+    pub fn remaining(&self) -> u64 {
+        self.left().count()
+    }
+
+    fn left(&self) -> Ranges {
+        self.census.done.gaps(self.options.shard.of(self.census.soups))
+    }
+
+    /// Runs the remaining soups. Whatever ends it, the soups counted so far are saved.
+    pub fn run(
+        &mut self,
+        engine: &cellarium_engine::Options,
+        mut watch: impl FnMut(Event) -> io::Result<()>,
+    ) -> Result<(), Error> {
+        let (automaton, settings) = (&self.automaton, self.census.settings.clone());
+        let runner = || runner(automaton, &settings, engine);
+        // Whatever is wrong with the rule or the file shows before any work is done.
+        let damage = damage(&self.census, automaton, engine)?;
+        if let Some((path, cause)) = self.options.output.clone().zip(damage) {
+            return Err(Error::Occupied { path, cause });
+        }
+        let (left, size) = (self.left(), AtomicU64::new(1));
+        let mut checkpoints = Checkpoints::start(self.file.as_mut(), &self.census)?;
+        let batches = left.iter().flat_map(|mut soups| {
+            let size = &size;
+            std::iter::from_fn(move || {
+                let batch = soups.start..soups.end.min(soups.start + size.load(Relaxed));
+                soups.start = batch.end;
+                Some(batch).filter(|batch| !batch.is_empty())
+            })
+        });
+        let work = |kept: &mut Option<Soups>, soups: Range<u64>| {
+            let runner = match kept {
+                Some(runner) => runner,
+                None => kept.insert(runner()?),
+            };
+            let (start, length) = (Instant::now(), soups.end - soups.start);
+            let batch = run_batch(runner, &settings.seed, soups, self.options.per_soup);
+            let is_quick = start.elapsed() < BATCH_TIME;
+            size.store(if is_quick { 2 * length } else { length.div_ceil(2) }, Relaxed);
+            batch
+        };
+        let census = &mut self.census;
+        let add = |batch: Result<Haul, Error>| {
+            let Haul { soups, objects, records } = batch?;
+            records.iter().try_for_each(|record| watch(Event::Soup(record)))?;
+            if census.soups_done() > RARITY * census.objects.len() as u64 {
+                for (apgcode, tally) in &objects {
+                    if !census.objects.contains_key(apgcode) {
+                        watch(Event::Find { apgcode, soup: &census.soup(tally.sample_soups[0])? })?;
+                    }
+                }
+            }
+            census.add([soups.clone()], objects);
+            checkpoints.pass(census)?;
+            Ok::<_, Error>(watch(Event::Progress(soups.end - soups.start))?)
+        };
+        let outcome = parallel::ordered(batches, engine, || None, work, add);
+        if let Some(file) = &mut self.file {
+            self.census.save(file)?;
+        }
+        outcome
+    }
+}
+
+/// Why taking `shard` of the census `wanted` cannot go on from the `old` file, if it cannot.
+fn conflict(old: &Census, wanted: &Census, shard: Shard) -> Option<String> {
+    let is_extension = shard == Shard::default() && old.soups < wanted.soups;
+    old.settings.difference(&wanted.settings).or_else(|| {
+        if old.soups != wanted.soups && !is_extension {
+            Some(format!("it has soups {}, not {}", old.soups, wanted.soups))
+        } else if old.done.within(shard.of(wanted.soups)) != old.done {
+            Some(format!("it counts soups {}, which are not all in shard {shard}", old.done))
+        } else {
+            None
+        }
+    })
+}
+
+fn runner(
+    automaton: &Automaton,
+    settings: &Settings,
+    engine: &cellarium_engine::Options,
+) -> Result<Soups, Error> {
+    let budget = Budget::new(Some(settings.max_generations), settings.max_population);
+    Soups::new(automaton, settings.recipe()?, budget, Care::Thorough, engine)
+}
+
+/// A file of version 1 has no checksum, so some of its soups are run again. This says so if one of
+/// them leaves an object that the file lacks.
+pub(super) fn damage(
+    census: &Census,
+    automaton: &Automaton,
+    engine: &cellarium_engine::Options,
+) -> Result<Option<String>, Error> {
+    let mut runner = runner(automaton, &census.settings, engine)?;
+    let settled =
+        census.objects.iter().filter(|(code, _)| census.is_unchecked && code.starts_with('x'));
+    let soups: BTreeSet<u64> = settled.flat_map(|(_, tally)| tally.sample_soups.clone()).collect();
+    for soup in soups.into_iter().take(SOUPS_RECHECKED) {
+        runner.run(&census.settings.seed, soup)?;
+        if let Some((code, _)) =
+            runner.objects().find(|(code, _)| !census.objects.contains_key(&***code))
+        {
+            return Ok(Some(format!("it is damaged: it lacks `{code}`, which soup {soup} leaves")));
+        }
+    }
+    Ok(None)
+}
+
+fn run_batch(
+    runner: &mut Soups,
+    seed: &str,
+    soups: Range<u64>,
+    per_soup: bool,
+) -> Result<Haul, Error> {
+    let (mut tallies, mut records) = (HashMap::<Code, Sightings>::default(), Vec::new());
+    for soup in soups.clone() {
+        runner.run(seed, soup)?;
+        for (code, count) in runner.objects() {
+            tallies.entry(code.clone()).or_default().add(count, &[soup]);
+        }
+        if per_soup {
+            let objects = runner.objects().map(|(code, count)| (code.to_string(), count));
+            records.push(SoupRecord { soup, objects: objects.collect() });
+        }
+    }
+    let objects = tallies.into_iter().map(|(code, tally)| (code.to_string(), tally));
+    Ok(Haul { soups, objects: objects.collect(), records })
+}
+
+/// When to write the file next.
+struct Checkpoints<'a> {
+    file: Option<&'a mut Claim>,
+    start: Instant,
+    due: Duration,
+}
+
+impl<'a> Checkpoints<'a> {
+    fn start(file: Option<&'a mut Claim>, census: &Census) -> io::Result<Checkpoints<'a>> {
+        // A pipe or a device cannot be rewritten, so it gets only the final file.
+        let file = file.filter(|file| file.is_replaceable());
+        let mut checkpoints = Checkpoints { file, start: Instant::now(), due: Duration::ZERO };
+        checkpoints.pass(census).map(|()| checkpoints)
+    }
+
+    fn pass(&mut self, census: &Census) -> io::Result<()> {
+        let now = self.start.elapsed();
+        if let Some(file) = self.file.as_mut().filter(|_| now >= self.due) {
+            census.save(file)?;
+            let writing = self.start.elapsed() - now;
+            self.due =
+                now + (now / 4).clamp(FIRST_CHECKPOINT, LONGEST_CHECKPOINT).max(20 * writing);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,166 @@
+//! What is asked for, and what decides the result.
+
+use std::path::PathBuf;
+
+use cellarium_core::rule::Family;
+use cellarium_core::soup::{Recipe, Size, SoupError, Stream, Symmetry};
+use cellarium_core::{Automaton, Lattice, Point, Rule};
+use cellarium_io::Library;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::Shard;
+use crate::error::{Error, count};
+
+/// By default, a soup may grow to this many cells for each that it covers.
+const ROOM: u64 = 40;
+
+/// What census to take. The fields are named as the flags of `cellarium census` are.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(feature = "clap", derive(clap::Args), group(skip), command(about = None, long_about = None))]
+#[non_exhaustive]
+pub struct Options {
+    /// How many soups the whole census has.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", value_parser = cellarium_core::Integer::parse_u64, default_value_t = Options::default().soups))]
+    pub soups: u64,
+    /// Soup n comes from this text followed by n, as in apgsearch.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "TEXT", default_value_t = Options::default().seed))]
+    pub seed: String,
+    /// The symmetry of each soup: C1, 8x32, C2_1, C2_2, C2_4, C4_1, C4_4, D2_+1, D2_+2, D2_x, D4_+1,
+    /// D4_+2, D4_+4, D4_x1, D4_x4, D8_1 or D8_4.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME", default_value_t = Options::default().symmetry))]
+    pub symmetry: Symmetry,
+    /// The size of its random part, which the symmetry copies.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "WxH", default_value_t = Options::default().size))]
+    pub size: Size,
+    /// The share of cells that start alive.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "D", value_parser = cellarium_core::soup::parse_density, default_value_t = Options::default().density))]
+    pub density: f64,
+    /// A soup that has not settled after this many generations is unresolved.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", value_parser = cellarium_core::Integer::parse_u64, default_value_t = Options::default().max_generations))]
+    pub max_generations: u64,
+    /// So is one that outgrows this many cells. By default, 40 for each cell that a soup covers,
+    /// and at least 10240.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", value_parser = cellarium_core::Integer::parse_u64))]
+    pub max_population: Option<u64>,
+    /// Do only part I of N, counting from 1; `merge` adds the parts' files.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "I/N", default_value_t))]
+    pub shard: Shard,
+    /// Report what each soup leaves.
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub per_soup: bool,
+    /// The census file to keep up to date, and to resume from if it exists.
+    #[cfg_attr(feature = "clap", arg(short, long, value_name = "FILE"))]
+    pub output: Option<PathBuf>,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            soups: 10_000,
+            seed: "cellarium".into(),
+            symmetry: Symmetry::default(),
+            size: Size::default(),
+            density: 0.5,
+            max_generations: 100_000,
+            max_population: None,
+            shard: Shard::default(),
+            per_soup: false,
+            output: None,
+        }
+    }
+}
+
+/// Everything that decides what each soup leaves.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Settings {
+    pub rule: String,
+    pub hexagonal: bool,
+    /// All that a file of version 1 says about what the rule does: see [`sample`].
+    rule_digest: String,
+    pub seed: String,
+    symmetry: Symmetry,
+    size: Size,
+    density: f64,
+    pub max_generations: u64,
+    pub max_population: u64,
+    /// The rule's [digest](Rule::digest), since a plugin or a table may be edited and keep its name.
+    /// It is unknown only for such a rule in a file that began as version 1.
+    #[serde(default)]
+    pub rule_identity: Option<String>,
+}
+
+impl Settings {
+    pub fn new(automaton: &Automaton, options: &Options) -> Result<Settings, Error> {
+        let Options { symmetry, size, density, .. } = *options;
+        let extent = Recipe::new(size, density, symmetry)?.extent();
+        let roomy = ROOM * (extent.x * extent.y).max(256) as u64;
+        Ok(Settings {
+            rule: automaton.to_string(),
+            hexagonal: automaton.rule().lattice() == Lattice::Hex,
+            rule_digest: sample(automaton.rule()),
+            rule_identity: Some(automaton.rule().digest().to_string()),
+            seed: options.seed.clone(),
+            symmetry,
+            size,
+            density,
+            max_generations: count("max_generations", options.max_generations)?,
+            max_population: count("max_population", options.max_population.unwrap_or(roomy))?,
+        })
+    }
+
+    pub fn recipe(&self) -> Result<Recipe, SoupError> {
+        Recipe::new(self.size, self.density, self.symmetry)
+    }
+
+    /// Works out the rule's identity if a file of version 1 has a rule that needs no file.
+    pub fn identify_rule(&mut self) {
+        let rule =
+            Library::default().built_in(&self.rule).filter(|rule| sample(rule) == self.rule_digest);
+        let is_from_file =
+            |rule: &Rule| matches!(rule.definition().family, Family::RuleTable | Family::RuleTree);
+        self.rule_identity =
+            rule.filter(|rule| !is_from_file(rule)).map(|rule| rule.digest().to_string());
+    }
+
+    /// The first way in which these differ from the settings that are `wanted`, in words.
+    pub fn difference(&self, wanted: &Settings) -> Option<String> {
+        let is_same_rule = match (&self.rule_identity, &wanted.rule_identity) {
+            (Some(own), Some(wanted)) => own == wanted,
+            _ => (&self.rule, &self.rule_digest) == (&wanted.rule, &wanted.rule_digest),
+        };
+        if !is_same_rule && self.rule == wanted.rule {
+            return Some(format!("it was made when {} had other transitions", self.rule));
+        }
+        let [own, wanted] =
+            [self, wanted].map(|each| serde_json::to_value(each).unwrap_or_default());
+        let differs = |&(key, value): &(&String, &_)| {
+            wanted[key] != *value && !(is_same_rule && key.starts_with("rule"))
+        };
+        let (key, value) = own.as_object()?.iter().find(differs)?;
+        Some(format!("it has {key} {value}, not {}", wanted[key]))
+    }
+}
+
+/// A digest of what the rule does in a fixed sample of neighborhoods. It can miss a difference, but is
+/// the only way to compare with a file of version 1, so it must never change.
+fn sample(rule: &Rule) -> String {
+    let (transition, states) = (&rule.definition().transitions[0], rule.states() as u64);
+    let offsets = transition.offsets();
+    let samples = (1 << 22) / (2 * u64::from(rule.range()) + 1).pow(2).max(256);
+    let mut stream = Stream::new(b"rule");
+    let mut digest = Sha256::new_with_prefix(states.to_le_bytes());
+    for _ in 0..samples {
+        let [crowding, salt @ ..]: [u8; 9] = std::array::from_fn(|_| stream.byte());
+        let state = |at: &Point| {
+            let mix = |bits: u64| (bits ^ bits >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            let draw = mix(mix(mix(u64::from_le_bytes(salt) ^ at.x as u64) ^ at.y as u64)) >> 32;
+            if draw as u8 <= crowding { 1 + (draw >> 8) % (states - 1) } else { 0 }
+        };
+        let cells: Vec<u8> = offsets.iter().map(|at| state(at) as u8).collect();
+        digest.update([transition.next(rule.states(), &cells).unwrap_or(u8::MAX)]);
+    }
+    digest.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -1,0 +1,50 @@
+use cellarium_core::Automaton;
+
+use super::*;
+
+const SAMPLE: &[u8] = include_bytes!("version-1.json");
+
+#[test]
+fn a_file_of_version_1_opens_and_resumes() {
+    let census = Census::parse(SAMPLE).unwrap();
+    assert_eq!((census.rule(), census.soups_done()), ("B3/S23", 5));
+    assert_eq!(census.missing().unwrap(), "5 of 10 soups are not counted; shard 2 of 2 is missing");
+
+    let folder = tempfile::tempdir().unwrap();
+    let [resumed, unbroken] = ["resumed", "unbroken"].map(|name| folder.path().join(name));
+    std::fs::write(&resumed, SAMPLE).unwrap();
+    for (path, remaining) in [(&resumed, 5), (&unbroken, 10)] {
+        let output = Some(path.clone());
+        let options = Options { soups: 10, seed: "bench".into(), output, ..Options::default() };
+        let mut search = Search::open(&Automaton::default(), &options).unwrap();
+        assert_eq!(search.remaining(), remaining);
+        search.run(&Default::default(), |_| Ok(())).unwrap();
+    }
+    assert_eq!(std::fs::read(resumed).unwrap(), std::fs::read(unbroken).unwrap());
+}
+
+#[test]
+fn damaged_files_are_refused() {
+    let text = std::str::from_utf8(SAMPLE).unwrap();
+    let parse = |from: &str, to: &str| {
+        assert!(text.contains(from), "{from}");
+        Census::parse(text.replacen(from, to, 1).as_bytes()).unwrap_err()
+    };
+    assert_eq!(parse("cellarium-census", "other"), ParseError::Foreign);
+    assert_eq!(parse("\"version\": 1", "\"version\": 3"), ParseError::Version(3));
+    for (from, to) in [
+        ("[[0,5]]", "[[5,0]]"),
+        ("[[0,5]]", "[[0,5],[4,6]]"),
+        ("[[0,5]]", "[[0,11]]"),
+        ("[[0,5]]", "[[1,5]]"),
+        ("\"shards\": 2", "\"shards\": 0"),
+        ("\"density\":0.5", "\"density\":5"),
+        ("[0,1,2]", "[2,1,0]"),
+        ("\"objects\"", "\"things\""),
+    ] {
+        assert!(matches!(parse(from, to), ParseError::Damaged(_)), "{to}");
+    }
+    for length in 0..SAMPLE.len() - 1 {
+        assert!(Census::parse(&SAMPLE[..length]).is_err());
+    }
+}

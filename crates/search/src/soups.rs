@@ -1,0 +1,59 @@
+//! The numbered soups of a seed.
+
+use cellarium_analysis::Budget;
+use cellarium_analysis::soup::{Care, Code, SoupEnd, SoupRunner};
+use cellarium_core::soup::Recipe;
+use cellarium_core::{Automaton, Cell, Point};
+use cellarium_engine::Options;
+
+use crate::Error;
+
+/// Makes and runs soups on one thread.
+pub(crate) struct Soups {
+    pub runner: SoupRunner,
+    recipe: Recipe,
+    cells: Vec<Cell>,
+}
+
+/// Fails unless soups can be run under `automaton`.
+pub(crate) fn check(automaton: &Automaton) -> Result<(), Error> {
+    match automaton.topology().size().is_unbounded() {
+        false => Err(Error::Bounded(automaton.to_string())),
+        true if !automaton.rule().period().is_uniform() => {
+            Err(Error::NoApgcodes(automaton.to_string()))
+        }
+        true => Ok(()),
+    }
+}
+
+impl Soups {
+    pub fn new(
+        automaton: &Automaton,
+        recipe: Recipe,
+        budget: Budget,
+        care: Care,
+        all: &Options,
+    ) -> Result<Soups, Error> {
+        check(automaton)?;
+        Ok(Soups {
+            runner: SoupRunner::new(automaton, budget, care, &all.per_thread())?,
+            recipe,
+            cells: Vec::new(),
+        })
+    }
+
+    /// Runs soup `number` of `seed`.
+    pub fn run(&mut self, seed: &str, number: u64) -> Result<SoupEnd, Error> {
+        let extent = self.recipe.extent();
+        let corner = -Point::new(extent.x / 2, extent.y / 2);
+        self.cells.clear();
+        self.recipe
+            .cells(format!("{seed}{number}").as_bytes(), |at| self.cells.push((corner + at, 1)))?;
+        Ok(self.runner.run(&self.cells)?)
+    }
+
+    /// What the last soup left, and how many of each.
+    pub fn objects(&self) -> impl Iterator<Item = (&Code, u64)> {
+        self.runner.objects().chunk_by(Code::eq).map(|equal| (&equal[0], equal.len() as u64))
+    }
+}

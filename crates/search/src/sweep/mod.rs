@@ -1,0 +1,252 @@
+//! Trying many rules, to find those that are worth a look.
+//!
+//! Every rule gets the same soups, or the same pattern. A rule's record depends on nothing else,
+//! so the outputs of the shards of a sweep, one after another, are the output of the whole.
+
+mod rules;
+mod verdict;
+
+use cellarium_analysis::soup::Care;
+use cellarium_analysis::{Budget, Classification, classify, ignored_engine};
+use cellarium_core::soup::{Recipe, Size, Symmetry};
+use cellarium_core::{Automaton, Snapshot};
+use cellarium_engine::EngineKind;
+use cellarium_io::{Library, Overrides};
+use rules::RuleList;
+use serde::{Deserialize, Serialize};
+pub use verdict::{Behavior, Verdict};
+
+use crate::error::{Error, count};
+use crate::rule_space::RandomFamily;
+use crate::soups::Soups;
+use crate::{Shard, parallel};
+
+/// The generations that each soup gets by default.
+const GENERATIONS: u64 = 10_000;
+
+/// By default, a soup is spreading once it has this many cells for each that it covered at first.
+const EXPANSION: u64 = 10;
+
+/// What to sweep. The fields are named as the flags of `cellarium sweep` are.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(feature = "clap", derive(clap::Args), group(skip), command(about = None, long_about = None))]
+#[non_exhaustive]
+pub struct Options {
+    /// Rules, ranges such as `B3/S23..B38/S238`, and files with one of those on each line (`-` for stdin).
+    #[cfg_attr(feature = "clap", arg(value_name = "RULE"))]
+    pub rules: Vec<String>,
+    /// Adds the rules that are one transition away from this one.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "RULE"))]
+    pub near: Option<String>,
+    /// Adds this many random rules.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", value_parser = cellarium_core::Integer::parse_u64))]
+    pub random: Option<u64>,
+    /// The family of the random rules.
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "NAME", requires = "random", default_value = "life-like")
+    )]
+    pub family: RandomFamily,
+    /// The grid of every rule. Only a `pattern` can run on one with edges.
+    #[cfg_attr(feature = "clap", arg(short, long))]
+    pub topology: Option<String>,
+    /// The seed of the soups and of the random rules.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "TEXT", default_value_t = Options::default().seed))]
+    pub seed: String,
+    /// How many soups each rule gets.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", value_parser = cellarium_core::Integer::parse_u64, default_value_t = Options::default().soups))]
+    pub soups: u64,
+    /// Their size.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "WxH", default_value_t = Options::default().size))]
+    pub size: Size,
+    /// The share of their cells that start alive.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "D", value_parser = cellarium_core::soup::parse_density, default_value_t = Options::default().density))]
+    pub density: f64,
+    /// A PATTERN to classify under each rule, in place of soups.
+    #[cfg_attr(feature = "clap", arg(long, conflicts_with_all = ["soups", "size", "density"]))]
+    pub pattern: Option<String>,
+    /// For how long each soup, or the pattern, is followed. By default a soup gets 10000 generations.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", value_parser = cellarium_core::Integer::parse_u64))]
+    pub max_generations: Option<u64>,
+    /// How many cells it may grow to. By default 10 for each cell of a soup, and at least 10240.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", value_parser = cellarium_core::Integer::parse_u64))]
+    pub max_population: Option<u64>,
+    /// Do only part I of N, counting from 1; the parts' outputs in turn are the whole.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "I/N", default_value_t))]
+    pub shard: Shard,
+    /// Rules that have no name to look up. They come before all others.
+    #[serde(skip)]
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub automata: Vec<Automaton>,
+    /// Stands in for a `pattern` that has no name.
+    #[serde(skip)]
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub start: Option<Snapshot>,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            rules: Vec::new(),
+            near: None,
+            random: None,
+            family: RandomFamily::default(),
+            topology: None,
+            seed: "cellarium".into(),
+            soups: 8,
+            size: Size::LARGE,
+            density: 0.5,
+            pattern: None,
+            max_generations: None,
+            max_population: None,
+            shard: Shard::default(),
+            automata: Vec::new(),
+            start: None,
+        }
+    }
+}
+
+impl Options {
+    fn runs_soups(&self) -> bool {
+        self.pattern.is_none() && self.start.is_none()
+    }
+
+    /// The options for classifying the pattern.
+    fn budgets(&self) -> classify::Options {
+        let mut budgets = classify::Options::default();
+        [budgets.generations, budgets.population] =
+            [self.max_generations, self.max_population].map(|n| n.map(Into::into));
+        budgets
+    }
+}
+
+/// What a sweep says about one rule.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Record {
+    /// What its soups do.
+    Soups(Behavior),
+    /// What the pattern does.
+    Pattern(Box<Classification>),
+}
+
+impl Record {
+    /// The verdict, or the pattern's kind, as the record spells it.
+    pub fn finding(&self) -> String {
+        let word = match self {
+            Record::Soups(behavior) => serde_json::to_value(behavior.verdict),
+            Record::Pattern(classification) => serde_json::to_value(classification.kind),
+        };
+        word.unwrap_or_default().as_str().unwrap_or_default().into()
+    }
+}
+
+/// A sweep whose options have been checked.
+pub struct Sweep {
+    options: Options,
+    rules: RuleList,
+    recipe: Recipe,
+    budget: Budget,
+    /// The pattern, or else the first soup.
+    start: Snapshot,
+}
+
+impl Sweep {
+    /// Reads the rules and the pattern, so that a mistake in any of them shows before any work.
+    pub fn new(library: &Library, options: &Options) -> Result<Sweep, Error> {
+        let rules = RuleList::new(library, options)?;
+        let recipe = Recipe::new(options.size, options.density, Symmetry::default())?;
+        let roomy = EXPANSION * options.size.area().max(1024);
+        let generations = count("max_generations", options.max_generations.unwrap_or(GENERATIONS))?;
+        let budget = Budget::new(
+            Some(generations),
+            count("max_population", options.max_population.unwrap_or(roomy))?,
+        );
+        count("soups", options.soups)?;
+        let start = match (&options.start, &options.pattern) {
+            (Some(start), _) => start.clone(),
+            (None, Some(pattern)) => load(library, pattern, options, &rules)?,
+            (None, None) => {
+                Snapshot::new(Automaton::default(), recipe.pattern(&format!("{}0", options.seed))?)
+            }
+        };
+        Ok(Sweep { options: options.clone(), rules, recipe, budget, start })
+    }
+
+    /// A warning, if the choice of `engine` has no effect on this sweep.
+    pub fn ignores(&self, engine: EngineKind) -> Option<String> {
+        match self.options.runs_soups() {
+            true => ignored_engine("a sweep of soups", engine),
+            false => self.options.budgets().ignores(engine),
+        }
+    }
+
+    /// How many rules this shard has.
+    pub fn rules(&self) -> u64 {
+        let part = self.options.shard.of(self.rules.count());
+        part.end - part.start
+    }
+
+    /// Tries each rule, and gives `sink` its record with the pattern or the first soup, in order.
+    pub fn run<E: From<Error>>(
+        &self,
+        engine: &cellarium_engine::Options,
+        mut sink: impl FnMut(Record, Snapshot) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let work = |(): &mut (), index| {
+            let mut start = self.start.clone();
+            start.automaton = self.rules.get(index)?;
+            match self.examine(&start, engine) {
+                Ok(record) => Ok((record, start)),
+                Err(error) if engine.cancel.check().is_err() => Err(error),
+                Err(error) => Err(error.at(&start.automaton)),
+            }
+        };
+        let indices = self.options.shard.of(self.rules.count());
+        parallel::ordered(
+            indices,
+            engine,
+            || (),
+            work,
+            |result: Result<_, Error>| {
+                let (record, start) = result?;
+                sink(record, start)
+            },
+        )
+    }
+
+    fn examine(
+        &self,
+        start: &Snapshot,
+        engine: &cellarium_engine::Options,
+    ) -> Result<Record, Error> {
+        let Options { seed, soups, .. } = &self.options;
+        if self.options.runs_soups() {
+            let mut maker =
+                Soups::new(&start.automaton, self.recipe, self.budget, Care::Glance, engine)?;
+            let rule = start.automaton.to_string();
+            return Ok(Record::Soups(Behavior::observe(rule, &mut maker, seed, *soups)?));
+        }
+        Ok(Record::Pattern(Box::new(classify(
+            start,
+            &self.options.budgets(),
+            &engine.per_thread(),
+        )?)))
+    }
+}
+
+/// Reads a pattern under its own rule or, if it has states which that lacks, under the first one.
+fn load(
+    library: &Library,
+    pattern: &str,
+    options: &Options,
+    rules: &RuleList,
+) -> Result<Snapshot, Error> {
+    let under = |rule| library.load(pattern, &Overrides::new(rule, options.topology.clone()));
+    let first = [options.rules.first().cloned(), Some(rules.get(0)?.rule().name().into())];
+    let fallback = |error| first.into_iter().find_map(|rule| under(Some(rule?)).ok()).ok_or(error);
+    let document = under(None).or_else(fallback)?;
+    library.warn_once(document.warnings);
+    Ok(document.snapshot)
+}

@@ -1,0 +1,126 @@
+//! The rules of a sweep, numbered so that any part can be had without listing the rest.
+
+use std::io;
+use std::path::Path;
+
+use cellarium_core::Automaton;
+use cellarium_io::text::unquote;
+use cellarium_io::{Library, RULE_EXTENSIONS, text};
+use cellarium_notation::limits::MAX_PATTERN_BYTES;
+use cellarium_notation::names::has_extension;
+
+use super::Options;
+use crate::error::{Error, MAX_COUNT, count};
+use crate::rule_space::{self, RandomFamily, RuleRange};
+
+const LIST: &str = "a list of rules";
+
+enum RuleSet {
+    One(Automaton),
+    /// The automaton gives the grid.
+    RuleRange(RuleRange, Automaton),
+    Random(RandomFamily),
+}
+
+pub(super) struct RuleList {
+    library: Library,
+    options: Options,
+    /// Each source with the number of its first rule.
+    sources: Vec<(u64, RuleSet)>,
+    count: u64,
+}
+
+impl RuleList {
+    pub fn new(library: &Library, options: &Options) -> Result<RuleList, Error> {
+        let (library, sources) = (library.clone(), Vec::new());
+        let mut rules = RuleList { library, options: options.clone(), sources, count: 0 };
+        for automaton in &options.automata {
+            rules.push(1, RuleSet::One(automaton.clone()))?;
+        }
+        for text in &options.rules {
+            let path = Path::new(text);
+            let is_file = path.symlink_metadata().is_ok() && !path.is_dir();
+            if text == "-" {
+                let list = text::read(io::stdin(), LIST, MAX_PATTERN_BYTES);
+                rules.add_list("stdin", &list.map_err(|error| Error::from(error).at("stdin"))?)?;
+            } else if is_file && !has_extension(path, RULE_EXTENSIONS) {
+                rules.add_list(text, &text::read_file(path, LIST, MAX_PATTERN_BYTES)?)?;
+            } else {
+                rules.add(text)?;
+            }
+        }
+        if let Some(center) = &options.near {
+            let center = rules.automaton(center)?;
+            for rule in rule_space::neighbors(center.rule())? {
+                rules.push(1, RuleSet::One(Automaton::new(rule, center.topology().clone())))?;
+            }
+        }
+        if let Some(random) = options.random {
+            rules.push(count("random", random)?, RuleSet::Random(options.family))?;
+        }
+        if rules.count == 0 { Err(Error::Nothing("rules to sweep")) } else { Ok(rules) }
+    }
+
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    pub fn get(&self, index: u64) -> Result<Automaton, Error> {
+        let (first, source) =
+            &self.sources[self.sources.partition_point(|&(first, _)| first <= index) - 1];
+        match source {
+            RuleSet::One(automaton) => Ok(automaton.clone()),
+            RuleSet::RuleRange(span, end) => {
+                Ok(Automaton::new(span.get(index - first)?, end.topology().clone()))
+            }
+            RuleSet::Random(family) => self
+                .automaton(rule_space::random(*family, &self.options.seed, index - first).name()),
+        }
+    }
+
+    fn automaton(&self, text: &str) -> Result<Automaton, Error> {
+        let automaton = self.library.automaton(text, self.options.topology.as_deref())?;
+        if self.options.runs_soups() {
+            crate::soups::check(&automaton)?;
+        }
+        Ok(automaton)
+    }
+
+    fn push(&mut self, size: u64, source: RuleSet) -> Result<(), Error> {
+        self.sources.push((self.count, source));
+        self.count = self.count.saturating_add(size);
+        if self.count > MAX_COUNT { Err(Error::TooManyRules) } else { Ok(()) }
+    }
+
+    /// Adds a rule or a range. Larger than Life has `..` within one rule, and so may a path.
+    fn add(&mut self, text: &str) -> Result<(), Error> {
+        let mut error = match self.automaton(text) {
+            Ok(automaton) => return self.push(1, RuleSet::One(automaton)),
+            Err(error) => error,
+        };
+        for (at, _) in text.match_indices("..") {
+            match (self.automaton(text[..at].trim()), self.automaton(text[at + 2..].trim())) {
+                (Ok(min), Ok(max)) => {
+                    let span = RuleRange::new(min.rule(), max.rule())?;
+                    return self
+                        .push(span.size().unwrap_or(u64::MAX), RuleSet::RuleRange(span, max));
+                }
+                (Ok(_), Err(cause)) | (Err(cause), Ok(_)) => error = cause,
+                (Err(_), Err(_)) => {}
+            }
+        }
+        Err(error)
+    }
+
+    /// Adds what each line gives. Blank lines are skipped, and `#` at the start of a word begins
+    /// a comment.
+    fn add_list(&mut self, file: &str, list: &str) -> Result<(), Error> {
+        for (number, line) in (1u64..).zip(unquote(list).replace('\t', " ").lines()) {
+            let line = line.split(" #").next().unwrap_or("").trim();
+            if !line.is_empty() && !line.starts_with('#') {
+                self.add(line).map_err(|error| error.at(format!("{file}:{number}")))?;
+            }
+        }
+        Ok(())
+    }
+}
