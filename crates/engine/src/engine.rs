@@ -5,7 +5,7 @@ use cellarium_core::{BigUint, Bounds, Pattern, Point, Rect, State};
 use crate::{EngineKind, Error};
 
 /// A way to run one pattern under one automaton.
-pub(crate) trait Engine: Send {
+pub trait Engine: Send {
     /// Which engine this is.
     fn kind(&self) -> EngineKind;
 

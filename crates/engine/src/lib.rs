@@ -24,5 +24,14 @@ pub use options::{EngineKind, Options};
 pub use tiles::{Patch, Tiles};
 pub use world::{Summary, World};
 
-#[cfg(test)]
-mod tests;
+/// What the harness in `tests` drives. As unit tests it would have the kernels compiled twice.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::engine::Engine;
+    pub use crate::hashlife::Hashlife;
+    pub use crate::kernel::{level, levels};
+    pub use crate::race::Clock;
+    pub use crate::reference::Reference;
+    pub use crate::switch::EngineSwitch;
+    pub use crate::tiles::buffer::Buffer;
+}

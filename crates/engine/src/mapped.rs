@@ -12,7 +12,7 @@ use cellarium_system::{self as system, MmapMut};
 pub(crate) const HUGE_PAGE: usize = 2 << 20;
 
 /// Pages that are entered in the process's [`ledger`] for as long as they are held.
-pub(crate) struct Mapped(MmapMut);
+pub struct Mapped(MmapMut);
 
 impl Mapped {
     /// A map of zeros.

@@ -16,7 +16,7 @@ use cellarium_core::Cancel;
 use crate::EngineKind;
 
 /// What times the engines. Tests have one that gives each engine a pace.
-pub(crate) trait Clock: Send + Sync {
+pub trait Clock: Send + Sync {
     /// The time that an engine has taken for some generations, having begun at `start`.
     fn since(&self, start: Instant, _engine: EngineKind, _generations: f64) -> Duration {
         start.elapsed()

@@ -13,7 +13,8 @@ use crate::{EngineKind, Error, Options};
 /// The most positions that are walked in one generation beyond the edges or across a whole grid.
 const MAX_WALK: i64 = 1 << 24;
 
-pub(crate) struct Reference {
+#[doc(hidden)]
+pub struct Reference {
     automaton: Automaton,
     cells: HashMap<Point, State>,
     generation: BigUint,
@@ -22,7 +23,8 @@ pub(crate) struct Reference {
 }
 
 impl Reference {
-    pub(crate) fn new(start: &Snapshot, options: &Options) -> Result<Reference, Error> {
+    #[doc(hidden)]
+    pub fn new(start: &Snapshot, options: &Options) -> Result<Reference, Error> {
         if start.pattern.population() > (options.memory / 64).into() {
             return Err(Error::OutOfMemory { limit: options.memory });
         }

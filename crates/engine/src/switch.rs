@@ -43,7 +43,8 @@ enum Current {
     Hashlife(Box<Hashlife>),
 }
 
-pub(crate) struct EngineSwitch {
+#[doc(hidden)]
+pub struct EngineSwitch {
     pub automaton: Automaton,
     pub options: Options,
     current: Current,
@@ -57,6 +58,7 @@ pub(crate) struct EngineSwitch {
     clock: Box<dyn Clock>,
 }
 
+#[doc(hidden)]
 impl EngineSwitch {
     pub fn new(
         start: &Snapshot,

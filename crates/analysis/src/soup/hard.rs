@@ -35,7 +35,7 @@ pub(super) fn resolve(
 ) -> Result<Option<(SoupEnd, Vec<String>)>, Error> {
     let budget = Budget::new(Some(MAX_FOLLOWED.min(2 * age)), 4 * whole.population);
     let ending = settle::settle(tracer, start, &budget, options)?;
-    let (mut catalog, end) = (Catalog::default(), age + ending.age);
+    let end = age + ending.age;
     let parts = match ending.fate {
         Fate::Linear(diagram) => {
             let mut field = Tiles::new(start, options)?;
@@ -49,21 +49,14 @@ pub(super) fn resolve(
             )));
         }
         Fate::Parts(parts) => parts,
-        Fate::Periodic(_) if ending.snapshot.pattern.is_empty() => Vec::new(),
-        Fate::Periodic(motion) => {
-            let cells: Vec<_> = ending.snapshot.pattern.cells()?.collect();
-            let whole =
-                catalog.identify(tracer, &cells, end, Budget::of_generations(motion.period))?;
-            let Some(whole) = whole else { return Ok(None) };
-            vec![whole]
-        }
+
         Fate::Unsettled { limit: Limit::Memory, .. } => {
             return Err(Error::OutOfMemory { limit: options.memory });
         }
-        Fate::Unsettled { .. } => return Ok(None),
+        Fate::Periodic(_) | Fate::Unsettled { .. } => return Ok(None),
     };
     let each = |(code, count)| std::iter::repeat_n(code, count as usize);
-    Ok(catalog
+    Ok(Catalog::default()
         .count(tracer, &parts)?
         .map(|all| (SoupEnd::Settles(end), all.into_iter().flat_map(each).collect())))
 }

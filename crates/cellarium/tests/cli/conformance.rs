@@ -51,10 +51,11 @@ fn mismatches(mut cases: Vec<HashMap<String, String>>) -> Vec<String> {
             case.get("x").map(|x| format!("#CXRLE Pos={x},{}\n", case["y"])).unwrap_or_default();
         let file = format!("{place}x = {width}, y = {height}, rule = {rule}\n{rle}");
         let document = library.load(file, &Overrides::default()).unwrap();
-        // LifeViewer writes C2 for two states, where Golly and we write C0.
+        // Other peers write `C2` and `NM` where Golly and we write `C0` and nothing.
         let [name, theirs] = [&document.snapshot.automaton.to_string(), &case["canonical_rule"]];
-        let is_named =
-            theirs.is_empty() || theirs == name || theirs.replace(",C2,", ",C0,") == *name;
+        let is_named = theirs.is_empty()
+            || theirs == name
+            || theirs.replace(",C2,", ",C0,").replace(",NM", "") == *name;
         !is_named || digest(&after(&document, &case["generations"])) != case["digest"]
     });
     cases.iter().map(|case| case["rule"].clone()).collect()

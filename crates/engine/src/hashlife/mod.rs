@@ -47,7 +47,8 @@ const MAX_HALVINGS: u32 = 8;
 const LEAST_WORK: u64 = 32;
 
 /// Until its first leap it only holds a pattern, which costs nothing, whatever the size and rule.
-pub(crate) struct Hashlife {
+#[doc(hidden)]
+pub struct Hashlife {
     rule: Rule,
     options: Options,
     vectors: Level,
@@ -63,11 +64,13 @@ pub(crate) struct Hashlife {
 }
 
 impl Hashlife {
-    pub(crate) fn new(start: &Snapshot, options: &Options) -> Hashlife {
+    #[doc(hidden)]
+    pub fn new(start: &Snapshot, options: &Options) -> Hashlife {
         Hashlife::with_vectors(start, options, kernel::level())
     }
 
-    pub(crate) fn with_vectors(start: &Snapshot, options: &Options, vectors: Level) -> Hashlife {
+    #[doc(hidden)]
+    pub fn with_vectors(start: &Snapshot, options: &Options, vectors: Level) -> Hashlife {
         Hashlife {
             rule: start.automaton.rule().clone(),
             options: options.clone(),
@@ -83,7 +86,7 @@ impl Hashlife {
     }
 
     /// Whether it can run the rule.
-    pub(crate) fn runs(rule: &Rule) -> bool {
+    pub fn runs(rule: &Rule) -> bool {
         Leaves::suit(rule)
     }
 
@@ -109,7 +112,7 @@ impl Hashlife {
     }
 
     /// Runs `generations` more, in leaps that are powers of two, unless `cancel` stops it.
-    pub(crate) fn run(&mut self, generations: &BigUint, cancel: &Cancel) -> Result<(), Error> {
+    pub fn run(&mut self, generations: &BigUint, cancel: &Cancel) -> Result<(), Error> {
         let mut left = generations.clone();
         while let Some(highest) = left.bits().checked_sub(1) {
             let time = self.rule.period().time(&self.generation);

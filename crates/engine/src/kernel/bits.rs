@@ -12,7 +12,7 @@ use super::{Phase, counts, table};
 /// A cache line, and the widest vector.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(crate) struct Line(pub [u64; 8]);
+pub struct Line(pub [u64; 8]);
 
 /// One plane of a tile: rows of 64 cells, leftmost in the lowest bit, dealt out over the lines as
 /// [`circuit`](super::circuit) explains.

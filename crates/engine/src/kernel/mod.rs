@@ -55,7 +55,7 @@ impl Phase {
 }
 
 /// Every vector width that this machine can run, narrowest first.
-pub(crate) fn levels() -> Vec<Level> {
+pub fn levels() -> Vec<Level> {
     let widest = Level::new();
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     let narrower = [
@@ -70,7 +70,7 @@ pub(crate) fn levels() -> Vec<Level> {
 
 /// The vectors to use: the widest, unless `CELLARIUM_VECTORS` names narrower ones (`sse2`,
 /// `sse4_2`, `avx2`), which lets one machine measure what others would do.
-pub(crate) fn level() -> Level {
+pub fn level() -> Level {
     static LEVEL: std::sync::LazyLock<Level> = std::sync::LazyLock::new(|| {
         let named = std::env::var("CELLARIUM_VECTORS").ok().and_then(|name| {
             let prefix = format!("{}(", name.to_lowercase());

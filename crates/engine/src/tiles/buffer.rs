@@ -7,7 +7,7 @@ use crate::kernel::Line;
 use crate::mapped::{HUGE_PAGE, Mapped};
 
 /// A vector of lines. A small one costs no system call, and a large one grows without a copy.
-pub(super) enum Buffer {
+pub enum Buffer {
     Small(Vec<Line>),
     Large { map: Mapped, len: usize },
 }
@@ -20,7 +20,7 @@ impl Default for Buffer {
 
 impl Buffer {
     /// Maps room for `lines` in all, unless they are few enough for a vector.
-    pub(super) fn make_room(&mut self, lines: usize) -> io::Result<()> {
+    pub fn make_room(&mut self, lines: usize) -> io::Result<()> {
         let bytes = lines * size_of::<Line>();
         let room = || (bytes + bytes / 2).next_multiple_of(HUGE_PAGE);
         match self {
@@ -35,7 +35,7 @@ impl Buffer {
     }
 
     /// Cuts it short, or lengthens it by empty lines, for which room must have been made.
-    pub(super) fn resize(&mut self, lines: usize) {
+    pub fn resize(&mut self, lines: usize) {
         match self {
             Buffer::Small(small) => small.resize(lines, Line::default()),
             Buffer::Large { len, .. } => {
@@ -64,26 +64,6 @@ impl DerefMut for Buffer {
         match self {
             Buffer::Small(small) => small,
             Buffer::Large { map, len } => &mut bytemuck::cast_slice_mut(map)[..*len],
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn it_resizes_as_a_vector_does() {
-        let huge = HUGE_PAGE / size_of::<Line>();
-        let (mut buffer, mut vector) = (Buffer::default(), Vec::new());
-        for lines in [3, 1, huge - 1, huge, 5 * huge, 2, 3 * huge, 0, 9 * huge] {
-            buffer.make_room(lines).unwrap();
-            buffer.resize(lines);
-            vector.resize(lines, 0);
-            assert!(buffer.iter().map(|line| line.0).eq(vector.iter().map(|&word| [word; 8])));
-            for (number, (line, word)) in (1..).zip(buffer.iter_mut().zip(&mut vector)) {
-                (*line, *word) = (Line([number; 8]), number);
-            }
         }
     }
 }

@@ -24,7 +24,8 @@
 //! **Edges.** A tile near the edge of a grid has a [copy plan](edge) for what lies beyond.
 
 mod bit_layout;
-mod buffer;
+#[doc(hidden)]
+pub mod buffer;
 mod byte_layout;
 mod calls;
 mod changes;
@@ -95,11 +96,8 @@ impl Tiles {
         Tiles::with_vectors(start, options, kernel::level())
     }
 
-    pub(crate) fn with_vectors(
-        start: &Snapshot,
-        options: &Options,
-        level: Level,
-    ) -> Result<Tiles, Error> {
+    #[doc(hidden)]
+    pub fn with_vectors(start: &Snapshot, options: &Options, level: Level) -> Result<Tiles, Error> {
         start.check()?;
         let unsupported =
             |what: &str| Error::Unsupported { engine: EngineKind::Tiles, what: what.into() };

@@ -96,7 +96,7 @@ fn headers_and_pictures_may_be_untidy() {
 
 #[test]
 fn notes_are_decoded_and_made_harmless() {
-    let document = read(b"#O Ren\xe9e\n#C a\x07b\x1b[2J\nx = 1, y = 1\no! and after");
+    let document = read(b"#O Ren\xe9e\n#C a\x07b\n#C c\x1b[2J\nx = 1, y = 1\no! and after");
     assert_eq!(document.author.unwrap(), "Renée");
-    assert_eq!(document.comments, ["a\\u{7}b", "and after"]);
+    assert_eq!(document.comments, ["a\\u{7}b", "c", "and after"]);
 }

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use cellarium_core::{Automaton, Cancel, Point, Snapshot};
 
-use crate::race::Clock;
-use crate::switch::EngineSwitch;
-use crate::{EngineKind, Options};
+use cellarium_engine::internals::Clock;
+use cellarium_engine::internals::EngineSwitch;
+use cellarium_engine::{EngineKind, Options};
 
 /// The seconds that `tiles` takes for a generation.
 const TILES_PACE: f64 = 1e-5;

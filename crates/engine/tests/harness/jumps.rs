@@ -11,46 +11,51 @@ use proptest::prelude::*;
 
 use super::cases::*;
 use super::{config, hold_to_reference};
-use crate::engine::Engine;
-use crate::hashlife::Hashlife;
-use crate::{EngineKind, Error, Options, Tiles, World, kernel};
+use cellarium_engine::internals::Engine;
+use cellarium_engine::internals::Hashlife;
+use cellarium_engine::{EngineKind, Error, Options, Tiles, World};
 
-impl Engine for World {
+/// A world as an engine, so that the harness can drive it.
+struct Steered(World);
+
+impl Engine for Steered {
     fn kind(&self) -> EngineKind {
-        self.engine()
+        self.0.engine()
     }
 
     fn generation(&self) -> BigUint {
-        self.generation()
+        self.0.generation()
     }
 
     fn advance(&mut self, generations: &BigUint) -> Result<(), Error> {
-        self.advance(generations)
+        self.0.advance(generations)
     }
 
     fn pattern(&self) -> Pattern {
-        self.pattern()
+        self.0.pattern()
     }
 
     fn population(&self) -> BigUint {
-        self.population()
+        self.0.population()
     }
 
     fn bounds(&self) -> Option<Bounds> {
-        self.bounds()
+        self.0.bounds()
     }
 
     fn rasterize(&self, view: Rect, states: &mut [State]) {
-        self.rasterize(view, states);
+        self.0.rasterize(view, states);
     }
 
     fn set(&mut self, at: Point, state: State) -> Result<(), Error> {
-        self.set(at, state)
+        self.0.set(at, state)
     }
 }
 
 fn options(engine: EngineKind, memory: usize) -> Options {
-    Options { engine, memory, ..Options::default() }
+    let mut options = Options::default();
+    (options.engine, options.memory) = (engine, memory);
+    options
 }
 
 fn world(start: &Snapshot, engine: EngineKind) -> World {
@@ -59,11 +64,13 @@ fn world(start: &Snapshot, engine: EngineKind) -> World {
 
 fn at_every_width(start: &Snapshot) -> Vec<Box<dyn Engine>> {
     let engine = |level| Box::new(Hashlife::with_vectors(start, &Options::default(), level)) as _;
-    kernel::levels().into_iter().map(engine).collect()
+    cellarium_engine::internals::levels().into_iter().map(engine).collect()
 }
 
 fn worlds(start: &Snapshot) -> Vec<Box<dyn Engine>> {
-    [EngineKind::Hashlife, EngineKind::Auto].map(|kind| Box::new(world(start, kind)) as _).into()
+    [EngineKind::Hashlife, EngineKind::Auto]
+        .map(|kind| Box::new(Steered(world(start, kind))) as _)
+        .into()
 }
 
 fn any_rule() -> impl Strategy<Value = Rule> {

@@ -4,13 +4,13 @@ use proptest::prelude::*;
 
 use super::cases::*;
 use super::{config, hold_to_reference};
-use crate::engine::Engine;
-use crate::{Error, Options, Tiles, kernel};
+use cellarium_engine::internals::Engine;
+use cellarium_engine::{Error, Options, Tiles};
 
 fn at_every_width(start: &Snapshot) -> Vec<Box<dyn Engine>> {
     let engine =
         |level| Box::new(Tiles::with_vectors(start, &Options::default(), level).unwrap()) as _;
-    kernel::levels().into_iter().map(engine).collect()
+    cellarium_engine::internals::levels().into_iter().map(engine).collect()
 }
 
 proptest! {
@@ -121,7 +121,9 @@ fn threads_change_nothing() {
         let rule = rule(2, Transition::Counts(counts)).unwrap();
         let start = Snapshot::new(rule, soup(Rect::new(0, 0, side, side), 2, 1));
         let [one, three] = [1, 3].map(|threads| {
-            let mut tiles = Tiles::new(&start, &Options { threads, ..Options::default() }).unwrap();
+            let mut options = Options::default();
+            options.threads = threads;
+            let mut tiles = Tiles::new(&start, &options).unwrap();
             tiles.step(2001).unwrap();
             (tiles.pattern(), tiles.work())
         });
@@ -132,7 +134,8 @@ fn threads_change_nothing() {
 #[test]
 fn a_failed_step_leaves_a_whole_generation() {
     let start = Snapshot::new(Rule::life(), soup(Rect::new(0, 0, 100, 100), 2, 1));
-    let options = Options { memory: 20_000, ..Options::default() };
+    let mut options = Options::default();
+    options.memory = 20_000;
     let mut cramped = Tiles::new(&start, &options).unwrap();
     assert!(matches!(cramped.step(10_000), Err(Error::OutOfMemory { .. })));
     let mut roomy = Tiles::new(&start, &Options::default()).unwrap();
@@ -153,4 +156,21 @@ fn a_pulsar_sleeps_in_a_long_step() {
     far.advance(&(BigUint::from(1u8) << 100)).unwrap();
     near.step(1).unwrap();
     assert_eq!(far.pattern(), near.pattern());
+}
+
+#[test]
+fn a_buffer_resizes_as_a_vector_does() {
+    use cellarium_engine::internals::Buffer;
+
+    // The lines in a huge page.
+    let (huge, mut buffer, mut vector) = (1 << 15, Buffer::default(), Vec::new());
+    for lines in [3, 1, huge - 1, huge, 5 * huge, 2, 3 * huge, 0, 9 * huge] {
+        buffer.make_room(lines).unwrap();
+        buffer.resize(lines);
+        vector.resize(lines, 0);
+        assert!(buffer.iter().map(|line| line.0).eq(vector.iter().map(|&word| [word; 8])));
+        for (number, (line, word)) in (1..).zip(buffer.iter_mut().zip(&mut vector)) {
+            (line.0, *word) = ([number; 8], number);
+        }
+    }
 }

@@ -10,9 +10,9 @@ use cellarium_core::{Point, Rect, Snapshot};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::Options;
-use crate::engine::Engine;
-use crate::reference::Reference;
+use cellarium_engine::Options;
+use cellarium_engine::internals::Engine;
+use cellarium_engine::internals::Reference;
 
 /// Seeded, so that a failure repeats. `PROPTEST_CASES` asks for a longer run.
 pub(crate) fn config(cases: u32) -> ProptestConfig {
