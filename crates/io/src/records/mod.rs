@@ -214,6 +214,7 @@ fn flatten(value: &Value) -> Cow<'_, str> {
     match value {
         Value::Null => "".into(),
         Value::String(text) => text.into(),
+        Value::Number(number) => number.to_string().into(),
         Value::Array(items) if items.iter().all(is_plain) => {
             items.iter().map(flatten).collect::<Vec<_>>().join(" ").into()
         }
