@@ -176,6 +176,9 @@ impl Automaton {
     #[doc(hidden)]
     pub fn cell_at(&self, position: Point) -> Result<Option<Point>, Misfit> {
         let depth = self.topology.size().depth(position).try_into().unwrap_or(u32::MAX);
+        if depth == 0 {
+            return Ok(Some(position));
+        }
         self.topology.prepare(depth).map_err(|cause| Misfit::Edges { cause })?;
         Ok(self.topology.resolve(position))
     }

@@ -34,9 +34,7 @@ impl Integer {
     pub fn to_count(&self) -> Option<BigUint> {
         self.0.to_biguint()
     }
-}
 
-impl Integer {
     /// Reads one that cannot be negative.
     #[doc(hidden)]
     pub fn parse_count(text: &str) -> Result<Integer, String> {

@@ -2,7 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use crate::rule::Neighborhood;
 use crate::{Point, Transform};
 
 /// The shape of the cells.
@@ -16,6 +15,60 @@ pub enum Lattice {
     Hex,
     /// Triangles. The one at (x, y) points down if x + y is even, and otherwise up.
     Triangular,
+}
+
+/// The range-1 neighborhoods.
+///
+/// ```text
+///   Moore    von Neumann    hex
+///   # # #      . # .       # # .
+///   # C #      # C #       # C #
+///   # # #      . # .       . # #
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Neighborhood {
+    /// All eight.
+    Moore,
+    /// The four that share an edge.
+    VonNeumann,
+    /// All but NE and SW.
+    Hex,
+}
+
+impl Neighborhood {
+    /// The shape of the cells that it implies.
+    pub fn lattice(self) -> Lattice {
+        match self {
+            Neighborhood::Moore | Neighborhood::VonNeumann => Lattice::Square,
+            Neighborhood::Hex => Lattice::Hex,
+        }
+    }
+
+    /// The neighbors, clockwise from north.
+    pub const fn ring(self) -> &'static [Point] {
+        const N: Point = Point::new(0, -1);
+        const NE: Point = Point::new(1, -1);
+        const E: Point = Point::new(1, 0);
+        const SE: Point = Point::new(1, 1);
+        const S: Point = Point::new(0, 1);
+        const SW: Point = Point::new(-1, 1);
+        const W: Point = Point::new(-1, 0);
+        const NW: Point = Point::new(-1, -1);
+        match self {
+            Neighborhood::Moore => &[N, NE, E, SE, S, SW, W, NW],
+            Neighborhood::VonNeumann => &[N, E, S, W],
+            Neighborhood::Hex => &[N, E, SE, S, W, NW],
+        }
+    }
+
+    /// The neighbors as a [`Table`](crate::rule::Table) square.
+    pub const fn square(self) -> u16 {
+        match self {
+            Neighborhood::Moore => 0b111_101_111,
+            Neighborhood::VonNeumann => 0b010_101_010,
+            Neighborhood::Hex => 0b110_101_011,
+        }
+    }
 }
 
 /// How a cell is drawn.

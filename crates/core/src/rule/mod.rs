@@ -13,7 +13,7 @@ mod transition;
 
 use std::sync::{Arc, OnceLock};
 
-pub use counts::{Counts, Neighborhood};
+pub use counts::Counts;
 pub use diagram::{Diagram, DiagramTooLarge};
 pub use family::Family;
 pub use function::{Function, FunctionError};
@@ -22,6 +22,7 @@ pub use range::{RangeCounts, Spans};
 pub use table::Table;
 pub use transition::Transition;
 
+pub use crate::lattice::Neighborhood;
 use crate::{Digest, Lattice, State, Transform};
 
 /// The farthest that a neighbor may be.

@@ -98,11 +98,11 @@ impl Universe {
     pub fn new(kernel: Leaves, memory: usize) -> Result<Universe, Full> {
         let mut quota = Quota { limit: memory, used: 0 };
         Ok(Universe {
-            leaves: Squares::new(kernel.words(), LEAF, &mut quota)?,
+            leaves: Squares::new(kernel.words, LEAF, &mut quota)?,
             branches: Squares::new(2, 0, &mut quota)?,
             memo: Memo::new(0, &mut quota)?,
             // All that a batch has learned outlives a collection, so it must be a small part.
-            batch: ((memory >> 15) / kernel.words().max(8)).clamp(1, MAX_BATCH),
+            batch: ((memory >> 15) / kernel.words.max(8)).clamp(1, MAX_BATCH),
             kernel,
             quota,
             work: 0,
@@ -136,7 +136,7 @@ impl Universe {
         self.memo.look_up(&[self.span(level, leap).ask([0; 4])], &mut [0], 0, |_| 0);
 
         let mut frames = std::mem::take(&mut self.frames);
-        let depth = (level - self.kernel.level()) as usize;
+        let depth = (level - self.kernel.level) as usize;
         frames.resize_with(frames.len().max(depth), LevelLists::default);
         let (question, mut answer) = ([self.span(level, leap).ask(quad)], [0]);
         self.next_check = 0;
@@ -156,7 +156,7 @@ impl Universe {
     fn span(&self, level: u32, leap: Leap) -> Span {
         match leap {
             Leap { time: time @ 1.., .. } => Span::single(time),
-            _ if leap.exponent + self.kernel.lag() >= level => Span::FULL,
+            _ if leap.exponent + self.kernel.lag >= level => Span::FULL,
             _ => Span::power(leap.exponent),
         }
     }
@@ -170,7 +170,7 @@ impl Universe {
         leap: Leap,
         cancel: &Cancel,
     ) -> Result<(), Stop> {
-        let level = self.kernel.level() + frames.len() as u32;
+        let level = self.kernel.level + frames.len() as u32;
         let (frame, below) = frames.split_last_mut().expect("a question is above the leaves");
         for (questions, answers) in questions.chunks(self.batch).zip(answers.chunks_mut(self.batch))
         {
@@ -212,8 +212,8 @@ impl Universe {
     }
 
     fn run_leaves(&mut self, frame: &mut LevelLists, leap: Leap) -> Result<(), Stop> {
-        let generations = 1 << leap.exponent.min(self.kernel.level() + 1 - self.kernel.lag());
-        frame.words.resize(frame.new.len() * self.kernel.words(), 0);
+        let generations = 1 << leap.exponent.min(self.kernel.level + 1 - self.kernel.lag);
+        frame.words.resize(frame.new.len() * self.kernel.words, 0);
         let windows =
             frame.new.iter().map(|question| question.quad().map(|id| self.leaves.get(id)));
         self.kernel.run(windows, generations, leap.time, &mut frame.words).map_err(Stop::Error)?;
@@ -268,7 +268,7 @@ impl Universe {
     ) -> Result<(), Stop> {
         let quads = round.questions.iter().map(|question| question.0);
         let store = if of_leaves {
-            words.resize(quads.len() * self.kernel.words(), 0);
+            words.resize(quads.len() * self.kernel.words, 0);
             let windows = quads.map(|quad| quad.map(|id| self.leaves.get(id)));
             self.kernel.run(windows, 0, 0, words).map_err(Stop::Error)?;
             &mut self.leaves

@@ -17,9 +17,12 @@ const LEAST_ROWS: usize = 11;
 
 /// The layout of leaves under one rule.
 pub(super) struct Leaves {
-    level: u32,
-    lag: u32,
-    words: usize,
+    /// A leaf has 2 to this power cells on a side.
+    pub level: u32,
+    /// The center of a square of level k is known for 2^(k − lag) generations.
+    pub lag: u32,
+    /// The length of a leaf.
+    pub words: usize,
     cells: Cells,
     /// The place of every square's top-left cell, within the rule's period.
     pub corner: Point,
@@ -83,21 +86,6 @@ impl Leaves {
         rule.range() <= MAX_RANGE
             && !rule.fills_space()
             && [(2, 0), (0, 2)].into_iter().all(is_aligned)
-    }
-
-    /// A leaf has 2 to this power cells on a side.
-    pub fn level(&self) -> u32 {
-        self.level
-    }
-
-    /// The center of a square of level k is known for 2^(k − lag) generations.
-    pub fn lag(&self) -> u32 {
-        self.lag
-    }
-
-    /// The length of a leaf.
-    pub fn words(&self) -> usize {
-        self.words
     }
 
     /// For each four leaves, writes the leaf at their center some generations on.

@@ -21,7 +21,7 @@ impl Root {
     pub fn import(pattern: &Pattern, universe: &mut Universe) -> Result<Root, Full> {
         let (tree, (node, level)) = (pattern.tree(), pattern.root());
         let mut id = import(tree, node, level, universe, &mut vec![0; tree.size()])?;
-        let leaf_level = universe.kernel.level();
+        let leaf_level = universe.kernel.level;
         let mut level = level.max(universe.kernel.patch_level());
         while level < leaf_level + 2 {
             (id, level) = (universe.join([id, 0, 0, 0])?, level + 1);
@@ -45,7 +45,7 @@ impl Root {
         cancel: &Cancel,
     ) -> Result<(), Stop> {
         // Nothing may outrun the square: it needs an empty rim that light cannot cross in time.
-        let least = (leap.exponent + universe.kernel.lag()).max(universe.kernel.level() + 2);
+        let least = (leap.exponent + universe.kernel.lag).max(universe.kernel.level + 2);
         while self.level > least && self.has_empty_rim(universe) {
             let center = universe.center(universe.branches.quarters(self.id));
             (self.id, self.level) = (universe.join(center)?, self.level - 1);
@@ -91,8 +91,8 @@ fn import(
         return Ok(known[tree.index(node)]);
     }
     let id = if level <= universe.kernel.patch_level() {
-        let leaves = if level > universe.kernel.level() { 4 } else { 1 };
-        let (mut patch, mut ids) = (vec![0; leaves * universe.kernel.words()], [0; 4]);
+        let leaves = if level > universe.kernel.level { 4 } else { 1 };
+        let (mut patch, mut ids) = (vec![0; leaves * universe.kernel.words], [0; 4]);
         each_block(tree, node, level, (0, 0), &mut |x, y, block| {
             universe.kernel.set_block(&mut patch, x, y, block);
         });
@@ -138,7 +138,7 @@ fn export(
     if let Some(&node) = known.get(&id) {
         return node;
     }
-    let node = if level == universe.kernel.level() {
+    let node = if level == universe.kernel.level {
         let leaf = universe.leaves.get(id);
         join_blocks(builder, level, (0, 0), &|x, y| universe.kernel.block(leaf, x, y))
     } else if level == Block::LEVEL {

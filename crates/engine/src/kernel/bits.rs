@@ -135,6 +135,11 @@ impl BitKernel {
     pub(crate) fn advance<P: Plane>(&self, planes: &mut [P], phase: Phase, generations: u32) {
         match (planes, self.phases.as_slice()) {
             ([plane], [only]) => plane.advance(only, generations),
+            ([plane], [even, odd]) if self.period.t == 2 => {
+                for time in phase.time..phase.time + generations {
+                    plane.advance(if time % 2 == 0 { even } else { odd }, 1);
+                }
+            }
             (planes, _) => self.advance_singly(planes, phase, generations),
         }
     }
