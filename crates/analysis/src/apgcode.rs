@@ -3,7 +3,7 @@
 use cellarium_core::{Cell, Point, Rect, Rule, Transform};
 use cellarium_notation::pattern::apgcode::encode;
 
-use crate::space::{self, Motion};
+use crate::space::{self, Lap, Motion};
 
 /// A pattern whose empty space alone takes more characters than this gets no apgcode.
 const MAX_PADDING: i64 = 1 << 20;
@@ -13,8 +13,7 @@ const MAX_PADDING: i64 = 1 << 20;
 pub(crate) struct Naming<'a> {
     rule: &'a Rule,
     group: &'a [Transform],
-    first: &'a [Cell],
-    motion: Motion,
+    lap: Lap<'a>,
     /// The transforms that map the first phase onto itself. They do the same for every phase.
     pub symmetries: Vec<Transform>,
     /// The first age at which the pattern is an image of its first phase.
@@ -27,9 +26,9 @@ pub(crate) struct Naming<'a> {
 
 impl<'a> Naming<'a> {
     /// The search among the orientations in `group`, which the automaton must obey.
-    pub fn new(rule: &'a Rule, group: &'a [Transform], first: &'a [Cell], motion: Motion) -> Self {
+    pub fn new(rule: &'a Rule, group: &'a [Transform], lap: Lap<'a>) -> Self {
         let is_symmetry =
-            |&turn: &Transform| turn == Transform::IDENTITY || maps(turn, first, first);
+            |&turn: &Transform| turn == Transform::IDENTITY || maps(turn, lap.cells, lap.cells);
         let symmetries: Vec<Transform> = group.iter().copied().filter(is_symmetry).collect();
         let mut orientations = Vec::with_capacity(group.len());
         for &turn in group {
@@ -37,35 +36,24 @@ impl<'a> Naming<'a> {
                 orientations.push(turn);
             }
         }
-        let (modulus, turned) = (motion.period, Vec::new());
+        let (modulus, turned) = (lap.motion.period, Vec::with_capacity(lap.cells.len()));
         let (best, is_too_long) = (None, false);
-        Naming {
-            rule,
-            group,
-            first,
-            motion,
-            symmetries,
-            modulus,
-            orientations,
-            best,
-            is_too_long,
-            turned,
-        }
+        Naming { rule, group, lap, symmetries, modulus, orientations, best, is_too_long, turned }
     }
 
-    /// Considers the phase that comes `age` generations after the first, at `generation`.
-    pub fn offer(&mut self, phase: &[Cell], age: u64, generation: u64) {
+    /// Considers the phase that comes `age` generations after the first.
+    pub fn offer(&mut self, phase: &[Cell], age: u64) {
         let beat = u64::from(self.rule.period().t);
         // The identity is left out: it takes a whole period, unless the grid has edges.
         if (1..self.modulus).contains(&age)
             && age.is_multiple_of(beat)
-            && self.motion.period.is_multiple_of(age)
-            && self.group[1..].iter().any(|&turn| maps(turn, self.first, phase))
+            && self.lap.motion.period.is_multiple_of(age)
+            && self.group[1..].iter().any(|&turn| maps(turn, self.lap.cells, phase))
         {
             self.modulus = age;
         }
         // A code stands for generation 0, the start of the rule's period.
-        if age >= self.modulus || !generation.is_multiple_of(beat) {
+        if age >= self.modulus || !(self.lap.generation + age).is_multiple_of(beat) {
             return;
         }
         let Rect { width, height, .. } = space::bounds(phase).unwrap_or_default();
@@ -87,8 +75,9 @@ impl<'a> Naming<'a> {
     /// The code, once every phase has been offered.
     pub fn code(self) -> Option<String> {
         let best = self.best.filter(|_| !self.is_too_long)?;
-        Some(match self.motion {
-            Motion { period: 1, shift: Point::ORIGIN } => format!("xs{}_{best}", self.first.len()),
+        let Lap { cells, motion, .. } = self.lap;
+        Some(match motion {
+            Motion { period: 1, shift: Point::ORIGIN } => format!("xs{}_{best}", cells.len()),
             Motion { period, shift: Point::ORIGIN } => format!("xp{period}_{best}"),
             Motion { period, .. } => format!("xq{period}_{best}"),
         })

@@ -8,13 +8,12 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use cellarium_core::{Cell, Point, Rect};
-use cellarium_engine::Error;
 use foldhash::HashMap;
 
 use crate::cycle::{Cycle, Tracer};
 use crate::flight::Flight;
 use crate::space::{self, Motion};
-use crate::{Budget, separate};
+use crate::{Budget, Result, separate};
 
 /// The catalog starts afresh past about this many bytes, so that memory stays flat.
 const CAPACITY: usize = 4 << 20;
@@ -50,7 +49,7 @@ pub(crate) struct Part {
 
 impl Part {
     pub fn motion(&self) -> Motion {
-        self.species.cycle.motion()
+        self.species.cycle.motion
     }
 
     pub fn flight(&self) -> Flight {
@@ -64,7 +63,7 @@ impl Part {
 
     /// The phase at `time` generations after the first, or before it, and where its origin is.
     pub fn at(&self, time: i64) -> (&[Cell], Point) {
-        let Cycle { period, shift, ref phases, .. } = self.species.cycle;
+        let Cycle { motion: Motion { period, shift }, ref phases, .. } = self.species.cycle;
         let (laps, phase) = (time.div_euclid(period as i64), time.rem_euclid(period as i64));
         (&phases[phase as usize], self.anchor + space::scale(shift, laps))
     }
@@ -108,7 +107,7 @@ impl Catalog {
         cells: &[Cell],
         generation: u64,
         budget: Budget,
-    ) -> Result<Option<Part>, Error> {
+    ) -> Result<Option<Part>> {
         let anchor = tracer.space.anchor(cells.first().map_or(Point::ORIGIN, |cell| cell.0));
         let (corner, mut all) = (anchor - Point::new(1 << SHAPE_BITS, 1 << SHAPE_BITS), 0);
         self.shape.clear();
@@ -121,7 +120,7 @@ impl Catalog {
         let is_small = all >> (SHAPE_BITS + 1) == 0;
         let species = match self.shapes.get(self.shape.as_slice()).filter(|_| is_small) {
             Some(Finding::Repeats(species)) => {
-                (species.cycle.period <= budget.generations).then(|| species.clone())
+                (species.cycle.motion.period <= budget.generations).then(|| species.clone())
             }
             Some(&Finding::Changes(within)) if within >= budget.generations => None,
             _ => {
@@ -158,14 +157,14 @@ impl Catalog {
         species
     }
 
-    /// The true objects in a part, unless it is too large to split.
+    /// The codes of the true objects in a part, unless it is too large to split.
     #[inline]
     pub fn objects<'a>(
         &mut self,
         tracer: &mut Tracer,
         part: &'a Part,
         limits: NamingLimits,
-    ) -> Result<Option<&'a [Code]>, Error> {
+    ) -> Result<Option<&'a [Code]>> {
         let Species { cycle, objects, .. } = &*part.species;
         if objects.get().is_none()
             && let Some(codes) = self.name(tracer, cycle, limits)?
@@ -181,48 +180,35 @@ impl Catalog {
         tracer: &mut Tracer,
         cycle: &Cycle,
         limits: NamingLimits,
-    ) -> Result<Option<Vec<Code>>, Error> {
+    ) -> Result<Option<Vec<Code>>> {
         // What reaches across a grid's edge is no object of the plane, and is not taken apart.
         let pieces = match cycle.bounds().filter(|&bounds| tracer.space.is_clear(bounds)) {
-            Some(_) => separate::split(
-                tracer,
-                &cycle.phases[0],
-                cycle.generation,
-                cycle.motion(),
-                limits.neighbors,
-            )?,
+            Some(_) => separate::split(tracer, cycle.lap(), limits.neighbors)?,
             None => Some(Vec::new()),
         };
         let Some(pieces) = pieces else { return Ok(None) };
         if pieces.len() <= 1 {
             return Ok(Some(vec![label(tracer, cycle, limits)]));
         }
+        let budget = Budget::of_generations(cycle.motion.period);
         let code = |piece: &Vec<Cell>| {
-            let object = self.identify(
-                tracer,
-                piece,
-                cycle.generation,
-                Budget::of_generations(cycle.period),
-            )?;
+            let object = self.identify(tracer, piece, cycle.generation, budget)?;
             Ok(object.map(|Part { species, .. }| {
-                species.objects.get_or_init(|| vec![label(tracer, &species.cycle, limits)])[0]
-                    .clone()
+                let codes = || vec![label(tracer, &species.cycle, limits)];
+                species.objects.get_or_init(codes)[0].clone()
             }))
         };
         pieces.iter().map(code).collect()
     }
 
     /// The objects in all `parts`, unless some have no apgcode or naming them would take long.
-    pub fn count<'a>(
-        &mut self,
-        tracer: &mut Tracer,
-        parts: impl IntoIterator<Item = &'a Part>,
-    ) -> Result<Option<ObjectCounts>, Error> {
+    pub fn count(&mut self, tracer: &mut Tracer, parts: &[Part]) -> Result<Option<ObjectCounts>> {
         let limits = NamingLimits { cells: usize::MAX, neighbors: separate::MAX_NEIGHBORS };
         let (mut counts, mut named) = (ObjectCounts::new(), 0);
         for part in parts {
             let Species { cycle, objects, .. } = &*part.species;
-            named += objects.get().map_or(cycle.period * cycle.phases[0].len() as u64, |_| 0);
+            let cells = cycle.motion.period * cycle.phases[0].len() as u64;
+            named += if objects.get().is_none() { cells } else { 0 };
             let may_name = named <= MAX_COUNTED && tracer.space.period.is_uniform();
             let codes = if may_name { self.objects(tracer, part, limits)? } else { None };
             let Some(codes) = codes.filter(|all| all.iter().all(|code| code.starts_with('x')))
@@ -238,8 +224,8 @@ impl Catalog {
 /// The apgcode or, for an object too large to have one, Catagolue's label for such objects.
 fn label(tracer: &Tracer, cycle: &Cycle, limits: NamingLimits) -> Code {
     let population = cycle.phases[0].len();
-    let apgcode = (population <= limits.cells).then(|| cycle.apgcode(tracer.automaton().rule()));
-    let label = || match (cycle.period, cycle.shift) {
+    let apgcode = (population <= limits.cells).then(|| cycle.apgcode(tracer.automaton.rule()));
+    let label = || match (cycle.motion.period, cycle.motion.shift) {
         (1, Point::ORIGIN) => format!("ov_s{population}"),
         (period, Point::ORIGIN) => format!("ov_p{period}"),
         (period, _) => format!("ov_q{period}"),

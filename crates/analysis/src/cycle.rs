@@ -1,12 +1,12 @@
 //! Following a list of cells around its cycle.
 
-use cellarium_core::{Automaton, Cancel, Cell, Point, Rect, Rule, Snapshot};
-use cellarium_engine::{Error, Options};
+use cellarium_core::{Automaton, Cancel, Cell, Rect, Rule, Snapshot};
+use cellarium_engine::Options;
 
-use crate::Budget;
 use crate::apgcode::Naming;
 use crate::metered::MeteredRun;
-use crate::space::{self, Motion, Space};
+use crate::space::{self, Lap, Motion, Space};
+use crate::{Budget, Result};
 
 /// The most cells, over all phases, that a [`Cycle`] holds.
 const MAX_CYCLE_CELLS: u64 = 1 << 21;
@@ -17,8 +17,7 @@ const FREE_GENERATIONS: u64 = 16;
 /// A periodic pattern with all of its phases.
 #[derive(Clone, Debug)]
 pub(crate) struct Cycle {
-    pub period: u64,
-    pub shift: Point,
+    pub motion: Motion,
     /// The cells of each generation of one period, in reading order.
     pub phases: Vec<Vec<Cell>>,
     /// The generation of the first phase. Only its time within the rule's period matters.
@@ -26,8 +25,8 @@ pub(crate) struct Cycle {
 }
 
 impl Cycle {
-    pub fn motion(&self) -> Motion {
-        Motion { period: self.period, shift: self.shift }
+    pub fn lap(&self) -> Lap<'_> {
+        Lap { cells: &self.phases[0], generation: self.generation, motion: self.motion }
     }
 
     /// The smallest rectangle that holds every phase of one period.
@@ -37,9 +36,9 @@ impl Cycle {
 
     /// The canonical apgcode, unless the cells are so scattered that it would be too long.
     pub fn apgcode(&self, rule: &Rule) -> Option<String> {
-        let mut naming = Naming::new(rule, rule.symmetries(), &self.phases[0], self.motion());
+        let mut naming = Naming::new(rule, rule.symmetries(), self.lap());
         for (age, phase) in (0..).zip(&self.phases) {
-            naming.offer(phase, age, self.generation + age);
+            naming.offer(phase, age);
         }
         naming.code()
     }
@@ -47,7 +46,7 @@ impl Cycle {
 
 /// Runs lists of cells in isolation, all under one automaton. Making one costs more than using it.
 pub(crate) struct Tracer {
-    automaton: Automaton,
+    pub automaton: Automaton,
     runner: MeteredRun,
     pub space: Space,
     /// Polled between generations.
@@ -56,7 +55,7 @@ pub(crate) struct Tracer {
 }
 
 impl Tracer {
-    pub fn new(automaton: &Automaton, options: &Options) -> Result<Tracer, Error> {
+    pub fn new(automaton: &Automaton, options: &Options) -> Result<Tracer> {
         let empty = Snapshot::new(automaton.clone(), Default::default());
         Ok(Tracer {
             automaton: automaton.clone(),
@@ -67,24 +66,15 @@ impl Tracer {
         })
     }
 
-    pub fn automaton(&self) -> &Automaton {
-        &self.automaton
-    }
-
     /// The effort spent since the tracer was made.
     pub fn effort(&self) -> u64 {
         self.runner.effort()
     }
 
     /// How `cells` come back, if they do within the budget's generations and, after the first few,
-    /// its effort. They must be in reading order, and `generation` is theirs.
-    pub fn motion(
-        &mut self,
-        cells: &[Cell],
-        generation: u64,
-        budget: Budget,
-    ) -> Result<Option<Motion>, Error> {
-        self.runner.restart(cells, generation)?;
+    /// its effort. They must be in reading order, at generation `time`.
+    pub fn motion(&mut self, cells: &[Cell], time: u64, budget: Budget) -> Result<Option<Motion>> {
+        self.runner.restart(cells, time)?;
         let (space, spent) = (self.space, self.runner.effort().saturating_add(budget.effort));
         for period in (1..=budget.generations / space.beat).map(|beats| beats * space.beat) {
             self.step(space.beat)?;
@@ -104,57 +94,41 @@ impl Tracer {
     }
 
     /// As [`motion`](Tracer::motion), with all phases, unless they are too large to hold.
-    pub fn cycle(
-        &mut self,
-        cells: &[Cell],
-        generation: u64,
-        mut budget: Budget,
-    ) -> Result<Option<Cycle>, Error> {
-        budget.generations = budget.generations.min(MAX_CYCLE_CELLS / (cells.len() as u64 + 1));
-        let motion = self.motion(cells, generation, budget)?;
-        let Some(Motion { period, shift }) = motion else { return Ok(None) };
-        let mut phases = Vec::with_capacity(period as usize);
-        self.replay(cells, generation, period, |phase| phases.push(phase.to_vec()))?;
-        Ok(Some(Cycle { period, shift, phases, generation }))
+    pub fn cycle(&mut self, cells: &[Cell], time: u64, budget: Budget) -> Result<Option<Cycle>> {
+        let generations = budget.generations.min(MAX_CYCLE_CELLS / (cells.len() as u64 + 1));
+        let budget = Budget { generations, ..budget };
+        let Some(motion) = self.motion(cells, time, budget)? else { return Ok(None) };
+        let mut phases = Vec::with_capacity(motion.period as usize);
+        self.replay(Lap { cells, generation: time, motion }, |phase| phases.push(phase.to_vec()))?;
+        Ok(Some(Cycle { motion, phases, generation: time }))
     }
 
-    /// Visits `count` generations in turn, starting with `cells` themselves.
-    pub fn replay(
-        &mut self,
-        cells: &[Cell],
-        generation: u64,
-        count: u64,
-        mut visit: impl FnMut(&[Cell]),
-    ) -> Result<(), Error> {
-        visit(cells);
-        if count > 1 {
-            self.runner.restart(cells, generation)?;
+    /// Visits each phase of one period in turn.
+    pub fn replay(&mut self, lap: Lap, mut visit: impl FnMut(&[Cell])) -> Result<()> {
+        visit(lap.cells);
+        if lap.motion.period > 1 {
+            self.runner.restart(lap.cells, lap.generation)?;
         }
-        for _ in 1..count {
+        for _ in 1..lap.motion.period {
             self.step(1)?;
             visit(self.cells()?);
         }
         Ok(())
     }
 
-    /// What `cells` are after `generations` more.
-    pub fn advance(
-        &mut self,
-        cells: &[Cell],
-        generation: u64,
-        generations: u64,
-    ) -> Result<Vec<Cell>, Error> {
-        self.runner.restart(cells, generation)?;
+    /// What `cells`, which are at generation `time`, become after `generations` more.
+    pub fn advance(&mut self, cells: &[Cell], time: u64, generations: u64) -> Result<Vec<Cell>> {
+        self.runner.restart(cells, time)?;
         self.step(generations)?;
         Ok(self.cells()?.to_vec())
     }
 
-    fn step(&mut self, generations: u64) -> Result<(), Error> {
+    fn step(&mut self, generations: u64) -> Result<()> {
         self.cancel.check()?;
         self.runner.step(generations)
     }
 
-    fn cells(&mut self) -> Result<&[Cell], Error> {
+    fn cells(&mut self) -> Result<&[Cell]> {
         self.runner.cells(&mut self.cells)?;
         self.cells.sort_by_key(|&(at, _)| at);
         Ok(&self.cells)

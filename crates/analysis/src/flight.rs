@@ -37,7 +37,7 @@ pub(crate) struct Flight {
 impl Flight {
     /// The flight of a cycle whose first phase is at time 0.
     pub fn of(cycle: &Cycle) -> Flight {
-        let velocity = Velocity::new(cycle.shift, cycle.period);
+        let velocity = Velocity::new(cycle.motion.shift, cycle.motion.period);
         let rewound = (0..).zip(&cycle.phases).filter_map(|(age, phase)| {
             Some(Flight { bounds: space::bounds(phase)?, velocity }.after(-age).bounds)
         });

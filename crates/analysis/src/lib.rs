@@ -35,7 +35,10 @@ use cellarium_engine::EngineKind;
 pub use classify::{Classification, Kind, classify, until_stable};
 pub use separate::Clusters;
 
-/// A warning, unless `engine` is one that leaves `work` to run on tiles.
+/// Nearly all that can fail here is running the engine.
+type Result<T, E = cellarium_engine::Error> = std::result::Result<T, E>;
+
+/// A warning that `work` always runs on tiles, if the user has chosen another `engine`.
 pub fn ignored_engine(work: &str, engine: EngineKind) -> Option<String> {
     (!matches!(engine, EngineKind::Auto | EngineKind::Tiles))
         .then(|| format!("{work} always runs on tiles, so the engine {engine} is not used"))

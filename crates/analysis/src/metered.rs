@@ -33,7 +33,8 @@ enum Engine {
 }
 
 impl MeteredRun {
-    /// A runner that is looked at often, unless it `jumps` further than tiles can go.
+    /// Runs on tiles, which are cheap to look at, unless the pattern is too large for them or the
+    /// run `jumps` so far that another engine may be faster.
     pub fn new(start: &Snapshot, jumps: bool, options: &Options) -> Result<MeteredRun, Error> {
         let is_listed = start.pattern.population() <= MAX_LISTED.into();
         let engine = match (is_listed && !jumps).then(|| Tiles::new(start, options)) {
@@ -53,13 +54,8 @@ impl MeteredRun {
         };
         let tile_effort =
             rule.phases().iter().map(effort).fold(0, u64::max) * rule.period().places() as u64;
-        Ok(MeteredRun {
-            start: start.clone(),
-            options: options.clone(),
-            engine,
-            tile_effort,
-            effort: 0,
-        })
+        let (start, options) = (start.clone(), options.clone());
+        Ok(MeteredRun { start, options, engine, tile_effort, effort: 0 })
     }
 
     /// Starts again from other cells.
@@ -91,7 +87,7 @@ impl MeteredRun {
         Ok(())
     }
 
-    /// The population, or the largest word if it is larger.
+    /// The population, capped at `u64::MAX`.
     pub fn count(&mut self) -> u64 {
         match &self.engine {
             Engine::Tiles(tiles) => {

@@ -10,14 +10,13 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::ops::Range;
 
 use cellarium_core::{Cell, Rect};
-use cellarium_engine::Error;
 
 use crate::catalog::{Catalog, Part};
 use crate::contacts::contacts;
 use crate::cycle::Tracer;
 use crate::flight::FUTURE;
 use crate::separate::Sets;
-use crate::{Budget, space};
+use crate::{Budget, Result, space};
 
 /// Pieces of one object are first looked for this many times the rule's range apart.
 const FIRST_REACH: u64 = 4;
@@ -40,7 +39,7 @@ struct Group {
     part: Option<Part>,
 }
 
-/// One value serves many fields without allocating again.
+/// Makes the proof. It keeps its buffers, so that using it again allocates nothing.
 #[derive(Default)]
 pub(crate) struct Prover {
     pub catalog: Catalog,
@@ -59,7 +58,7 @@ impl Prover {
         tracer: &mut Tracer,
         groups: impl Iterator<Item = &'a [Cell]>,
         attempt: Attempt,
-    ) -> Result<bool, Error> {
+    ) -> Result<bool> {
         self.cells.clear();
         self.groups.clear();
         for cells in groups {
@@ -91,17 +90,13 @@ impl Prover {
 
     /// Makes a group of the cells from `start` on, and says whether it repeats.
     #[inline]
-    fn add_group(
-        &mut self,
-        tracer: &mut Tracer,
-        start: usize,
-        attempt: Attempt,
-    ) -> Result<bool, Error> {
+    fn add_group(&mut self, tracer: &mut Tracer, start: usize, attempt: Attempt) -> Result<bool> {
         let cells = &self.cells[start..];
         let part = self.catalog.identify(tracer, cells, attempt.generation, attempt.budget)?;
-        let area = part
-            .as_ref()
-            .map_or_else(|| space::bounds(cells).unwrap_or_default(), |it| it.flight().bounds);
+        let area = match &part {
+            Some(part) => part.flight().bounds,
+            None => space::bounds(cells).unwrap_or_default(),
+        };
         let repeats = part.is_some();
         self.groups.push(Group { cells: start..self.cells.len(), area, part });
         Ok(repeats)
@@ -123,8 +118,9 @@ impl Prover {
         }
     }
 
-    /// Puts parts that keep pace and touch in one set. False if any others may meet.
-    fn gather_neighbors(&mut self, tracer: &Tracer) -> Result<bool, Error> {
+    /// Puts parts that touch and have one velocity in one set. False if parts of different
+    /// velocities may meet.
+    fn gather_neighbors(&mut self, tracer: &Tracer) -> Result<bool> {
         let velocity = |index: usize| self.parts[index].species.flight.velocity;
         Ok(contacts(&self.parts, tracer, &FUTURE, |a, b, _| {
             self.sets.join(a as u32, b as u32);
@@ -133,7 +129,7 @@ impl Prover {
     }
 
     /// Makes one group of each set.
-    fn join(&mut self, tracer: &mut Tracer, attempt: Attempt) -> Result<(), Error> {
+    fn join(&mut self, tracer: &mut Tracer, attempt: Attempt) -> Result<()> {
         let mut numbered = std::mem::take(&mut self.numbered);
         numbered.extend(self.sets.number().iter().copied().zip(self.groups.drain(..)));
         numbered.sort_unstable_by_key(|&(set, _)| set);

@@ -5,7 +5,7 @@ use cellarium_core::topology::Size;
 use cellarium_core::{Automaton, Cell, Point, Rect, Transition};
 
 /// How a pattern comes back.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Motion {
     /// After how many generations.
     pub period: u64,
@@ -13,7 +13,18 @@ pub(crate) struct Motion {
     pub shift: Point,
 }
 
-/// The freedoms of a pattern. It can slide along infinite axes only, and only as the rule's period allows.
+/// One period of a pattern that repeats.
+#[derive(Clone, Copy)]
+pub(crate) struct Lap<'a> {
+    /// The first phase, in reading order.
+    pub cells: &'a [Cell],
+    /// The generation of those cells. Only its time within the rule's period matters.
+    pub generation: u64,
+    pub motion: Motion,
+}
+
+/// How a pattern may be moved without changing what it does: along infinite axes only, and only
+/// as the rule's period allows.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Space {
     pub size: Size,
@@ -21,13 +32,13 @@ pub(crate) struct Space {
     pub range: i64,
     /// The period of the rule.
     pub period: Period,
-    /// The generations in that. Every pattern's period is a multiple.
+    /// The rule's period in time. Every pattern's period is a multiple of it.
     pub beat: u64,
     /// Whether an empty grid comes to life.
     pub fills: bool,
-    /// The number of cells that one reads.
+    /// The number of cells that the rule reads to update one cell.
     pub neighbors: u64,
-    /// Whether each of the eight cells around one is among those, and can matter.
+    /// Whether each of a cell's eight nearest neighbors can affect it.
     pub sees_all_around: bool,
 }
 

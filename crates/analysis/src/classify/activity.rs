@@ -9,9 +9,11 @@ use crate::space::{self, Motion};
 const MAX_CHANGES: usize = 1 << 20;
 
 /// The tallies over the phases seen so far.
+#[derive(Default)]
 pub(super) struct Activity {
     motion: Motion,
     previous: Vec<Cell>,
+    /// The least, the greatest and the sum.
     populations: (u64, u64, u64),
     /// The box around all phases, and the greatest width and height of any.
     pub bounds: Option<Rect>,
@@ -19,23 +21,14 @@ pub(super) struct Activity {
     heat: u64,
     /// Where, when and to what the cells of a stationary pattern change.
     changes: Vec<(Point, u64, State)>,
+    /// When there are more changes than this, they are cut down to one for each place.
     room: usize,
     is_abridged: bool,
 }
 
 impl Activity {
     pub fn new(motion: Motion) -> Activity {
-        Activity {
-            motion,
-            previous: Vec::new(),
-            populations: (u64::MAX, 0, 0),
-            bounds: None,
-            sides: (0, 0),
-            heat: 0,
-            changes: Vec::new(),
-            room: MAX_CHANGES,
-            is_abridged: false,
-        }
+        Activity { motion, populations: (u64::MAX, 0, 0), room: MAX_CHANGES, ..Activity::default() }
     }
 
     /// Takes in the phase at `age`. They come in order.

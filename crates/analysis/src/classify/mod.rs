@@ -15,13 +15,14 @@ pub use options::Options;
 pub use record::{Classification, Direction, Kind, Structure};
 use rule_range::RuleRange;
 
+use crate::Result;
 use crate::budget::{Budget, Limit};
 use crate::catalog::{Catalog, Part};
 use crate::cycle::Tracer;
 use crate::flight::Velocity;
 use crate::metered::MAX_LISTED;
-use crate::settle::{self, Fate, LinearGrowth, Settled};
-use crate::space::Motion;
+use crate::settle::{self, Fate, LinearGrowth};
+use crate::space::{Lap, Motion};
 
 /// Most patterns in bulk are small and already periodic. Up to this population and period they
 /// are just followed around their cycle.
@@ -62,11 +63,8 @@ pub fn until_stable(
     engine: &engine::Options,
 ) -> Result<Classification, Error> {
     let cancel = options.deadline(&engine.cancel)?;
-    let (record, last) = Classifier::new(world.automaton(), engine)?.classify(
-        &world.snapshot(),
-        options,
-        &cancel,
-    )?;
+    let mut classifier = Classifier::new(world.automaton(), engine)?;
+    let (record, last) = classifier.classify(&world.snapshot(), options, &cancel)?;
     *world = World::new(&last, engine)?;
     Ok(record)
 }
@@ -82,19 +80,13 @@ pub struct Classifier {
 impl Classifier {
     /// The automaton that it is for.
     pub fn automaton(&self) -> &Automaton {
-        self.tracer.automaton()
+        &self.tracer.automaton
     }
 
     /// A classifier for patterns under `automaton`.
-    pub fn new(
-        automaton: &Automaton,
-        engine: &engine::Options,
-    ) -> Result<Classifier, engine::Error> {
-        Ok(Classifier {
-            tracer: Tracer::new(automaton, engine)?,
-            engine: engine.clone(),
-            rule_range: None,
-        })
+    pub fn new(automaton: &Automaton, engine: &engine::Options) -> Result<Classifier> {
+        let tracer = Tracer::new(automaton, engine)?;
+        Ok(Classifier { tracer, engine: engine.clone(), rule_range: None })
     }
 
     /// The record of a pattern, and the pattern at its onset or where the run ended. `cancel` has the
@@ -111,14 +103,14 @@ impl Classifier {
         let (x, y) = remoteness(start);
         let is_remote = x != BigInt::ZERO || y != BigInt::ZERO;
         let near = is_remote.then(|| moved(start.clone(), -&x, -&y));
-        let blank =
-            Classification { rule: Some(start.automaton.to_string()), ..Default::default() };
-        let mut record = blank.clone();
+        let rule = Some(start.automaton.to_string());
+        let mut record = Classification { rule, ..Default::default() };
         let fill =
             || self.fill(near.as_ref().unwrap_or(start), &budget, options.statistics, &mut record);
         let last = match engine::Error::guarding(cancel, fill) {
             Err(engine::Error::Canceled(Canceled::OutOfTime)) => {
-                record = Classification { detail: Some(exhausted(Limit::Time, 0)), ..blank };
+                let detail = Some(exhausted(Limit::Time, 0));
+                record = Classification { rule: record.rule, detail, ..Default::default() };
                 start.clone()
             }
             last if is_remote => moved(last?, x, y),
@@ -135,15 +127,16 @@ impl Classifier {
         budget: &Budget,
         statistics: bool,
         record: &mut Classification,
-    ) -> Result<Snapshot, engine::Error> {
+    ) -> Result<Snapshot> {
         if let Some(cells) = listed(start, QUICK.0.min(budget.population))
             && !cells.is_empty()
             && let quick = Budget::of_generations(budget.generations.min(QUICK.1))
             && let Some(motion) = self.tracer.motion(&cells, time(start), quick)?
         {
             (record.onset, record.generations) = (Some(0), motion.period);
-            self.set_cycle(motion, &BigUint::from(1u8), record);
-            self.survey(&cells, time(start), motion, statistics, record)?;
+            self.set_cycle(motion, record);
+            let lap = Lap { cells: &cells, generation: time(start), motion };
+            self.survey(lap, statistics, record)?;
             return Ok(start.clone());
         }
 
@@ -156,8 +149,10 @@ impl Classifier {
             Fate::Periodic(motion) => Some(*motion),
             Fate::Parts(parts) => self.set_parts(parts, record)?,
             Fate::Linear(diagram) => return self.set_linear(diagram, record).map(|()| last),
-            Fate::Unsettled { .. } => {
-                set_unsettled(&settled, record);
+            &Fate::Unsettled { limit, exponent } => {
+                record.kind = if exponent.is_some() { Kind::Growing } else { Kind::Unknown };
+                record.exponent = exponent.map(|exponent| (exponent * 100.0).round() / 100.0);
+                (record.onset, record.detail) = (None, Some(exhausted(limit, settled.age)));
                 None
             }
         };
@@ -166,32 +161,32 @@ impl Classifier {
             record.kind = Kind::Dies;
             return Ok(last);
         }
-        self.set_cycle(motion, &BigUint::from(1u8), record);
-        // Whoever pays for the generations of a period also gets its statistics.
+        self.set_cycle(motion, record);
+        // If the user has asked for at least a period's generations, surveying it is within budget.
         let orientations = if self.tracer.space.size.is_finite() { 1 } else { 8 };
         let affordable = match budget.covers(motion.period) {
             true => MAX_LISTED,
             false => MAX_LISTED.min(MAX_SURVEYED / motion.period / orientations),
         };
-        match listed(&last, affordable) {
-            Some(cells) => self.survey(&cells, time(&last), motion, statistics, record)?,
-            None => record.detail = Some(TOO_LARGE.into()),
+        if let Some(cells) = &listed(&last, affordable) {
+            self.survey(Lap { cells, generation: time(&last), motion }, statistics, record)?;
+        } else {
+            record.detail = Some(TOO_LARGE.into());
         }
         Ok(last)
     }
 
-    /// Says that the pattern repeats after `laps` times `motion`.
-    fn set_cycle(&self, motion: Motion, laps: &BigUint, record: &mut Classification) {
+    /// Says that the pattern repeats with `motion`.
+    fn set_cycle(&self, motion: Motion, record: &mut Classification) {
         record.kind = match motion.shift {
-            Point::ORIGIN if motion.period == 1 && laps.bits() == 1 => Kind::StillLife,
+            Point::ORIGIN if motion.period == 1 => Kind::StillLife,
             Point::ORIGIN => Kind::Oscillator,
             _ => Kind::Spaceship,
         };
-        let times = |value: i64| Some((BigInt::from(laps.clone()) * value).into());
-        (record.dx, record.dy) = (times(motion.shift.x), times(motion.shift.y));
-        record.period = times(motion.period as i64);
+        (record.dx, record.dy) = (Some(motion.shift.x.into()), Some(motion.shift.y.into()));
+        record.period = Some(motion.period.into());
         if motion.shift != Point::ORIGIN {
-            let lattice = self.tracer.automaton().rule().lattice();
+            let lattice = self.automaton().rule().lattice();
             let velocity = Velocity::new(motion.shift, motion.period);
             (record.speed, record.direction) = Some(speed::describe(velocity, lattice)).unzip();
         }
@@ -199,11 +194,7 @@ impl Classifier {
 
     /// Describes parts that never meet. If they move as one, it gives their common motion,
     /// unless that is too long to go around.
-    fn set_parts(
-        &mut self,
-        parts: &[Part],
-        record: &mut Classification,
-    ) -> Result<Option<Motion>, engine::Error> {
+    fn set_parts(&mut self, parts: &[Part], record: &mut Classification) -> Result<Option<Motion>> {
         record.objects = Catalog::default().count(&mut self.tracer, parts)?;
         let staying = parts.iter().filter(|part| part.motion().shift == Point::ORIGIN);
         record.action = staying.filter_map(Part::bounds).reduce(Rect::union);
@@ -219,17 +210,16 @@ impl Classifier {
             let shift = crate::space::scale(shift, laps.into());
             return Ok(Some(Motion { period: unit * u64::from(laps), shift }));
         }
-        self.set_cycle(Motion { period: unit, shift }, &laps, record);
+        self.set_cycle(Motion { period: unit, shift }, record);
+        record.kind = if shift == Point::ORIGIN { Kind::Oscillator } else { Kind::Spaceship };
+        let times = |value: i64| Some((BigInt::from(laps.clone()) * value).into());
+        [record.period, record.dx, record.dy] = [unit as i64, shift.x, shift.y].map(times);
         record.detail = Some(TOO_LARGE.into());
         Ok(None)
     }
 
-    fn set_linear(
-        &mut self,
-        diagram: &LinearGrowth,
-        record: &mut Classification,
-    ) -> Result<(), engine::Error> {
-        let lattice = self.tracer.automaton().rule().lattice();
+    fn set_linear(&mut self, diagram: &LinearGrowth, record: &mut Classification) -> Result<()> {
+        let lattice = self.automaton().rule().lattice();
         let likeness = |source: &settle::Emitter| {
             let Motion { period, shift } = source.motion;
             (period, speed::describe(Velocity::new(shift, period), lattice))
@@ -240,7 +230,7 @@ impl Classifier {
             record.detail = Some("it has guns or puffers of several speeds or periods".into());
             return Ok(());
         }
-        self.set_cycle(source.motion, &BigUint::from(1u8), record);
+        self.set_cycle(source.motion, record);
         record.kind = if source.motion.shift == Point::ORIGIN { Kind::Gun } else { Kind::Puffer };
         if record.kind == Kind::Gun {
             record.action = source.bounds(&mut self.tracer)?;
@@ -262,15 +252,7 @@ impl Classifier {
 
 const TOO_LARGE: &str = "the cycle is too large for an apgcode and statistics";
 
-fn set_unsettled(settled: &Settled, record: &mut Classification) {
-    if let Fate::Unsettled { limit, exponent } = settled.fate {
-        record.kind = if exponent.is_some() { Kind::Growing } else { Kind::Unknown };
-        record.exponent = exponent.map(|exponent| (exponent * 100.0).round() / 100.0);
-        (record.onset, record.detail) = (None, Some(exhausted(limit, settled.age)));
-    }
-}
-
-/// How far a pattern must be moved back along infinite axes for machine words to follow it.
+/// How far to move a very distant pattern toward the origin so that its coordinates fit in `i64`.
 fn remoteness(snapshot: &Snapshot) -> (BigInt, BigInt) {
     let (size, (x, y)) = (snapshot.automaton.topology().size(), snapshot.pattern.root_corner());
     let far = |side: Option<u32>, at: &BigInt| {

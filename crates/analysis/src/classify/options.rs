@@ -59,15 +59,11 @@ impl Options {
     /// `cancel`, which also stops when the time is up, counting from now.
     #[doc(hidden)]
     pub fn deadline(&self, cancel: &Cancel) -> Result<Cancel, Error> {
-        let duration = |seconds: f64| match seconds >= 0.0 {
-            true => Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)),
+        let Some(seconds) = self.time else { return Ok(cancel.clone()) };
+        match seconds >= 0.0 {
+            true => Ok(cancel.after(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))),
             false => Err(Error::Budget("time")),
-        };
-        Ok(self
-            .time
-            .map(duration)
-            .transpose()?
-            .map_or_else(|| cancel.clone(), |time| cancel.after(time)))
+        }
     }
 
     /// A warning, if the choice of `engine` has no effect under these budgets.

@@ -3,48 +3,45 @@
 use std::ops::ControlFlow;
 
 use cellarium_core::{Cell, Transform};
-use cellarium_engine::Error;
 
 use super::activity::Activity;
 use super::rule_range::RuleRange;
 use super::{Classification, Classifier, Structure, symmetry};
-use crate::Budget;
 use crate::apgcode::Naming;
 use crate::catalog::{Catalog, ObjectCounts};
 use crate::contacts::contacts;
 use crate::flight::FUTURE;
 use crate::separate::{self, Sets};
-use crate::space::{self, Motion};
+use crate::space::{self, Lap};
+use crate::{Budget, Result};
 
 impl Classifier {
-    /// Goes once around the cycle of `cells` for their apgcode and, if wanted, their statistics.
+    /// Goes once around a cycle for its apgcode and, if wanted, its `statistics`.
     pub(super) fn survey(
         &mut self,
-        cells: &[Cell],
-        generation: u64,
-        motion: Motion,
+        lap: Lap,
         statistics: bool,
         record: &mut Classification,
-    ) -> Result<(), Error> {
-        let (rule, space) = (self.tracer.automaton().rule().clone(), self.tracer.space);
+    ) -> Result<()> {
+        let Lap { cells, generation, motion } = lap;
+        let (rule, space) = (self.tracer.automaton.rule().clone(), self.tracer.space);
         // A pattern cannot be turned if it feels the edges of its grid, or its place under the rule.
         let is_uniform = space.period.is_uniform();
         let mut is_clear = is_uniform;
         if !space.size.is_unbounded() {
-            let check = |phase: &[Cell]| {
-                is_clear &= space::bounds(phase).is_some_and(|all| space.is_clear(all))
-            };
-            self.tracer.replay(cells, generation, motion.period, check)?;
+            self.tracer.replay(lap, |phase| {
+                is_clear &= space::bounds(phase).is_some_and(|all| space.is_clear(all));
+            })?;
         }
         let group = if is_clear { rule.symmetries() } else { &[Transform::IDENTITY] };
 
-        let mut naming = Naming::new(&rule, group, cells, motion);
+        let mut naming = Naming::new(&rule, group, lap);
         let mut activity = Activity::new(motion);
         let range = (statistics && is_clear)
             .then(|| self.rule_range.get_or_insert_with(|| RuleRange::of(&rule)));
         let (range, mut used, mut age) = (range.and_then(Option::as_mut), Default::default(), 0);
-        self.tracer.replay(cells, generation, motion.period, |phase| {
-            naming.offer(phase, age, generation + age);
+        self.tracer.replay(lap, |phase| {
+            naming.offer(phase, age);
             activity.add(phase, age);
             if let Some(range) = &range {
                 range.scan(phase, generation + age, &mut used);
@@ -67,33 +64,22 @@ impl Classifier {
         } else if record.apgcode.is_none() {
             record.detail = Some("the cells are too scattered for an apgcode".into());
         }
-        if is_clear {
-            self.separate(cells, generation, motion, record)?;
-        }
-        Ok(())
+        if is_clear { self.separate(lap, record) } else { Ok(()) }
     }
 
-    fn separate(
-        &mut self,
-        cells: &[Cell],
-        generation: u64,
-        motion: Motion,
-        record: &mut Classification,
-    ) -> Result<(), Error> {
-        let Some(pieces) =
-            separate::split(&self.tracer, cells, generation, motion, separate::MAX_NEIGHBORS)?
-        else {
-            return Ok(());
-        };
+    /// Fills in which objects a periodic pattern consists of.
+    fn separate(&mut self, lap: Lap, record: &mut Classification) -> Result<()> {
+        let pieces = separate::split(&self.tracer, lap, separate::MAX_NEIGHBORS)?;
+        let Some(pieces) = pieces else { return Ok(()) };
         if pieces.len() == 1 {
             record.structure = Some(Structure::Strict);
             record.objects = record.apgcode.clone().map(|code| ObjectCounts::from([(code, 1)]));
             return Ok(());
         }
-        let (mut catalog, budget) = (Catalog::default(), Budget::of_generations(motion.period));
+        let (mut catalog, budget) = (Catalog::default(), Budget::of_generations(lap.motion.period));
         let part =
-            |piece: &Vec<Cell>| catalog.identify(&mut self.tracer, piece, generation, budget);
-        let objects = pieces.iter().map(part).collect::<Result<Option<Vec<_>>, Error>>()?;
+            |piece: &Vec<Cell>| catalog.identify(&mut self.tracer, piece, lap.generation, budget);
+        let objects = pieces.iter().map(part).collect::<Result<Option<Vec<_>>>>()?;
         let Some(objects) = objects else { return Ok(()) };
         record.objects = catalog.count(&mut self.tracer, &objects)?;
 

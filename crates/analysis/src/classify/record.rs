@@ -56,7 +56,7 @@ impl fmt::Display for Kind {
 pub enum Direction {
     /// Along a row of cells.
     Orthogonal,
-    /// Halfway between two such.
+    /// Halfway between two orthogonal directions.
     Diagonal,
     /// Any other way.
     Oblique,
@@ -105,9 +105,9 @@ pub struct Classification {
     pub max_population: Option<u64>,
     /// The mean population of the phases.
     pub mean_population: Option<f64>,
-    /// That of the box around all phases, or of a spaceship's widest phase.
+    /// The width of the box around all phases, or of a spaceship's widest phase.
     pub width: Option<i64>,
-    /// That of the box around all phases, or of a spaceship's tallest phase.
+    /// The height of the box around all phases, or of a spaceship's tallest phase.
     pub height: Option<i64>,
     /// The generations until the pattern is a rotation or reflection of itself.
     #[serde(rename = "mod")]
@@ -160,11 +160,7 @@ impl Classification {
 
     /// The keys of a record, in order.
     pub fn keys() -> Vec<String> {
-        match serde_json::to_value(Classification::default()) {
-            Ok(serde_json::Value::Object(fields)) => {
-                fields.into_iter().map(|(key, _)| key).collect()
-            }
-            _ => unreachable!("a record serializes as a map"),
-        }
+        let blank = serde_json::json!(Classification::default());
+        blank.as_object().expect("a record serializes as a map").keys().cloned().collect()
     }
 }

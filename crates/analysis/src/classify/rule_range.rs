@@ -57,20 +57,12 @@ impl RuleRange {
             neighborhood.ring()[..count].iter().map(|&at| Table::bit(at)).sum::<u16>()
                 | square & Table::CENTER
         };
-        let classes = |leader: &dyn Fn(u16) -> u16| Classes {
-            leaders: (0..512).map(leader).collect(),
-            names: HashMap::default(),
-        };
         let mut living = Squares::default();
-        (0..512)
-            .filter(|&square| table.lives(square))
-            .for_each(|square| insert(&mut living, square));
-        Some(RuleRange {
-            rule: rule.clone(),
-            living,
-            by_symmetry: classes(&by_symmetry),
-            by_count: classes(&by_count),
-        })
+        for square in (0..512).filter(|&square| table.lives(square)) {
+            insert(&mut living, square);
+        }
+        let (by_symmetry, by_count) = (Classes::new(by_symmetry), Classes::new(by_count));
+        Some(RuleRange { rule: rule.clone(), living, by_symmetry, by_count })
     }
 
     /// Adds to `used` the squares that decide the generation after `cells`, which are in reading order.
@@ -106,7 +98,12 @@ impl RuleRange {
 }
 
 impl Classes {
-    /// The ends of the range, unless some class would have to go both ways.
+    fn new(leader: impl Fn(u16) -> u16) -> Classes {
+        Classes { leaders: (0..512).map(leader).collect(), names: HashMap::default() }
+    }
+
+    /// The smallest and the largest rule, unless one class has both a square whose center must live
+    /// and one whose center must die.
     fn range(&mut self, used: &Squares, living: &Squares, rule: &Rule) -> [Option<String>; 2] {
         let (mut needed, mut barred) = (Squares::default(), Squares::default());
         for (word, &bits) in (0..).zip(used) {

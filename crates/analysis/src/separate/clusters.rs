@@ -15,7 +15,7 @@ struct Run {
     cells: Range<usize>,
 }
 
-/// Cells sorted into groups. One value serves many fields without allocating again.
+/// Cells sorted into groups. It keeps its buffers, so that using it again allocates nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Clusters {
     sets: Sets,
@@ -53,6 +53,14 @@ impl Clusters {
             *cursor += run.cells.len();
         }
         self.starts.pop();
+    }
+
+    /// Whether `cells`, which are in reading order, are all joined by king's moves.
+    pub(super) fn is_connected(cells: &[Cell]) -> bool {
+        let mut clusters =
+            Clusters { runs: Vec::with_capacity(cells.len()), ..Clusters::default() };
+        clusters.link(Lattice::Square, cells, 1);
+        clusters.sets.count() == 1
     }
 
     /// Puts cells in reading order. Machine words sort several times as fast as cells do, so

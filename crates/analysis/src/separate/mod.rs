@@ -23,13 +23,13 @@ mod sets;
 use std::collections::BTreeSet;
 
 use cellarium_core::{Cancel, Cell, Point, Rule, State, Transition};
-use cellarium_engine::Error;
 pub use clusters::Clusters;
 use foldhash::{HashMap, HashMapExt};
 pub(crate) use sets::Sets;
 
+use crate::Result;
 use crate::cycle::Tracer;
-use crate::space::Motion;
+use crate::space::Lap;
 
 /// Splitting this many neighbors of cells, over a period, takes about a second.
 pub(crate) const MAX_NEIGHBORS: u64 = 1 << 23;
@@ -77,79 +77,53 @@ impl<'a> Neighborhoods<'a> {
         Neighborhoods { rule, offsets, blanks }
     }
 
-    /// The next state of a cell that sees only `sightings`.
+    /// The next state of a cell whose only live neighbors are those `seen`.
     fn next(
         &mut self,
         phase: usize,
-        sightings: impl Iterator<Item = Sighting> + Clone,
-    ) -> Result<State, Error> {
+        seen: impl Iterator<Item = Sighting> + Clone,
+    ) -> Result<State> {
         let cells = &mut self.blanks[phase];
-        sightings.clone().for_each(|seen| cells[seen.offset as usize] = seen.state);
+        seen.clone().for_each(|it| cells[it.offset as usize] = it.state);
         let state = self.rule.phases()[phase].next(self.rule.states(), cells);
-        sightings.for_each(|seen| cells[seen.offset as usize] = 0);
+        seen.for_each(|it| cells[it.offset as usize] = 0);
         Ok(state?)
     }
 }
 
 /// The [`objects`] among periodic cells, unless it would take looking at more than `most` neighbors.
-pub(crate) fn split(
-    tracer: &Tracer,
-    cells: &[Cell],
-    generation: u64,
-    motion: Motion,
-    most: u64,
-) -> Result<Option<Vec<Vec<Cell>>>, Error> {
+pub(crate) fn split(tracer: &Tracer, lap: Lap, most: u64) -> Result<Option<Vec<Vec<Cell>>>> {
     // Most objects are all of a piece, which is quick to see.
-    if tracer.space.sees_all_around {
-        let (mut clusters, mut cells) = (Clusters::default(), cells.to_vec());
-        clusters.find(&mut cells, 1);
-        if clusters.iter().len() == 1 {
-            return Ok(Some(vec![cells]));
-        }
+    if tracer.space.sees_all_around && Clusters::is_connected(lap.cells) {
+        return Ok(Some(vec![lap.cells.to_vec()]));
     }
-    if motion.period.saturating_mul(cells.len() as u64 * tracer.space.neighbors) > most {
+    if lap.motion.period.saturating_mul(lap.cells.len() as u64 * tracer.space.neighbors) > most {
         return Ok(None);
     }
-    objects(
-        tracer.automaton().rule(),
-        cells,
-        generation,
-        motion.period,
-        motion.shift,
-        &tracer.cancel,
-    )
-    .map(Some)
+    objects(tracer.automaton.rule(), lap, &tracer.cancel).map(Some)
 }
 
-/// The true objects among `cells`, each in reading order and in the order of their first cells.
+/// The true objects in a lap's first phase, each in reading order, ordered by their first cells.
 ///
-/// The cells must be on the infinite plane at `generation`, and come back moved by `displacement`
-/// after `period`. An object's own period may be a divisor of that. The rule must do the same everywhere.
-fn objects(
-    rule: &Rule,
-    cells: &[Cell],
-    generation: u64,
-    period: u64,
-    displacement: Point,
-    cancel: &Cancel,
-) -> Result<Vec<Vec<Cell>>, Error> {
-    let mut start = cells.to_vec();
-    start.sort_unstable();
+/// The cells must be on the infinite plane, under a rule that does the same everywhere. An object's
+/// own period may be a divisor of the lap's.
+fn objects(rule: &Rule, lap: Lap, cancel: &Cancel) -> Result<Vec<Vec<Cell>>> {
+    let Lap { cells: start, generation, motion } = lap;
     let mut neighborhoods = Neighborhoods::new(rule);
     let mut islands = Sets::default();
     islands.reset(start.len());
     let mut contacts = BTreeSet::new();
     let mut now: Vec<(Cell, u32)> = start.iter().copied().zip(0..).collect();
-    // Each cell that sees any, with its latest sighting; and each sighting, with the one before.
+    // `sites` are the cells that have a live neighbor. Each heads a linked list in `seen` of the
+    // neighbors that it sees, and `places` finds a site by its position.
     let room = 9 * start.len();
     let mut places: HashMap<Point, usize> = HashMap::with_capacity(room / 2);
     let mut sites: Vec<(Point, Option<u32>)> = Vec::with_capacity(room / 2);
     let mut seen: Vec<(Sighting, Option<u32>)> = Vec::with_capacity(room);
     let mut site = Vec::new();
 
-    for phase in
-        (generation..generation + period).map(|it| (it % u64::from(rule.period().t)) as usize)
-    {
+    for time in generation..generation + motion.period {
+        let phase = (time % u64::from(rule.period().t)) as usize;
         cancel.check()?;
         let mut center = 0;
         for &(offset, step) in &neighborhoods.offsets[phase] {
@@ -180,7 +154,7 @@ fn objects(
                 contacts.insert(Contact { phase, sightings: site.clone() });
             }
             if islands.count() == 1 {
-                return Ok(vec![start]);
+                return Ok(vec![start.to_vec()]);
             }
         }
         places.clear();
@@ -189,13 +163,13 @@ fn objects(
     }
     now.sort_unstable();
     for (&((at, _), island), first) in now.iter().zip(0..) {
-        debug_assert_eq!(at - displacement, start[first as usize].0, "the cells must be periodic");
+        debug_assert_eq!(at - motion.shift, start[first as usize].0, "the cells must be periodic");
         islands.join(island, first);
     }
 
     let mut groups = partition::finest(islands, &contacts, &mut neighborhoods)?;
     let mut objects = vec![Vec::new(); groups.count()];
-    for (cell, &number) in start.into_iter().zip(groups.number()) {
+    for (&cell, &number) in start.iter().zip(groups.number()) {
         objects[number as usize].push(cell);
     }
     Ok(objects)

@@ -6,9 +6,8 @@
 
 use std::collections::BTreeSet;
 
-use cellarium_engine::Error;
-
 use super::{Contact, Neighborhoods, Sets};
+use crate::Result;
 
 /// How many contacts are looked at before the search stops weighing choices. Its answer is then
 /// still a set of independent objects, but one of them might come apart further.
@@ -18,7 +17,7 @@ pub(super) fn finest(
     islands: Sets,
     contacts: &BTreeSet<Contact>,
     neighborhoods: &mut Neighborhoods,
-) -> Result<Sets, Error> {
+) -> Result<Sets> {
     let mut best: Option<Sets> = None;
     let mut pending = vec![islands];
     let mut effort = 0;

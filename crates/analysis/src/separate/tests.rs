@@ -5,6 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::space::Motion;
 
 /// Rows with `/` between them; a digit is a cell of the object with that number.
 fn drawn(picture: &str) -> Vec<Vec<Cell>> {
@@ -30,9 +31,11 @@ fn after(rule: &Rule, cells: &[Cell], generations: u64) -> Pattern {
 #[track_caller]
 fn check(rule: &Rule, picture: &str, period: u64, (dx, dy): (i64, i64)) {
     let expected = drawn(picture);
-    let cells = expected.concat();
+    let mut cells = expected.concat();
+    cells.sort_unstable();
     assert_eq!(after(rule, &cells, period), after(rule, &cells, 0).shift(dx, dy), "not periodic");
-    let found = objects(rule, &cells, 0, period, Point::new(dx, dy), &Cancel::default());
+    let motion = Motion { period, shift: Point::new(dx, dy) };
+    let found = objects(rule, Lap { cells: &cells, generation: 0, motion }, &Cancel::default());
     assert_eq!(found.unwrap(), expected);
 }
 

@@ -14,6 +14,7 @@
 //! - It has come apart into periodic [parts](crate::parts) that never meet.
 //! - Its population grows linearly, and guns or puffers account for every cell ([`linear`]).
 
+mod frames;
 mod linear;
 mod onset;
 mod recurrence;
@@ -28,6 +29,7 @@ use recurrence::Sightings;
 use territory::Territory;
 pub(crate) use trails::Emitter;
 
+use crate::Result;
 use crate::budget::{Budget, Limit};
 use crate::catalog::Part;
 use crate::cycle::Tracer;
@@ -72,7 +74,7 @@ pub(crate) fn settle(
     start: &Snapshot,
     budget: &Budget,
     options: &Options,
-) -> Result<Settled, Error> {
+) -> Result<Settled> {
     let jumps = budget.jumps();
     let mut runner = MeteredRun::new(start, jumps, options)?;
     let population = runner.count();
@@ -89,19 +91,18 @@ pub(crate) fn settle(
         runner,
         tracer,
     };
-    let unsettled =
-        |run: &Settling, limit| Fate::Unsettled { limit, exponent: run.growth.exponent() };
-    let fate = loop {
-        match run.round() {
-            Ok(()) => {}
-            Err(Stop::Found(fate)) => break fate,
-            Err(Stop::Spent(limit)) => break unsettled(&run, limit),
-            Err(Stop::Failed(Error::Canceled(Canceled::OutOfTime))) => {
-                break unsettled(&run, Limit::Time);
-            }
-            Err(Stop::Failed(Error::OutOfMemory { .. })) => break unsettled(&run, Limit::Memory),
-            Err(Stop::Failed(error)) => return Err(error),
+    let stop = loop {
+        if let Err(stop) = run.round() {
+            break stop;
         }
+    };
+    let unsettled = |limit| Fate::Unsettled { limit, exponent: run.growth.exponent() };
+    let fate = match stop {
+        Stop::Found(fate) => fate,
+        Stop::Spent(limit) => unsettled(limit),
+        Stop::Failed(Error::Canceled(Canceled::OutOfTime)) => unsettled(Limit::Time),
+        Stop::Failed(Error::OutOfMemory { .. }) => unsettled(Limit::Memory),
+        Stop::Failed(error) => return Err(error),
     };
     let snapshot = run.runner.snapshot();
     let age = (&snapshot.generation - &start.generation).try_into().unwrap_or(u64::MAX);
@@ -141,8 +142,8 @@ struct Settling<'a> {
 impl Settling<'_> {
     fn round(&mut self) -> Result<(), Stop> {
         self.step(0)?;
-        let (left, length) =
-            (self.budget.generations.saturating_sub(self.age), self.age.max(FIRST_ROUND));
+        let left = self.budget.generations.saturating_sub(self.age);
+        let length = self.age.max(FIRST_ROUND);
         // A short last round would see little, so it joins the one before.
         let (length, spent) =
             (if left <= length + length / 2 { left } else { length }, self.runner.effort());
@@ -212,7 +213,7 @@ impl Settling<'_> {
     }
 
     /// Lists the current cells, if they are few enough and near enough.
-    fn list(&mut self) -> Result<bool, Error> {
+    fn list(&mut self) -> Result<bool> {
         self.cells.clear();
         match (self.population <= MAX_LISTED).then(|| self.runner.cells(&mut self.cells)) {
             None | Some(Err(Error::TooFar(_))) => Ok(false),
@@ -249,7 +250,7 @@ impl Settling<'_> {
         diagram.map_or(Ok(()), |diagram| Err(Stop::Found(Fate::Linear(diagram))))
     }
 
-    /// The cells must just have been listed.
+    /// Stops if the cells, which must just have been listed, have come apart into periodic parts.
     fn try_parts(&mut self, territory: &Territory, effort: u64) -> Result<(), Stop> {
         if self.cells.is_empty() || self.tracer.space.size.is_finite() {
             return Ok(());

@@ -6,6 +6,7 @@ use cellarium_core::{Cell, Snapshot};
 use cellarium_engine::{Error, Options};
 
 use super::{Fate, Settled, recurrence};
+use crate::Result;
 use crate::catalog::Part;
 use crate::contacts::contacts;
 use crate::cycle::Tracer;
@@ -18,7 +19,7 @@ pub(crate) fn onset(
     start: &Snapshot,
     settled: &Settled,
     options: &Options,
-) -> Result<(u64, Snapshot), Error> {
+) -> Result<(u64, Snapshot)> {
     let advance = |from: &Snapshot, generations: u64| {
         let mut runner = MeteredRun::new(from, settled.jumps, options)?;
         runner.step(generations)?;
@@ -71,7 +72,7 @@ pub(crate) fn onset(
 }
 
 /// The times, in the last `span` generations before their first phases, at which parts touched.
-fn contact_times(tracer: &Tracer, parts: &[Part], span: u64) -> Result<Vec<i64>, Error> {
+fn contact_times(tracer: &Tracer, parts: &[Part], span: u64) -> Result<Vec<i64>> {
     let mut times = Vec::new();
     let past = -(span as i64)..0;
     contacts(parts, tracer, &past, |_, _, when| {
@@ -86,9 +87,9 @@ fn contact_times(tracer: &Tracer, parts: &[Part], span: u64) -> Result<Vec<i64>,
 fn bisect<S>(
     (mut early, mut state): (u64, S),
     mut end: u64,
-    advance: impl Fn(&S, u64) -> Result<S, Error>,
-    mut holds: impl FnMut(&S, u64) -> Result<bool, Error>,
-) -> Result<(u64, S), Error> {
+    advance: impl Fn(&S, u64) -> Result<S>,
+    mut holds: impl FnMut(&S, u64) -> Result<bool>,
+) -> Result<(u64, S)> {
     if holds(&state, early)? {
         return Ok((early, state));
     }

@@ -3,14 +3,14 @@
 use std::hash::{BuildHasher, Hash};
 
 use cellarium_core::{BigInt, Cell, Pattern, Point};
-use cellarium_engine::Error;
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 
+use crate::Result;
 use crate::metered::MeteredRun;
 use crate::space::{Motion, Space};
 
-/// When each of some generations was last seen, by a hash that ignores slides.
+/// The age at which each shape was last seen, by a hash that ignores its position.
 pub(super) struct Sightings {
     space: Space,
     ages: HashMap<u64, u64>,
@@ -44,11 +44,7 @@ impl Sightings {
 }
 
 /// The pattern's least period, if that divides `span`. Otherwise the runner ends `span` further on.
-pub(super) fn prove(
-    runner: &mut MeteredRun,
-    space: Space,
-    span: u64,
-) -> Result<Option<Motion>, Error> {
+pub(super) fn prove(runner: &mut MeteredRun, space: Space, span: u64) -> Result<Option<Motion>> {
     let (start, mut age) = (runner.pattern(), 0);
     for period in divisors(span).into_iter().filter(|period| period.is_multiple_of(space.beat)) {
         runner.step(period - age)?;

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use cellarium_core::{Cell, Point, Rect};
-use cellarium_engine::Error;
 
-use super::linear::FrameMap;
+use super::frames::{FrameMap, Snapshots};
 use super::recurrence;
+use crate::Result;
 use crate::budget::{Budget, EFFORT};
 use crate::catalog::{Catalog, ObjectCounts, Part};
 use crate::cycle::Tracer;
@@ -38,18 +38,15 @@ pub(crate) struct Emitter {
 
 impl Emitter {
     /// The box around a gun in all its phases, without the ships that are leaving.
-    pub fn bounds(&self, tracer: &mut Tracer) -> Result<Option<Rect>, Error> {
+    pub fn bounds(&self, tracer: &mut Tracer) -> Result<Option<Rect>> {
+        let budget = Budget { effort: 0, ..brief(self.motion.period) };
         let (mut cells, mut generation) = (self.cells.clone(), self.generation);
         let (mut bounds, mut clusters) = (Vec::new(), Clusters::default());
         let step = self.motion.period.div_ceil(PHASES);
         for _ in 0..self.motion.period.min(PHASES) {
             clusters.find(&mut cells, tracer.space.gap());
             for cluster in clusters.iter() {
-                let motion = tracer.motion(
-                    cluster,
-                    generation,
-                    Budget { effort: 0, ..brief(self.motion.period) },
-                )?;
+                let motion = tracer.motion(cluster, generation, budget)?;
                 if motion.is_none_or(|motion| motion.shift == Point::ORIGIN) {
                     bounds.extend(space::bounds(cluster));
                 }
@@ -61,30 +58,26 @@ impl Emitter {
     }
 }
 
-/// The sources of a diagram, and what they make in its `period`. There are none if it is not
+/// The sources of a diagram, and what they make in its period. There are none if it is not
 /// clear for every trail which end makes it.
 pub(super) fn explain(
     tracer: &mut Tracer,
     map: &FrameMap,
-    [before, now, _]: [&[Cell]; 3],
-    generation: u64,
-    period: u64,
-) -> Result<(Vec<Emitter>, Option<ObjectCounts>), Error> {
-    let output = LOOSENESS.iter().find_map(|&looseness| {
-        output(tracer, [before, now], generation, period, looseness).transpose()
-    });
-    let output = output.transpose()?;
+) -> Result<(Vec<Emitter>, Option<ObjectCounts>)> {
+    let Snapshots { generation, period, .. } = map.snapshots;
+    let attempt = |&looseness: &i64| output(tracer, map.snapshots, looseness).transpose();
+    let output = LOOSENESS.iter().find_map(attempt).transpose()?;
     // A node that would repeat on its own, such as an escaping glider, makes nothing. It may
     // still fit a trail that points its way.
     let mut idle = BTreeSet::new();
     for shift in map.nodes() {
         let is_made = output.as_ref().is_some_and(|output| output.shifts.contains(&shift));
-        let cells = map.node(shift, now);
+        let cells = map.node(shift);
         if !is_made && tracer.motion(&cells, generation, brief(period))?.is_some() {
             idle.insert(shift);
         }
     }
-    let mut source = |shift| source(tracer, map, now, generation, Motion { period, shift });
+    let mut source = |shift| source(tracer, map, Motion { period, shift });
     let trails: BTreeSet<_> =
         map.frames.values().filter(|frames| frames.count_ones() > 1).collect();
     let mut makers = BTreeSet::new();
@@ -118,13 +111,8 @@ pub(super) fn explain(
 }
 
 /// The node that comes back by `lap`, with its least period.
-fn source(
-    tracer: &mut Tracer,
-    map: &FrameMap,
-    now: &[Cell],
-    generation: u64,
-    lap: Motion,
-) -> Result<Emitter, Error> {
+fn source(tracer: &mut Tracer, map: &FrameMap, lap: Motion) -> Result<Emitter> {
+    let Snapshots { now, generation, .. } = map.snapshots;
     let is_own = |frames| map.members(frames).eq([lap.shift]);
     let (mut later, mut age, mut motion) = (now.to_vec(), 0, lap);
     for period in recurrence::divisors(lap.period) {
@@ -135,13 +123,13 @@ fn source(
         }
         later = tracer.advance(&later, generation + age, period - age)?;
         age = period;
-        let disturbed = map.disturbed(&later, -shift, now);
+        let disturbed = map.disturbed(&later, -shift);
         if !map.frames.iter().any(|(tile, &frames)| is_own(frames) && disturbed.contains(tile)) {
             motion = Motion { period, shift };
             break;
         }
     }
-    Ok(Emitter { motion, cells: map.node(lap.shift, now), generation })
+    Ok(Emitter { motion, cells: map.node(lap.shift), generation })
 }
 
 /// What a period adds to a pattern.
@@ -155,13 +143,8 @@ struct Product {
 ///
 /// Their clusters are compared by shape. Sources and the ends of trails are the same in both and
 /// cancel. Of the rest, what is not periodic is cut into tighter clusters and compared again.
-fn output(
-    tracer: &mut Tracer,
-    [before, now]: [&[Cell]; 2],
-    generation: u64,
-    period: u64,
-    looseness: i64,
-) -> Result<Option<Product>, Error> {
+fn output(tracer: &mut Tracer, snapshots: Snapshots, looseness: i64) -> Result<Option<Product>> {
+    let Snapshots { before, now, generation, period, .. } = snapshots;
     let mut surplus = BTreeMap::from([(before.to_vec(), -1), (now.to_vec(), 1)]);
     let mut periodic: Vec<(Part, i64)> = Vec::new();
     let (mut clusters, mut catalog) = (Clusters::default(), Catalog::default());
@@ -174,9 +157,8 @@ fn output(
                 *surplus.entry(shape).or_default() += count;
             }
         }
-        for (shape, count) in
-            std::mem::take(&mut surplus).into_iter().filter(|&(_, count)| count != 0)
-        {
+        surplus.retain(|_, count| *count != 0);
+        for (shape, count) in std::mem::take(&mut surplus) {
             match catalog.identify(tracer, &shape, generation, brief(period))? {
                 Some(part) if period.is_multiple_of(part.motion().period) => {
                     periodic.push((part, count))
@@ -191,7 +173,9 @@ fn output(
     }
     let mut gains: BTreeMap<(String, Point), i64> = BTreeMap::new();
     for (part, count) in &periodic {
-        let Some(objects) = catalog.count(tracer, [part])? else { return Ok(None) };
+        let Some(objects) = catalog.count(tracer, std::slice::from_ref(part))? else {
+            return Ok(None);
+        };
         let shift = space::scale(part.motion().shift, (period / part.motion().period) as i64);
         for (code, copies) in objects {
             *gains.entry((code, shift)).or_default() += count * copies as i64;

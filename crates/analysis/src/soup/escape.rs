@@ -5,9 +5,10 @@
 //! evolves exactly as if no ship had been touched.
 
 use cellarium_core::{Cell, Point};
-use cellarium_engine::{Error, Patch, Tiles};
+use cellarium_engine::{Patch, Tiles};
 
 use super::{INTERVAL, Surveyor};
+use crate::Result;
 use crate::catalog::Part;
 use crate::flight::Flight;
 use crate::separate::Sets;
@@ -86,7 +87,7 @@ impl Escapees {
     }
 
     /// Makes the field ready to run for one more [`INTERVAL`].
-    pub fn watch(&mut self, field: &mut Tiles, surveyor: &mut Surveyor) -> Result<(), Error> {
+    pub fn watch(&mut self, field: &mut Tiles, surveyor: &mut Surveyor) -> Result<()> {
         let now = field.elapsed();
         let is_due = |ship: &Ship| ship.safe_until < now + INTERVAL;
         let patrols = now.is_multiple_of(PATROL) && field.awake().len() > 1;
@@ -110,7 +111,7 @@ impl Escapees {
     }
 
     /// Takes off each small, lonely group of cells that turns out to be nothing but ships.
-    fn patrol(&mut self, field: &mut Tiles, surveyor: &mut Surveyor) -> Result<(), Error> {
+    fn patrol(&mut self, field: &mut Tiles, surveyor: &mut Surveyor) -> Result<()> {
         let (now, range) = (field.elapsed(), self.range);
         self.groups.reset(self.patches.len());
         for (a, one) in (0..).zip(&self.patches) {

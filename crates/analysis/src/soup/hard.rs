@@ -9,6 +9,7 @@ use cellarium_engine::{Error, Options, Tiles};
 use md5::{Digest, Md5};
 
 use super::SoupEnd;
+use crate::Result;
 use crate::budget::{Budget, Limit};
 use crate::catalog::Catalog;
 use crate::cycle::Tracer;
@@ -32,7 +33,7 @@ pub(super) fn resolve(
     whole: Budget,
     tracer: &mut Tracer,
     options: &Options,
-) -> Result<Option<(SoupEnd, Vec<String>)>, Error> {
+) -> Result<Option<(SoupEnd, Vec<String>)>> {
     let budget = Budget::new(Some(MAX_FOLLOWED.min(2 * age)), 4 * whole.population);
     let ending = settle::settle(tracer, start, &budget, options)?;
     let end = age + ending.age;
@@ -43,10 +44,8 @@ pub(super) fn resolve(
             // A ship that flies along a trail can pass for a source, but does not grow by itself.
             let named: Vec<String> =
                 labels.filter_map(Result::transpose).collect::<Result<_, _>>()?;
-            return Ok(Some((
-                SoupEnd::Grows,
-                if named.is_empty() { vec![NAMELESS.into()] } else { named },
-            )));
+            let named = if named.is_empty() { vec![NAMELESS.into()] } else { named };
+            return Ok(Some((SoupEnd::Grows, named)));
         }
         Fate::Parts(parts) => parts,
 
@@ -56,14 +55,13 @@ pub(super) fn resolve(
         Fate::Periodic(_) | Fate::Unsettled { .. } => return Ok(None),
     };
     let each = |(code, count)| std::iter::repeat_n(code, count as usize);
-    Ok(Catalog::default()
-        .count(tracer, &parts)?
-        .map(|all| (SoupEnd::Settles(end), all.into_iter().flat_map(each).collect())))
+    let counts = Catalog::default().count(tracer, &parts)?;
+    Ok(counts.map(|all| (SoupEnd::Settles(end), all.into_iter().flat_map(each).collect())))
 }
 
 /// Runs a source by itself, until what was cut from its trail has settled, and labels it if
 /// it grows linearly.
-fn label(source: &Emitter, field: &mut Tiles) -> Result<Option<String>, Error> {
+fn label(source: &Emitter, field: &mut Tiles) -> Result<Option<String>> {
     let longest = (MAX_MULTIPLE * source.motion.period) as usize;
     field.restart(source.cells.iter().copied(), source.generation)?;
     let most = 64 * (source.cells.len() + longest) as u64;

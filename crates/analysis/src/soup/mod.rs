@@ -9,7 +9,7 @@ mod escape;
 mod hard;
 
 use cellarium_core::{Automaton, Cell, Snapshot};
-use cellarium_engine::{Error, Options, Tiles};
+use cellarium_engine::{Options, Tiles};
 use escape::Escapees;
 
 pub use crate::catalog::Code;
@@ -17,7 +17,7 @@ use crate::catalog::NamingLimits;
 use crate::cycle::Tracer;
 use crate::parts::{Attempt, Prover};
 use crate::population::{self, Invariant};
-use crate::{Budget, Clusters};
+use crate::{Budget, Clusters, Result};
 
 /// What stands in place of an apgcode for a soup that did not settle within its budget.
 pub const UNRESOLVED: &str = "unresolved";
@@ -76,7 +76,7 @@ pub struct SoupRunner {
     objects: Vec<Code>,
 }
 
-/// Reads cells as parts, and remembers them from soup to soup.
+/// Splits cells into periodic parts. Its catalog of those lasts from soup to soup.
 struct Surveyor {
     tracer: Tracer,
     prover: Prover,
@@ -85,13 +85,10 @@ struct Surveyor {
 
 impl Surveyor {
     /// Whether `cells` are shown to be parts that never meet, with periods of at most `limit`.
-    fn survey(&mut self, cells: &mut [Cell], generation: u64, limit: u64) -> Result<bool, Error> {
+    fn survey(&mut self, cells: &mut [Cell], generation: u64, limit: u64) -> Result<bool> {
         self.clusters.find(cells, self.tracer.space.gap());
-        let attempt = Attempt {
-            generation,
-            budget: Budget::of_generations(limit),
-            reach: limit.min(MAX_REACH),
-        };
+        let budget = Budget::of_generations(limit);
+        let attempt = Attempt { generation, budget, reach: limit.min(MAX_REACH) };
         self.prover.prove(&mut self.tracer, self.clusters.iter(), attempt)
     }
 }
@@ -103,19 +100,12 @@ impl SoupRunner {
         budget: Budget,
         care: Care,
         options: &Options,
-    ) -> Result<SoupRunner, Error> {
+    ) -> Result<SoupRunner> {
+        let field = Tiles::new(&Snapshot::new(automaton.clone(), Default::default()), options)?;
         let (prover, clusters, cells, populations, objects) = Default::default();
-        Ok(SoupRunner {
-            field: Tiles::new(&Snapshot::new(automaton.clone(), Default::default()), options)?,
-            surveyor: Surveyor { tracer: Tracer::new(automaton, options)?, prover, clusters },
-            escapees: Escapees::new(automaton.rule().range()),
-            options: options.clone(),
-            budget,
-            care,
-            cells,
-            populations,
-            objects,
-        })
+        let surveyor = Surveyor { tracer: Tracer::new(automaton, options)?, prover, clusters };
+        let (escapees, options) = (Escapees::new(automaton.rule().range()), options.clone());
+        Ok(Self { options, budget, care, field, surveyor, escapees, cells, populations, objects })
     }
 
     /// What the last soup left, with equal objects together: its ash, or else its guns and
@@ -136,7 +126,7 @@ impl SoupRunner {
     }
 
     /// Runs a soup. It is quickest around the origin, which is in the middle of a tile.
-    pub fn run(&mut self, soup: &[Cell]) -> Result<SoupEnd, Error> {
+    pub fn run(&mut self, soup: &[Cell]) -> Result<SoupEnd> {
         self.field.restart(soup.iter().copied(), 0)?;
         self.escapees.clear();
         self.objects.clear();
@@ -151,7 +141,7 @@ impl SoupRunner {
         Ok(ending)
     }
 
-    fn settle(&mut self) -> Result<SoupEnd, Error> {
+    fn settle(&mut self) -> Result<SoupEnd> {
         // After a look that fails, as long again must pass before the next.
         let (mut next_survey, mut next_growth) = (0, 0);
         loop {
@@ -183,13 +173,9 @@ impl SoupRunner {
             // What overflows while young is no gun or puffer, or its rhythm would have shown.
             let is_hard = is_last || overflows && now >= OLD_AGE;
             let is_due = now.is_multiple_of(GROWTH_CHECK) && now >= next_growth || overflows;
-            if self.care == Care::Thorough
-                && (is_hard
-                    || is_due
-                        && self
-                            .rhythm(Invariant::Step, 8)
-                            .is_some_and(|it| it.rises(&self.populations)))
-            {
+            let rises = |rhythm: population::Rhythm| rhythm.rises(&self.populations);
+            let grows_evenly = || self.rhythm(Invariant::Step, 8).is_some_and(rises);
+            if self.care == Care::Thorough && (is_hard || is_due && grows_evenly()) {
                 if let Some(ending) = self.resolve()? {
                     return Ok(ending);
                 }
@@ -208,7 +194,7 @@ impl SoupRunner {
     }
 
     /// Runs one interval, or less if the population passes its limit.
-    fn advance(&mut self) -> Result<(), Error> {
+    fn advance(&mut self) -> Result<()> {
         self.escapees.watch(&mut self.field, &mut self.surveyor)?;
         // At long range a soup could outgrow the machine within one interval.
         let stride = if self.surveyor.tracer.space.range > 4 { 2 } else { INTERVAL };
@@ -227,7 +213,7 @@ impl SoupRunner {
         self.cells.extend(self.escapees.cells(self.field.elapsed()));
     }
 
-    fn has_settled(&mut self, limit: u64) -> Result<bool, Error> {
+    fn has_settled(&mut self, limit: u64) -> Result<bool> {
         self.gather();
         if !self.surveyor.survey(&mut self.cells, self.field.elapsed(), limit)? {
             return Ok(false);
@@ -245,10 +231,10 @@ impl SoupRunner {
         Ok(true)
     }
 
-    fn resolve(&mut self) -> Result<Option<SoupEnd>, Error> {
+    fn resolve(&mut self) -> Result<Option<SoupEnd>> {
         self.gather();
         let (age, tracer) = (self.field.elapsed(), &mut self.surveyor.tracer);
-        let start = Snapshot::new(tracer.automaton().clone(), self.cells.iter().copied().collect());
+        let start = Snapshot::new(tracer.automaton.clone(), self.cells.iter().copied().collect());
         let answer = hard::resolve(&start.at(age), age, self.budget, tracer, &self.options)?;
         Ok(answer.map(|(end, codes)| {
             self.objects.extend(codes.into_iter().map(Code::from));
