@@ -69,7 +69,7 @@ fn sorted(listings: impl Iterator<Item = Listing>) -> Vec<Listing> {
 /// A line of `named.txt`.
 #[derive(Clone, Copy)]
 pub struct Named {
-    /// With commas between them.
+    /// The rule's names, with commas between them.
     pub names: &'static str,
     /// The rule string.
     pub rule: &'static str,
@@ -87,13 +87,12 @@ fn catalog() -> impl Iterator<Item = Named> {
     })
 }
 
-/// The line that has a name, however loosely.
+/// The line of `named.txt` that has this name, ignoring case, spaces and punctuation.
 pub fn named(name: &str) -> Option<Named> {
     // A list of apgcodes may ask once for each of its lines.
     static BY_KEY: LazyLock<HashMap<String, Named>> = LazyLock::new(|| {
-        catalog()
-            .flat_map(|line| line.names.split(", ").map(move |name| (key(name), line)))
-            .collect()
+        let keyed = |line: Named| line.names.split(", ").map(move |name| (key(name), line));
+        catalog().flat_map(keyed).collect()
     });
     BY_KEY.get(&key(name)).copied()
 }

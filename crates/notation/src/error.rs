@@ -87,14 +87,12 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let Details { message, excerpt, advice, .. } = &*self.0;
-        match (excerpt, advice) {
-            (None, None) => write!(formatter, "{message}"),
-            (None, Some(advice)) => write!(formatter, "{message}\n  {advice}"),
-            (Some((line, carets)), None) => write!(formatter, "{message}\n  {line}\n  {carets}"),
-            (Some((line, carets)), Some(advice)) => {
-                write!(formatter, "{message}\n  {line}\n  {carets} {advice}")
-            }
+        formatter.write_str(message)?;
+        if let Some((line, carets)) = excerpt {
+            write!(formatter, "\n  {line}\n  {carets}")?;
         }
+        let separator = if excerpt.is_some() { " " } else { "\n  " };
+        advice.iter().try_for_each(|advice| write!(formatter, "{separator}{advice}"))
     }
 }
 

@@ -49,17 +49,14 @@ pub fn encode(cells: &[Cell], rule: &Rule) -> String {
             digits[(at.y / 5 * bounds.width + at.x) as usize] |= 1 << (at.y % 5)
         });
         for (strip, row) in (0..).zip(digits.chunks(bounds.width as usize)) {
-            (0..)
-                .zip(row)
-                .filter(|column| *column.1 != 0)
-                .for_each(|(x, &digit)| push((0, strip, x), digit));
+            let columns = (0..).zip(row).filter(|column| *column.1 != 0);
+            columns.for_each(|(x, &digit)| push((0, strip, x), digit));
         }
     } else {
         let (values, mut bits) = (Values::of(rule), Vec::with_capacity(cells.len()));
         for (Point { x, y }, state) in placed {
-            bits.extend(
-                set_bits(values.value(state)).map(|layer| ((layer, y / 5, x), 1 << (y % 5))),
-            );
+            let layers = set_bits(values.value(state));
+            bits.extend(layers.map(|layer| ((layer, y / 5, x), 1 << (y % 5))));
         }
         bits.sort_unstable();
         for column in bits.chunk_by(|a, b| a.0 == b.0) {
@@ -106,11 +103,8 @@ impl Values {
     }
 
     fn state(self, value: u64) -> Option<State> {
-        let state = if self.decays && value > 1 {
-            self.states.checked_sub((value + 2) / 4)?
-        } else {
-            value
-        };
+        let is_dying = self.decays && value > 1;
+        let state = if is_dying { self.states.checked_sub((value + 2) / 4)? } else { value };
         Some(state as State).filter(|&found| state < self.states && self.value(found) == value)
     }
 }
@@ -162,10 +156,8 @@ pub(super) fn recognize(text: &[u8]) -> Option<Checked<'_, Head<'_>>> {
 
 fn read<'a>(code: &'a [u8], rule: &Rule) -> Checked<'a, Pattern> {
     if label(code).is_ok() {
-        return Err(Fault::new(
-            code,
-            "this is a census label, from which no cells can be recovered",
-        ));
+        let message = "this is a census label, from which no cells can be recovered";
+        return Err(Fault::new(code, message));
     }
     let advice = "an apgcode is xs, xp or xq, a number, an underscore and the cells, as in xq4_153";
     let (layers, _) = prefix(code).map_err(|error| Fault::from(error).advise(advice))?;
@@ -201,10 +193,8 @@ fn read_layer(mut rest: &[u8], mut accept: impl FnMut(Point) -> bool) -> Checked
             short @ 32.. => at.x += i64::from(short) - 30,
             column => {
                 if !set_bits(column.into()).all(|row| accept(at + Point::new(0, row.into()))) {
-                    return Err(Fault::new(
-                        &rest[..0],
-                        format!("the code has over {MAX_CELLS} cells"),
-                    ));
+                    let message = format!("the code has over {MAX_CELLS} cells");
+                    return Err(Fault::new(&rest[..0], message));
                 }
                 at.x += 1;
             }

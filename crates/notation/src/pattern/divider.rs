@@ -24,7 +24,7 @@ pub struct StatedRule {
 pub enum Role {
     /// More of the current pattern's text.
     Continues,
-    /// The first line of a pattern's own.
+    /// The first line of a new pattern, not counting its comments.
     Opens {
         /// Where the text of the pattern before it ends. The comments from there on belong to this one.
         cut: Option<usize>,
@@ -83,12 +83,10 @@ impl Divider {
             return Role::Continues;
         }
         self.follows_row = self.opening != Some(Opening::Header) && pattern::is_row(line);
-        self.is_json |= self.opening.is_none() && line.starts_with(b"{");
-        if self.is_json
-            && self.opening.is_none()
-            && memchr::memmem::find(line, CENSUS_MARK).is_some()
-        {
-            self.opening = Some(Opening::Census);
+        if self.opening.is_none() {
+            self.is_json |= line.starts_with(b"{");
+            let is_census = self.is_json && memchr::memmem::find(line, CENSUS_MARK).is_some();
+            self.opening = is_census.then_some(Opening::Census);
         }
         if line.is_empty() || self.is_in_census() {
             return Role::Continues;

@@ -19,21 +19,17 @@ pub(super) fn objection(snapshot: &Snapshot, format: Format) -> Option<String> {
     let is_far = bounds.as_ref().is_some_and(|it| {
         let (right, bottom) = (it.right(), it.bottom());
         let spans = [&it.width, &it.height].map(|side| BigInt::from(side.clone()));
-        [&it.x, &it.y, &right, &bottom]
-            .into_iter()
-            .chain(&spans)
-            .any(|edge| *edge.magnitude() > FARTHEST.unsigned_abs().into())
+        let mut edges = [&it.x, &it.y, &right, &bottom].into_iter().chain(&spans);
+        edges.any(|edge| *edge.magnitude() > FARTHEST.unsigned_abs().into())
     });
-    if let Some(at) = bounds.as_ref().filter(|_| format == Format::Rle)
-        && !(rule.period().far_place(&at.x, &at.y) == Point::ORIGIN
-            && rule.definition().period.time(&snapshot.generation) == 0)
-    {
-        return Some(
-            "under this rule the position or the generation matters, and LifeViewer ignores both"
-                .into(),
-        );
-    }
+    let is_out_of_phase = bounds.as_ref().is_some_and(|at| {
+        rule.period().far_place(&at.x, &at.y) != Point::ORIGIN
+            || rule.definition().period.time(&snapshot.generation) != 0
+    });
     let words = match format {
+        Format::Rle if is_out_of_phase => {
+            "under this rule the position or the generation matters, and LifeViewer ignores both"
+        }
         Format::Plaintext if bounds?.width >= LONGEST_LINE.into() => {
             "Golly breaks rows of plaintext at 20,000 cells; for Golly, save it as .rle"
         }

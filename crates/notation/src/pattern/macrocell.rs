@@ -77,9 +77,8 @@ fn cells<'a>(head: &mut Head<'a>, rule: &Rule) -> Checked<'a, Pattern> {
     let [_, others @ .., root] = &squares[..] else { return Ok(Pattern::default()) };
     let has_timeline = || memchr::memmem::find(head.body, b"#FRAME").is_some();
     if others.iter().any(|square| !square.is_used) && !has_timeline() {
-        head.notes
-            .warnings
-            .push("some nodes are not under the last one; is the file cut short?".into());
+        let warning = "some nodes are not under the last one; is the file cut short?";
+        head.notes.warnings.push(warning.into());
     }
     let node = if root.level < Block::LEVEL { tree.leaf(block(&[*root])) } else { root.node };
     let (x, y) = corner(root.level);

@@ -79,15 +79,13 @@ pub(crate) fn stated_rule(line: &[u8]) -> Option<String> {
 /// is a comment like those under `#C`.
 fn tag(line: &[u8]) -> Option<(u8, &[u8])> {
     Some(match line {
-        [b'#', tag] => (*tag, &line[2..]),
-        [b'#', tag @ (b'A'..=b'Z' | b'a'..=b'z'), b' ' | b'\t', ..]
-        | [b'#', tag @ (b'C' | b'D'), ..] => (*tag, &line[2..]),
-        [b'#', tag @ (b'G' | b'P'), b'0'..=b'9' | b'-', ..] => (*tag, &line[2..]),
-        [b'#', tag @ (b'r' | b'R'), b'0'..=b'9' | b'-' | b'/' | b'A'..=b'Z', ..] => {
-            (*tag, &line[2..])
-        }
+        [b'#', tag]
+        | [b'#', tag @ (b'A'..=b'Z' | b'a'..=b'z'), b' ' | b'\t', ..]
+        | [b'#', tag @ (b'C' | b'D'), ..]
+        | [b'#', tag @ (b'G' | b'P'), b'0'..=b'9' | b'-', ..]
+        | [b'#', tag @ (b'r' | b'R'), b'0'..=b'9' | b'-' | b'/' | b'A'..=b'Z', ..]
+        | [b'#', tag @ (b'N' | b'O'), b'A'..=b'Z', b'a'..=b'z', ..] => (*tag, &line[2..]),
         [b'#', tag @ (b'r' | b'R'), rest @ ..] if is_known_rule(&text(rest)) => (*tag, rest),
-        [b'#', tag @ (b'N' | b'O'), b'A'..=b'Z', b'a'..=b'z', ..] => (*tag, &line[2..]),
         [b'#', rest @ ..] => (b'C', rest),
         _ => return None,
     })
@@ -362,10 +360,11 @@ fn check_listable(pattern: &Pattern, format: &str) -> Result<()> {
 fn check_two_states(pattern: &Pattern, format: &str) -> Result<()> {
     match pattern.max_state() {
         0 | 1 => Ok(()),
-        state => Err(Error::new(format!(
-            "{format} has only two states, but the pattern has state {state}"
-        ))
-        .advise("save it as .rle or .mc")),
+        state => {
+            let message =
+                format!("{format} has only two states, but the pattern has state {state}");
+            Err(Error::new(message).advise("save it as .rle or .mc"))
+        }
     }
 }
 

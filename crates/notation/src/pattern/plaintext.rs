@@ -150,15 +150,13 @@ pub(super) fn write(document: Annotated, out: &mut dyn Write) -> Result<Vec<Stri
     }
     write_notes(document, ["!Name: ", "!Author: ", "! "], out)?;
     let rule = snapshot.automaton.to_string();
-    if rule != "B3/S23"
-        || document.comments.iter().any(|line| stated_rule(line.as_bytes()).is_some())
-    {
+    let is_life = rule == "B3/S23";
+    if !is_life || document.comments.iter().any(|line| stated_rule(line.as_bytes()).is_some()) {
         writeln!(out, "!Rule: {rule}")?;
     }
-    if rule != "B3/S23" {
-        warnings.push(format!(
-            "plaintext holds the rule {rule} as a comment, which other programs ignore"
-        ));
+    if !is_life {
+        let caveat = "as a comment, which other programs ignore";
+        warnings.push(format!("plaintext holds the rule {rule} {caveat}"));
     }
     let (mut row, mut y) = (vec![b'.'], 0);
     for (at, _) in cells {

@@ -57,9 +57,8 @@ pub(super) fn with_header(text: &[u8]) -> Option<Checked<'_, Head<'_>>> {
         let only_rule = (tag_no_case("rule"), equals_sign).parse(line).ok().map(|_| 0);
         // A bare `rule =` is common in programs, so it counts only above something like RLE.
         let has_body = |_: &usize| {
-            lines(&text[offset(text, line)..])
-                .take(3)
-                .any(|next| bare_line(next.trim_ascii()).is_some() || header_start(next).is_some())
+            let mut following = lines(&text[offset(text, line)..]).take(3);
+            following.any(|it| bare_line(it.trim_ascii()).is_some() || header_start(it).is_some())
         };
         Some(offset(text, line) + only_rule.filter(has_body).or_else(|| header_start(line))?)
     })?;

@@ -76,17 +76,9 @@ pub(super) fn read<'a>(
             _ => RARE,
         };
     }
-    let (window, canvas) = ([0; WINDOW + 64], PatternBuilder::default());
-    let mut scanner = Scanner {
-        rest: body,
-        dialect,
-        rule,
-        count: 0,
-        start: Point::ORIGIN,
-        window,
-        filled: 0,
-        canvas,
-    };
+    let (start, window, canvas) = (Point::ORIGIN, [0; WINDOW + 64], PatternBuilder::default());
+    let mut scanner =
+        Scanner { rest: body, dialect, rule, count: 0, start, window, filled: 0, canvas };
     while !scanner.rest.is_empty() {
         scanner.common(&codes);
         scanner.rare()?;

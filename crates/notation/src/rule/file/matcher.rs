@@ -151,16 +151,11 @@ impl Matcher {
         });
         let sizes = [ring.len(), by_count.into(), self.sets.len()].map(|size| size as u64);
         let digest = Digest::of_numbers("table", sizes.into_iter().chain(sets).chain(rows));
-        Transition::Function(Arc::new(Function::new(
-            states,
-            ring,
-            by_count,
-            digest,
-            move |cells| {
-                let read = |rows: Vec<_>, (depth, &state)| self.read(&rows, depth, state);
-                Ok(cells.iter().enumerate().fold(Vec::new(), read)[0].result())
-            },
-        )))
+        let next = move |cells: &[State]| {
+            let read = |rows: Vec<_>, (depth, &state)| self.read(&rows, depth, state);
+            Ok(cells.iter().enumerate().fold(Vec::new(), read)[0].result())
+        };
+        Transition::Function(Arc::new(Function::new(states, ring, by_count, digest, next)))
     }
 
     fn diagram(&self) -> Result<Diagram, DiagramTooLarge> {

@@ -28,10 +28,8 @@ const MAX_SLIPS: usize = 10;
 pub fn read(path: &Path, source: &[u8], first_line: usize) -> Result<(Rule, Vec<Error>)> {
     let (mut slips, placed) = (Vec::new(), |fault: Fault| fault.in_file(source, first_line));
     let definition = define(path, source, &mut slips).map_err(placed)?;
-    Ok((
-        Rule::new(definition).map_err(Error::new)?,
-        slips.into_iter().take(MAX_SLIPS).map(placed).collect(),
-    ))
+    let rule = Rule::new(definition).map_err(Error::new)?;
+    Ok((rule, slips.into_iter().take(MAX_SLIPS).map(placed).collect()))
 }
 
 /// The name after `@RULE`, made [plain](plain_name).
@@ -71,11 +69,10 @@ fn define<'a>(
                 .advise("one begins with @RULE and a name"));
         }
     };
-    let mut definition = if is_tree {
-        tree::read(name, heading, body)
-    } else {
-        table::read(name, heading, body, slips)
-    }?;
+    let mut definition = match is_tree {
+        true => tree::read(name, heading, body)?,
+        false => table::read(name, heading, body, slips)?,
+    };
     definition.colors = colors(source, definition.states);
     Ok(definition)
 }
@@ -98,8 +95,8 @@ fn statements(body: &[u8]) -> impl Iterator<Item = &[u8]> {
     code.map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
 }
 
-/// The colors in a rule file. Like Golly, this passes over whatever is no color: a picture is no
-/// reason to refuse a rule.
+/// The colors in a rule file. Like Golly, this passes over whatever is no color: a fault in
+/// the colors is no reason to refuse a rule.
 pub fn colors(source: &[u8], states: usize) -> Vec<(State, Color)> {
     let (_, body) = section(source, &["@COLORS"]).unwrap_or_default();
     let mut colors = vec![None; states];
@@ -109,11 +106,11 @@ pub fn colors(source: &[u8], states: usize) -> Vec<(State, Color)> {
             [r, g, b, last_r, last_g, last_b, ..] => {
                 let steps = (states as i32 - 2).max(1);
                 for (step, color) in (0..).zip(&mut colors[1..]) {
-                    let ends = [(r, last_r), (g, last_g), (b, last_b)];
-                    let ends = ends.map(|(first, last)| (i32::from(first), i32::from(last)));
-                    *color = Some(
-                        ends.map(|(first, last)| (first + (last - first) * step / steps) as u8),
-                    );
+                    let blend = |(first, last): (u8, u8)| {
+                        let (first, last) = (i32::from(first), i32::from(last));
+                        (first + (last - first) * step / steps) as u8
+                    };
+                    *color = Some([(r, last_r), (g, last_g), (b, last_b)].map(blend));
                 }
             }
             [state, r, g, b, ..] if usize::from(state) < states => {
@@ -134,14 +131,10 @@ fn literal(diagram: Diagram) -> Transition {
     let mut neighbors = diagram.offsets().to_vec();
     let center = neighbors.iter().position(|&at| at == Point::ORIGIN).unwrap_or(0);
     neighbors.remove(center);
-    Transition::Function(Arc::new(Function::new(
-        2,
-        &neighbors,
-        false,
-        diagram.digest(),
-        move |cells| {
-            let (early, late) = cells[1..].split_at(center);
-            Ok(diagram.next(early.iter().chain(&cells[..1]).chain(late).copied()))
-        },
-    )))
+    let digest = diagram.digest();
+    let next = move |cells: &[State]| {
+        let (early, late) = cells[1..].split_at(center);
+        Ok(diagram.next(early.iter().chain(&cells[..1]).chain(late).copied()))
+    };
+    Transition::Function(Arc::new(Function::new(2, &neighbors, false, digest, next)))
 }

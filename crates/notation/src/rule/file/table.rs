@@ -90,18 +90,12 @@ pub(super) fn read<'a>(
     let layout = Layout::named(setting("neighborhood")?)?;
     let orders = layout.orders(setting("symmetries")?)?;
     let matcher = Matcher::new(states, layout.ring, orders);
-    let mut table = Table {
-        states,
-        columns: layout.ring.len() + 2,
-        variables: HashMap::new(),
-        matcher,
-        slips: Vec::new(),
-    };
+    let columns = layout.ring.len() + 2;
+    let mut table = Table { states, columns, variables: HashMap::new(), matcher, slips };
     for line in statements(body).filter(|line| self::setting(line).is_err()) {
         check_not_stopped(line)?;
         table.statement(line)?;
     }
-    slips.append(&mut table.slips);
     let lattice = if layout.ring.len() == 6 { Lattice::Hex } else { Lattice::Square };
     Ok(Definition::new(name, Family::RuleTable, states, lattice, table.matcher.into_transition()))
 }
@@ -109,11 +103,8 @@ pub(super) fn read<'a>(
 /// The key of a line such as `n_states: 4`, leaving its value.
 fn setting(line: &[u8]) -> Parsed<'_, &'static str> {
     let key = |name: &'static str, meaning| tag_no_case(name).map(move |_| meaning);
-    let keys = (key("n_states", "n_states").or(key("symmetries", "symmetries"))).or(key(
-        "neighborhood",
-        "neighborhood",
-    )
-    .or(key("neighbourhood", "neighborhood")));
+    let neighborhood = key("neighborhood", "neighborhood").or(key("neighbourhood", "neighborhood"));
+    let keys = key("n_states", "n_states").or(key("symmetries", "symmetries")).or(neighborhood);
     terminated(keys, (space0, one_of(":="), space0)).parse(line)
 }
 
@@ -126,16 +117,16 @@ fn words(input: &[u8]) -> Parsed<'_, Vec<&[u8]>> {
     preceded(gap(), many0(terminated(word, gap()))).parse(input)
 }
 
-struct Table<'a> {
+struct Table<'a, 's> {
     states: usize,
     /// The center, the neighbors and the result.
     columns: usize,
     variables: HashMap<&'a [u8], Vec<State>>,
     matcher: Matcher,
-    slips: Vec<Fault<'a>>,
+    slips: &'s mut Vec<Fault<'a>>,
 }
 
-impl<'a> Table<'a> {
+impl<'a> Table<'a, '_> {
     fn statement(&mut self, line: &'a [u8]) -> Checked<'a, ()> {
         let Ok((rest, _)) = (tag_no_case::<_, _, Fault>("var"), space1).parse(line) else {
             return self.row(line);
@@ -165,24 +156,20 @@ impl<'a> Table<'a> {
 
     /// The states that a variable or a number stands for.
     fn values(&mut self, entry: &'a [u8]) -> Checked<'a, Vec<State>> {
-        let number = unsigned::<usize>(entry).map(|(rest, state)| {
-            if !rest.is_empty() && !self.variables.contains_key(entry) {
-                self.slips.push(Fault::new(
-                    entry,
-                    format!("`{}` is read as {state}, as Golly reads it", shorten(entry)),
-                ));
-            }
-            state
-        });
-        match (self.variables.get(entry), number) {
-            (Some(values), _) => Ok(values.clone()),
-            (None, Ok(state)) if state < self.states => Ok(vec![state as State]),
-            (None, Ok(state)) => Err(Fault::new(entry, format!("the rule has no state {state}"))
-                .advise(format!("its states are 0 to {}", self.states - 1))),
-            (None, Err(_)) => {
-                Err(Fault::new(entry, format!("no variable is called {}", shorten(entry))))
-            }
+        if let Some(values) = self.variables.get(entry) {
+            return Ok(values.clone());
         }
+        let unknown = |_| Fault::new(entry, format!("no variable is called {}", shorten(entry)));
+        let (rest, state) = unsigned::<usize>(entry).map_err(unknown)?;
+        if state >= self.states {
+            let fault = Fault::new(entry, format!("the rule has no state {state}"));
+            return Err(fault.advise(format!("its states are 0 to {}", self.states - 1)));
+        }
+        if !rest.is_empty() {
+            let message = format!("`{}` is read as {state}, as Golly reads it", shorten(entry));
+            self.slips.push(Fault::new(entry, message));
+        }
+        Ok(vec![state as State])
     }
 
     fn row(&mut self, line: &'a [u8]) -> Checked<'a, ()> {

@@ -63,10 +63,8 @@ pub(super) fn read<'a>(name: String, heading: &'a [u8], body: &'a [u8]) -> Check
         levels.push(level);
     }
     if levels.len() != count {
-        return Err(Fault::new(
-            count_at,
-            format!("the tree has {} nodes, not {count}", levels.len()),
-        ));
+        let message = format!("the tree has {} nodes, not {count}", levels.len());
+        return Err(Fault::new(count_at, message));
     }
     if levels.last() != Some(&offsets.len()) {
         let message = format!("the tree's last node must be its root, of level {}", offsets.len());
