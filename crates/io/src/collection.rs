@@ -18,7 +18,7 @@ const MAX_ENTRIES_BETWEEN: usize = 10;
 pub(crate) struct Collection {
     /// Where it is, unless it came through a pipe.
     path: Option<PathBuf>,
-    /// The text of its first pattern.
+    /// The digest of its first pattern's text.
     first: Digest,
     /// Whether the others are entries of their own, and not just text around the first.
     pub is_divided: bool,

@@ -55,7 +55,7 @@ impl Document {
     pub fn save_packed(
         &self,
         format: Format,
-        is_packed: bool,
+        gzip: bool,
         mut output: Output,
     ) -> Result<Vec<String>> {
         let path = output.path().to_owned();
@@ -64,7 +64,7 @@ impl Document {
             None => error.within(format_args!("cannot write {}", path.display())),
         };
         self.collection.iter().try_for_each(|collection| collection.protect(&path))?;
-        let warnings = if is_packed {
+        let warnings = if gzip {
             let mut packed = BufWriter::new(GzEncoder::new(&mut output, Compression::default()));
             let warnings = self.write(format, &mut packed).map_err(place)?;
             packed.into_inner().map_err(|error| error.into_error())?.finish()?;
@@ -86,10 +86,9 @@ impl Document {
         }
         let mut notes = self.name.iter().chain(&self.author).chain(&self.comments);
         if self.has_guessed_text && notes.any(|note| !note.is_ascii()) {
-            warnings.push(
-                "the comments were not Unicode, and were read as Windows-1252; check their letters"
-                    .into(),
-            );
+            let warning =
+                "the comments were not Unicode, and were read as Windows-1252; check their letters";
+            warnings.push(warning.into());
         }
         Ok(warnings)
     }

@@ -12,9 +12,8 @@ use image::{ImageError, ImageReader, Limits};
 /// Dark pixels are alive or, if `invert`, light ones. Transparent ones never are.
 pub(crate) fn read(path: &Path, invert: bool) -> Result<(Pattern, Place)> {
     let open = || {
-        ImageReader::open(path)
-            .and_then(ImageReader::with_guessed_format)
-            .map_err(|e| Error::unreadable(&e))
+        let reader = ImageReader::open(path).and_then(ImageReader::with_guessed_format);
+        reader.map_err(|error| Error::unreadable(&error))
     };
     let explain = |error| match error {
         ImageError::Unsupported(_) => Error::new("this is no PNG or GIF image"),
@@ -22,9 +21,9 @@ pub(crate) fn read(path: &Path, invert: bool) -> Result<(Pattern, Place)> {
     };
     let (width, height) = open()?.into_dimensions().map_err(explain)?;
     if u64::from(width) * u64::from(height) > MAX_PICTURE_CELLS {
-        return Err(Error::new(format!(
-            "{width} by {height} is over the limit of {MAX_PICTURE_CELLS} pixels"
-        )));
+        let message =
+            format!("{width} by {height} is over the limit of {MAX_PICTURE_CELLS} pixels");
+        return Err(Error::new(message));
     }
     let mut reader = open()?;
     reader.limits(Limits::no_limits());

@@ -51,32 +51,27 @@ impl Library {
     /// literal RLE or `soup:WxH`. A file that exists wins over the rest.
     pub fn load(&self, pattern: impl AsRef<OsStr>, overrides: &Overrides) -> Result<Document> {
         let (path, text) = (Path::new(&pattern), pattern.as_ref().to_string_lossy());
+        let loader = Loader { library: self, overrides };
         if text == "-" {
-            return self.first(Entries::new(io::stdin(), "standard input", None), None, overrides);
+            return loader.first(Entries::new(io::stdin(), "standard input", None), None);
         }
         let metadata = fs::metadata(path);
         if metadata.as_ref().is_ok_and(|metadata| !metadata.is_dir()) {
             let file = File::open(path).map_err(|error| Error::unreadable(&error).within(&text))?;
-            return self.first(Entries::new(file, &text, path.parent()), Some(path), overrides);
+            return loader.first(Entries::new(file, &text, path.parent()), Some(path));
         }
         if after(text.as_bytes(), "soup:").is_some() {
-            return self.document_of(
-                soup::parse(&text).map_err(Error::new)?,
-                Place::Anywhere,
-                &text,
-                overrides,
-            );
+            let soup = soup::parse(&text).map_err(Error::new)?;
+            return loader.document_of(soup, Place::Anywhere, &text);
         }
         let is_path = text.contains(std::path::is_separator);
         if let Some(source) = builtin::pattern(&text).filter(|_| !is_path) {
-            return self.first(Entries::new(source, &text, None), None, overrides);
+            return loader.first(Entries::new(source, &text, None), None);
         }
         let is_code = apgcode::find(text.as_bytes()).is_some();
-        if is_code
-            || text.contains(['$', '!', '\n'])
-            || rle::header_start(text.as_bytes()).is_some()
-        {
-            return self.literal(&text, overrides);
+        let has_header = rle::header_start(text.as_bytes()).is_some();
+        if is_code || has_header || text.contains(['$', '!', '\n']) {
+            return loader.literal(&text);
         }
         let error = match metadata {
             Ok(_) => Error::new("this is a folder, not a pattern"),
@@ -102,7 +97,7 @@ impl Library {
     ) -> Result<Document> {
         let (pattern, place) =
             image::read(path, invert).map_err(|error| error.within(path.display()))?;
-        self.document_of(pattern, place, &path.to_string_lossy(), overrides)
+        Loader { library: self, overrides }.document_of(pattern, place, &path.to_string_lossy())
     }
 
     /// The pattern in one of a file's [`Entries`].
@@ -110,63 +105,55 @@ impl Library {
         let head = pattern::recognize(&entry.text).ok_or_else(|| unrecognized(entry));
         let head = head
             .and_then(|head| head.map_err(|fault| fault.in_file(&entry.text, entry.first_line)));
-        self.complete(head.map_err(|error| error.within(&entry.origin))?, entry, overrides)
+        let head = head.map_err(|error| error.within(&entry.origin))?;
+        Loader { library: self, overrides }.complete(head, entry)
     }
+}
 
-    fn first(
-        &self,
-        mut entries: Entries,
-        file: Option<&Path>,
-        overrides: &Overrides,
-    ) -> Result<Document> {
+/// Makes documents, with the rules of one library and one set of overrides.
+struct Loader<'a> {
+    library: &'a Library,
+    overrides: &'a Overrides,
+}
+
+impl Loader<'_> {
+    /// The first pattern of a file, which remembers whether there are others.
+    fn first(&self, mut entries: Entries, file: Option<&Path>) -> Result<Document> {
         let entry = entries.next().expect("every file has an entry")?;
-        let mut document = self.read(&entry, overrides)?;
+        let mut document = self.library.read(&entry, self.overrides)?;
         document.collection = Collection::of(&entry, entries, file);
         if let Some(collection) = &document.collection {
-            self.note_collection(collection);
+            self.library.note_collection(collection);
             if collection.is_divided {
-                let origin = shorten(&*entry.origin);
-                document
-                    .warnings
-                    .push(format!("{origin}: only the first of several patterns is used"));
+                let warning = "only the first of several patterns is used";
+                document.warnings.push(format!("{}: {warning}", shorten(&*entry.origin)));
             }
         }
         Ok(document)
     }
 
     /// What the user types is meant as a pattern, so one line of it is RLE if it is nothing else.
-    fn literal(&self, text: &str, overrides: &Overrides) -> Result<Document> {
+    fn literal(&self, text: &str) -> Result<Document> {
         let origin = if text.contains('\n') { "the pattern".into() } else { shorten(text) };
-        match self.first(Entries::new(text.as_bytes(), &origin, None), None, overrides) {
+        match self.first(Entries::new(text.as_bytes(), &origin, None), None) {
             Err(error) if error.holds_no_pattern() && !text.contains('\n') => {
                 let entry = Entries::new(text.as_bytes(), &origin, None).next();
                 let entry = entry.expect("every text has an entry")?;
-                self.complete(rle::bare(&entry.text), &entry, overrides)
+                self.complete(rle::bare(&entry.text), &entry)
             }
             outcome => outcome,
         }
     }
 
-    fn document_of(
-        &self,
-        pattern: Pattern,
-        place: Place,
-        origin: &str,
-        overrides: &Overrides,
-    ) -> Result<Document> {
-        let automaton = self.choose("B3/S23", overrides, Context::default(), &mut Vec::new())?;
+    fn document_of(&self, pattern: Pattern, place: Place, origin: &str) -> Result<Document> {
+        let automaton = self.choose("B3/S23", Context::default(), &mut Vec::new())?;
         let snapshot = arrange(Snapshot::new(automaton, pattern), &place, true);
         Ok(snapshot.map_err(|error| error.within(origin))?.into())
     }
 
     /// The rule and grid of an entry: those of the overrides, or else those that its file gives.
-    fn automaton_of(
-        &self,
-        head: &mut Head,
-        entry: &Entry,
-        overrides: &Overrides,
-    ) -> Result<Automaton> {
-        let text = &entry.text[..];
+    fn automaton_of(&self, head: &mut Head, entry: &Entry) -> Result<Automaton> {
+        let (Loader { library, overrides }, text) = (self, &entry.text[..]);
         let line_of = |part: &[u8]| {
             (offset(text, part) < text.len()).then(|| entry.first_line + lines_before(text, part))
         };
@@ -181,41 +168,33 @@ impl Library {
             let words = syntax::text(remark);
             if head.rule.is_some() || !is_from_file {
                 head.comment(remark);
-            } else if self.resolve(&words, None, context, &mut Vec::new()).is_ok() {
+            } else if library.resolve(&words, None, context, &mut Vec::new()).is_ok() {
                 head.rule = Some((remark, words));
             } else {
                 head.comment(remark);
-                head.notes.warnings.push(format!(
-                    "`#R {}` names no rule, so it is taken for a comment",
-                    shorten(words)
-                ));
+                let outcome = "names no rule, so it is taken for a comment";
+                head.notes.warnings.push(format!("`#R {}` {outcome}", shorten(words)));
             }
         }
 
-        let own = head
-            .rule
-            .as_ref()
-            .map(|(at, rule)| (rule.clone(), line_of(at).filter(|_| embedded.is_none())));
+        let line_in_file = |at| line_of(at).filter(|_| embedded.is_none());
+        let own = head.rule.as_ref().map(|(at, rule)| (rule.clone(), line_in_file(at)));
         let own = own.or_else(|| Some((rule::file::name(&embedded.as_ref()?.text)?, None)));
         let stated = entry.stated_rule.as_ref().filter(|_| own.is_none() && is_from_file);
         let own = own.or_else(|| stated.map(|stated| (stated.text.clone(), Some(stated.line))));
         let (rule, line) = own.unwrap_or(("B3/S23".into(), None));
-        let automaton =
-            self.choose(&rule, overrides, context, &mut head.notes.warnings).and_then(|found| {
-                match stated.and_then(|stated| stated.digest.as_ref()) {
-                    Some(digest) if *digest != found.rule().digest().to_string() => {
-                        Err(Error::new(format!(
-                            "it was made when {} had other transitions",
-                            shorten(&rule)
-                        ))
-                        .advise("give the rule that it was made under with --rule"))
-                    }
-                    _ => Ok(found),
-                }
-            });
-        automaton.map_err(|error| {
-            // An error in the overrides is none of the file's.
-            let blames_grid = |grid: &String| self.automaton("B/S", Some(grid)).is_err();
+        let digest = stated.and_then(|stated| stated.digest.as_ref());
+        let check_digest = |found: Automaton| {
+            if digest.is_none_or(|digest| *digest == found.rule().digest().to_string()) {
+                return Ok(found);
+            }
+            let message = format!("it was made when {} had other transitions", shorten(&rule));
+            Err(Error::new(message).advise("give the rule that it was made under with --rule"))
+        };
+        let automaton = self.choose(&rule, context, &mut head.notes.warnings);
+        automaton.and_then(check_digest).map_err(|error| {
+            // The file is not named in an error that comes from the overrides.
+            let blames_grid = |grid: &String| library.automaton("B/S", Some(grid)).is_err();
             match line {
                 _ if !is_from_file || overrides.topology.as_ref().is_some_and(blames_grid) => error,
                 Some(line) => error.within(format_args!("line {line}")).within(&entry.origin),
@@ -225,20 +204,19 @@ impl Library {
     }
 
     /// Chooses the rule, then reads the cells under it.
-    fn complete(&self, mut head: Head, entry: &Entry, overrides: &Overrides) -> Result<Document> {
+    fn complete(&self, mut head: Head, entry: &Entry) -> Result<Document> {
         let text = &entry.text[..];
-        let automaton = self.automaton_of(&mut head, entry, overrides)?;
+        let automaton = self.automaton_of(&mut head, entry)?;
         if let Some(other) = head.overlooked(text) {
             let line = entry.first_line + lines_before(text, other);
             let advice = "it is not read; give it a file of its own";
-            head.notes
-                .warnings
-                .push(format!("line {line} looks like another pattern, and {advice}"));
+            let warning = format!("line {line} looks like another pattern, and {advice}");
+            head.notes.warnings.push(warning);
         }
         let pattern = (head.cells)(&mut head, automaton.rule())
             .map_err(|fault| fault.in_file(text, entry.first_line).within(&entry.origin))?;
         let snapshot = Snapshot::new(automaton, pattern).at(head.generation);
-        let is_new_grid = overrides.has_rule() || overrides.topology.is_some();
+        let is_new_grid = self.overrides.has_rule() || self.overrides.topology.is_some();
         let snapshot = arrange(snapshot, &head.place, is_new_grid);
         let snapshot = snapshot.map_err(|error| error.within(&entry.origin))?;
         let Notes { name, author, comments, warnings } = head.notes;
@@ -248,30 +226,17 @@ impl Library {
         Ok(Document { snapshot, name, author, comments, warnings, has_guessed_text, collection })
     }
 
-    /// Doubts about a file's `own` rule are added to `warnings`.
-    fn choose(
-        &self,
-        own: &str,
-        overrides: &Overrides,
-        context: Context,
-        warnings: &mut Vec<String>,
-    ) -> Result<Automaton> {
-        match (&overrides.automaton, overrides.topology.as_deref()) {
-            (Some(automaton), None) => Ok(automaton.clone()),
-            (Some(automaton), Some(topology)) => self.on_topology(automaton.rule(), topology),
-            (None, topology) => {
+    /// The automaton of the overrides, or else the file's `own`, whose doubts go to `warnings`.
+    fn choose(&self, own: &str, context: Context, warnings: &mut Vec<String>) -> Result<Automaton> {
+        let Loader { library, overrides } = self;
+        match (&overrides.automaton, &overrides.rule, overrides.topology.as_deref()) {
+            (Some(automaton), _, None) => Ok(automaton.clone()),
+            (Some(automaton), _, Some(topology)) => library.on_topology(automaton.rule(), topology),
+            (None, None, topology) => library.resolve(own, topology, context, warnings),
+            (None, Some(rule), topology) => {
                 let mut doubts = Vec::new();
-                let automaton = self.resolve(
-                    overrides.rule.as_deref().unwrap_or(own),
-                    topology,
-                    context,
-                    &mut doubts,
-                );
-                if overrides.rule.is_some() {
-                    self.warn_once(doubts)
-                } else {
-                    warnings.extend(doubts)
-                }
+                let automaton = library.resolve(rule, topology, context, &mut doubts);
+                library.warn_once(doubts);
                 automaton
             }
         }
@@ -299,10 +264,8 @@ fn arrange(mut snapshot: Snapshot, place: &Place, is_new_grid: bool) -> Result<S
                 |side: Option<u32>, end: BigInt| (i64::from(side.unwrap_or(0)) + 1 - end) / 2;
             let (right, bottom) =
                 snapshot.pattern.bounds().map(|b| (b.right(), b.bottom())).unwrap_or_default();
-            snapshot.slide(
-                size.corner().x + start(size.width, right),
-                size.corner().y + start(size.height, bottom),
-            );
+            let (x, y) = (start(size.width, right), start(size.height, bottom));
+            snapshot.slide(size.corner().x + x, size.corner().y + y);
         }
     }
     if is_new_grid || !matches!(place, Place::At(..)) {

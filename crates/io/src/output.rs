@@ -145,7 +145,7 @@ fn open(path: &Path) -> io::Result<(File, Option<Draft>)> {
         return Ok((OpenOptions::new().append(true).open(path)?, None));
     };
     if old.is_some() {
-        // Renaming asks only the folder's leave, but a read-only file is meant to be kept.
+        // Renaming needs permission only for the folder, so check that the file is not read-only.
         OpenOptions::new().write(true).open(&target)?;
     }
 

@@ -8,17 +8,17 @@ use std::sync::Arc;
 use cellarium_analysis::classify::{Classification, Classifier, Error, Kind, Options};
 use cellarium_core::{Automaton, Canceled, Digest, Snapshot};
 use cellarium_engine as engine;
-use cellarium_io::inputs::{self, Company, Input};
-use cellarium_io::{Document, Library, Overrides};
+use cellarium_io::inputs::{self, Input, Origin};
+use cellarium_io::{Document, Entry, Library, Overrides};
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
 use crate::parallel;
 
-/// Each thread stays ready for this many automata.
+/// Each thread keeps the classifiers of this many automata, since making one is slow.
 const MAX_CLASSIFIERS: usize = 8;
 
-/// It stays ready for a rule of more bytes than this only until another comes.
+/// The classifier of a rule with more bytes than this is dropped when another rule comes.
 const HEAVY_RULE: usize = 1 << 18;
 
 /// A plugin that adds keys to records.
@@ -76,13 +76,11 @@ impl Serialize for Row {
             #[serde(flatten)]
             detected: &'a Map<String, Value>,
         }
-        // Flattening hides the number of keys, which makes a row dearer to write.
-        match self.detected.is_empty() {
-            true => self.record.serialize(serializer),
-            false => {
-                Joined { record: &self.record, detected: &self.detected }.serialize(serializer)
-            }
+        // Flattening hides the number of keys, which makes a row slower to write.
+        if self.detected.is_empty() {
+            return self.record.serialize(serializer);
         }
+        Joined { record: &self.record, detected: &self.detected }.serialize(serializer)
     }
 }
 
@@ -112,12 +110,6 @@ pub struct Tally {
     pub repeats: u64,
 }
 
-enum Examined {
-    Row { row: Box<Row>, warnings: Vec<String>, failure: Option<String> },
-    Stray,
-    FileDone,
-}
-
 impl Batch {
     /// The keys of every row, in order. It fails if the options make no sense.
     pub fn keys(&self) -> Result<Vec<String>, Error> {
@@ -143,91 +135,82 @@ impl Batch {
         let engine = self.engine.per_thread();
         let (mut tally, mut seen) = (Tally::default(), HashSet::new());
         let work = |ready: &mut Vec<Classifier>, input| self.examine(input, ready, &engine);
-        parallel::ordered(inputs::open(inputs), &self.engine, Vec::new, work, |outcome| {
-            let (row, warnings, failure) =
-                match outcome.map_err(|canceled| Error::Engine(canceled.into()))? {
-                    Examined::Row { row, warnings, failure } => (row, warnings, failure),
-                    Examined::FileDone => return sink(Event::FileDone),
-                    Examined::Stray => {
-                        tally.strays += 1;
-                        return Ok(());
-                    }
-                };
-            let remarks = warnings.into_iter().map(Event::Warning);
-            remarks.chain(failure.map(Event::Failure)).try_for_each(&mut sink)?;
-            let Classification { kind, apgcode, .. } = &row.record;
-            *tally.kinds.entry(*kind).or_default() += 1;
-            if !self.only.is_empty() && !self.only.contains(kind) {
-                return Ok(());
-            }
-            if let (true, Some(pattern), Some(code)) = (self.unique, &row.pattern, apgcode)
-                && !seen.insert(Digest::of(format!("{} {code}", pattern.automaton.digest())))
-            {
-                tally.repeats += 1;
-                return Ok(());
-            }
-            sink(Event::Row(row))
+        parallel::ordered(inputs::open(inputs), &self.engine, work, |events| {
+            let events = events.map_err(|canceled| Error::Engine(canceled.into()))?;
+            tally.strays += u64::from(events.is_empty());
+            let is_reported = |event: &Event| match event {
+                Event::Row(row) => self.count(row, &mut tally, &mut seen),
+                _ => true,
+            };
+            events.into_iter().filter(is_reported).try_for_each(&mut sink)
         })?;
         Ok(tally)
     }
 
+    /// Adds a row to the `tally`, and says whether to report it.
+    fn count(&self, row: &Row, tally: &mut Tally, seen: &mut HashSet<Digest>) -> bool {
+        let Classification { kind, apgcode, .. } = &row.record;
+        *tally.kinds.entry(*kind).or_default() += 1;
+        let is_wanted = self.only.is_empty() || self.only.contains(kind);
+        if is_wanted
+            && self.unique
+            && let (Some(pattern), Some(code)) = (&row.pattern, apgcode)
+            && !seen.insert(Digest::of(format!("{} {code}", pattern.automaton.digest())))
+        {
+            tally.repeats += 1;
+            return false;
+        }
+        is_wanted
+    }
+
+    /// What happens to one input. Nothing does to a file that is not meant to hold patterns.
     fn examine(
         &self,
         input: Input,
         ready: &mut Vec<Classifier>,
         engine: &engine::Options,
-    ) -> Result<Examined, Canceled> {
+    ) -> Result<Vec<Event>, Canceled> {
         engine.cancel.check()?;
         let mut timed = engine.clone();
         timed.cancel =
             self.options.deadline(&engine.cancel).expect("the options have been checked");
-        let rules = match &input {
-            Input::Entry(origin, ..) => origin.rules.clone(),
-            _ => None,
+        let (name, document, rules) = match input {
+            Input::End => return Ok(vec![Event::FileDone]),
+            Input::Stray => return Ok(Vec::new()),
+            Input::Unreadable { name, cause } => return Ok(self.failed(name, None, &cause, &cause)),
+            Input::Named(name) => {
+                let document = timed.cancel.govern(|| self.library.load(&name, &self.overrides));
+                (name.to_string_lossy().into(), document, None)
+            }
+            Input::Entry { origin, entry, is_alone } => {
+                let Origin { name: file, may_be_stray, rules } = &*origin;
+                let line = entry.as_ref().ok().filter(|_| !is_alone).map(Entry::line);
+                let read = |entry| self.library.read(&entry, &self.overrides);
+                let document = timed.cancel.govern(|| entry.and_then(read));
+                let name = match (&document, line) {
+                    (Err(error), _) if *may_be_stray && error.holds_no_pattern() => {
+                        return Ok(Vec::new());
+                    }
+                    (_, None) => file.clone(),
+                    (Ok(Document { name: Some(name), .. }), _) => name.clone(),
+                    (_, Some(line)) => format!("{file}:{line}"),
+                };
+                (name, document, rules.clone())
+            }
         };
         let relocate = |message: String| match &rules {
             Some(rules) => rules.relocate(message),
             None => message,
         };
-        let (name, document) = match input {
-            Input::End => return Ok(Examined::FileDone),
-            Input::Stray => return Ok(Examined::Stray),
-            Input::Unreadable { name, cause } => {
-                return Ok(self.failed(name, None, cause.clone(), cause));
-            }
-            Input::Named(name) => (
-                name.to_string_lossy().into(),
-                timed.cancel.govern(|| self.library.load(&name, &self.overrides)),
-            ),
-            Input::Entry(origin, entry, company) => {
-                let line = entry
-                    .as_ref()
-                    .ok()
-                    .filter(|_| company == Company::AmongOthers)
-                    .map(|entry| entry.line());
-                let read =
-                    |entry| timed.cancel.govern(|| self.library.read(&entry, &self.overrides));
-                let document = entry.and_then(read);
-                let name = match (&document, line) {
-                    (Err(error), _) if origin.may_be_stray && error.holds_no_pattern() => {
-                        return Ok(Examined::Stray);
-                    }
-                    (_, None) => origin.name.clone(),
-                    (Ok(Document { name: Some(name), .. }), _) => name.clone(),
-                    (_, Some(line)) => format!("{}:{line}", origin.name),
-                };
-                (name, document)
-            }
-        };
         let Document { snapshot, warnings, .. } = match document {
             Ok(document) => document,
             Err(_) if timed.cancel.check().is_err() => {
                 engine.cancel.check()?;
-                return Ok(self.without_pattern(Classification::unloaded(name), None));
+                return Ok(vec![self.without_pattern(Classification::unloaded(name))]);
             }
             Err(error) => {
-                let summary = relocate(error.summary().to_string());
-                return Ok(self.failed(name, None, summary, relocate(error.to_string())));
+                let summary = relocate(error.summary());
+                return Ok(self.failed(name, None, &summary, &relocate(error.to_string())));
             }
         };
         let classifier = classifier(ready, &snapshot.automaton, engine).map_err(Error::from);
@@ -241,41 +224,34 @@ impl Batch {
         match detected {
             Ok((detected, record)) => {
                 let row = Box::new(Row { record, detected, pattern: Some(snapshot) });
-                let warnings = warnings.into_iter().map(relocate).collect();
-                Ok(Examined::Row { row, warnings, failure: None })
+                let warnings = warnings.into_iter().map(relocate).map(Event::Warning);
+                Ok(warnings.chain([Event::Row(row)]).collect())
             }
             Err(cause) => {
                 engine.cancel.check()?;
-                let (summary, failure) =
-                    (cause.lines().next().unwrap_or_default(), format!("{name}: {cause}"));
-                Ok(self.failed(name, Some(&snapshot.automaton), summary.into(), failure))
+                let (rule, failure) = (snapshot.automaton.to_string(), format!("{name}: {cause}"));
+                Ok(self.failed(name, Some(rule), cause.lines().next().unwrap_or(""), &failure))
             }
         }
     }
 
-    fn failed(
-        &self,
-        name: String,
-        automaton: Option<&Automaton>,
-        detail: String,
-        failure: String,
-    ) -> Examined {
-        let (name, rule, detail) = (Some(name), automaton.map(Automaton::to_string), Some(detail));
+    /// The events of a pattern that is an error: the whole `cause`, and a row with a `detail`.
+    fn failed(&self, name: String, rule: Option<String>, detail: &str, cause: &str) -> Vec<Event> {
         let mut record = Classification::default();
-        (record.name, record.rule, record.kind, record.detail) = (name, rule, Kind::Error, detail);
-        self.without_pattern(record, Some(failure))
+        (record.name, record.rule) = (Some(name), rule);
+        (record.kind, record.detail) = (Kind::Error, Some(detail.into()));
+        vec![Event::Failure(cause.into()), self.without_pattern(record)]
     }
 
-    fn without_pattern(&self, record: Classification, failure: Option<String>) -> Examined {
+    fn without_pattern(&self, record: Classification) -> Event {
         let keys = self.detectors.iter().flat_map(|detector| detector.keys());
         let detected = keys.map(|key| (key.clone(), Value::Null)).collect();
-        let row = Box::new(Row { record, detected, pattern: None });
-        Examined::Row { row, warnings: Vec::new(), failure }
+        Event::Row(Box::new(Row { record, detected, pattern: None }))
     }
 }
 
-/// The keys that `detectors` add to a record. Those of one that runs out of the pattern's time have
-/// no values, and the record says so.
+/// The keys that `detectors` add to a record. If the pattern's time runs out during a detector, its
+/// keys are null, and the record's `detail` says so.
 pub fn detect(
     detectors: &[Arc<dyn Detector>],
     record: &mut Classification,
@@ -303,16 +279,13 @@ fn classifier<'a>(
     automaton: &Automaton,
     engine: &engine::Options,
 ) -> Result<&'a mut Classifier, engine::Error> {
-    let index = match ready.iter().position(|it| it.automaton() == automaton) {
-        Some(index) => index,
-        None => {
-            ready.retain(|it| it.automaton().rule().bytes() <= HEAVY_RULE);
-            ready.truncate(MAX_CLASSIFIERS - 1);
-            ready.insert(0, Classifier::new(automaton, engine)?);
-            0
-        }
-    };
-    Ok(&mut ready[index])
+    if let Some(index) = ready.iter().position(|it| it.automaton() == automaton) {
+        return Ok(&mut ready[index]);
+    }
+    ready.retain(|it| it.automaton().rule().bytes() <= HEAVY_RULE);
+    ready.truncate(MAX_CLASSIFIERS - 1);
+    ready.insert(0, Classifier::new(automaton, engine)?);
+    Ok(&mut ready[0])
 }
 
 impl Tally {

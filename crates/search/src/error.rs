@@ -44,6 +44,8 @@ pub enum Error {
     Nothing(&'static str),
 }
 
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
 impl Error {
     /// The same error, said to have arisen at `place`.
     pub(crate) fn at(self, place: impl ToString) -> Error {

@@ -17,11 +17,10 @@ const MAX_BATCH: usize = 64;
 const LEAD: usize = 32;
 
 /// Gives `sink` the result of `work` on each item, in order, on the calling thread. Each of the
-/// threads works with its own state from `init`. The first error from `sink` ends the work.
-pub(crate) fn ordered<T, S, R: Send, E>(
+/// threads works with a state of its own. The first error from `sink` ends the work.
+pub(crate) fn ordered<T, S: Default, R: Send, E>(
     items: impl Iterator<Item = T> + Send,
     &Options { threads, ref cancel, .. }: &Options,
-    init: impl Fn() -> S + Sync,
     work: impl Fn(&mut S, T) -> R + Sync,
     mut sink: impl FnMut(R) -> Result<(), E>,
 ) -> Result<(), E> {
@@ -29,7 +28,7 @@ pub(crate) fn ordered<T, S, R: Send, E>(
     let items = Mutex::new(items.fuse());
     // A batch's place in the queue is taken together with its items, so the queue is in order.
     let worker = |queue: SyncSender<Receiver<Vec<R>>>| {
-        let (mut state, mut size) = (init(), 1);
+        let (mut state, mut size) = (S::default(), 1);
         while let Ok(mut items) = items.lock() {
             let start = Instant::now();
             let is_quick = || start.elapsed() < BATCH_TIME;
@@ -53,8 +52,8 @@ pub(crate) fn ordered<T, S, R: Send, E>(
         let queues = std::iter::repeat_n(queue, if threads > 1 { threads } else { 0 });
         // If the system has no threads to give, the work is done without them.
         if queues.filter_map(start).count() == 0 {
-            let (mut state, mut items) =
-                (init(), items.lock().unwrap_or_else(PoisonError::into_inner));
+            let mut state = S::default();
+            let mut items = items.lock().unwrap_or_else(PoisonError::into_inner);
             return items.try_for_each(|item| sink(work(&mut state, item)));
         }
         // A batch is missing only if its thread has panicked, which the scope passes on.
@@ -75,7 +74,7 @@ mod tests {
                 seen.push(square);
                 if seen.len() == 5000 { Err("enough") } else { Ok(()) }
             };
-            assert_eq!(ordered(0.., &options, || (), |(), n: u64| n * n, sink), Err("enough"));
+            assert_eq!(ordered(0.., &options, |(), n: u64| n * n, sink), Err("enough"));
             assert!(seen.into_iter().eq((0..5000).map(|n| n * n)));
         }
     }

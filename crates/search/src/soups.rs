@@ -17,13 +17,11 @@ pub(crate) struct Soups {
 
 /// Fails unless soups can be run under `automaton`.
 pub(crate) fn check(automaton: &Automaton) -> Result<(), Error> {
-    match automaton.topology().size().is_unbounded() {
-        false => Err(Error::Bounded(automaton.to_string())),
-        true if !automaton.rule().period().is_uniform() => {
-            Err(Error::NoApgcodes(automaton.to_string()))
-        }
-        true => Ok(()),
+    if !automaton.topology().size().is_unbounded() {
+        return Err(Error::Bounded(automaton.to_string()));
     }
+    let is_uniform = automaton.rule().period().is_uniform();
+    if is_uniform { Ok(()) } else { Err(Error::NoApgcodes(automaton.to_string())) }
 }
 
 impl Soups {
@@ -35,11 +33,8 @@ impl Soups {
         all: &Options,
     ) -> Result<Soups, Error> {
         check(automaton)?;
-        Ok(Soups {
-            runner: SoupRunner::new(automaton, budget, care, &all.per_thread())?,
-            recipe,
-            cells: Vec::new(),
-        })
+        let runner = SoupRunner::new(automaton, budget, care, &all.per_thread())?;
+        Ok(Soups { runner, recipe, cells: Vec::new() })
     }
 
     /// Runs soup `number` of `seed`.

@@ -60,10 +60,6 @@ pub(super) fn objects(text: &[u8], blank: &Entry) -> Result<Vec<Entry>> {
         ..blank.clone()
     };
     let codes = objects.keys().filter(|code| apgcode::find(code.as_bytes()).is_some());
-    let entries: Vec<Entry> = codes.map(entry).collect();
-    if entries.is_empty() {
-        Err(Error::no_pattern("the census has no objects"))
-    } else {
-        Ok(entries)
-    }
+    let entries = Some(Vec::from_iter(codes.map(entry))).filter(|all| !all.is_empty());
+    entries.ok_or_else(|| Error::no_pattern("the census has no objects"))
 }

@@ -24,7 +24,7 @@ pub struct Entry {
     pub(crate) folder: Option<Arc<Path>>,
     /// The line of its file on which the text begins, counting from 1.
     pub(crate) first_line: usize,
-    /// That of its apgcode, if it is one.
+    /// The line of its apgcode, if the pattern is one.
     code_line: Option<usize>,
     /// Whether it is all that the file holds.
     pub(crate) is_whole_file: bool,
@@ -46,12 +46,8 @@ impl Entry {
 pub struct Entries<'a> {
     lines: Option<Result<Lines<'a>>>,
     unquoter: Unquoter,
-    cutter: Cutter,
-}
-
-/// Gathers lines into entries.
-struct Cutter {
     divider: Divider,
+    /// The entry whose lines are being gathered.
     entry: Entry,
     /// The lines in the entry.
     length: usize,
@@ -74,43 +70,40 @@ impl<'a> Entries<'a> {
         Entries {
             lines: Some(Lines::new(source, "a pattern", MAX_PATTERN_BYTES)),
             unquoter: Unquoter::default(),
-            cutter: Cutter {
-                divider: Divider::default(),
-                entry,
-                length: 0,
-                finished: VecDeque::new(),
-            },
+            divider: Divider::default(),
+            entry,
+            length: 0,
+            finished: VecDeque::new(),
         }
     }
 
-    /// Reads until an entry is finished, and says whether there is more.
-    fn read(&mut self, lines: &mut Lines) -> Result<bool> {
-        let cutter = &mut self.cutter;
-        while cutter.finished.is_empty() {
-            let Some(line) = lines.next(cutter.entry.text.len())? else {
-                return cutter.finish().map(|()| false);
+    /// Reads until an entry is finished, and puts `lines` back unless they have ended or failed.
+    fn read(&mut self, mut lines: Lines<'a>) -> Result<()> {
+        while self.finished.is_empty() {
+            let Some(line) = lines.next(self.entry.text.len())? else {
+                return self.finish();
             };
-            if !cutter.divider.is_in_census() {
+            if !self.divider.is_in_census() {
                 self.unquoter.clean(line);
             }
-            line.split('\n').for_each(|line| cutter.add(line.as_bytes()));
-            cutter.entry.has_guessed_text |= lines.is_guessed;
-            if cutter.divider.is_in_body() {
+            line.split('\n').for_each(|line| self.add(line.as_bytes()));
+            self.entry.has_guessed_text |= lines.is_guessed;
+            if self.divider.is_in_body() {
                 // The plainest RLE needs no cleaning and opens nothing.
                 let is_plain = |b: u8| {
                     b.is_ascii_digit() | (b == b'b') | (b == b'o') | (b == b'$') | (b == b'\n')
                 };
-                cutter.length += lines.move_plain(&mut cutter.entry.text, is_plain);
+                self.length += lines.move_plain(&mut self.entry.text, is_plain);
             }
-            if cutter.length > MAX_PATTERN_LINES {
+            if self.length > MAX_PATTERN_LINES {
                 return Err(Error::new(format!("the pattern has over {MAX_PATTERN_LINES} lines")));
             }
         }
-        Ok(true)
+        self.lines = Some(Ok(lines));
+        Ok(())
     }
-}
 
-impl Cutter {
+    /// Adds a line to the entry, or begins the next entry with it.
     fn add(&mut self, line: &[u8]) {
         let number = self.entry.first_line + self.length;
         let role = self.divider.read(line.trim_ascii(), number, self.entry.text.len());
@@ -143,10 +136,9 @@ impl Cutter {
         if self.divider.is_in_census() {
             self.finished.extend(census::objects(&text, &self.entry)?);
         } else {
-            let stated_rule = if self.divider.has_opened() {
-                self.entry.stated_rule.take()
-            } else {
-                self.divider.stated_rule()
+            let stated_rule = match self.divider.has_opened() {
+                true => self.entry.stated_rule.take(),
+                false => self.divider.stated_rule(),
             };
             self.finished.push_back(Entry { text, stated_rule, ..self.entry.clone() });
         }
@@ -158,14 +150,9 @@ impl Iterator for Entries<'_> {
     type Item = Result<Entry>;
 
     fn next(&mut self) -> Option<Result<Entry>> {
-        let read = self.lines.take().map(|lines| {
-            let mut lines = lines?;
-            self.lines = self.read(&mut lines)?.then_some(Ok(lines));
-            Ok::<(), Error>(())
-        });
-        match read {
-            Some(Err(error)) => Some(Err(error.within(&self.cutter.entry.origin))),
-            _ => self.cutter.finished.pop_front().map(Ok),
+        match self.lines.take().map(|lines| self.read(lines?)) {
+            Some(Err(error)) => Some(Err(error.within(&self.entry.origin))),
+            _ => self.finished.pop_front().map(Ok),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The patterns in a zip archive, which may bring its own rules.
 
 use std::collections::BTreeMap;
-use std::io::{self, Read, Seek};
+use std::io::{self, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use zip::ZipArchive;
 
 use crate::RULE_EXTENSIONS;
-use crate::inputs::{self, Input, Inputs};
+use crate::inputs::{self, Input, Inputs, Origin};
 
 /// The most members in an archive.
 const MAX_MEMBERS: usize = 1 << 20;
@@ -33,17 +33,13 @@ pub struct ArchiveRules {
 }
 
 impl ArchiveRules {
-    pub(super) fn folder(&self) -> &Path {
-        self.folder.path()
-    }
-
     /// A message with places in the archive instead of those in the folder.
     pub fn relocate(&self, mut message: String) -> String {
         for (file, member) in &self.members {
             let place = format!("{}/{member}", self.archive);
             message = message.replace(&*file.to_string_lossy(), &place);
         }
-        message.replace(&*self.folder().to_string_lossy(), &self.archive)
+        message.replace(&*self.folder.path().to_string_lossy(), &self.archive)
     }
 }
 
@@ -51,17 +47,16 @@ impl<R: Read + Seek> Archive<R> {
     pub fn open(bytes: R, name: &str) -> io::Result<Archive<R>> {
         let zip = ZipArchive::new(bytes)?;
         if zip.len() > MAX_MEMBERS {
-            return Err(io::Error::other(format!(
-                "an archive may have at most {MAX_MEMBERS} members"
-            )));
+            let message = format!("an archive may have at most {MAX_MEMBERS} members");
+            return Err(io::Error::other(message));
         }
         let mut archive = Archive { zip, name: name.into(), next: 0, rules: None };
         archive.unpack_rules()?;
         Ok(archive)
     }
 
-    /// Rules are looked for in the folder of a pattern, so they get one. They share the limit of
-    /// one rule, and only the last part of a member's name is used.
+    /// Unpacks the rule files into a temporary folder, since rules are looked for in a pattern's
+    /// folder. Together they may be as large as one rule. Paths within the archive are dropped.
     fn unpack_rules(&mut self) -> io::Result<()> {
         let (mut room, mut unpacked) = (MAX_RULE_BYTES, None);
         for index in 0..self.zip.len() {
@@ -81,7 +76,7 @@ impl<R: Read + Seek> Archive<R> {
                     members: BTreeMap::new(),
                 }),
             };
-            let file = rules.folder().join(file);
+            let file = rules.folder.path().join(file);
             std::fs::write(&file, text)?;
             rules.members.insert(file, member);
         }
@@ -119,7 +114,11 @@ impl<R: Read + Seek> Iterator for Archive<R> {
                 inputs::unreadable(name, "an archive within an archive must be unpacked first")
             }
             Some(may_be_stray) => match self.read(index, MAX_PATTERN_BYTES) {
-                Ok(bytes) => inputs::member(bytes, name, may_be_stray, self.rules.clone()),
+                Ok(bytes) => {
+                    let origin = Origin { name, may_be_stray, rules: self.rules.clone() };
+                    let folder = self.rules.as_ref().map(|rules| rules.folder.path());
+                    inputs::entries(Cursor::new(bytes), origin, folder)
+                }
                 Err(cause) => inputs::unreadable(name, cause),
             },
         })

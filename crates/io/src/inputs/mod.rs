@@ -4,7 +4,7 @@ mod archive;
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, BufReader, Cursor, Read};
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -26,31 +26,18 @@ const OTHERS: &[&str] = &[
 ];
 
 /// One step of the stream.
+#[expect(missing_docs, reason = "the variants describe their fields")]
 pub enum Input {
     /// A PATTERN that is no file.
     Named(OsString),
-    /// The text of one pattern.
-    Entry(Arc<Origin>, Result<Entry, cellarium_notation::Error>, Company),
-    /// Something that could not be opened, and why.
-    Unreadable {
-        /// What it is called.
-        name: String,
-        /// The whole message.
-        cause: String,
-    },
+    /// The text of one pattern, which `is_alone` if its file has no others.
+    Entry { origin: Arc<Origin>, entry: cellarium_notation::Result<Entry>, is_alone: bool },
+    /// Something that could not be opened, and the whole message that says why.
+    Unreadable { name: String, cause: String },
     /// A file that is not meant to hold patterns.
     Stray,
     /// The end of a file, an archive or a name.
     End,
-}
-
-/// Whether a pattern has its file to itself.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Company {
-    /// It is the only one.
-    Alone,
-    /// There are more.
-    AmongOthers,
 }
 
 /// The file that a pattern is in.
@@ -61,6 +48,12 @@ pub struct Origin {
     pub may_be_stray: bool,
     /// The rules that came with it in an archive.
     pub rules: Option<Arc<ArchiveRules>>,
+}
+
+impl Origin {
+    fn new(name: String, may_be_stray: bool) -> Origin {
+        Origin { name, may_be_stray, rules: None }
+    }
 }
 
 /// A stream of patterns.
@@ -74,7 +67,7 @@ pub fn open(arguments: &[OsString]) -> Inputs<'_> {
             return Box::new(walk(path).flat_map(|found| ended(found_file(found))));
         }
         ended(match path.exists() {
-            _ if argument == "-" => entries(io::stdin(), "stdin".into(), false, None, None),
+            _ if argument == "-" => entries(io::stdin(), Origin::new("stdin".into(), false), None),
             true => file(path, false),
             false => Box::new(std::iter::once(Input::Named(argument.clone()))),
         })
@@ -121,7 +114,7 @@ fn file(path: &Path, may_be_stray: bool) -> Inputs<'static> {
             Ok(archive) => Box::new(archive.flatten()),
             Err(cause) => unreadable(name, cause),
         },
-        Ok(file) => entries(file, name, may_be_stray, path.parent(), None),
+        Ok(file) => entries(file, Origin::new(name, may_be_stray), path.parent()),
         Err(cause) => unreadable(name, cause),
     }
 }
@@ -132,32 +125,14 @@ pub(super) fn unreadable(name: impl ToString, cause: impl std::fmt::Display) -> 
     Box::new(std::iter::once(Input::Unreadable { name, cause }))
 }
 
-/// The patterns in a member of an archive.
-pub(super) fn member(
-    bytes: Vec<u8>,
-    name: String,
-    may_be_stray: bool,
-    rules: Option<Arc<ArchiveRules>>,
-) -> Inputs<'static> {
-    let folder = rules.as_ref().map(|rules| rules.folder().to_owned());
-    entries(Cursor::new(bytes), name, may_be_stray, folder.as_deref(), rules)
-}
-
-fn entries(
-    bytes: impl Read + Send + 'static,
-    name: String,
-    may_be_stray: bool,
-    folder: Option<&Path>,
-    rules: Option<Arc<ArchiveRules>>,
-) -> Inputs<'static> {
-    let mut entries = Entries::new(bytes, &name, folder).peekable();
-    let (origin, mut company) = (Arc::new(Origin { name, may_be_stray, rules }), Company::Alone);
+/// The patterns in a file, whose rules are looked for in `folder` first.
+fn entries<'a>(bytes: impl Read + Send + 'a, origin: Origin, folder: Option<&Path>) -> Inputs<'a> {
+    let mut entries = Entries::new(bytes, &origin.name, folder).peekable();
+    let (origin, mut is_alone) = (Arc::new(origin), true);
     Box::new(std::iter::from_fn(move || {
         let entry = entries.next()?;
-        if company == Company::Alone && entries.peek().is_some() {
-            company = Company::AmongOthers;
-        }
-        Some(Input::Entry(origin.clone(), entry, company))
+        is_alone = is_alone && entries.peek().is_none();
+        Some(Input::Entry { origin: origin.clone(), entry, is_alone })
     }))
 }
 

@@ -64,9 +64,8 @@ impl Library {
         for files in self.folders(context).filter(|_| !is_path(name)).map(|it| self.listing(it)) {
             for extension in extensions {
                 let files = files.iter().filter(|file| has_extension(file, &[extension]));
-                found.extend(
-                    files.filter_map(|it| Some((Likeness::of(bare, stem(it))?, it.clone()))),
-                );
+                let named = |it: &PathBuf| Some((Likeness::of(bare, stem(it))?, it.clone()));
+                found.extend(files.filter_map(named));
             }
         }
         found
@@ -76,7 +75,8 @@ impl Library {
         context.folder.into_iter().chain(self.folders.iter().map(PathBuf::as_path))
     }
 
-    /// The rule files and plugins in a folder. It may hold a million patterns that each ask.
+    /// The rule files and plugins in a folder. They are cached, since each of a million patterns in
+    /// the folder may look for its rule there.
     pub(super) fn listing(&self, folder: &Path) -> Arc<[PathBuf]> {
         let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
         let changed = fs::metadata(folder).and_then(|metadata| metadata.modified()).ok();
@@ -118,11 +118,9 @@ pub(super) fn split_extension<'a>(
     name: &'a str,
     extensions: &'a [&'a str],
 ) -> (&'a str, &'a [&'a str]) {
-    let split = name.rsplit_once('.').and_then(|(bare, own)| {
-        Some((
-            bare,
-            std::slice::from_ref(extensions.iter().find(|it| it.eq_ignore_ascii_case(own))?),
-        ))
-    });
-    split.unwrap_or((name, extensions))
+    let Some((bare, own)) = name.rsplit_once('.') else { return (name, extensions) };
+    match extensions.iter().find(|it| it.eq_ignore_ascii_case(own)) {
+        Some(extension) => (bare, std::slice::from_ref(extension)),
+        None => (name, extensions),
+    }
 }

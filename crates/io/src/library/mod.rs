@@ -107,8 +107,8 @@ impl Library {
         rule::explain::Explanation::of(automaton, |name| self.built_in(name))
     }
 
-    /// What something under `old` runs under when it is given the rule of `new`: it keeps its grid,
-    /// unless `new` has edges.
+    /// The automaton of a pattern whose rule is changed from `old` to `new`. It keeps the old grid,
+    /// unless `new` has a grid with edges.
     #[doc(hidden)]
     pub fn change_rule(old: &Automaton, new: Automaton) -> Automaton {
         if !new.topology().size().is_unbounded() {
@@ -136,10 +136,8 @@ impl Library {
     #[doc(hidden)]
     pub fn warn_once(&self, warnings: Vec<String>) {
         let Some(warn) = &self.warn else { return };
-        warnings
-            .iter()
-            .filter(|&it| self.caches().warnings.insert(it.clone()))
-            .for_each(|it| warn(it));
+        let is_new = |it: &&String| self.caches().warnings.insert(it.to_string());
+        warnings.iter().filter(is_new).for_each(|it| warn(it));
     }
 
     /// `rule` on the grid of `topology`.
@@ -165,16 +163,12 @@ impl Library {
             return Err(Error::new(format!("the rule is over {} MiB long", MAX_RULE_BYTES >> 20)));
         }
         let (name, suffix) = split_suffix(text.trim());
-        let (grid, grid_context) = match topology {
-            Some(topology) => {
-                (topology.trim_start_matches(':'), Context { is_from_file: false, ..context })
-            }
-            None => (suffix, context),
-        };
+        let grid = topology.map_or(suffix, |topology| topology.trim_start_matches(':'));
+        let is_from_file = context.is_from_file && topology.is_none();
         // The letters of an isotropic hex rule mean nothing without the H.
         let on_hex = || grid::split_lattice(grid).0.then(|| rule::parse_on_hex(name))??.ok();
         let rule = self.rule(name, context, warnings).or_else(|error| on_hex().ok_or(error))?;
-        self.place(rule, grid, grid_context)
+        self.place(rule, grid, Context { is_from_file, ..context })
     }
 
     fn caches(&self) -> MutexGuard<'_, Caches> {
@@ -182,9 +176,8 @@ impl Library {
     }
 
     fn plugins(&self, file: &str) -> Result<&dyn Plugins> {
-        self.plugins
-            .as_deref()
-            .ok_or_else(|| Error::new("Lua plugins are not enabled").within(file))
+        let disabled = || Error::new("Lua plugins are not enabled").within(file);
+        self.plugins.as_deref().ok_or_else(disabled)
     }
 
     fn place(&self, mut rule: Rule, topology: &str, context: Context) -> Result<Automaton> {
@@ -215,9 +208,8 @@ impl Library {
     }
 
     fn plugin(&self, name: &str, context: Context) -> Result<Option<RuleFile>> {
-        if let Some((_, path)) =
-            self.paths(name, &["lua"], context).into_iter().min_by_key(|found| found.0)
-        {
+        let paths = self.paths(name, &["lua"], context);
+        if let Some((_, path)) = paths.into_iter().min_by_key(|found| found.0) {
             return RuleFile::read(&path).map(Some);
         }
         let bare = split_extension(name, &["lua"]).0;

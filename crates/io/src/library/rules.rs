@@ -66,13 +66,10 @@ impl Library {
                 Candidate::Path(path) => RuleFile::read(&path)?,
                 Candidate::Text(found) => found,
                 Candidate::Named(Named { rule, caveat, .. }) => {
-                    warnings.extend(
-                        caveat.map(|caveat| format!("{} is {rule} here; {caveat}", shorten(name))),
-                    );
-                    return Ok(colored(
-                        self.spelled(rule).expect("named rules are spelled out")?,
-                        &colorings,
-                    ));
+                    let warning = |caveat| format!("{} is {rule} here; {caveat}", shorten(name));
+                    warnings.extend(caveat.map(warning));
+                    let rule = self.spelled(rule).expect("named rules are spelled out")?;
+                    return Ok(colored(rule, &colorings));
                 }
             };
             if has_extension(&found.name, &["rule"]) && !file::has_transitions(&found.text) {
@@ -107,14 +104,12 @@ impl Library {
         let (bare, extensions) = split_extension(name, RULE_EXTENSIONS);
         let files = builtin::rule_files()
             .filter(|it| !is_path(name) && has_extension(it.path(), extensions));
-        // A plugin that shows how a named rule is written is had only by its extension.
+        // An example plugin with the name of a named rule is found only if its extension is given.
         let files = files.filter(|it| bare != name || builtin::named(stem(it.path())).is_none());
         found.extend(files.filter_map(|it| {
             let likeness = Likeness::of(bare, stem(it.path()))?;
-            Some((
-                likeness,
-                Candidate::Text(RuleFile::new(it.path().display().to_string(), it.contents())),
-            ))
+            let file = RuleFile::new(it.path().display().to_string(), it.contents());
+            Some((likeness, Candidate::Text(file)))
         }));
         found.sort_by_key(|&(likeness, _)| likeness);
         found
@@ -125,7 +120,7 @@ impl Library {
         let name = format!("{}-shared.rule", rule.name().rsplit_once('-')?.0);
         let beside = Some(Path::new(&own.name).with_file_name(&name)).filter(|it| it.is_file());
         let searched = || self.paths(&name, &["rule"], context).into_iter().next().map(|it| it.1);
-        // A picture is no reason to refuse a rule.
+        // The file holds only colors, so a fault in it is no reason to refuse the rule.
         RuleFile::read(&beside.or_else(searched)?).ok()
     }
 
@@ -189,12 +184,10 @@ impl Library {
     /// A warning if a rule string or a built-in rule has the name of `rule`, and does something else.
     #[doc(hidden)]
     pub fn namesake_warning(&self, rule: &Rule, origin: &str) -> Option<String> {
-        self.built_in(rule.name()).filter(|other| other != rule)?;
+        let name = rule.name();
+        self.built_in(name).filter(|other| other != rule)?;
         let advice = "rename it, or saved patterns may be read under that one";
-        Some(format!(
-            "{origin} calls its rule {}, which elsewhere means another; {advice}",
-            rule.name()
-        ))
+        Some(format!("{origin} calls its rule {name}, which elsewhere means another; {advice}"))
     }
 
     /// What a rule string or a name means, beyond doubt, where no folder has a file for it.

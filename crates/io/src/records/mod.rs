@@ -6,7 +6,7 @@ mod csv;
 mod fields;
 
 use std::borrow::Cow;
-use std::io::{self, Write};
+use std::io::{self, Result, Write};
 
 use cellarium_notation::printable::{is_command, printable};
 use fields::fields;
@@ -38,7 +38,7 @@ pub enum Format {
 }
 
 /// Writes a lone record. As text, each key that has a value gets a line of its own.
-pub fn write_one(format: Format, mut out: impl Write, record: &impl Serialize) -> io::Result<()> {
+pub fn write_one(format: Format, mut out: impl Write, record: &impl Serialize) -> Result<()> {
     if format != Format::Text {
         let mut records = Records::new(format, out);
         records.write(record)?;
@@ -86,7 +86,7 @@ impl<W: Write> Records<W> {
     }
 
     /// Adds a record. The first rows of a text table are held back to size its columns.
-    pub fn write(&mut self, record: &impl Serialize) -> io::Result<()> {
+    pub fn write(&mut self, record: &impl Serialize) -> Result<()> {
         if self.format == Format::Json {
             let mut line = Vec::with_capacity(1024);
             record.serialize(&mut Serializer::with_formatter(&mut line, SafeJson))?;
@@ -119,7 +119,7 @@ impl<W: Write> Records<W> {
     }
 
     /// Writes the rows that are held back. Call it when the next record may be long in coming.
-    pub fn flush(&mut self) -> io::Result<()> {
+    pub fn flush(&mut self) -> Result<()> {
         if !self.held.is_empty() {
             self.release()?;
         }
@@ -127,13 +127,13 @@ impl<W: Write> Records<W> {
     }
 
     /// Ends the stream and gives the writer back.
-    pub fn finish(mut self) -> io::Result<W> {
+    pub fn finish(mut self) -> Result<W> {
         self.release()?;
         self.out.flush()?;
         Ok(self.out)
     }
 
-    fn release(&mut self) -> io::Result<()> {
+    fn release(&mut self) -> Result<()> {
         let Some(columns) = self.columns.as_ref().filter(|_| self.format != Format::Json) else {
             return Ok(());
         };
@@ -147,7 +147,7 @@ impl<W: Write> Records<W> {
         }
         let mut text = Vec::with_capacity(512);
         match self.format {
-            Format::Csv => csv::rows(&mut text, &rows)?,
+            Format::Csv => rows.iter().try_for_each(|row| csv::row(&mut text, row))?,
             _ => text = self.table(&rows).into(),
         }
         self.out.write_all(&text)
@@ -176,11 +176,7 @@ impl<W: Write> Records<W> {
 struct SafeJson;
 
 impl Formatter for SafeJson {
-    fn write_string_fragment<W: Write + ?Sized>(
-        &mut self,
-        out: &mut W,
-        text: &str,
-    ) -> io::Result<()> {
+    fn write_string_fragment<W: Write + ?Sized>(&mut self, out: &mut W, text: &str) -> Result<()> {
         if text.is_ascii() {
             return out.write_all(text.as_bytes());
         }
@@ -189,15 +185,15 @@ impl Formatter for SafeJson {
         })
     }
 
-    fn write_u64<W: Write + ?Sized>(&mut self, out: &mut W, value: u64) -> io::Result<()> {
+    fn write_u64<W: Write + ?Sized>(&mut self, out: &mut W, value: u64) -> Result<()> {
         self.write_i128(out, value.into())
     }
 
-    fn write_i64<W: Write + ?Sized>(&mut self, out: &mut W, value: i64) -> io::Result<()> {
+    fn write_i64<W: Write + ?Sized>(&mut self, out: &mut W, value: i64) -> Result<()> {
         self.write_i128(out, value.into())
     }
 
-    fn write_i128<W: Write + ?Sized>(&mut self, out: &mut W, value: i128) -> io::Result<()> {
+    fn write_i128<W: Write + ?Sized>(&mut self, out: &mut W, value: i128) -> Result<()> {
         if value.unsigned_abs() > EXACT.into() {
             write!(out, "\"{value}\"")
         } else {

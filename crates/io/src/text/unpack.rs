@@ -43,9 +43,8 @@ pub(super) fn unpack<'a>(mut source: Bytes<'a>, what: &str) -> Result<Bytes<'a>>
             _ => check_is_text(&head, what).map(|()| None)?,
         };
         let mut decoder = DecodeReaderBytesBuilder::new();
-        return Ok(Box::new(
-            decoder.encoding(unmarked).utf8_passthru(true).strip_bom(true).build(source),
-        ));
+        decoder.encoding(unmarked).utf8_passthru(true).strip_bom(true);
+        return Ok(Box::new(decoder.build(source)));
     }
     Err(Error::new(format!("the file is packed more than {MAX_LAYERS} times over")))
 }
@@ -60,12 +59,10 @@ fn check_is_text(head: &[u8], what: &str) -> Result<()> {
         let is_sure = ["png", "jpg", "pdf", "rtf", "zip", "bz2", "xz", "zst"];
         is_binary && kind.matcher_type() != MatcherType::Text || is_sure.contains(&kind.extension())
     });
-    let Some(kind) = kind else {
-        return if is_binary {
-            Err(Error::no_pattern(format!("a binary file, not {what}")))
-        } else {
-            Ok(())
-        };
+    let kind = match kind {
+        Some(kind) => kind,
+        None if is_binary => return Err(Error::no_pattern(format!("a binary file, not {what}"))),
+        None => return Ok(()),
     };
     let is_pattern = what == "a pattern";
     let (noun, advice) = match (kind.extension(), kind.matcher_type()) {

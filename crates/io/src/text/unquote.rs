@@ -2,7 +2,7 @@
 
 use cellarium_notation::syntax::is_comment;
 
-/// Tags that begin or end a line, and those that only dress it.
+/// HTML and BBCode tags that stand for a line break, and those that only style text.
 const BREAKS: &[&str] = &["br", "code", "div", "p", "pre", "quote", "spoiler", "td", "textarea"];
 const STYLES: &[&str] = &["b", "font", "i", "span", "tt", "wbr"];
 
@@ -34,8 +34,12 @@ impl Unquoter {
         if !line.bytes().fold(false, |any, byte| any | is_odd(byte) | is_fenced(byte)) {
             return;
         }
-        let decoded: String = line.chars().filter_map(plain).collect();
-        let mut text = without_quoting(&without_colors(&decoded)).to_owned();
+        let mut decoded: String = line.chars().filter_map(plain).collect();
+        // Text that is copied from a terminal's log comes with color codes.
+        if decoded.contains("\x1b[") {
+            decoded = anstream::adapter::strip_str(&decoded).to_string();
+        }
+        let mut text = without_quoting(&decoded).to_owned();
         if self.has_markup || !is_comment(text.as_bytes()) {
             text = self.without_markup(&text);
         }
@@ -56,11 +60,8 @@ impl Unquoter {
             rest = &rest[start + length..];
         }
         text.push_str(rest);
-        html_escape::decode_html_entities(&text)
-            .trim_matches('\n')
-            .chars()
-            .filter_map(plain)
-            .collect()
+        let decoded = html_escape::decode_html_entities(&text);
+        decoded.trim_matches('\n').chars().filter_map(plain).collect()
     }
 }
 
@@ -72,15 +73,6 @@ fn tag(text: &str) -> Option<(usize, &'static str)> {
     let is_among = |names: &[&str]| names.iter().any(|known| known.eq_ignore_ascii_case(name));
     let replacement = if is_among(BREAKS) { "\n" } else { is_among(STYLES).then_some("")? };
     Some((end + 1, replacement))
-}
-
-/// Takes out the color codes that come with text copied from a terminal's log.
-fn without_colors(line: &str) -> String {
-    if line.contains("\x1b[") {
-        anstream::adapter::strip_str(line).to_string()
-    } else {
-        line.into()
-    }
 }
 
 /// Takes off e-mail's `>` and markdown's fences and backticks.

@@ -28,6 +28,9 @@ const MAX_BYTES: usize = 1 << 30;
 /// How many soups are remembered for each object.
 const SAMPLES: usize = 3;
 
+/// The sightings of each object, by apgcode.
+pub(super) type Objects = BTreeMap<String, Sightings>;
+
 /// How often one object has turned up.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -81,7 +84,7 @@ pub struct Census {
     pub(super) shards: u64,
     pub(super) done: Ranges,
     #[serde(skip_serializing)]
-    pub(super) objects: BTreeMap<String, Sightings>,
+    pub(super) objects: Objects,
     /// What the file gave as the [digest](Census::digest) of all the rest. Version 1 has none.
     #[serde(default, skip_serializing)]
     checksum: Option<String>,
@@ -105,18 +108,9 @@ pub enum ParseError {
 
 impl Census {
     pub(super) fn new(settings: Settings, soups: u64, shards: u64) -> Census {
-        let (done, objects) = Default::default();
-        Census {
-            format: FORMAT.into(),
-            version: VERSION,
-            settings,
-            soups,
-            shards,
-            done,
-            objects,
-            checksum: None,
-            is_unchecked: false,
-        }
+        let (format, version) = (FORMAT.into(), VERSION);
+        let (done, objects, checksum, is_unchecked) = Default::default();
+        Census { format, version, settings, soups, shards, done, objects, checksum, is_unchecked }
     }
 
     /// The rule, by its canonical name.
@@ -142,12 +136,11 @@ impl Census {
     /// The totals, commonest first.
     pub fn records(&self) -> Vec<Record<'_>> {
         let is_square = !self.settings.hexagonal;
-        let mut records: Vec<Record> = (self.objects.iter())
-            .map(|(apgcode, Sightings { count, sample_soups })| {
-                let name = common_name(apgcode).filter(|_| is_square);
-                Record { apgcode, count: *count, sample_soups, name }
-            })
-            .collect();
+        let records = self.objects.iter().map(|(apgcode, Sightings { count, sample_soups })| {
+            let name = common_name(apgcode).filter(|_| is_square);
+            Record { apgcode, count: *count, sample_soups, name }
+        });
+        let mut records: Vec<Record> = records.collect();
         records.sort_by_key(|record| std::cmp::Reverse(record.count));
         records
     }
@@ -179,12 +172,8 @@ impl Census {
     }
 
     /// Counts more soups, none of which may be done already.
-    pub(super) fn add(
-        &mut self,
-        soups: impl IntoIterator<Item = Range<u64>>,
-        objects: BTreeMap<String, Sightings>,
-    ) {
-        soups.into_iter().for_each(|range| self.done.insert(range));
+    pub(super) fn add(&mut self, soups: impl Iterator<Item = Range<u64>>, objects: Objects) {
+        soups.for_each(|range| self.done.insert(range));
         if self.soups_done() == self.soups {
             self.shards = 1;
         }
@@ -206,13 +195,10 @@ impl Census {
         let is_ours = bytes.windows(FORMAT.len()).any(|word| word == FORMAT.as_bytes());
         match serde_json::from_slice::<Header>(bytes) {
             Err(error) if is_ours => return Err(damaged(error)),
-            Ok(Header { format, version }) if format == FORMAT => match version {
-                Some(version) if !(1..=VERSION).contains(&version) => {
-                    return Err(ParseError::Version(version));
-                }
-                _ => {}
-            },
-            _ => return Err(ParseError::Foreign),
+            Ok(Header { format, .. }) if format != FORMAT => return Err(ParseError::Foreign),
+            Ok(Header { version: None | Some(1..=VERSION), .. }) => {}
+            Ok(Header { version: Some(other), .. }) => return Err(ParseError::Version(other)),
+            Err(_) => return Err(ParseError::Foreign),
         }
         let mut census: Census = serde_json::from_slice(bytes).map_err(damaged)?;
         census.check().map_err(ParseError::Damaged)?;
@@ -254,9 +240,7 @@ impl Census {
                 && sample_soups.iter().all(is_done)
         };
         match self.objects.iter().find(|(_, tally)| !is_sound(tally)) {
-            Some((apgcode, _)) => {
-                Err(format!("the count or samples of `{apgcode}` cannot be right"))
-            }
+            Some((code, _)) => Err(format!("the count or samples of `{code}` cannot be right")),
             None => Ok(()),
         }
     }

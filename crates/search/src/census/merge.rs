@@ -18,8 +18,8 @@ pub fn merge(files: &[PathBuf], output: Option<&Path>) -> Result<(Census, Vec<St
     let (mut parts, mut doubt) = (vec![(first, sum.done.clone())], sum.doubt());
     for path in rest {
         let part = load(path)?;
-        let clash = |earlier: &PathBuf, cause| Error::Unmergeable {
-            earlier: earlier.clone(),
+        let clash = |earlier: &Path, cause| Error::Unmergeable {
+            earlier: earlier.into(),
             later: path.clone(),
             cause,
         };
@@ -29,7 +29,7 @@ pub fn merge(files: &[PathBuf], output: Option<&Path>) -> Result<(Census, Vec<St
         if part.soups != sum.soups {
             return Err(clash(first, format!("it has soups {}, not {}", part.soups, sum.soups)));
         }
-        // The sum is quick to look at; only a clash needs each file.
+        // Only if the part overlaps the sum is each earlier file compared with it.
         if overlap(&part.done, &sum.done).is_some() {
             for (earlier, done) in &parts {
                 if let Some(shared) = overlap(&part.done, done) {
@@ -38,7 +38,7 @@ pub fn merge(files: &[PathBuf], output: Option<&Path>) -> Result<(Census, Vec<St
             }
         }
         doubt = doubt.or(part.doubt());
-        // A part of version 1 must not come between two whose rules differ.
+        // Keep any known identity, or a part of version 1 could hide that two others' rules differ.
         sum.settings.rule_identity = sum.settings.rule_identity.or(part.settings.rule_identity);
         sum.shards = sum.shards.max(part.shards);
         sum.add(part.done.iter(), part.objects);
@@ -51,11 +51,8 @@ pub fn merge(files: &[PathBuf], output: Option<&Path>) -> Result<(Census, Vec<St
         }
         sum.save(&mut claim)?;
     }
-    let warnings = sum
-        .missing()
-        .into_iter()
-        .chain(doubt.filter(|_| !rest.is_empty() || output.is_some()))
-        .collect();
+    let doubt = doubt.filter(|_| !rest.is_empty() || output.is_some());
+    let warnings = sum.missing().into_iter().chain(doubt).collect();
     Ok((sum, warnings))
 }
 

@@ -10,16 +10,17 @@ use std::time::{Duration, Instant};
 use cellarium_analysis::Budget;
 use cellarium_analysis::soup::{Care, Code};
 use cellarium_core::{Automaton, Snapshot};
+use cellarium_engine as engine;
 use cellarium_io::claim::Claim;
 use cellarium_notation::pattern::apgcode;
 use foldhash::HashMap;
 use serde::Serialize;
 
-use super::file::Sightings;
+use super::file::{Objects, Sightings};
 use super::ranges::Ranges;
 use super::settings::Settings;
 use super::{Census, Options, Record};
-use crate::error::{Error, count};
+use crate::error::{Error, Result, count};
 use crate::soups::Soups;
 use crate::{Shard, parallel};
 
@@ -68,7 +69,7 @@ pub enum Event<'a> {
 /// What some consecutive soups leave.
 struct Haul {
     soups: Range<u64>,
-    objects: BTreeMap<String, Sightings>,
+    objects: Objects,
     records: Vec<SoupRecord>,
 }
 
@@ -112,11 +113,10 @@ impl Search {
 
     /// The object of a record or, if its code holds no cells, the first soup that leaves it.
     pub fn example(&self, record: &Record) -> Snapshot {
-        let Settings { seed, .. } = &self.census.settings;
+        let settings = &self.census.settings;
         let soup = || {
-            let (recipe, number) =
-                self.census.settings.recipe().ok().zip(record.sample_soups.first())?;
-            recipe.pattern(&format!("{seed}{number}")).ok()
+            let seed = format!("{}{}", settings.seed, record.sample_soups.first()?);
+            settings.recipe().ok()?.pattern(&seed).ok()
         };
         let pattern = apgcode::decode(record.apgcode, self.automaton.rule()).ok().or_else(soup);
         Snapshot::new(self.automaton.clone(), pattern.unwrap_or_default())
@@ -134,7 +134,7 @@ impl Search {
     /// Runs the remaining soups. Whatever ends it, the soups counted so far are saved.
     pub fn run(
         &mut self,
-        engine: &cellarium_engine::Options,
+        engine: &engine::Options,
         mut watch: impl FnMut(Event) -> io::Result<()>,
     ) -> Result<(), Error> {
         let (automaton, settings) = (&self.automaton, self.census.settings.clone());
@@ -145,7 +145,8 @@ impl Search {
             return Err(Error::Occupied { path, cause });
         }
         let (left, size) = (self.left(), AtomicU64::new(1));
-        let mut checkpoints = Checkpoints::start(self.file.as_mut(), &self.census)?;
+        let mut checkpoint = checkpoints(self.file.as_mut());
+        checkpoint(&self.census)?;
         let batches = left.iter().flat_map(|mut soups| {
             let size = &size;
             std::iter::from_fn(move || {
@@ -166,7 +167,7 @@ impl Search {
             batch
         };
         let census = &mut self.census;
-        let add = |batch: Result<Haul, Error>| {
+        let add = move |batch: Result<Haul>| {
             let Haul { soups, objects, records } = batch?;
             records.iter().try_for_each(|record| watch(Event::Soup(record)))?;
             if census.soups_done() > RARITY * census.objects.len() as u64 {
@@ -176,11 +177,11 @@ impl Search {
                     }
                 }
             }
-            census.add([soups.clone()], objects);
-            checkpoints.pass(census)?;
+            census.add(std::iter::once(soups.clone()), objects);
+            checkpoint(census)?;
             Ok::<_, Error>(watch(Event::Progress(soups.end - soups.start))?)
         };
-        let outcome = parallel::ordered(batches, engine, || None, work, add);
+        let outcome = parallel::ordered(batches, engine, work, add);
         if let Some(file) = &mut self.file {
             self.census.save(file)?;
         }
@@ -202,11 +203,7 @@ fn conflict(old: &Census, wanted: &Census, shard: Shard) -> Option<String> {
     })
 }
 
-fn runner(
-    automaton: &Automaton,
-    settings: &Settings,
-    engine: &cellarium_engine::Options,
-) -> Result<Soups, Error> {
+fn runner(automaton: &Automaton, settings: &Settings, engine: &engine::Options) -> Result<Soups> {
     let budget = Budget::new(Some(settings.max_generations), settings.max_population);
     Soups::new(automaton, settings.recipe()?, budget, Care::Thorough, engine)
 }
@@ -216,29 +213,23 @@ fn runner(
 pub(super) fn damage(
     census: &Census,
     automaton: &Automaton,
-    engine: &cellarium_engine::Options,
-) -> Result<Option<String>, Error> {
+    engine: &engine::Options,
+) -> Result<Option<String>> {
     let mut runner = runner(automaton, &census.settings, engine)?;
     let settled =
         census.objects.iter().filter(|(code, _)| census.is_unchecked && code.starts_with('x'));
     let soups: BTreeSet<u64> = settled.flat_map(|(_, tally)| tally.sample_soups.clone()).collect();
     for soup in soups.into_iter().take(SOUPS_RECHECKED) {
         runner.run(&census.settings.seed, soup)?;
-        if let Some((code, _)) =
-            runner.objects().find(|(code, _)| !census.objects.contains_key(&***code))
-        {
+        let is_lacking = |code: &&Code| !census.objects.contains_key(code.as_ref());
+        if let Some(code) = runner.runner.objects().iter().find(is_lacking) {
             return Ok(Some(format!("it is damaged: it lacks `{code}`, which soup {soup} leaves")));
         }
     }
     Ok(None)
 }
 
-fn run_batch(
-    runner: &mut Soups,
-    seed: &str,
-    soups: Range<u64>,
-    per_soup: bool,
-) -> Result<Haul, Error> {
+fn run_batch(runner: &mut Soups, seed: &str, soups: Range<u64>, per_soup: bool) -> Result<Haul> {
     let (mut tallies, mut records) = (HashMap::<Code, Sightings>::default(), Vec::new());
     for soup in soups.clone() {
         runner.run(seed, soup)?;
@@ -254,28 +245,17 @@ fn run_batch(
     Ok(Haul { soups, objects: objects.collect(), records })
 }
 
-/// When to write the file next.
-struct Checkpoints<'a> {
-    file: Option<&'a mut Claim>,
-    start: Instant,
-    due: Duration,
-}
-
-impl<'a> Checkpoints<'a> {
-    fn start(file: Option<&'a mut Claim>, census: &Census) -> io::Result<Checkpoints<'a>> {
-        // A pipe or a device cannot be rewritten, so it gets only the final file.
-        let file = file.filter(|file| file.is_replaceable());
-        let mut checkpoints = Checkpoints { file, start: Instant::now(), due: Duration::ZERO };
-        checkpoints.pass(census).map(|()| checkpoints)
-    }
-
-    fn pass(&mut self, census: &Census) -> io::Result<()> {
-        let now = self.start.elapsed();
-        if let Some(file) = self.file.as_mut().filter(|_| now >= self.due) {
+/// A function that saves a census to `file` on its first call, and then whenever a save is due.
+fn checkpoints(file: Option<&mut Claim>) -> impl FnMut(&Census) -> io::Result<()> {
+    // A pipe or a device cannot be rewritten, so it gets only the final file.
+    let mut file = file.filter(|file| file.is_replaceable());
+    let (start, mut due) = (Instant::now(), Duration::ZERO);
+    move |census| {
+        let now = start.elapsed();
+        if let Some(file) = file.as_mut().filter(|_| now >= due) {
             census.save(file)?;
-            let writing = self.start.elapsed() - now;
-            self.due =
-                now + (now / 4).clamp(FIRST_CHECKPOINT, LONGEST_CHECKPOINT).max(20 * writing);
+            let writing = start.elapsed() - now;
+            due = now + (now / 4).clamp(FIRST_CHECKPOINT, LONGEST_CHECKPOINT).max(20 * writing);
         }
         Ok(())
     }

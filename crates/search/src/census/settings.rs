@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use cellarium_core::rule::Family;
 use cellarium_core::soup::{Recipe, Size, SoupError, Stream, Symmetry};
-use cellarium_core::{Automaton, Lattice, Point, Rule};
+use cellarium_core::{Automaton, Digest, Lattice, Point, Rule};
 use cellarium_io::Library;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use crate::Shard;
 use crate::error::{Error, count};
@@ -151,7 +150,7 @@ fn sample(rule: &Rule) -> String {
     let offsets = transition.offsets();
     let samples = (1 << 22) / (2 * u64::from(rule.range()) + 1).pow(2).max(256);
     let mut stream = Stream::new(b"rule");
-    let mut digest = Sha256::new_with_prefix(states.to_le_bytes());
+    let mut results = states.to_le_bytes().to_vec();
     for _ in 0..samples {
         let [crowding, salt @ ..]: [u8; 9] = std::array::from_fn(|_| stream.byte());
         let state = |at: &Point| {
@@ -160,7 +159,7 @@ fn sample(rule: &Rule) -> String {
             if draw as u8 <= crowding { 1 + (draw >> 8) % (states - 1) } else { 0 }
         };
         let cells: Vec<u8> = offsets.iter().map(|at| state(at) as u8).collect();
-        digest.update([transition.next(rule.states(), &cells).unwrap_or(u8::MAX)]);
+        results.push(transition.next(rule.states(), &cells).unwrap_or(u8::MAX));
     }
-    digest.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    Digest::of(results).to_string()[..16].into()
 }

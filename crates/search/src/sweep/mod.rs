@@ -10,13 +10,13 @@ use cellarium_analysis::soup::Care;
 use cellarium_analysis::{Budget, Classification, classify, ignored_engine};
 use cellarium_core::soup::{Recipe, Size, Symmetry};
 use cellarium_core::{Automaton, Snapshot};
-use cellarium_engine::EngineKind;
+use cellarium_engine::{self as engine, EngineKind};
 use cellarium_io::{Library, Overrides};
 use rules::RuleList;
 use serde::{Deserialize, Serialize};
 pub use verdict::{Behavior, Verdict};
 
-use crate::error::{Error, count};
+use crate::error::{Error, Result, count};
 use crate::rule_space::RandomFamily;
 use crate::soups::Soups;
 use crate::{Shard, parallel};
@@ -75,11 +75,11 @@ pub struct Options {
     /// Do only part I of N, counting from 1; the parts' outputs in turn are the whole.
     #[cfg_attr(feature = "clap", arg(long, value_name = "I/N", default_value_t))]
     pub shard: Shard,
-    /// Rules that have no name to look up. They come before all others.
+    /// Rules that are already loaded. They come before all others.
     #[serde(skip)]
     #[cfg_attr(feature = "clap", arg(skip))]
     pub automata: Vec<Automaton>,
-    /// Stands in for a `pattern` that has no name.
+    /// A pattern that is already loaded, in place of `pattern`.
     #[serde(skip)]
     #[cfg_attr(feature = "clap", arg(skip))]
     pub start: Option<Snapshot>,
@@ -134,11 +134,10 @@ pub enum Record {
 impl Record {
     /// The verdict, or the pattern's kind, as the record spells it.
     pub fn finding(&self) -> String {
-        let word = match self {
-            Record::Soups(behavior) => serde_json::to_value(behavior.verdict),
-            Record::Pattern(classification) => serde_json::to_value(classification.kind),
-        };
-        word.unwrap_or_default().as_str().unwrap_or_default().into()
+        match self {
+            Record::Soups(behavior) => format!("{:?}", behavior.verdict).to_lowercase(),
+            Record::Pattern(classification) => classification.kind.to_string(),
+        }
     }
 }
 
@@ -159,10 +158,8 @@ impl Sweep {
         let recipe = Recipe::new(options.size, options.density, Symmetry::default())?;
         let roomy = EXPANSION * options.size.area().max(1024);
         let generations = count("max_generations", options.max_generations.unwrap_or(GENERATIONS))?;
-        let budget = Budget::new(
-            Some(generations),
-            count("max_population", options.max_population.unwrap_or(roomy))?,
-        );
+        let population = count("max_population", options.max_population.unwrap_or(roomy))?;
+        let budget = Budget::new(Some(generations), population);
         count("soups", options.soups)?;
         let start = match (&options.start, &options.pattern) {
             (Some(start), _) => start.clone(),
@@ -191,7 +188,7 @@ impl Sweep {
     /// Tries each rule, and gives `sink` its record with the pattern or the first soup, in order.
     pub fn run<E: From<Error>>(
         &self,
-        engine: &cellarium_engine::Options,
+        engine: &engine::Options,
         mut sink: impl FnMut(Record, Snapshot) -> Result<(), E>,
     ) -> Result<(), E> {
         let work = |(): &mut (), index| {
@@ -204,45 +201,27 @@ impl Sweep {
             }
         };
         let indices = self.options.shard.of(self.rules.count());
-        parallel::ordered(
-            indices,
-            engine,
-            || (),
-            work,
-            |result: Result<_, Error>| {
-                let (record, start) = result?;
-                sink(record, start)
-            },
-        )
+        parallel::ordered(indices, engine, work, |result: Result<_>| {
+            let (record, start) = result?;
+            sink(record, start)
+        })
     }
 
-    fn examine(
-        &self,
-        start: &Snapshot,
-        engine: &cellarium_engine::Options,
-    ) -> Result<Record, Error> {
+    fn examine(&self, start: &Snapshot, engine: &engine::Options) -> Result<Record> {
         let Options { seed, soups, .. } = &self.options;
         if self.options.runs_soups() {
             let mut maker =
                 Soups::new(&start.automaton, self.recipe, self.budget, Care::Glance, engine)?;
             let rule = start.automaton.to_string();
-            return Ok(Record::Soups(Behavior::observe(rule, &mut maker, seed, *soups)?));
+            return Ok(Record::Soups(Behavior::of(rule, &mut maker, seed, *soups)?));
         }
-        Ok(Record::Pattern(Box::new(classify(
-            start,
-            &self.options.budgets(),
-            &engine.per_thread(),
-        )?)))
+        let record = classify(start, &self.options.budgets(), &engine.per_thread())?;
+        Ok(Record::Pattern(Box::new(record)))
     }
 }
 
-/// Reads a pattern under its own rule or, if it has states which that lacks, under the first one.
-fn load(
-    library: &Library,
-    pattern: &str,
-    options: &Options,
-    rules: &RuleList,
-) -> Result<Snapshot, Error> {
+/// Reads a pattern under its own rule or, if that fails, under the first rule of the sweep.
+fn load(library: &Library, pattern: &str, options: &Options, rules: &RuleList) -> Result<Snapshot> {
     let under = |rule| library.load(pattern, &Overrides::new(rule, options.topology.clone()));
     let first = [options.rules.first().cloned(), Some(rules.get(0)?.rule().name().into())];
     let fallback = |error| first.into_iter().find_map(|rule| under(Some(rule?)).ok()).ok_or(error);

@@ -17,7 +17,7 @@ const LIST: &str = "a list of rules";
 
 enum RuleSet {
     One(Automaton),
-    /// The automaton gives the grid.
+    /// A range of rules, all on the grid of this automaton.
     RuleRange(RuleRange, Automaton),
     Random(RandomFamily),
 }
@@ -102,8 +102,8 @@ impl RuleList {
             match (self.automaton(text[..at].trim()), self.automaton(text[at + 2..].trim())) {
                 (Ok(min), Ok(max)) => {
                     let span = RuleRange::new(min.rule(), max.rule())?;
-                    return self
-                        .push(span.size().unwrap_or(u64::MAX), RuleSet::RuleRange(span, max));
+                    let size = span.size().unwrap_or(u64::MAX);
+                    return self.push(size, RuleSet::RuleRange(span, max));
                 }
                 (Ok(_), Err(cause)) | (Err(cause), Ok(_)) => error = cause,
                 (Err(_), Err(_)) => {}

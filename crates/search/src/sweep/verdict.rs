@@ -7,7 +7,7 @@ use cellarium_analysis::population::{MIN_EXPONENT, trend};
 use cellarium_analysis::soup::{INTERVAL, SoupEnd};
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
+use crate::error::Result;
 use crate::soups::Soups;
 
 /// How a rule behaves.
@@ -43,7 +43,7 @@ pub struct Behavior {
     pub spreading: u64,
     /// The cells gained in a generation: the median of the soups that did not settle.
     pub growth_rate: Option<f64>,
-    /// The power of time that their populations followed, likewise.
+    /// The power of time that a population followed: the median of the soups that did not settle.
     pub exponent: Option<f64>,
     /// The share of its bounding box that a soup fills at the end: the median of those with cells.
     pub density: Option<f64>,
@@ -51,7 +51,7 @@ pub struct Behavior {
     pub settling_time: Option<u64>,
     /// The oscillators that the soups left, commonest first.
     pub oscillators: Vec<String>,
-    /// The spaceships, likewise.
+    /// The spaceships that the soups left, commonest first.
     pub spaceships: Vec<String>,
 }
 
@@ -72,12 +72,7 @@ impl Behavior {
         "spaceships",
     ];
 
-    pub(super) fn observe(
-        rule: String,
-        maker: &mut Soups,
-        seed: &str,
-        soups: u64,
-    ) -> Result<Behavior, Error> {
+    pub(super) fn of(rule: String, maker: &mut Soups, seed: &str, soups: u64) -> Result<Behavior> {
         let (mut died, mut settled, mut active, mut spreading) = (0, 0, 0, 0);
         let [mut rates, mut exponents, mut densities, mut times] = [const { Vec::new() }; 4];
         let mut seen: BTreeMap<String, u64> = BTreeMap::new();
@@ -87,9 +82,9 @@ impl Behavior {
             if let SoupEnd::Settles(time) = ending {
                 *(if maker.runner.objects().is_empty() { &mut died } else { &mut settled }) += 1;
                 times.push(time as f64);
-                maker
-                    .objects()
-                    .for_each(|(code, count)| *seen.entry(code.to_string()).or_default() += count);
+                for (code, count) in maker.objects() {
+                    *seen.entry(code.to_string()).or_default() += count;
+                }
                 continue;
             }
             let (rate, exponent) = trend(maker.runner.populations(), INTERVAL);
