@@ -13,7 +13,7 @@ use crate::paint::{Caption, Frame};
 use crate::palette::Palette;
 use crate::plan::{Allowance, Plan, framing};
 use crate::stage::{Field, Stage, Subject};
-use crate::{CameraMode, Error, Options, Size};
+use crate::{Error, Options, Size};
 
 /// The frame rate of an [`Animation`] unless one is given.
 const FPS: f64 = 12.5;
@@ -54,15 +54,14 @@ pub(crate) fn shoot(
     engine: &cellarium_engine::Options,
     mut progress: impl FnMut(u64, u64),
 ) -> Result<Summary, Error> {
-    let Plan { first, opening, lead, opening_frame, timing, moving_camera, tiles_torus } = plan;
+    let Plan { first, opening, lead, timing, camera, tiles_torus } = plan;
     let (frames, is_film) = (timing.frames(), target.medium() == Medium::Film);
     let fps = options.fps.unwrap_or(timing.fps());
-    let mut shoot = Shoot::new(target, &first, moving_camera, options, fps, frames)?;
-    (shoot.stage.tiles_torus, shoot.next, shoot.summary.loops) =
-        (tiles_torus, opening_frame, timing.loops);
+    let mut shoot = Shoot::new(target, &first, camera, options, fps, frames)?;
+    (shoot.stage.tiles_torus, shoot.summary.loops) = (tiles_torus, timing.loops);
     if frames == 1 && lead == 0 {
         let field = shoot.expose(&first);
-        shoot.write(field, &first, &first.generation, None)?;
+        shoot.write(field, None, &first.generation, || first.pattern.population())?;
         return shoot.finish();
     }
 
@@ -85,26 +84,22 @@ pub(crate) fn shoot(
             break;
         }
         first_field.get_or_insert_with(|| field.clone());
-        shoot.write(field, &world, &generation, None).map_err(|error| {
-            match engine.cancel.check() {
-                // Ctrl-C reaches ffmpeg too.
-                Err(canceled) => canceled.into(),
-                Ok(()) => error,
-            }
-        })?;
+        if let Err(error) = shoot.write(field, None, &generation, || world.population()) {
+            // Ctrl-C stops ffmpeg too, and that is no failure to report.
+            engine.cancel.check()?;
+            return Err(error);
+        }
         progress(frame + 1, frames);
     }
     shoot.finish()
 }
 
-/// A camera, a stage and an open file.
+/// A file in the making, with the camera and the stage that give its frames.
 struct Shoot {
-    moving_camera: MovingCamera,
+    camera: MovingCamera,
     stage: Stage,
     encoder: Box<dyn Encoder>,
     has_caption: bool,
-    /// The moving_camera's number for the next frame.
-    next: i64,
     summary: Summary,
 }
 
@@ -112,39 +107,37 @@ impl Shoot {
     fn new(
         target: Target,
         first: &Snapshot,
-        moving_camera: MovingCamera,
+        camera: MovingCamera,
         options: &Options,
         fps: f64,
         frames: u64,
     ) -> Result<Shoot, Error> {
-        let palette = Palette::new(&first.automaton, options, moving_camera.zooms())?;
-        let Size { width, mut height } = moving_camera.camera.size;
+        let palette = Palette::new(&first.automaton, options, camera.zooms())?;
+        let Size { width, mut height } = camera.current.size;
         height += if options.caption { Caption::HEIGHT } else { 0 };
         let reel = Reel { size: Size { width, height }, fps, palette: palette.clone() };
         Ok(Shoot {
-            moving_camera,
+            camera,
             stage: Stage::new(palette),
             encoder: target.open(reel, frames)?,
             has_caption: options.caption,
-            next: 0,
             summary: Summary { width, height, ..Summary::default() },
         })
     }
 
     fn expose(&mut self, subject: &impl Subject) -> Field {
-        let camera = self.moving_camera.aim(self.next, subject);
-        self.next += 1;
+        let camera = self.camera.aim(subject);
         self.stage.expose(subject, &camera)
     }
 
     fn write(
         &mut self,
         field: Field,
-        subject: &impl Subject,
-        generation: &BigUint,
         label: Option<&str>,
+        generation: &BigUint,
+        population: impl FnOnce() -> BigUint,
     ) -> Result<(), Error> {
-        let caption = || Caption::new(self.summary.width, label, generation, &subject.population());
+        let caption = || Caption::new(self.summary.width, label, generation, &population());
         self.encoder.frame(&Frame { field, caption: self.has_caption.then(caption) })?;
         self.summary.frames += 1;
         Ok(())
@@ -174,11 +167,8 @@ impl Animation {
                 "an animation shows the frames that it is given; leave out start, generations and step"
             );
         }
-        Ok(Animation {
-            options: options.clone(),
-            target: Some(Target::new(path, options)?),
-            shoot: None,
-        })
+        let target = Some(Target::new(path, options)?);
+        Ok(Animation { options: options.clone(), target, shoot: None })
     }
 
     /// Adds a frame. In a caption, `label` takes the place of the generation; a label on the first
@@ -187,30 +177,18 @@ impl Animation {
         if let Some(target) = self.target.take() {
             self.options.caption |= label.is_some();
             let (options, fps) = (&self.options, self.options.fps.unwrap_or(FPS));
-            let moving_camera = match (options.camera, framing::dictated(frame, options)) {
-                (None | Some(CameraMode::Fixed), Some(area)) => {
-                    MovingCamera::fixed(framing::camera(frame, &area, options)?)
-                }
-                (Some(CameraMode::Fixed), None) => MovingCamera::fixed(framing::camera(
-                    frame,
-                    &framing::roomy(frame, options),
-                    options,
-                )?),
-                (mode, _) => {
-                    MovingCamera::following(frame, options, mode == Some(CameraMode::Track))?
-                }
-            };
-            self.shoot = Some(Shoot::new(target, frame, moving_camera, options, fps, 1)?);
+            let camera = framing::unplanned(frame, options)?;
+            self.shoot = Some(Shoot::new(target, frame, camera, options, fps, 1)?);
         }
         let Some(shoot) = &mut self.shoot else { refuse!("the animation has already failed") };
-        if frame.automaton.rule().lattice() != shoot.moving_camera.camera.lens.lattice {
+        if frame.automaton.rule().lattice() != shoot.camera.current.lens.lattice {
             refuse!("the frames of one animation must all be square or all be hexagonal");
         }
         if shoot.summary.frames == MAX_FRAMES {
             refuse!("an animation may have at most {MAX_FRAMES} frames");
         }
         let field = shoot.expose(frame);
-        let written = shoot.write(field, frame, &frame.generation, label);
+        let written = shoot.write(field, label, &frame.generation, || frame.pattern.population());
         // Half a frame may have been written, so the file must never appear.
         written.inspect_err(|_| self.shoot = None)
     }

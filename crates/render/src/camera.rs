@@ -108,7 +108,7 @@ impl Lens {
         }
     }
 
-    /// The eighths of a pixel from one row to the next, or from one pixel's worth of rows.
+    /// [`Self::row_pixels`] in eighths. Zoomed out, hexagonal rows are squeezed to 7/8 of a pixel.
     pub(crate) fn row_eighths(self) -> u32 {
         8 * self.row_pixels()
             - u32::from(self.outline() == Outline::Hexagon && self.zoom.level() > 0)
@@ -125,7 +125,7 @@ impl Lens {
     }
 }
 
-/// A lens, a picture and a place.
+/// Which cells a picture shows, and at what scale.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Camera {
     /// The lattice and the scale.
@@ -139,7 +139,7 @@ pub struct Camera {
     pub(crate) pin: Point,
 }
 
-/// `pixels` in a machine word.
+/// `pixels` as an `i64`, clamped to [`FAR`] either way.
 pub(crate) fn near(pixels: BigInt) -> i64 {
     let far = if pixels.is_negative() { -FAR } else { FAR };
     pixels.to_i64().unwrap_or(far).clamp(-FAR, FAR)

@@ -2,16 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use cellarium_core::{BigInt, Point, Snapshot};
+use cellarium_core::{BigInt, Point};
 use num_integer::Integer;
 
 use crate::area::column;
 use crate::camera::{Camera, Lens, Zoom, near};
-use crate::plan::framing;
 use crate::stage::Subject;
-use crate::{Error, Options};
 
-/// A following camera closes one part in this many of its lag each frame.
+/// Each frame, a following camera moves by its distance from the pattern divided by this.
 const EASING: i64 = 4;
 
 /// A displacement in cells, and the time that it takes.
@@ -26,7 +24,7 @@ pub(crate) enum CameraMotion {
     Fixed,
     /// At a steady velocity, whose period counts frames.
     Glide(Velocity),
-    /// After the middle of the pattern.
+    /// Following the middle of the pattern, at one scale.
     Follow,
     /// So that the pattern and a margin of cells stay in view, at a scale up to `closest`.
     Fit {
@@ -37,47 +35,29 @@ pub(crate) enum CameraMotion {
 
 /// A camera and its motion.
 pub(crate) struct MovingCamera {
-    pub(crate) camera: Camera,
-    pub(crate) motion: CameraMotion,
+    pub(crate) current: Camera,
+    motion: CameraMotion,
+    /// The number of the next frame. It is negative for those that lead up to the first.
+    pub(crate) frame: i64,
 }
 
 impl MovingCamera {
-    pub(crate) fn fixed(camera: Camera) -> MovingCamera {
-        MovingCamera { camera, motion: CameraMotion::Fixed }
-    }
-
-    /// A moving_camera for a pattern whose future is unknown: it `tracks` at one scale, or else fits.
-    pub(crate) fn following(
-        first: &Snapshot,
-        options: &Options,
-        tracks: bool,
-    ) -> Result<MovingCamera, Error> {
-        let area =
-            framing::dictated(first, options).unwrap_or_else(|| framing::roomy(first, options));
-        let camera = framing::camera(first, &area, options)?;
-        let closest = camera.lens.zoom.max(Zoom::cell(options.cell_size.unwrap_or(12)));
-        let margin = options.margin.unwrap_or(2).into();
-        Ok(MovingCamera {
-            camera,
-            motion: if tracks {
-                CameraMotion::Follow
-            } else {
-                CameraMotion::Fit { margin, closest }
-            },
-        })
+    pub(crate) fn new(current: Camera, motion: CameraMotion) -> MovingCamera {
+        MovingCamera { current, motion, frame: 0 }
     }
 
     /// The scales that may be used.
     pub(crate) fn zooms(&self) -> RangeInclusive<Zoom> {
         match self.motion {
             CameraMotion::Fit { closest, .. } => Zoom::FARTHEST..=closest,
-            _ => self.camera.lens.zoom..=self.camera.lens.zoom,
+            _ => self.current.lens.zoom..=self.current.lens.zoom,
         }
     }
 
-    /// The camera for a frame that shows `subject`. Frames come in order.
-    pub(crate) fn aim(&mut self, frame: i64, subject: &impl Subject) -> Camera {
-        let camera = &mut self.camera;
+    /// The camera for the next frame, which shows `subject`.
+    pub(crate) fn aim(&mut self, subject: &impl Subject) -> Camera {
+        let (camera, frame) = (&mut self.current, self.frame);
+        self.frame += 1;
         match &self.motion {
             CameraMotion::Fixed => {}
             CameraMotion::Glide(velocity) => return glide(camera.clone(), velocity, frame),
@@ -93,7 +73,7 @@ impl MovingCamera {
             CameraMotion::Fit { margin, closest } => {
                 if let Some(area) = subject.area().map(|area| area.grow(margin)) {
                     let best = Lens { zoom: *closest, ..camera.lens }.fitting(&area, camera.size);
-                    // Zooming in late keeps a pulsing pattern from pumping the camera.
+                    // Zooming in late keeps a pulsing pattern from making the camera zoom in and out.
                     let zoom = camera.lens.zoom;
                     if best.zoom < zoom || best.zoom > zoom.doubled() {
                         *camera = Camera::centered(best, camera.size, &area);

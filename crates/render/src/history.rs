@@ -3,15 +3,10 @@
 use cellarium_core::{BigInt, Point, Rect, State};
 
 use crate::camera::{Camera, near};
-use crate::palette::{Ink, Palette};
+use crate::palette::{Ink, OLD, Palette, TRAIL};
 
-/// The frames after which a cell ages no more. Nothing earlier shows in a picture.
-pub(crate) const OLD: u8 = 32;
-/// The frames that a trail lasts.
-pub(crate) const TRAIL: u8 = 12;
-
-/// For each cell of a window: 1 to [`OLD`] if it has lived that many frames, more if it died that
-/// many more frames ago, and otherwise 0.
+/// A mark for each cell of a window: `n` up to [`OLD`] if it has lived for `n` frames, `OLD + n` if
+/// it died `n` frames ago, and otherwise 0.
 #[derive(Default)]
 pub(crate) struct History {
     x: BigInt,

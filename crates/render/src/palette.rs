@@ -6,21 +6,24 @@ use cellarium_core::lattice::Outline;
 use cellarium_core::{Automaton, State};
 
 use crate::camera::Zoom;
-use crate::history::{OLD, TRAIL};
 use crate::{Color, Error, Options};
 
+/// The frames after which a cell ages no more. Nothing earlier shows in a picture.
+pub(crate) const OLD: u8 = 32;
+/// The frames that a trail lasts.
+pub(crate) const TRAIL: u8 = 12;
 /// The steps from a grid line or the background to a full color, at a smooth edge.
 pub(crate) const TINTS: usize = 4;
 /// The shades of density in a zoomed-out picture.
 pub(crate) const SHADES: usize = 12;
-/// The colors that stand for ages.
+/// How many different colors stand for ages.
 const AGES: f32 = 12.0;
 /// The strength of the faintest shade, so that one cell in a billion still shows.
 const FAINTEST: f32 = 0.3;
 /// The smallest cell that gets grid lines when they are asked for, and when nothing is said.
 const RULED_FROM: [u32; 2] = [3, 6];
 
-/// A place in a [`Palette`].
+/// The index of a color in a [`Palette`].
 pub(crate) type Ink = u8;
 
 /// Up to 256 colors. The background is first. If they run out, blends take the nearest one.

@@ -1,5 +1,6 @@
 //! Line plots, as PNG or SVG. They need no installed fonts.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::ops::Range;
 use std::path::Path;
@@ -116,31 +117,26 @@ pub fn plot(series: &[Series], path: &Path, options: &Options) -> Result<(), Err
 
 /// Draws the plot, with `scale` of the canvas's pixels to each of the picture's.
 fn draw(
-    canvas: impl DrawingBackend,
+    canvas: impl DrawingBackend<ErrorType: 'static>,
     scale: u32,
     series: &[Series],
     options: &Options,
     theme: &Theme,
-) -> Result<(), String> {
+) -> Result<(), Box<dyn std::error::Error>> {
     let rgb = |Color([red, green, blue])| RGBColor(red, green, blue);
     let lettering = |size: u32| (FONT, size * scale).into_font().color(&rgb(theme.text()));
     let words = |label: &Option<String>| without_controls(label.as_deref().unwrap_or_default());
     let place = |&(x, y): &(f64, f64)| place(x, options.log_x).zip(place(y, options.log_y));
     let placed = || series.iter().flat_map(|series| &series.points).filter_map(place);
-    let (across, up) = (
-        span(placed().map(|at| at.0), options.log_x),
-        span(placed().map(|at| at.1), options.log_y),
-    );
+    let across = span(placed().map(|at| at.0), options.log_x);
+    let up = span(placed().map(|at| at.1), options.log_y);
     let ticks = |pixels: u32, span: &Range<f64>, is_log| {
-        ((pixels / scale).max(3) as usize).min(if is_log {
-            (span.end - span.start) as usize + 1
-        } else {
-            12
-        })
+        let most = if is_log { (span.end - span.start) as usize + 1 } else { 12 };
+        most.min((pixels / scale).max(3) as usize)
     };
 
     let ((width, height), area) = (canvas.get_size(), canvas.into_drawing_area());
-    area.fill(&rgb(theme.background)).map_err(|error| error.to_string())?;
+    area.fill(&rgb(theme.background))?;
     let mut frame = ChartBuilder::on(&area);
     frame
         .margin(12 * scale)
@@ -150,10 +146,10 @@ fn draw(
     if options.title.is_some() {
         frame.caption(words(&options.title), lettering(19));
     }
-    let mut chart =
-        frame.build_cartesian_2d(across.clone(), up.clone()).map_err(|error| error.to_string())?;
-    let mut mesh = chart.configure_mesh();
-    let drawn = mesh
+    let mut chart = frame.build_cartesian_2d(across.clone(), up.clone())?;
+    chart
+        .configure_mesh()
+        .set_all_tick_mark_size(5 * scale)
         .x_labels(ticks(width / 80, &across, options.log_x))
         .y_labels(ticks(height / 45, &up, options.log_y))
         .x_label_formatter(&|&at| label(at, &across, options.log_x))
@@ -164,46 +160,44 @@ fn draw(
         .axis_style(rgb(theme.text()).stroke_width(scale))
         .bold_line_style(rgb(theme.background.mix(theme.grid(), 0.7)).stroke_width(scale))
         .light_line_style(TRANSPARENT)
-        .draw();
-    drawn.map_err(|error| error.to_string())?;
+        .draw()?;
 
+    let column = (across.end - across.start) / f64::from(width);
     for (index, Series { name, points }) in series.iter().enumerate() {
-        let (pen, placed) = (
-            rgb(theme.kind(index)).stroke_width(2 * scale),
-            points.iter().map(place).collect::<Vec<_>>(),
-        );
-        let runs = || {
-            placed
-                .split(Option::is_none)
-                .map(|run| run.iter().flatten().copied().collect::<Vec<_>>())
-        };
-        let dotted = runs().filter(|run| points.len() <= DOTTED || run.len() == 1).flatten();
-        chart
-            .draw_series(dotted.map(|at| Circle::new(at, 3 * scale, pen.filled())))
-            .map_err(|error| error.to_string())?;
-        let column = (across.end - across.start) / f64::from(width);
-        let lines = chart
-            .draw_series(runs().map(|run| PathElement::new(thin(&run, column), pen)))
-            .map_err(|error| error.to_string())?;
+        let pen = rgb(theme.kind(index)).stroke_width(2 * scale);
+        let dot = |at, radius| Circle::new(at, radius * scale, pen.filled());
+        let placed: Vec<_> = points.iter().map(place).collect();
+        for run in placed.split(Option::is_none) {
+            let run: Vec<_> = run.iter().flatten().copied().collect();
+            if points.len() <= DOTTED || run.len() == 1 {
+                chart.draw_series(run.iter().map(|&at| dot(at, 3)))?;
+            }
+            let line = thin(&run, column);
+            if scale == FINENESS {
+                // A bitmap's wide paths grow spikes at sharp corners, so dots join plain segments.
+                chart.draw_series(line.windows(2).map(|ends| PathElement::new(ends, pen)))?;
+                chart.draw_series(line.iter().map(|&at| dot(at, 1)))?;
+            } else {
+                chart.draw_series([PathElement::new(line, pen)])?;
+            }
+        }
         if !name.is_empty() {
-            lines
-                .label(without_controls(name))
-                .legend(move |(x, y)| PathElement::new([(x, y), (x + 16 * scale as i32, y)], pen));
+            let key = move |(x, y)| PathElement::new([(x, y), (x + 16 * scale as i32, y)], pen);
+            // An empty series holds the entry in the legend.
+            chart.draw_series(None::<Circle<_, u32>>)?.label(without_controls(name)).legend(key);
         }
     }
-    let mut legend = chart.configure_series_labels();
-    legend
-        .position(SeriesLabelPosition::UpperLeft)
-        .legend_area_size(24 * scale)
-        .margin(6 * scale)
-        .label_font(lettering(14));
     if series.iter().any(|series| !series.name.is_empty()) {
-        legend
+        chart
+            .configure_series_labels()
+            .position(SeriesLabelPosition::UpperLeft)
+            .legend_area_size(24 * scale)
+            .margin(6 * scale)
+            .label_font(lettering(14))
             .background_style(rgb(theme.background).mix(0.8))
-            .draw()
-            .map_err(|error| error.to_string())?;
+            .draw()?;
     }
-    area.present().map_err(|error| error.to_string())
+    Ok(area.present()?)
 }
 
 /// Where a value is along an axis, if the axis can show it.
@@ -235,33 +229,26 @@ fn label(place: f64, span: &Range<f64>, is_log: bool) -> String {
         _ if !(-4..8).contains(&magnitude) => {
             format!("{:e}", rounded(format!("{value:.*e}", (magnitude + decimals) as usize)))
         }
-        _ if magnitude >= 3 && decimals <= 1 => format!(
-            "{}{}",
-            if value < 0.0 { "-" } else { "" },
-            text::count(&(value.abs().round() as u64).into())
-        ),
+        _ if magnitude >= 3 && decimals <= 1 => {
+            let sign = if value < 0.0 { "-" } else { "" };
+            format!("{sign}{}", text::count(&(value.abs().round() as u64).into()))
+        }
         _ => rounded(format!("{value:.*}", decimals.max(0) as usize)).to_string(),
     }
 }
 
-/// Of the points that follow each other within a `column`, the ends and the extremes. They make the
-/// same line, however long the series.
+/// Keeps only the first, last, lowest and highest of consecutive points within one `column` of
+/// pixels. They draw the same line, however long the series.
 fn thin(points: &[(f64, f64)], column: f64) -> Vec<(f64, f64)> {
-    let keep = |near: &[(f64, f64)]| -> Vec<(f64, f64)> {
+    let mut kept = Vec::new();
+    for near in points.chunk_by(|a, b| (a.0 / column).floor() == (b.0 / column).floor()) {
         let by_height = |a: &usize, b: &usize| near[*a].1.total_cmp(&near[*b].1);
-        let kept = [0, near.len() - 1]
-            .into_iter()
-            .chain((0..near.len()).min_by(by_height))
-            .chain((0..near.len()).max_by(by_height));
-        kept.collect::<std::collections::BTreeSet<_>>()
-            .into_iter()
-            .map(|index| near[index])
-            .collect()
-    };
-    points
-        .chunk_by(|a, b| (a.0 / column).floor() == (b.0 / column).floor())
-        .flat_map(keep)
-        .collect()
+        let extremes = [(0..near.len()).min_by(by_height), (0..near.len()).max_by(by_height)];
+        let mut indices = BTreeSet::from([0, near.len() - 1]);
+        indices.extend(extremes.into_iter().flatten());
+        kept.extend(indices.into_iter().map(|index| near[index]));
+    }
+    kept
 }
 
 #[cfg(test)]

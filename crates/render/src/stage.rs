@@ -1,9 +1,7 @@
-//! The cells that a camera sees, as inks.
+//! The cells that a camera sees, as inks: indices into the palette.
 
 use cellarium_core::topology::Seam;
-use cellarium_core::{
-    Automaton, BigInt, BigUint, Bounds, Lattice, Pattern, Point, Rect, Snapshot, State,
-};
+use cellarium_core::{Automaton, BigInt, Bounds, Lattice, Pattern, Point, Rect, Snapshot, State};
 use cellarium_engine::World;
 use num_traits::ToPrimitive;
 
@@ -19,8 +17,6 @@ pub trait Subject {
     fn automaton(&self) -> &Automaton;
     /// The cells.
     fn pattern(&self) -> Pattern;
-    /// The number of non-zero cells.
-    fn population(&self) -> BigUint;
     /// Fills `states` with the cells of `view`, row by row.
     fn rasterize(&self, view: Rect, states: &mut [State]);
 
@@ -39,10 +35,6 @@ impl Subject for Snapshot {
         self.pattern.clone()
     }
 
-    fn population(&self) -> BigUint {
-        self.pattern.population()
-    }
-
     fn rasterize(&self, view: Rect, states: &mut [State]) {
         self.pattern.rasterize(view, states);
     }
@@ -55,10 +47,6 @@ impl Subject for World {
 
     fn pattern(&self) -> Pattern {
         self.pattern()
-    }
-
-    fn population(&self) -> BigUint {
-        self.population()
     }
 
     fn rasterize(&self, view: Rect, states: &mut [State]) {
@@ -101,7 +89,7 @@ impl Stage {
         Stage { palette, tiles_torus: false, history: History::default() }
     }
 
-    /// The next frame.
+    /// The inks of the next frame.
     pub fn expose(&mut self, subject: &impl Subject, camera: &Camera) -> Field {
         let (lens, size) = (camera.lens, camera.size);
         if lens.zoom.level() > 0 {

@@ -28,17 +28,13 @@ pub(crate) fn pixels(text: &str) -> impl Iterator<Item = (usize, usize, f32)> {
     });
     let mut pixels = Vec::new();
     for (left, letter) in (0..).step_by(LETTER_WIDTH).zip(text.chars()) {
-        let glyph = FONT
-            .glyph_id(letter)
-            .with_scale_and_position(FONT_SIZE, point(left as f32, BASELINE as f32));
+        let origin = point(left as f32, BASELINE as f32);
+        let glyph = FONT.glyph_id(letter).with_scale_and_position(FONT_SIZE, origin);
         let Some(outline) = FONT.outline_glyph(glyph) else { continue };
         let corner = outline.px_bounds().min;
         outline.draw(|x, y, cover| {
-            pixels.push((
-                (corner.x + x as f32) as usize,
-                (corner.y + y as f32) as usize,
-                cover.min(1.0),
-            ))
+            let (x, y) = (corner.x + x as f32, corner.y + y as f32);
+            pixels.push((x as usize, y as usize, cover.min(1.0)));
         });
     }
     pixels.into_iter().filter(|&(_, y, cover)| y < LINE_HEIGHT && cover > 0.0)

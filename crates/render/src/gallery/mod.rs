@@ -27,7 +27,7 @@ use crate::{Error, Options, Size};
 const PAGE: &str = include_str!("page.html");
 /// Where the rows go in the page.
 const ROWS: &str = "ROWS";
-/// What the head of the page has, and other pages do not.
+/// The tag by which we recognize a page as our own, and so as safe to replace.
 const MARK: &str = r#"<meta name="generator" content="Cellarium">"#;
 const THUMBNAILS: &str = "thumbnails";
 /// The hexadecimal digits in a thumbnail's name.
@@ -73,13 +73,11 @@ impl Gallery {
         let mut page = Output::create(index)?;
         page.write_all(halves().0.replace("TITLE", &escape(title)).as_bytes())?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(engine.threads).build();
-        let pool = pool.map_err(std::io::Error::other)?;
-        let engine = engine.per_thread();
         Ok(Gallery {
             folder,
             page,
-            pool,
-            engine,
+            pool: pool.map_err(std::io::Error::other)?,
+            engine: engine.per_thread(),
             waiting: Vec::new(),
             waiting_bytes: 0,
             pictures: HashSet::new(),
@@ -107,11 +105,8 @@ impl Gallery {
         self.waiting.push((json!({ "name": name, "facts": facts }), pattern.cloned()));
         self.waiting_bytes +=
             pattern.map_or(0, |it| it.automaton.rule().bytes() + 16 * it.pattern.tree().size());
-        if self.waiting.len() == BATCH || self.waiting_bytes > self.engine.memory / 4 {
-            self.flush()
-        } else {
-            Ok(())
-        }
+        let is_full = self.waiting.len() == BATCH || self.waiting_bytes > self.engine.memory / 4;
+        if is_full { self.flush() } else { Ok(()) }
     }
 
     /// Puts the page in place, removes the thumbnails of earlier pages, and gives its path.
@@ -131,17 +126,52 @@ impl Gallery {
     fn flush(&mut self) -> Result<(), Error> {
         let mut rows = std::mem::take(&mut self.waiting);
         self.waiting_bytes = 0;
-        let (folder, engine, time) = (&self.folder, &self.engine, self.time);
-        self.pool.install(|| {
-            rows.par_iter_mut().try_for_each(|(row, pattern)| match pattern {
-                Some(pattern) => illustrate(row, pattern, folder, engine, time),
-                None => Ok(()),
-            })
-        })?;
+        let illustrate = |(row, pattern): &mut (Value, Option<Snapshot>)| {
+            pattern.as_ref().map_or(Ok(()), |pattern| self.illustrate(row, pattern))
+        };
+        self.pool.install(|| rows.par_iter_mut().try_for_each(illustrate))?;
         for (row, _) in rows {
             self.pictures.extend(row["picture"].as_str().map(|picture| self.folder.join(picture)));
             // Only `<` can end the element that holds the rows.
             writeln!(self.page, "{}", row.to_string().replace('<', "\\u003c"))?;
+        }
+        Ok(())
+    }
+
+    /// Gives a row its thumbnail and its RLE.
+    fn illustrate(&self, row: &mut Value, start: &Snapshot) -> Result<(), Error> {
+        let is_small = start.pattern.population() <= MAX_CELLS.into();
+        if is_small {
+            let mut document = Document::from(start.clone());
+            document.name = row["name"].as_str().map(String::from);
+            row["rle"] = document.to_rle().ok().into();
+        }
+        // The name is a digest of all that decides the picture: rule, colors, cells and phase.
+        let (automaton, cells) = (&start.automaton, &start.pattern);
+        let (colors, period) = (&automaton.rule().definition().colors, automaton.rule().period());
+        let look = (colors, cells.fingerprint(), cells.bounds(), period.time(&start.generation));
+        let name = Digest::of(format!("{} {look:?}", automaton.digest())).to_string();
+        let picture = format!("{THUMBNAILS}/{}.gif", &name[..NAME_LENGTH]);
+
+        let options = Options { size: Some(THUMBNAIL_SIZE), ..Options::default() };
+        let mut allowance = Allowance { frames: THUMBNAIL_FRAMES, ..Allowance::default() };
+        allowance.classify.generations = Some(THUMBNAIL_GENERATIONS.into());
+        allowance.classify.population = Some(MAX_CELLS.into());
+        let mut timed = self.engine.clone();
+        timed.cancel = self.time.map_or(timed.cancel, |time| self.engine.cancel.after(time));
+        let draw = |medium| {
+            let plan = Plan::new(start, &options, medium, &allowance, &timed)?;
+            let target = Target::new(&self.folder.join(&picture), &options)?;
+            shoot(plan, target, &options, &timed, |_, _| {})
+        };
+        // One pattern that cannot be run should not cost the gallery.
+        match draw(if is_small { Medium::Film } else { Medium::Still }) {
+            Ok(_) => row["picture"] = picture.into(),
+            Err(Error::Write(error)) => return Err(error.into()),
+            Err(error) => {
+                self.engine.cancel.check()?;
+                row["trouble"] = error.to_string().into();
+            }
         }
         Ok(())
     }
@@ -165,51 +195,4 @@ fn is_foreign(page: &Path) -> bool {
 /// The page before and after its rows.
 fn halves() -> (&'static str, &'static str) {
     PAGE.split_once(ROWS).expect("the page has a place for its rows")
-}
-
-/// Gives a row its thumbnail and its RLE.
-fn illustrate(
-    row: &mut Value,
-    start: &Snapshot,
-    folder: &Path,
-    engine: &cellarium_engine::Options,
-    time: Option<Duration>,
-) -> Result<(), Error> {
-    let is_small = start.pattern.population() <= MAX_CELLS.into();
-    if is_small {
-        let mut document = Document::from(start.clone());
-        document.name = row["name"].as_str().map(String::from);
-        row["rle"] = document.to_rle().ok().into();
-    }
-    // The picture goes by what the rule does and its colors, by the cells, and by the rule's phase.
-    let (automaton, cells) = (&start.automaton, &start.pattern);
-    let look = (
-        &automaton.rule().definition().colors,
-        cells.fingerprint(),
-        cells.bounds(),
-        automaton.rule().period().time(&start.generation),
-    );
-    let name = Digest::of(format!("{} {look:?}", automaton.digest())).to_string();
-    let picture = format!("{THUMBNAILS}/{}.gif", &name[..NAME_LENGTH]);
-
-    let options = Options { size: Some(THUMBNAIL_SIZE), ..Options::default() };
-    let mut allowance = Allowance { frames: THUMBNAIL_FRAMES, ..Allowance::default() };
-    allowance.classify.generations = Some(THUMBNAIL_GENERATIONS.into());
-    allowance.classify.population = Some(MAX_CELLS.into());
-    let mut timed = engine.clone();
-    timed.cancel = time.map_or(timed.cancel, |time| engine.cancel.after(time));
-    let draw = |medium| {
-        let plan = Plan::new(start, &options, medium, &allowance, &timed)?;
-        shoot(plan, Target::new(&folder.join(&picture), &options)?, &options, &timed, |_, _| {})
-    };
-    // One pattern that cannot be run should not cost the gallery.
-    match draw(if is_small { Medium::Film } else { Medium::Still }) {
-        Ok(_) => row["picture"] = picture.into(),
-        Err(Error::Write(error)) => return Err(error.into()),
-        Err(error) => {
-            engine.cancel.check()?;
-            row["trouble"] = error.to_string().into();
-        }
-    }
-    Ok(())
 }

@@ -7,11 +7,9 @@ use cellarium_core::Rect;
 use cellarium_io::output::Output;
 
 use super::png::{encoder, failure};
-use super::{Changes, Encoder, Format, Reel, rows, scratch_failure};
+use super::{Changes, Encoder, Reel, rows, scratch_failure};
 use crate::Error;
 use crate::paint::Frame;
-
-pub(super) const FORMAT: Format = Format::new("apng", Some(100.0), open);
 
 /// The chunk that counts the frames lies within this many bytes of the start.
 const HEADER: u64 = 1024;
@@ -25,7 +23,7 @@ struct Apng {
     frames: u32,
 }
 
-fn open(output: Output, reel: Reel) -> Result<Box<dyn Encoder>, Error> {
+pub(super) fn open(output: Output, reel: Reel) -> Result<Box<dyn Encoder>, Error> {
     let scratch = tempfile::tempfile().map_err(scratch_failure)?;
     let mut encoder = encoder(scratch.try_clone()?, reel.size, &reel.palette);
     let per_second: f64 = if reel.fps < 1.0 { 100.0 } else { 10_000.0 };

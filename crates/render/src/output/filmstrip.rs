@@ -54,7 +54,7 @@ impl Encoder for Filmstrip {
                 pixels[y * across + left..][..width].copy_from_slice(row);
             }
         }
-        png::write(&mut self.output, sheet, palette, &pixels)?;
+        png::write(png::encoder(&mut self.output, sheet, palette), &pixels)?;
         Ok(self.output.commit()?)
     }
 }

@@ -7,15 +7,13 @@ use cellarium_core::Rect;
 use cellarium_io::output::Output;
 
 use super::lzw::Lzw;
-use super::{Changes, Encoder, Format, Reel, rows};
+use super::{Changes, Encoder, Reel, rows};
 use crate::Error;
 use crate::paint::Frame;
 use crate::palette::Ink;
 
-/// Browsers slow down frames that are shorter than two hundredths of a second.
-pub(super) const FORMAT: Format = Format::new("gif", Some(50.0), open);
-
-/// Every frame is compressed both ways until this many pixels have been; then only every so often.
+/// Frames are compressed with and without transparency, to see which is smaller: every frame up to
+/// this many pixels, and after that one frame in every [`TRIAL_INTERVAL`].
 const TRIAL_PIXELS: usize = 1 << 24;
 const TRIAL_INTERVAL: u64 = 64;
 
@@ -36,7 +34,7 @@ struct Gif {
     pending: Option<gif::Frame<'static>>,
 }
 
-fn open(output: Output, reel: Reel) -> Result<Box<dyn Encoder>, Error> {
+pub(super) fn open(output: Output, reel: Reel) -> Result<Box<dyn Encoder>, Error> {
     let mut colors = reel.palette.bytes();
     let clear = Ink::try_from(reel.palette.colors.len()).ok();
     if clear.is_some() {
@@ -123,9 +121,8 @@ impl Gif {
             None => rows(now, size, part).for_each(|row| self.pixels.extend_from_slice(row)),
             Some(clear) => {
                 for (old, new) in rows(before, size, part).zip(rows(now, size, part)) {
-                    let pairs = old.iter().zip(new);
-                    self.pixels
-                        .extend(pairs.map(|(old, &new)| if *old == new { clear } else { new }));
+                    let changed = |(old, new): (&Ink, &Ink)| if old == new { clear } else { *new };
+                    self.pixels.extend(old.iter().zip(new).map(changed));
                 }
             }
         }

@@ -13,7 +13,7 @@ use std::path::Path;
 
 use cellarium_core::{BigInt, Rect};
 use cellarium_io::output::Output;
-use numbered::Numbering;
+use numbered::{Numbered, Numbering};
 
 use crate::error::refuse;
 use crate::paint::Frame;
@@ -29,30 +29,26 @@ pub(crate) const MAX_FRAMES: u64 = 100_000;
 /// The slowest frame rate.
 const MIN_FPS: f64 = 0.01;
 
-const FORMATS: &[Format] =
-    &[gif::FORMAT, png::FORMAT, apng::FORMAT, svg::FORMAT, video::MP4, video::WEBM];
+const FORMATS: [(&str, Format); 6] = [
+    // Browsers slow down frames that are shorter than two hundredths of a second.
+    ("gif", Format::Film { max_fps: 50.0, open: gif::open }),
+    ("png", Format::Still(png::write_frame)),
+    ("apng", Format::Film { max_fps: 100.0, open: apng::open }),
+    ("svg", Format::Still(svg::write)),
+    ("mp4", Format::Film { max_fps: 240.0, open: video::open_mp4 }),
+    ("webm", Format::Film { max_fps: 240.0, open: video::open_webm }),
+];
 
-/// Begins a file.
-type Open = fn(Output, Reel) -> Result<Box<dyn Encoder>, Error>;
-
-struct Format {
-    extension: &'static str,
-    /// The highest frame rate, or `None` if it holds one frame.
-    max_fps: Option<f64>,
-    max_side: u32,
-    /// Fails if the format cannot be written on this machine.
-    available: fn() -> Result<(), Error>,
-    open: Open,
+#[derive(Clone, Copy)]
+enum Format {
+    Still(WriteStill),
+    Film { max_fps: f64, open: OpenFilm },
 }
 
-impl Format {
-    const fn new(extension: &'static str, max_fps: Option<f64>, open: Open) -> Format {
-        Format { extension, max_fps, max_side: MAX_SIDE, available: || Ok(()), open }
-    }
-}
+type WriteStill = fn(&mut Output, &Reel, &Frame) -> std::io::Result<()>;
+type OpenFilm = fn(Output, Reel) -> Result<Box<dyn Encoder>, Error>;
 
 /// What all the frames of a file share.
-#[derive(Clone)]
 pub(crate) struct Reel {
     pub(crate) size: Size,
     pub(crate) fps: f64,
@@ -79,95 +75,65 @@ pub(crate) enum Medium {
 }
 
 /// Where frames will go. Making one checks all that can be checked before any work.
-pub(crate) struct Target {
-    format: &'static Format,
-    place: Place,
-}
-
-enum Place {
-    File(Output),
+pub(crate) enum Target {
+    Still(Output, WriteStill),
     Strip(Output),
-    Numbered(Numbering),
+    Frames(Numbering, WriteStill),
+    Film(Output, OpenFilm),
 }
 
 impl Target {
     pub(crate) fn new(path: &Path, options: &Options) -> Result<Target, Error> {
         options.check()?;
-        let extension = path.extension().unwrap_or_default();
-        let Some(format) = FORMATS.iter().find(|f| extension.eq_ignore_ascii_case(f.extension))
-        else {
-            let known: Vec<_> =
-                FORMATS.iter().map(|format| format!(".{}", format.extension)).collect();
-            refuse!(
-                "cannot tell a picture format from {}; end it in one of {}",
-                path.display(),
-                known.join(" ")
-            )
+        let (given, name) = (path.extension().unwrap_or_default(), path.display());
+        let found = FORMATS.into_iter().find(|(known, _)| given.eq_ignore_ascii_case(known));
+        let Some((extension, format)) = found else {
+            let known = FORMATS.map(|(known, _)| format!(".{known}")).join(" ");
+            refuse!("cannot tell a picture format from {name}; end it in one of {known}")
         };
-        if let Some(fps) = options.fps {
-            let most = format.max_fps.unwrap_or(f64::MAX);
-            if !(MIN_FPS..=most).contains(&fps) {
-                let range = format.max_fps.map_or("up".into(), |most| format!("to {most}"));
-                refuse!(
-                    "--fps must be from {MIN_FPS} {range} in a .{} file, not {fps}",
-                    format.extension
-                );
-            }
+        let (most, range) = match format {
+            Format::Still(_) => (f64::MAX, "up".into()),
+            Format::Film { max_fps, .. } => (max_fps, format!("to {max_fps}")),
+        };
+        if let Some(fps) = options.fps.filter(|fps| !(MIN_FPS..=most).contains(fps)) {
+            refuse!("--fps must be from {MIN_FPS} {range} in a .{extension} file, not {fps}");
         }
         if let Some(size) = options.size {
             check_size(&size.width.into(), &size.height.into(), "lower --size")?;
-            format.check(size)?;
         }
-        (format.available)()?;
-        let place = match (Numbering::of(path), options.filmstrip) {
-            (None, false) => Place::File(Output::create(path)?),
-            (None, true) if format.extension == png::FORMAT.extension => {
-                Place::Strip(Output::create(path)?)
-            }
-            (_, true) => {
-                refuse!("--filmstrip makes one .png file, and {} is not one", path.display())
-            }
-            (Some(_), false) if path.file_name().is_some_and(|name| name.to_str().is_none()) => {
-                refuse!("the name of numbered frames must be UTF-8, unlike {}", path.display())
-            }
-            (Some(numbering), false) if format.max_fps.is_none() => Place::Numbered(numbering),
-            (Some(_), false) => {
-                refuse!("numbered frames are .png or .svg files, unlike {}", path.display())
-            }
-        };
-        Ok(Target { format, place })
+        if matches!(extension, "mp4" | "webm") {
+            options.size.map_or(Ok(()), |size| video::check_size(extension, size))?;
+            video::check_ffmpeg()?;
+        }
+        let is_utf8 = path.file_name().is_none_or(|name| name.to_str().is_some());
+        Ok(match (Numbering::of(path), options.filmstrip, format) {
+            (None, true, _) if extension == "png" => Target::Strip(Output::create(path)?),
+            (_, true, _) => refuse!("--filmstrip makes one .png file, and {name} is not one"),
+            (None, _, Format::Still(write)) => Target::Still(Output::create(path)?, write),
+            (None, _, Format::Film { open, .. }) => Target::Film(Output::create(path)?, open),
+            _ if !is_utf8 => refuse!("the name of numbered frames must be UTF-8, unlike {name}"),
+            (Some(numbering), _, Format::Still(write)) => Target::Frames(numbering, write),
+            _ => refuse!("numbered frames are .png or .svg files, unlike {name}"),
+        })
     }
 
     pub(crate) fn medium(&self) -> Medium {
-        match (&self.place, self.format.max_fps) {
-            (Place::File(_), None) => Medium::Still,
-            (Place::File(_), Some(_)) => Medium::Film,
-            (Place::Strip(_), _) => Medium::Strip,
-            (Place::Numbered(_), _) => Medium::Frames,
+        match self {
+            Target::Still(..) => Medium::Still,
+            Target::Strip(..) => Medium::Strip,
+            Target::Frames(..) => Medium::Frames,
+            Target::Film(..) => Medium::Film,
         }
     }
 
     /// Begins to write at least `frames` frames.
     pub(crate) fn open(self, reel: Reel, frames: u64) -> Result<Box<dyn Encoder>, Error> {
-        self.format.check(reel.size)?;
-        match self.place {
-            Place::File(output) => (self.format.open)(output, reel),
-            Place::Strip(output) => filmstrip::open(output, reel, frames),
-            Place::Numbered(numbering) => numbered::open(numbering, self.format.open, reel),
+        match self {
+            Target::Still(file, write) => Ok(Box::new(Still { file, reel, write: Some(write) })),
+            Target::Strip(file) => filmstrip::open(file, reel, frames),
+            Target::Frames(names, write) => Ok(Box::new(Numbered::new(names, write, reel)?)),
+            Target::Film(file, open) => open(file, reel),
         }
-    }
-}
-
-impl Format {
-    fn check(&self, Size { width, height }: Size) -> Result<(), Error> {
-        let Format { extension, max_side, .. } = self;
-        if width.max(height) > *max_side {
-            refuse!(
-                "a .{extension} file is at most {max_side} pixels on a side, not {width} by {height}; \
-                 lower --size or --cell-size"
-            );
-        }
-        Ok(())
     }
 }
 
@@ -190,30 +156,24 @@ pub(crate) fn check_size(width: &BigInt, height: &BigInt, advice: &str) -> Resul
     }
 }
 
-/// A format that holds one frame, which `write` writes.
+/// A file that holds one frame. `write` is taken for it, so a second frame is refused.
 struct Still {
-    output: Output,
+    file: Output,
     reel: Reel,
     write: Option<WriteStill>,
-}
-
-type WriteStill = fn(&mut Output, &Reel, &Frame) -> Result<(), Error>;
-
-fn still(output: Output, reel: Reel, write: WriteStill) -> Result<Box<dyn Encoder>, Error> {
-    Ok(Box::new(Still { output, reel, write: Some(write) }))
 }
 
 impl Encoder for Still {
     fn frame(&mut self, frame: &Frame) -> Result<(), Error> {
         let Some(write) = self.write.take() else {
-            let path = self.output.path().display();
+            let path = self.file.path().display();
             refuse!("{path} holds one frame; use .gif, a name like frames/%04d.png, or a filmstrip")
         };
-        write(&mut self.output, &self.reel, frame)
+        Ok(write(&mut self.file, &self.reel, frame)?)
     }
 
     fn finish(self: Box<Self>) -> Result<(), Error> {
-        Ok(self.output.commit()?)
+        Ok(self.file.commit()?)
     }
 }
 
@@ -246,9 +206,8 @@ impl Changes {
                 right = (right..width).rfind(|&x| old[x] != new[x])? + 1;
             }
         }
-        rows.map(|(top, bottom)| {
-            Rect::new(left as i64, top, (right - left) as i64, bottom - top + 1)
-        })
+        let (top, bottom) = rows?;
+        Some(Rect::new(left as i64, top, (right - left) as i64, bottom - top + 1))
     }
 }
 

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use cellarium_io::output::{Output, create_folder};
+use cellarium_io::output::{self, create_folder};
 
-use super::{Encoder, Open, Reel};
+use super::{Encoder, Reel, WriteStill};
 use crate::Error;
 use crate::paint::Frame;
 
 /// A file name with a place for a number in it.
-pub(super) struct Numbering {
+pub(crate) struct Numbering {
     folder: PathBuf,
     before: String,
     digits: u8,
@@ -34,30 +34,26 @@ impl Numbering {
     }
 }
 
-struct Numbered {
-    numbering: Numbering,
-    open: Open,
+pub(super) struct Numbered {
+    names: Numbering,
+    write: WriteStill,
     reel: Reel,
     next: u64,
 }
 
-pub(super) fn open(
-    numbering: Numbering,
-    open: Open,
-    reel: Reel,
-) -> Result<Box<dyn Encoder>, Error> {
-    create_folder(&numbering.folder)?;
-    Ok(Box::new(Numbered { numbering, open, reel, next: 0 }))
+impl Numbered {
+    pub(super) fn new(names: Numbering, write: WriteStill, reel: Reel) -> Result<Numbered, Error> {
+        create_folder(&names.folder)?;
+        Ok(Numbered { names, write, reel, next: 0 })
+    }
 }
 
 impl Encoder for Numbered {
     fn frame(&mut self, frame: &Frame) -> Result<(), Error> {
-        let Numbering { folder, before, digits, after } = &self.numbering;
+        let Numbering { folder, before, digits, after } = &self.names;
         let name = format!("{before}{:0digits$}{after}", self.next, digits = usize::from(*digits));
         self.next += 1;
-        let mut file = (self.open)(Output::create(folder.join(name))?, self.reel.clone())?;
-        file.frame(frame)?;
-        file.finish()
+        Ok(output::write(folder.join(name), |file| (self.write)(file, &self.reel, frame))?)
     }
 
     fn finish(self: Box<Self>) -> Result<(), Error> {

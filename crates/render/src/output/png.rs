@@ -2,17 +2,18 @@
 
 use std::io::{self, Write};
 
-use super::{Format, still};
-use crate::Size;
-use crate::palette::{Ink, Palette};
+use cellarium_io::output::Output;
 
-pub(super) const FORMAT: Format = Format::new("png", None, |output, reel| {
-    still(output, reel, |output, reel, frame| {
-        let mut pixels = Vec::new();
-        frame.paint(&reel.palette, &mut pixels);
-        Ok(write(output, reel.size, &reel.palette, &pixels)?)
-    })
-});
+use super::Reel;
+use crate::Size;
+use crate::paint::Frame;
+use crate::palette::Palette;
+
+pub(super) fn write_frame(file: &mut Output, reel: &Reel, frame: &Frame) -> io::Result<()> {
+    let mut pixels = Vec::new();
+    frame.paint(&reel.palette, &mut pixels);
+    write(encoder(file, reel.size, &reel.palette), &pixels)
+}
 
 /// An encoder for one byte a pixel.
 pub(super) fn encoder<W: Write>(
@@ -28,23 +29,14 @@ pub(super) fn encoder<W: Write>(
     encoder
 }
 
-pub(super) fn write(
-    file: impl Write,
-    size: Size,
-    palette: &Palette,
-    pixels: &[Ink],
-) -> io::Result<()> {
-    finish(encoder(file, size, palette), pixels)
-}
-
 /// Writes a picture of red, green and blue bytes.
 pub(crate) fn write_rgb(file: impl Write, size: Size, pixels: &[u8]) -> io::Result<()> {
     let mut encoder = png::Encoder::new(file, size.width, size.height);
     encoder.set_color(png::ColorType::Rgb);
-    finish(encoder, pixels)
+    write(encoder, pixels)
 }
 
-fn finish(encoder: png::Encoder<impl Write>, pixels: &[u8]) -> io::Result<()> {
+pub(super) fn write(encoder: png::Encoder<impl Write>, pixels: &[u8]) -> io::Result<()> {
     let mut writer = encoder.write_header().map_err(failure)?;
     writer.write_image_data(pixels).map_err(failure)?;
     writer.finish().map_err(failure)

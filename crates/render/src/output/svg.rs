@@ -4,19 +4,17 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use cellarium_core::lattice::Outline;
+use cellarium_io::output::Output;
 
-use super::{Format, Reel, still};
+use super::Reel;
 use crate::Size;
 use crate::paint::{Caption, Frame, hex_gap};
 use crate::palette::{Ink, Palette};
 use crate::stage::Field;
 use crate::text::{BASELINE, SVG_FONT, escape};
 
-pub(super) const FORMAT: Format = Format::new("svg", None, |output, reel| {
-    still(output, reel, |output, reel, frame| Ok(write(output, reel, frame)?))
-});
-
-fn write(file: &mut impl Write, reel: &Reel, Frame { field, caption }: &Frame) -> io::Result<()> {
+pub(super) fn write(file: &mut Output, reel: &Reel, frame: &Frame) -> io::Result<()> {
+    let Frame { field, caption } = frame;
     let (Size { width, height }, palette) = (reel.size, &reel.palette);
     writeln!(
         file,
@@ -38,11 +36,8 @@ fn write(file: &mut impl Write, reel: &Reel, Frame { field, caption }: &Frame) -
     for (x, words) in caption.iter().flat_map(|caption| &caption.0) {
         let y = field.size.height as usize + Caption::TOP + BASELINE;
         let color = palette.color(palette.text[palette.text.len() - 1]);
-        writeln!(
-            file,
-            r#"<text x="{x}" y="{y}" {SVG_FONT} fill="{color}">{}</text>"#,
-            escape(words)
-        )?;
+        let words = escape(words);
+        writeln!(file, r#"<text x="{x}" y="{y}" {SVG_FONT} fill="{color}">{words}</text>"#)?;
     }
     writeln!(file, "</svg>")
 }
@@ -56,9 +51,9 @@ fn cells(file: &mut impl Write, field: &Field, palette: &Palette, ink: Ink) -> i
     let gap = if palette.is_outside(ink) { -0.5 } else { hex_gap(cell as u32) };
     let scale = 1.0 - gap / cell as f64;
     let (half, tip) = (cell as f64 / 2.0 * scale, rise as f64 / 3.0 * scale);
+    let side = 2.0 * tip;
     let hexagon = format!(
-        "l{half:.2} {tip:.2}v{0:.2}l-{half:.2} {tip:.2} -{half:.2} -{tip:.2}v-{0:.2}z",
-        2.0 * tip
+        "l{half:.2} {tip:.2}v{side:.2}l-{half:.2} {tip:.2} -{half:.2} -{tip:.2}v-{side:.2}z"
     );
     for (row, inks) in (0..).zip(field.inks.chunks(field.columns)) {
         let (mut column, top) = (0, field.corner.y + row * rise);
@@ -87,11 +82,8 @@ fn grid(file: &mut impl Write, field: &Field, palette: &Palette) -> io::Result<(
         let (half, tip) = (cell / 2.0, rise / 3.0);
         let outline = |x: f64, row: f64| {
             let y = row * rise + tip / 2.0;
-            format!(
-                "M{x} {:.2}V{y:.2}l{half} -{tip:.2} {half} {tip:.2}v{:.2}",
-                y + 2.0 * tip,
-                2.0 * tip
-            )
+            let (foot, side) = (y + 2.0 * tip, 2.0 * tip);
+            format!("M{x} {foot:.2}V{y:.2}l{half} -{tip:.2} {half} {tip:.2}v{side:.2}")
         };
         let starts = [(0.0, 0.0), (-half, 1.0), (half, 1.0), (0.0, 2.0)];
         (height, lines) = (2.0 * rise, starts.map(|(x, row)| outline(x, row)).concat());

@@ -7,22 +7,34 @@ use std::process::{Child, Command, Stdio};
 use cellarium_io::output::Output;
 use tempfile::NamedTempFile;
 
-use super::{Encoder, Format, Open, Reel, scratch_failure};
-use crate::Error;
+use super::{Encoder, Reel, scratch_failure};
 use crate::error::refuse;
 use crate::paint::Frame;
 use crate::palette::Ink;
+use crate::{Error, Size};
 
-pub(super) const MP4: Format =
-    format("mp4", |output, reel| open(output, reel, "-crf 16 -movflags +faststart -f mp4"));
-pub(super) const WEBM: Format =
-    format("webm", |output, reel| open(output, reel, "-crf 24 -b:v 0 -cpu-used 4 -f webm"));
+/// The most pixels on a side that the codecs take.
+const MAX_SIDE: u32 = 16_000;
 
-const fn format(extension: &'static str, open: Open) -> Format {
-    Format { max_side: 16_000, available, ..Format::new(extension, Some(240.0), open) }
+pub(super) fn open_mp4(output: Output, reel: Reel) -> Result<Box<dyn Encoder>, Error> {
+    open(output, reel, "mp4", "-crf 16 -movflags +faststart")
 }
 
-fn available() -> Result<(), Error> {
+pub(super) fn open_webm(output: Output, reel: Reel) -> Result<Box<dyn Encoder>, Error> {
+    open(output, reel, "webm", "-crf 24 -b:v 0 -cpu-used 4")
+}
+
+pub(super) fn check_size(extension: &str, Size { width, height }: Size) -> Result<(), Error> {
+    if width.max(height) > MAX_SIDE {
+        refuse!(
+            "a .{extension} file is at most {MAX_SIDE} pixels on a side, not {width} by {height}; \
+             lower --size or --cell-size"
+        );
+    }
+    Ok(())
+}
+
+pub(super) fn check_ffmpeg() -> Result<(), Error> {
     if let Err(error) = Command::new("ffmpeg").arg("-version").stdin(Stdio::null()).output() {
         let cause = match error.kind() {
             io::ErrorKind::NotFound => "it is not on the PATH".into(),
@@ -37,7 +49,7 @@ struct Video {
     output: Output,
     reel: Reel,
     ffmpeg: Ffmpeg,
-    /// ffmpeg must seek in what it writes.
+    /// What ffmpeg writes to. It needs to seek, which the output may not allow.
     scratch: NamedTempFile,
     pixels: Vec<Ink>,
 }
@@ -45,7 +57,8 @@ struct Video {
 /// The running program, and the file that takes its complaints.
 struct Ffmpeg(Child, File);
 
-fn open(output: Output, reel: Reel, settings: &str) -> Result<Box<dyn Encoder>, Error> {
+fn open(output: Output, reel: Reel, format: &str, flags: &str) -> Result<Box<dyn Encoder>, Error> {
+    check_size(format, reel.size)?;
     let scratch = NamedTempFile::with_prefix("cellarium-").map_err(scratch_failure)?;
     let log = tempfile::tempfile().map_err(scratch_failure)?;
     let Reel { size, fps, palette } = &reel;
@@ -55,7 +68,7 @@ fn open(output: Output, reel: Reel, settings: &str) -> Result<Box<dyn Encoder>, 
         "-v error -y -f rawvideo -pix_fmt rgb24 -s {}x{} -framerate {fps} -i - \
          -vf pad=ceil(iw/2)*2:ceil(ih/2)*2:color={},scale=out_color_matrix=bt709:out_range=tv \
          -pix_fmt yuv420p -colorspace bt709 -color_range tv -color_primaries bt709 \
-         -color_trc iec61966-2-1 {settings}",
+         -color_trc iec61966-2-1 {flags} -f {format}",
         size.width,
         size.height,
         palette.color(0),

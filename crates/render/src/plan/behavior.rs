@@ -6,7 +6,6 @@ use cellarium_core::{BigUint, Bounds, Integer, Pattern, Point, Rect, Snapshot};
 use cellarium_engine::{Options as Means, World};
 use num_traits::Zero;
 
-use super::advanced;
 use crate::Error;
 use crate::camera_motion::Velocity;
 
@@ -64,7 +63,22 @@ impl Behavior {
     }
 }
 
-/// If `start` is a spaceship on a torus, where it counts as an oscillator: the same on the plane.
+/// `start`, some generations on.
+pub(super) fn advanced(
+    start: &Snapshot,
+    generations: &BigUint,
+    means: &Means,
+) -> Result<Snapshot, Error> {
+    if generations.is_zero() {
+        return Ok(start.clone());
+    }
+    let mut world = World::new(start, means)?;
+    world.advance(generations)?;
+    Ok(world.snapshot())
+}
+
+/// If `start` is a spaceship on a torus, the same ship on the plane and its velocity. On the torus
+/// itself it would be classified as an oscillator.
 pub(super) fn unrolled_ship(
     start: &Snapshot,
     allowance: &classify::Options,

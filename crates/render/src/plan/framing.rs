@@ -4,22 +4,23 @@ use cellarium_core::{BigInt, BigUint, Bounds, Snapshot};
 use cellarium_engine::{Options as Means, World};
 use num_integer::Integer;
 
-use super::Timing;
+use super::timing::Timing;
 use crate::area::{Area, column};
 use crate::camera::{Camera, Lens, Zoom, near};
-use crate::camera_motion::Velocity;
+use crate::camera_motion::{CameraMotion, MovingCamera, Velocity};
 use crate::error::refuse;
 use crate::options::MAX_CELL_SIZE;
 use crate::output::{MAX_PIXELS, check_size};
 use crate::paint::Caption;
 use crate::palette::ruled_from;
 use crate::stage::Subject;
-use crate::{Error, Options, Size};
+use crate::{CameraMode, Error, Options, Size};
 
-/// Left to itself, a picture may be this many pixels on a side to have cells this large.
-const BARGAINS: [(u32, u32); 3] = [(480, 24), (800, 10), (1280, 1)];
+/// The default scales: a side of the picture and the largest cell that it may have, in pixels.
+/// Whichever pair gives the largest cells is used.
+const SCALES: [(u32, u32); 3] = [(480, 24), (800, 10), (1280, 1)];
 /// The same for each frame of a filmstrip.
-const STRIP_BARGAINS: [(u32, u32); 2] = [(180, 16), (400, 4)];
+const STRIP_SCALES: [(u32, u32); 2] = [(180, 16), (400, 4)];
 /// A finite grid up to this many cells on a side is shown whole, however little is on it.
 const SMALL_GRID: u32 = 400;
 /// The fewest cells of room around a pattern whose future is unknown.
@@ -28,7 +29,7 @@ const ROOM: u32 = 18;
 const SAMPLES: u64 = 1200;
 
 /// The area that the options or a finite grid dictate, margin included.
-pub(crate) fn dictated(start: &Snapshot, options: &Options) -> Option<Area> {
+pub(super) fn dictated(start: &Snapshot, options: &Options) -> Option<Area> {
     let whole_grid = || {
         let size = start.automaton.topology().size();
         let side = size.width?.max(size.height?);
@@ -40,23 +41,23 @@ pub(crate) fn dictated(start: &Snapshot, options: &Options) -> Option<Area> {
     Some(area.grow(&options.margin.unwrap_or(0).into()))
 }
 
-/// The cells of space to leave around an area.
-pub(crate) fn margin(area: &Area, options: &Options) -> BigInt {
-    options.margin.map_or_else(|| (area.side() / 20u8).max(2.into()), BigInt::from)
-}
-
 /// The area that holds every frame's cells, or those `within` some bounds, as seen from a camera
-/// that moves at `velocity`.
+/// that moves at `velocity`. It includes the margin.
 pub(super) fn survey(
     start: &Snapshot,
     timing: &Timing,
     within: Option<&Bounds>,
     velocity: Option<&Velocity>,
+    options: &Options,
     means: &Means,
 ) -> Result<Area, Error> {
     let lattice = start.automaton.rule().lattice();
+    let with_margin = |area: Option<Area>| {
+        let area = area.unwrap_or_else(Area::origin);
+        area.grow(&options.margin.map_or_else(|| (area.side() / 20u8).max(2.into()), BigInt::from))
+    };
     if timing.shots == 1 && within.is_none() {
-        return Ok(start.area().unwrap_or_else(Area::origin));
+        return Ok(with_margin(start.area()));
     }
     let (mut world, mut all, mut shot) = (World::new(start, means)?, None, 0);
     loop {
@@ -78,7 +79,7 @@ pub(super) fn survey(
         all = views.into_iter().flatten().chain(all).reduce(Area::union);
         let stride = timing.shots.div_ceil(SAMPLES).min(timing.shots - 1 - shot);
         if stride == 0 {
-            return Ok(all.unwrap_or_else(Area::origin));
+            return Ok(with_margin(all));
         }
         means.cancel.check()?;
         world.advance(&(&timing.step * stride))?;
@@ -87,7 +88,7 @@ pub(super) fn survey(
 }
 
 /// The camera that shows `area` at the cell size and picture size of the options, or at good ones.
-pub(crate) fn camera(start: &Snapshot, area: &Area, options: &Options) -> Result<Camera, Error> {
+pub(super) fn camera(start: &Snapshot, area: &Area, options: &Options) -> Result<Camera, Error> {
     let lattice = start.automaton.rule().lattice();
     let lens = |cell: u32| Lens { lattice, zoom: Zoom::cell(cell) };
     let strip = if options.caption { Caption::HEIGHT } else { 0 };
@@ -99,9 +100,9 @@ pub(crate) fn camera(start: &Snapshot, area: &Area, options: &Options) -> Result
         (Some(cell), _) => lens(cell),
         (None, Some(size)) => lens(MAX_CELL_SIZE).fitting(area, size),
         (None, None) => {
-            let bargains = if options.filmstrip { &STRIP_BARGAINS[..] } else { &BARGAINS };
+            let scales = if options.filmstrip { &STRIP_SCALES[..] } else { &SCALES };
             let fit = |&(side, cell)| lens(cell).fitting(area, Size { width: side, height: side });
-            bargains.iter().map(fit).max_by_key(|lens| lens.zoom).unwrap_or(lens(1))
+            scales.iter().map(fit).max_by_key(|lens| lens.zoom).unwrap_or(lens(1))
         }
     };
     let is_hex = lens.outline() == cellarium_core::lattice::Outline::Hexagon;
@@ -113,8 +114,8 @@ pub(crate) fn camera(start: &Snapshot, area: &Area, options: &Options) -> Result
             let is_ruled = lens.zoom.pixels() >= ruled_from(&start.automaton, options)?;
             let line = u32::from(is_ruled && !is_hex);
             let (width, height) = (width + line, height + line);
-            let size =
-                check_size(&width, &(height + strip), "lower --cell-size, or give a --viewport")?;
+            let advice = "lower --cell-size, or give a --viewport";
+            let size = check_size(&width, &(height + strip), advice)?;
             let least = if options.caption { Caption::MIN_WIDTH } else { 1 };
             Size { width: size.width.max(least), height: size.height - strip }
         }
@@ -129,8 +130,24 @@ pub(crate) fn camera(start: &Snapshot, area: &Area, options: &Options) -> Result
     Ok(camera)
 }
 
+/// A camera for a pattern whose future is unknown. Unless the options say how it moves, it is
+/// fixed on a [`dictated`] area, and otherwise fits each frame.
+pub(crate) fn unplanned(first: &Snapshot, options: &Options) -> Result<MovingCamera, Error> {
+    let dictated = dictated(first, options);
+    let default = if dictated.is_some() { CameraMode::Fixed } else { CameraMode::Fit };
+    let camera = camera(first, &dictated.unwrap_or_else(|| roomy(first, options)), options)?;
+    let closest = camera.lens.zoom.max(Zoom::cell(options.cell_size.unwrap_or(12)));
+    let margin = options.margin.unwrap_or(2).into();
+    let motion = match options.camera.unwrap_or(default) {
+        CameraMode::Fixed => CameraMotion::Fixed,
+        CameraMode::Track => CameraMotion::Follow,
+        CameraMode::Fit => CameraMotion::Fit { margin, closest },
+    };
+    Ok(MovingCamera::new(camera, motion))
+}
+
 /// A square around a pattern, with room for whatever it may do.
-pub(crate) fn roomy(start: &Snapshot, options: &Options) -> Area {
+pub(super) fn roomy(start: &Snapshot, options: &Options) -> Area {
     let area = start.area().unwrap_or_else(Area::origin);
     let side = area.side();
     let (wider, taller) = (&side - area.width() / 2u8, (&side - area.height()) / 2u8);

@@ -12,10 +12,10 @@ mod behavior;
 pub(crate) mod framing;
 mod timing;
 
-use behavior::Behavior;
+use behavior::{Behavior, advanced};
 use cellarium_analysis::classify;
 use cellarium_core::{BigInt, BigUint, Bounds, Point, Rect, Snapshot};
-use cellarium_engine::{Options as Means, World};
+use cellarium_engine::Options as Means;
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 pub(crate) use timing::Timing;
@@ -23,9 +23,8 @@ pub(crate) use timing::Timing;
 use crate::area::Area;
 use crate::camera::Camera;
 use crate::camera_motion::{CameraMotion, MovingCamera, Velocity};
-use crate::history::OLD;
 use crate::output::Medium;
-use crate::palette::ruled_from;
+use crate::palette::{OLD, ruled_from};
 use crate::{CameraMode, Error, Options};
 
 /// The frames of a pattern that never settles.
@@ -57,14 +56,13 @@ impl Default for Allowance {
 pub(crate) struct Plan {
     /// The first frame.
     pub(crate) first: Snapshot,
-    /// Where the run begins, which is `lead` shots before the first frame or one just like it.
-    /// Those shots are not written; they give the first frame its ages and trails.
+    /// Where the run begins. The `lead` shots from there are not written; they give the first
+    /// frame its ages and trails. In a loop, they are whole periods from the first frame itself.
     pub(crate) opening: Snapshot,
     pub(crate) lead: u64,
-    /// The number that the moving_camera has for the opening frame.
-    pub(crate) opening_frame: i64,
     pub(crate) timing: Timing,
-    pub(crate) moving_camera: MovingCamera,
+    pub(crate) camera: MovingCamera,
+    /// Whether the camera follows a spaceship across the edges of a torus.
     pub(crate) tiles_torus: bool,
 }
 
@@ -75,17 +73,9 @@ struct Planner<'a> {
     medium: Medium,
     /// The most frames that a default may have.
     most: u64,
+    /// The timing, if the options decide it.
+    given: Option<Timing>,
     first: Snapshot,
-}
-
-/// `start`, some generations on.
-fn advanced(start: &Snapshot, generations: &BigUint, means: &Means) -> Result<Snapshot, Error> {
-    if generations.is_zero() {
-        return Ok(start.clone());
-    }
-    let mut world = World::new(start, means)?;
-    world.advance(generations)?;
-    Ok(world.snapshot())
 }
 
 impl Plan {
@@ -98,23 +88,7 @@ impl Plan {
     ) -> Result<Plan, Error> {
         start.check()?;
         let most = if medium == Medium::Strip { STRIP_FRAMES } else { allowance.frames };
-        let (mut skipped, mut given) = (options.start(), None);
-        match (medium, options.generations()) {
-            (Medium::Still, generations) => {
-                skipped += generations.unwrap_or_default();
-                given = Some(Timing::still(options));
-            }
-            (_, None) => {}
-            (_, Some(generations)) => {
-                let apart = if medium == Medium::Strip {
-                    generations.div_ceil(&most.into())
-                } else {
-                    One::one()
-                };
-                let step = options.step().unwrap_or(apart.max(One::one()));
-                given = Some(Timing::exactly(generations, step)?);
-            }
-        }
+        let given = Timing::given(options, medium, most)?;
         if options.viewport.is_some()
             && let Some(area) = framing::dictated(start, options)
         {
@@ -122,77 +96,78 @@ impl Plan {
             framing::camera(start, &area, options)?;
         }
 
-        let first = advanced(start, &skipped, means)?;
-        let mut planner = Planner { options, means, medium, most, first };
-        let (timing, moving_camera, tiles_torus) = planner.plan(given, &allowance.classify)?;
+        // A still shows the last of the generations.
+        let skipped = options.generations().filter(|_| medium == Medium::Still).unwrap_or_default();
+        let first = advanced(start, &(options.start() + skipped), means)?;
+        let mut planner = Planner { options, means, medium, most, given, first };
+        let (timing, mut camera, tiles_torus) = planner.plan(&allowance.classify)?;
         let first = planner.first;
 
-        let (mut opening, mut lead, mut opening_frame) = (first.clone(), 0, 0);
+        let (mut opening, mut lead) = (first.clone(), 0);
         if options.remembers() && timing.loops {
             lead = u64::from(OLD).next_multiple_of(timing.shots);
         } else if options.remembers() {
             let past = &first.generation - &start.generation;
             lead = (&past / &timing.step).min(OLD.into()).to_u64().unwrap_or(0);
             opening = advanced(start, &(past - &timing.step * lead), means)?;
-            opening_frame = -(lead as i64);
+            camera.frame = -(lead as i64);
         }
-        Ok(Plan { first, opening, lead, opening_frame, timing, moving_camera, tiles_torus })
+        Ok(Plan { first, opening, lead, timing, camera, tiles_torus })
     }
 }
 
 impl Planner<'_> {
-    fn plan(
-        &mut self,
-        given: Option<Timing>,
-        allowance: &classify::Options,
-    ) -> Result<(Timing, MovingCamera, bool), Error> {
+    /// The timing, the camera, and whether that crosses the edges of a torus.
+    fn plan(&mut self, limits: &classify::Options) -> Result<(Timing, MovingCamera, bool), Error> {
         let (options, means) = (self.options, self.means);
         let tracks = options.camera == Some(CameraMode::Track) && self.medium != Medium::Still;
         let dictated = framing::dictated(&self.first, options);
         let moves = matches!(self.medium, Medium::Film | Medium::Frames);
         let tracks_ships = tracks || (options.camera.is_none() && dictated.is_none() && moves);
         if tracks_ships
-            && let Some((plane, velocity)) = behavior::unrolled_ship(&self.first, allowance, means)?
+            && let Some((plane, velocity)) = behavior::unrolled_ship(&self.first, limits, means)?
         {
-            let (timing, moving_camera) =
-                self.glide(&plane, &Behavior::Flies(velocity.clone()), &velocity, given)?;
-            return Ok((timing, moving_camera, true));
+            let (timing, camera) =
+                self.glide(&plane, &Behavior::Flies(velocity.clone()), &velocity)?;
+            return Ok((timing, camera, true));
         }
 
-        let is_decided = given.is_some() && dictated.is_some() && !tracks;
+        let is_decided = self.given.is_some() && dictated.is_some() && !tracks;
         let behavior = match is_decided || self.medium == Medium::Still {
             true => Behavior::Continues(None),
-            false => Behavior::of(&self.first, allowance, means)?,
+            false => Behavior::of(&self.first, limits, means)?,
         };
         let glides = match (options.camera, &behavior) {
             (camera, Behavior::Flies(_)) => tracks_ships || camera == Some(CameraMode::Fit),
             _ => tracks,
         };
         if let Some(velocity) = behavior.velocity().filter(|_| glides) {
-            let (timing, moving_camera) = self.glide(&self.first, &behavior, velocity, given)?;
-            return Ok((timing, moving_camera, false));
+            let (timing, camera) = self.glide(&self.first, &behavior, velocity)?;
+            return Ok((timing, camera, false));
         }
 
         let stays = matches!(behavior, Behavior::Repeats { .. } if dictated.is_none());
-        let (timing, moving_camera) = match (options.camera, &behavior) {
-            (Some(CameraMode::Fit | CameraMode::Track), _)
-                if !stays && self.medium != Medium::Still =>
-            {
-                let timing = given.map_or_else(|| self.length(&behavior, false), Ok)?;
-                (timing, MovingCamera::following(&self.first, options, tracks)?)
+        let follows = matches!(options.camera, Some(CameraMode::Fit | CameraMode::Track));
+        let (timing, camera) = if let Behavior::Fires { onset, period, core } = &behavior
+            && !follows
+        {
+            self.gun(onset, period, core)?
+        } else {
+            let timing = self.timing(&behavior, false)?;
+            if follows && !stays && self.medium != Medium::Still {
+                return Ok((timing, framing::unplanned(&self.first, options)?, false));
             }
-            (_, Behavior::Fires { onset, period, core }) => self.gun(onset, period, core, given)?,
-            _ => {
-                let timing = given.map_or_else(|| self.length(&behavior, false), Ok)?;
-                let area = dictated.map_or_else(|| self.action(&behavior, &timing), Ok)?;
-                (timing, MovingCamera::fixed(framing::camera(&self.first, &area, options)?))
-            }
+            let area = dictated.map_or_else(|| self.action(&behavior, &timing), Ok)?;
+            (timing, framing::camera(&self.first, &area, options)?)
         };
-        Ok((timing, moving_camera, false))
+        Ok((timing, MovingCamera::new(camera, CameraMotion::Fixed), false))
     }
 
-    /// The timing when no length is given.
-    fn length(&self, behavior: &Behavior, is_tracked: bool) -> Result<Timing, Error> {
+    /// The timing that was given, or else one that suits the behavior.
+    fn timing(&self, behavior: &Behavior, is_tracked: bool) -> Result<Timing, Error> {
+        if let Some(given) = &self.given {
+            return Ok(given.clone());
+        }
         let (options, most, is_strip) = (self.options, self.most, self.medium == Medium::Strip);
         let step = options.step().unwrap_or(One::one());
         let span = match behavior {
@@ -203,10 +178,8 @@ impl Planner<'_> {
             Behavior::Flies(velocity) if is_strip => velocity.period.magnitude().clone(),
             Behavior::Flies(Velocity { dx, dy, period }) => {
                 let room = framing::dictated(&self.first, options).map(|area| area.side());
-                let periods = room
-                    .unwrap_or(FLIGHT.into())
-                    .min(most.into())
-                    .div_ceil(&dx.abs().max(dy.abs()));
+                let cells = room.unwrap_or(FLIGHT.into()).min(most.into());
+                let periods = cells.div_ceil(&dx.abs().max(dy.abs()));
                 (periods * period).into_parts().1
             }
             Behavior::Settles { onset, period, .. } if is_strip => onset.max(period).clone(),
@@ -237,8 +210,7 @@ impl Planner<'_> {
             }
             _ => None,
         };
-        let area = framing::survey(&self.first, timing, within.as_ref(), None, self.means)?;
-        Ok(area.grow(&framing::margin(&area, self.options)))
+        framing::survey(&self.first, timing, within.as_ref(), None, self.options, self.means)
     }
 
     /// A camera that keeps up with `ship`, which is the first frame or the same on the plane.
@@ -247,17 +219,15 @@ impl Planner<'_> {
         ship: &Snapshot,
         behavior: &Behavior,
         velocity: &Velocity,
-        given: Option<Timing>,
     ) -> Result<(Timing, MovingCamera), Error> {
         let options = self.options;
-        let is_free = given.is_none() && options.step.is_none() && options.fps.is_none();
-        let mut timing = given.map_or_else(|| self.length(behavior, true), Ok)?;
+        let is_free = self.given.is_none() && options.step.is_none() && options.fps.is_none();
+        let mut timing = self.timing(behavior, true)?;
         let frame = |timing: &Timing| {
             let area = match (framing::dictated(ship, options), behavior) {
                 (Some(area), _) => area,
                 (None, Behavior::Flies(_)) => {
-                    let area = framing::survey(ship, timing, None, Some(velocity), self.means)?;
-                    area.grow(&framing::margin(&area, options))
+                    framing::survey(ship, timing, None, Some(velocity), options, self.means)?
                 }
                 (None, _) => framing::roomy(ship, options),
             };
@@ -272,18 +242,17 @@ impl Planner<'_> {
         let step = BigInt::from(timing.step.clone());
         let Velocity { dx, dy, period } = velocity;
         let per_frame = Velocity { dx: dx * &step, dy: dy * &step, period: period * timing.tweens };
-        Ok((timing, MovingCamera { camera, motion: CameraMotion::Glide(per_frame) }))
+        Ok((timing, MovingCamera::new(camera, CameraMotion::Glide(per_frame))))
     }
 
-    /// A fixed frame that a gun's streams leave. Unless the options say when to start or stop, the
+    /// A fixed view of a gun and its nearest streams. Unless the options say when to start or stop, the
     /// first frame is put off until the streams have crossed it, so that one period loops.
     fn gun(
         &mut self,
         onset: &BigUint,
         period: &BigUint,
         core: &Bounds,
-        given: Option<Timing>,
-    ) -> Result<(Timing, MovingCamera), Error> {
+    ) -> Result<(Timing, Camera), Error> {
         let (options, means) = (self.options, self.means);
         let firing = advanced(&self.first, onset, means)?;
         let one_loop = Timing::looping(period, options, self.most)?;
@@ -293,13 +262,12 @@ impl Planner<'_> {
                 let near = surroundings(core);
                 let time = behavior::stream_time(&firing, period, &near, means)?;
                 let streaming = advanced(&firing, &time.unwrap_or_default(), means)?;
-                let area = framing::survey(&streaming, &one_loop, Some(&near), None, means)?;
-                area.grow(&framing::margin(&area, options))
+                framing::survey(&streaming, &one_loop, Some(&near), None, options, means)?
             }
         };
         let camera = framing::camera(&self.first, &area, options)?;
-        if let Some(timing) = given {
-            return Ok((timing, MovingCamera::fixed(camera)));
+        if let Some(timing) = self.given.take() {
+            return Ok((timing, camera));
         }
         let time = match behavior::hull(&seen(&camera), core) {
             Some(view) => behavior::stream_time(&firing, period, &view, means)?,
@@ -311,9 +279,9 @@ impl Planner<'_> {
                 one_loop
             }
             Some(wait) => Timing::covering(wait + period, options, self.most)?,
-            None => self.length(&Behavior::Continues(None), false)?,
+            None => self.timing(&Behavior::Continues(None), false)?,
         };
-        Ok((timing, MovingCamera::fixed(camera)))
+        Ok((timing, camera))
     }
 }
 

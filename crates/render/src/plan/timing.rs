@@ -7,20 +7,21 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 use crate::area::column;
 use crate::camera_motion::Velocity;
 use crate::error::refuse;
-use crate::output::MAX_FRAMES;
+use crate::output::{MAX_FRAMES, Medium};
 use crate::{Error, Options};
 
-/// The generations a second of an animation with up to so many frames, and of a longer one.
-/// Each is a whole number of a GIF's hundredths.
+/// The default pace: the most shots, and the shots a second. Longer animations get the fastest.
+/// Each shot lasts a whole number of hundredths of a second, which is what a GIF can store.
 const PACES: [(u64, f64); 3] = [(3, 4.0), (16, 6.25), (90, 12.5)];
 const FASTEST_PACE: f64 = 25.0;
 
+#[derive(Clone)]
 pub(crate) struct Timing {
-    /// The number of generations that are shown.
+    /// The number of shots, which are the generations that are shown.
     pub(crate) shots: u64,
     /// The generations from one to the next.
     pub(crate) step: BigUint,
-    /// The frames that show each, while the camera glides on.
+    /// The frames for each shot. More than one lets the camera glide between generations.
     pub(crate) tweens: u64,
     /// Whether the shot after the last would equal the first.
     pub(crate) loops: bool,
@@ -37,14 +38,21 @@ impl Timing {
         Ok(Timing { shots, step, tweens: 1, loops })
     }
 
-    /// One frame. The `step` is for the frames that lead up to it.
-    pub(super) fn still(options: &Options) -> Timing {
-        Timing { shots: 1, step: options.step().unwrap_or(One::one()), tweens: 1, loops: false }
-    }
-
-    /// The `generations` that were asked for, both ends included.
-    pub(super) fn exactly(generations: BigUint, step: BigUint) -> Result<Timing, Error> {
-        Timing::new(generations / &step + 1u8, step, false)
+    /// The timing if the length is not left open: one frame for a still, and otherwise the
+    /// generations that were asked for, both ends included.
+    pub(super) fn given(
+        options: &Options,
+        medium: Medium,
+        most: u64,
+    ) -> Result<Option<Timing>, Error> {
+        let (apart, generations) = match (medium, options.generations()) {
+            (Medium::Still, _) => (One::one(), BigUint::ZERO),
+            (_, None) => return Ok(None),
+            (Medium::Strip, Some(all)) => (all.div_ceil(&most.into()).max(One::one()), all),
+            (_, Some(all)) => (One::one(), all),
+        };
+        let step = options.step().unwrap_or(apart);
+        Timing::new(generations / &step + 1u8, step, false).map(Some)
     }
 
     /// At least `span` generations, in up to `most` frames unless a step is given.
