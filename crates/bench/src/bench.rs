@@ -1,20 +1,21 @@
 //! What a group of workloads has to work with.
 
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use crate::job::{Job, Timing};
-use crate::report::{Report, Row};
+use crate::job::{Job, Timing, agree};
+use crate::report::{Row, print_header};
 use crate::{Args, Result};
 
 pub struct Bench {
     /// The group that is running.
     pub group: &'static str,
-    args: Args,
+    pub args: Args,
     binary: PathBuf,
     scratch: tempfile::TempDir,
-    report: Report,
+    /// For each row so far, whether it met its target.
+    met: Vec<bool>,
     chosen: usize,
 }
 
@@ -25,8 +26,14 @@ impl Bench {
             None if args.list => PathBuf::new(),
             None => build()?,
         };
-        let (scratch, report) = (tempfile::tempdir()?, Report::default());
-        Ok(Bench { group: "", args, binary, scratch, report, chosen: 0 })
+        Ok(Bench {
+            group: "",
+            args,
+            binary,
+            scratch: tempfile::tempdir()?,
+            met: Vec::new(),
+            chosen: 0,
+        })
     }
 
     /// Whether to run this workload of the present group. Ask before making its inputs.
@@ -48,10 +55,6 @@ impl Bench {
     /// A path in Golly's data folder.
     pub fn golly(&self, name: &str) -> PathBuf {
         self.args.golly.join(name)
-    }
-
-    pub fn allows_lifelib(&self) -> bool {
-        !self.args.no_lifelib
     }
 
     /// The binary with these arguments, split at spaces.
@@ -86,17 +89,36 @@ impl Bench {
         Ok(runs.into_iter().map(Timing::median).collect())
     }
 
+    /// Times a job with two threads beside the same with one. They must print the same.
+    pub fn compare_threads(&mut self, name: &str, job: Job) -> Result {
+        let [two, one] = self.time([job.clone().threads(2), job.threads(1)])?;
+        agree(name, [two.stdout == one.stdout, true])?;
+        let mut row = Row::new(name, two.wall, "one thread", one.wall, "s");
+        row.peak = Some(two.peak);
+        self.report(row.faster(1.7).note("wall time"));
+        Ok(())
+    }
+
+    /// Times a job, and then the same at ten times the size.
+    pub fn compare_sizes(&mut self, name: &str, jobs: [Job; 2]) -> Result {
+        let [small, large] = self.time(jobs)?;
+        let note = format!("{:.0} MB for the tenth", small.peak);
+        self.report(Row::cpu(name, &large, "a tenth", &small).within(12.0).note(note));
+        Ok(())
+    }
+
     /// Prints a result.
     pub fn report(&mut self, row: Row) {
-        self.report.print(self.group, row);
+        if self.met.is_empty() {
+            print_header();
+        }
+        self.met.push(row.print(self.group));
     }
 
     pub fn finish(self) -> Result {
-        match self.report.missed {
+        match self.met.iter().filter(|&&met| !met).count() {
             _ if self.chosen == 0 => Err("no workload matches; see --list".into()),
-            1.. if self.args.strict => {
-                Err(format!("targets missed: {}", self.report.missed).into())
-            }
+            missed @ 1.. if self.args.strict => Err(format!("targets missed: {missed}").into()),
             _ => Ok(()),
         }
     }
@@ -104,12 +126,10 @@ impl Bench {
 
 /// Makes the plain release build and says where it is.
 fn build() -> Result<PathBuf> {
+    let arguments = "build --release --package cellarium --message-format json-render-diagnostics";
     let built = Command::new(env!("CARGO"))
-        .args(
-            "build --release --package cellarium --message-format json-render-diagnostics"
-                .split(' '),
-        )
-        .current_dir(Path::new(env!("CARGO_MANIFEST_DIR")))
+        .args(arguments.split(' '))
+        .current_dir(env!("CARGO_MANIFEST_DIR"))
         .stderr(Stdio::inherit())
         .output()?;
     let executable = |line: &str| {

@@ -1,6 +1,7 @@
 //! Running one process and seeing what it cost.
 
 use std::ffi::{OsStr, OsString};
+use std::fmt::Debug;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -44,6 +45,11 @@ impl Job {
         arguments.split_whitespace().fold(self, Job::arg)
     }
 
+    /// Tells Cellarium how many threads to use.
+    pub fn threads(self, count: usize) -> Job {
+        self.args(&format!("--threads {count}"))
+    }
+
     /// For a job that prints `seconds N`, to leave out an interpreter's or compiler's time.
     pub fn clocking_itself(self) -> Job {
         Job { clocks_itself: true, ..self }
@@ -65,7 +71,7 @@ impl Job {
     }
 
     pub fn run(&self) -> Result<Timing> {
-        let line = self.words.join(" ".as_ref());
+        let line = self.words.join(" ".as_ref()).display().to_string();
         let errors = self.folder.join("stderr");
         let mut command = Command::new(&self.words[0]);
         command.args(&self.words[1..]).current_dir(&self.folder);
@@ -74,15 +80,14 @@ impl Job {
         // A child's peak memory starts from this process's, which Linux lets us reset.
         let _ = std::fs::write("/proc/self/clear_refs", "5");
         let started = Instant::now();
-        let mut child = command.spawn().map_err(|error| format!("{}: {error}", line.display()))?;
+        let mut child = command.spawn().map_err(|error| format!("{line}: {error}"))?;
         let mut stdout = String::new();
         child.stdout.take().ok_or("no stdout")?.read_to_string(&mut stdout)?;
         let (status, usage) = wait(child.id())?;
         let wall = started.elapsed().as_secs_f64();
         if status != 0 {
-            return Err(
-                format!("{} failed\n{}", line.display(), std::fs::read_to_string(errors)?).into()
-            );
+            let complaint = std::fs::read_to_string(errors)?;
+            return Err(format!("{line} failed\n{complaint}").into());
         }
 
         let seconds = |time: libc::timeval| time.tv_sec as f64 + time.tv_usec as f64 / 1e6;
@@ -113,12 +118,12 @@ fn wait(child: u32) -> std::io::Result<(i32, libc::rusage)> {
 
 impl Timing {
     pub fn median(mut runs: Vec<Timing>) -> Timing {
-        let [cpu, wall, peak] = [0, 1, 2].map(|measure| {
-            let mut values: Vec<f64> =
-                runs.iter().map(|run| [run.cpu, run.wall, run.peak][measure]).collect();
+        let median = |measure: fn(&Timing) -> f64| {
+            let mut values: Vec<f64> = runs.iter().map(measure).collect();
             values.sort_by(f64::total_cmp);
             (values[(values.len() - 1) / 2] + values[values.len() / 2]) / 2.0
-        });
+        };
+        let (cpu, wall, peak) = (median(|it| it.cpu), median(|it| it.wall), median(|it| it.peak));
         Timing { cpu, wall, peak, ..runs.swap_remove(0) }
     }
 
@@ -135,13 +140,9 @@ impl Timing {
     }
 }
 
-/// Fails unless the jobs of the workload `name` all gave the same answer.
-pub fn agree<T: PartialEq + std::fmt::Debug>(
-    name: &str,
-    answers: impl IntoIterator<Item = T>,
-) -> Result {
-    let answers: Vec<T> = answers.into_iter().collect();
-    match answers.iter().all(|answer| *answer == answers[0]) {
+/// Fails unless the two answers to the workload `name` are the same.
+pub fn agree<T: PartialEq + Debug>(name: &str, answers: [T; 2]) -> Result {
+    match answers[0] == answers[1] {
         true => Ok(()),
         false => Err(format!("{name}: the answers differ: {answers:?}").into()),
     }

@@ -28,7 +28,7 @@ pub fn lifelib(bench: &Bench, program: &str) -> Option<Job> {
     static INSTALLED: OnceLock<bool> = OnceLock::new();
     let python = |program| bench.program("python3").arg("-c").arg(program);
     let installed = || *INSTALLED.get_or_init(|| python("import lifelib").run().is_ok());
-    (bench.allows_lifelib() && installed()).then(|| python(program).clocking_itself())
+    (!bench.args.no_lifelib && installed()).then(|| python(program).clocking_itself())
 }
 
 /// lifelib's HashLife running a file under a two-state rule, named as lifelib names it.

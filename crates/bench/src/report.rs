@@ -2,32 +2,25 @@
 
 use crate::job::Timing;
 
-/// What a ratio should be.
-#[derive(Clone, Copy)]
-pub enum Target {
-    None,
-    /// We are at least this many times as fast as the other.
-    Faster(f64),
-    /// We cost at most this many times what the other does.
-    Within(f64),
-}
-
 /// One figure of ours beside another.
+#[derive(Default)]
 pub struct Row {
     name: String,
     other: String,
     values: [f64; 2],
     unit: &'static str,
-    target: Target,
-    peak: Option<f64>,
+    /// The target, if there is one, as a limit on the speed or on the cost.
+    faster: Option<f64>,
+    within: Option<f64>,
+    pub peak: Option<f64>,
     note: String,
 }
 
 impl Row {
     /// Compares any two costs.
     pub fn new(name: &str, ours: f64, other: &str, theirs: f64, unit: &'static str) -> Row {
-        let (name, other, note) = (name.into(), other.into(), String::new());
-        Row { name, other, values: [ours, theirs], unit, target: Target::None, peak: None, note }
+        let (name, other) = (name.into(), other.into());
+        Row { name, other, values: [ours, theirs], unit, ..Row::default() }
     }
 
     /// Compares processor times, and gives our peak memory.
@@ -35,65 +28,57 @@ impl Row {
         Row { peak: Some(ours.peak), ..Row::new(name, ours.cpu, other, theirs.cpu, "s") }
     }
 
-    /// Compares elapsed times.
-    pub fn wall(name: &str, ours: &Timing, other: &str, theirs: &Timing) -> Row {
-        Row { peak: Some(ours.peak), ..Row::new(name, ours.wall, other, theirs.wall, "s") }
-            .note("wall time")
+    /// Sets the target: to be at least this many times as fast as the other.
+    pub fn faster(self, times: f64) -> Row {
+        Row { faster: Some(times), ..self }
     }
 
-    pub fn target(self, target: Target) -> Row {
-        Row { target, ..self }
+    /// Sets the target: to cost at most this many times what the other does.
+    pub fn within(self, times: f64) -> Row {
+        Row { within: Some(times), ..self }
     }
 
     pub fn note(self, note: impl Into<String>) -> Row {
         Row { note: note.into(), ..self }
     }
-}
 
-#[derive(Default)]
-pub struct Report {
-    has_header: bool,
-    pub missed: usize,
-}
-
-const WIDTHS: [usize; 8] = [28, 9, 12, 9, 14, 15, 7, 0];
-
-impl Report {
-    pub fn print(&mut self, group: &str, row: Row) {
-        if !std::mem::replace(&mut self.has_header, true) {
-            line(
-                ["Workload", "Time", "Beside", "Its time", "Ratio", "Target", "Peak MB", "Note"]
-                    .map(Into::into),
-            );
-            line(WIDTHS.map(|width| "-".repeat(width.max(4))));
-        }
-        let [ours, theirs] = row.values;
-        let (faster, cost) = (theirs / ours, ours / theirs);
-        let (ratio, target, met) = match row.target {
-            Target::None => (format!("{faster:.2}x as fast"), String::new(), true),
-            Target::Faster(least) => {
-                (format!("{faster:.2}x as fast"), format!("{least}x"), faster >= least)
-            }
-            Target::Within(most) => {
+    /// Prints the row, and says whether it meets its target.
+    pub fn print(self, group: &str) -> bool {
+        let [ours, theirs] = self.values;
+        let (speed, cost) = (theirs / ours, ours / theirs);
+        let as_fast = format!("{speed:.2}x as fast");
+        let (ratio, target, met) = match (self.faster, self.within) {
+            (Some(least), _) => (as_fast, format!("{least}x"), speed >= least),
+            (_, Some(most)) => {
                 (format!("{cost:.2}x the cost"), format!("<= {most}x"), cost <= most)
             }
+            _ => (as_fast, String::new(), true),
         };
-        self.missed += usize::from(!met);
         let amount = |value: f64| {
             let decimals = (2.0 - value.log10().floor()).clamp(0.0, 5.0) as usize;
-            format!("{value:.decimals$} {}", row.unit)
+            format!("{value:.decimals$} {}", self.unit)
         };
         line([
-            format!("{group}/{}", row.name),
+            format!("{group}/{}", self.name),
             amount(ours),
-            row.other,
+            self.other,
             amount(theirs),
             ratio,
             if met { target } else { target + " MISSED" },
-            row.peak.map_or(String::new(), |peak| format!("{peak:.0}")),
-            row.note,
+            self.peak.map_or(String::new(), |peak| format!("{peak:.0}")),
+            self.note,
         ]);
+        met
     }
+}
+
+const TITLES: [&str; 8] =
+    ["Workload", "Time", "Beside", "Its time", "Ratio", "Target", "Peak MB", "Note"];
+const WIDTHS: [usize; 8] = [28, 9, 12, 9, 14, 15, 7, 0];
+
+pub fn print_header() {
+    line(TITLES.map(String::from));
+    line(WIDTHS.map(|width| "-".repeat(width.max(4))));
 }
 
 fn line(entries: [String; 8]) {

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::job::{Job, agree};
-use crate::report::{Row, Target};
+use crate::report::Row;
 use crate::{Bench, Result, peers};
 
 /// The objects in the list that is timed. lifelib does a tenth of them.
@@ -42,7 +42,7 @@ pub fn run(bench: &mut Bench) -> Result {
 
     if rate {
         let peer = peers::lifelib(bench, LIFELIB_APGCODES).map(|job| job.arg(&tenth));
-        let jobs: Vec<Job> = [classify(bench, &all, 1)].into_iter().chain(peer).collect();
+        let jobs: Vec<Job> = [classify(bench, &all).threads(1)].into_iter().chain(peer).collect();
         let timings = bench.time_all(&jobs, 1)?;
         agree("rate", [column(&timings[0].stdout, "apgcode").eq(objects(OBJECTS)), true])?;
         let (ours, mut theirs) = (timings[0].cpu * 1e6 / OBJECTS as f64, f64::NAN);
@@ -51,13 +51,11 @@ pub fn run(bench: &mut Bench) -> Result {
             agree("rate", [named.eq(objects(OBJECTS / 10)), true])?;
             theirs = peer.cpu * 1e7 / OBJECTS as f64;
         }
-        let row = Row::new("rate", ours, "lifelib", theirs, "µs").target(Target::Faster(10.0));
+        let row = Row::new("rate", ours, "lifelib", theirs, "µs").faster(10.0);
         bench.report(row.note(format!("for each object; {:.0} a second", 1e6 / ours)));
     }
     if threads {
-        let [two, one] = bench.time([2, 1].map(|threads| classify(bench, &all, threads)))?;
-        agree("threads", [two.stdout == one.stdout, true])?;
-        bench.report(Row::wall("threads", &two, "one thread", &one).target(Target::Faster(1.7)));
+        bench.compare_threads("threads", classify(bench, &all))?;
     }
     if list {
         scale(bench, "list", [&tenth, &all])?;
@@ -75,16 +73,13 @@ pub fn run(bench: &mut Bench) -> Result {
     Ok(())
 }
 
-fn classify(bench: &Bench, input: &Path, threads: usize) -> Job {
-    bench.cellarium(&format!("classify --format csv --threads {threads}")).arg(input)
+fn classify(bench: &Bench, input: &Path) -> Job {
+    bench.cellarium("classify --format csv").arg(input)
 }
 
 /// Compares an input with one of a tenth its size.
 fn scale(bench: &mut Bench, name: &str, inputs: [&Path; 2]) -> Result {
-    let [small, large] = bench.time(inputs.map(|input| classify(bench, input, 1).silent()))?;
-    let row = Row::cpu(name, &large, "a tenth", &small).target(Target::Within(12.0));
-    bench.report(row.note(format!("{:.0} MB for the tenth", small.peak)));
-    Ok(())
+    bench.compare_sizes(name, inputs.map(|input| classify(bench, input).threads(1).silent()))
 }
 
 /// One column of a CSV table that has no quotes up to there.

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::advance;
-use crate::job::agree;
-use crate::report::{Row, Target};
+use crate::job::{Job, agree};
+use crate::report::Row;
 use crate::{Bench, Result, peers};
 
 /// A name, a file under `Patterns`, the exponent of the generations, the population, and the target.
@@ -22,50 +22,43 @@ pub const WORKLOADS: [Workload; 6] = [
 ];
 
 impl Workload {
-    pub fn file(&self, bench: &Bench) -> PathBuf {
+    fn file(&self, bench: &Bench) -> PathBuf {
         bench.golly("Patterns").join(self.1)
     }
 
-    pub fn generations(&self) -> u64 {
-        1 << self.2
+    pub fn job(&self, bench: &Bench) -> Job {
+        advance(bench, &self.file(bench), 1 << self.2)
     }
 }
 
 pub fn run(bench: &mut Bench) -> Result {
-    for workload @ &Workload(name, path, _, population, target) in &WORKLOADS {
+    for workload @ &Workload(name, path, exponent, population, target) in &WORKLOADS {
         if !bench.wants(name) {
             continue;
         }
-        let (file, generations) = (workload.file(bench), workload.generations());
+        let (file, generations) = (workload.file(bench), 1 << exponent);
         let is_life = !path.starts_with("WireWorld");
         let algorithm = if is_life { "HashLife" } else { "RuleLoader" };
-        let mut jobs = vec![
-            advance(bench, &file, generations, 1),
-            peers::bgolly(bench, algorithm, &file, generations),
-        ];
-        jobs.extend(
-            is_life.then(|| peers::lifelib_run(bench, "b3s23", &file, generations)).flatten(),
-        );
+        let golly = peers::bgolly(bench, algorithm, &file, generations);
+        let mut jobs = vec![workload.job(bench), golly];
+        if is_life {
+            jobs.extend(peers::lifelib_run(bench, "b3s23", &file, generations));
+        }
         let timings = bench.time_all(&jobs, 1)?;
         for timing in &timings {
             agree(name, [population.to_string(), timing.population()?])?;
         }
-        bench.report(
-            Row::cpu(name, &timings[0], "bgolly", &timings[1]).target(Target::Faster(target)),
-        );
+        bench.report(Row::cpu(name, &timings[0], "bgolly", &timings[1]).faster(target));
         if let Some(lifelib) = timings.get(2) {
             bench.report(Row::cpu(name, &timings[0], "lifelib", lifelib));
         }
     }
     if bench.wants("memory") {
-        let job = advance(bench, &CATACRYST.file(bench), CATACRYST.generations(), 1);
-        let [limited, base] =
-            bench.time([job.args("--memory 100M"), bench.cellarium("run glider")])?;
+        let job = CATACRYST.job(bench).args("--memory 100M");
+        let [limited, base] = bench.time([job, bench.cellarium("run glider")])?;
         agree("memory", [CATACRYST.3.to_string(), limited.population()?])?;
         let row = Row::new("memory", limited.peak - base.peak, "--memory", 100.0, "MB");
-        bench.report(
-            row.target(Target::Within(1.15)).note(format!("catacryst, in {:.2} s", limited.cpu)),
-        );
+        bench.report(row.within(1.15).note(format!("catacryst, in {:.2} s", limited.cpu)));
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Rules as Lua plugins, beside the same rules as strings and tables.
 
 use crate::job::agree;
-use crate::report::{Row, Target};
+use crate::report::Row;
 use crate::{Bench, Result};
 
 const LIFE: &str = "return { by_position = function(cell, n)
@@ -44,7 +44,7 @@ pub fn run(bench: &mut Bench) -> Result {
 
         let job = |rule: &str, generations: u64| {
             let grid = format!("-r {rule} -t torus:{side}x{side} --engine tiles");
-            super::advance(bench, &bench.path("states.rle"), generations, 1).args(&grid)
+            super::advance(bench, &bench.path("states.rle"), generations).args(&grid)
         };
         let jobs =
             [job(plugin, 0), job(plugin, generations), job(native, 0), job(native, generations)];
@@ -54,7 +54,7 @@ pub fn run(bench: &mut Bench) -> Result {
             Row::new(name, ours.cpu - our_load.cpu, "native", theirs.cpu - their_load.cpu, "s");
         let loading =
             format!("loading, left out: {:.3} s and {:.3} s", our_load.cpu, their_load.cpu);
-        bench.report(row.target(Target::Within(1.1)).note(loading));
+        bench.report(row.within(1.1).note(loading));
     }
     Ok(())
 }

@@ -28,6 +28,11 @@ pub const ALL: [(&str, Group); 8] = [
 ];
 
 /// `cellarium run` on a file.
-fn advance(bench: &Bench, file: &Path, generations: u64, threads: usize) -> Job {
-    bench.cellarium(&format!("run --format json -g {generations} --threads {threads}")).arg(file)
+fn run_file(bench: &Bench, file: &Path, generations: u64) -> Job {
+    bench.cellarium(&format!("run --format json -g {generations}")).arg(file)
+}
+
+/// The same with one thread.
+fn advance(bench: &Bench, file: &Path, generations: u64) -> Job {
+    run_file(bench, file, generations).threads(1)
 }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::job::{Job, agree};
-use crate::report::{Row, Target};
+use crate::report::Row;
 use crate::{Bench, Result, inputs};
 
 const SIDE: usize = 256;
@@ -36,9 +36,9 @@ pub fn run(bench: &mut Bench) -> Result {
             python.ok_or("gif-pillow needs Python with Pillow")?.arg(PILLOW).clocking_itself();
         let [ours, pillow] = bench.time([torus(bench, SIDE, FRAMES)?, pillow])?;
         agree("gif-pillow", [pillow.stdout.lines().last(), Some(&FRAMES.to_string())])?;
-        bench.report(Row::cpu("gif-pillow", &ours, "Pillow", &pillow).target(Target::Faster(5.0)));
+        bench.report(Row::cpu("gif-pillow", &ours, "Pillow", &pillow).faster(5.0));
         let memory = Row::new("gif-memory", ours.peak, "the limit", MAX_MEGABYTES, "MB");
-        bench.report(memory.target(Target::Within(1.0)));
+        bench.report(memory.within(1.0));
     }
     if bench.wants("gif-size") {
         torus(bench, SIDE, FRAMES)?.run()?;
@@ -46,14 +46,12 @@ pub fn run(bench: &mut Bench) -> Result {
         let size = |name| fs::metadata(bench.path(name)).map(|file| file.len() as f64 / 1e6);
         let row =
             Row::new("gif-size", size("ours.gif")?, "gifsicle -O3", size("gifsicle.gif")?, "MB");
-        bench.report(row.target(Target::Within(1.15)));
+        bench.report(row.within(1.15));
     }
     for (name, side, frames) in [("gif-frames", SIDE, 10 * FRAMES), ("gif-area", 810, FRAMES)] {
         if bench.wants(name) {
-            let jobs = [torus(bench, SIDE, FRAMES)?, torus(bench, side, frames)?];
-            let [small, large] = bench.time(jobs)?;
-            let row = Row::cpu(name, &large, "a tenth", &small).target(Target::Within(12.0));
-            bench.report(row.note(format!("{:.0} MB for the tenth", small.peak)));
+            bench
+                .compare_sizes(name, [torus(bench, SIDE, FRAMES)?, torus(bench, side, frames)?])?;
         }
     }
     Ok(())

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::advance;
 use crate::job::{Timing, agree};
-use crate::report::{Row, Target};
+use crate::report::Row;
 use crate::{Bench, Result, inputs, peers};
 
 /// The most memory that any of them may take, in megabytes.
@@ -90,18 +90,16 @@ pub fn run(bench: &mut Bench) -> Result {
     for workload in WORKLOADS.iter().chain(&RELATIVES) {
         let Workload { name, generations, target, .. } = *workload;
         if bench.wants(name) {
-            let ours = advance(bench, &workload.file(bench)?, generations, 1);
+            let ours = advance(bench, &workload.file(bench)?, generations);
             let [ours, golly] = bench.time([ours, workload.bgolly(bench)?])?;
             agree(name, [ours.population()?, golly.population()?])?;
             let row = Row::cpu(name, &ours, "bgolly", &golly);
-            bench.report(row.target(Target::Faster(target)).note(workload.rate(&ours)));
+            bench.report(row.faster(target).note(workload.rate(&ours)));
             peak = Some(ours.peak.max(peak.unwrap_or(0.0)));
         }
     }
     if let Some(peak) = peak {
-        bench.report(
-            Row::new("memory", peak, "the limit", MOST_MEMORY, "MB").target(Target::Within(1.0)),
-        );
+        bench.report(Row::new("memory", peak, "the limit", MOST_MEMORY, "MB").within(1.0));
     }
     if bench.wants("start-up") {
         std::fs::write(bench.path("glider.rle"), "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n")?;
@@ -109,9 +107,7 @@ pub fn run(bench: &mut Bench) -> Result {
         let timings =
             bench.time_all(&[bench.cellarium("run glider -g 4 --format json"), golly], 20)?;
         agree("start-up", [timings[0].population()?, timings[1].population()?])?;
-        bench.report(
-            Row::cpu("start-up", &timings[0], "bgolly", &timings[1]).target(Target::Within(3.0)),
-        );
+        bench.report(Row::cpu("start-up", &timings[0], "bgolly", &timings[1]).within(3.0));
     }
     Ok(())
 }
