@@ -7,7 +7,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use cellarium_core::{Automaton, BigUint, Integer};
+use cellarium_core::{Automaton, BigUint, Integer, Pattern, Snapshot};
 use cellarium_engine::EngineKind;
 use cellarium_io::records::{Format, Records};
 use cellarium_io::{Document, Library, Overrides};
@@ -40,7 +40,7 @@ pub struct PathArgs {
 impl PathArgs {
     /// The names that these folders give.
     pub fn library(&self) -> Library {
-        let new = || Library::new(self.folders.clone()).with_plugins(cellarium_lua::plugins());
+        let new = || cellarium::library(self.folders.clone());
         self.library.get_or_init(|| new().with_warnings(|warning| terminal::warn(warning))).clone()
     }
 }
@@ -84,6 +84,12 @@ impl RuleArgs {
         let document = self.library().load(pattern, &self.overrides())?;
         document.warnings.iter().for_each(terminal::warn);
         Ok(document)
+    }
+
+    /// Reads a PATTERN argument if there is one, and otherwise gives an empty pattern.
+    pub fn load_or_empty(&self, pattern: Option<impl AsRef<OsStr>>) -> Outcome<Document> {
+        let empty = || Ok(Snapshot::new(self.automaton()?, Pattern::default()).into());
+        pattern.map_or_else(empty, |pattern| self.load(pattern))
     }
 }
 

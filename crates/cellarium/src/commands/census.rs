@@ -11,7 +11,7 @@ use clap::ValueHint;
 use crate::arguments::{EngineArgs, FormatArgs, RuleArgs};
 use crate::failure::Outcome;
 use crate::progress::Progress;
-use crate::{signals, terminal};
+use crate::{saving, signals, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -77,24 +77,17 @@ pub fn run(args: Args) -> Outcome {
             print_totals(search.census(), &args.format)?;
         }
         if let (Err(_), Some(path)) = (&outcome, &args.options.output) {
-            terminal::note(format!(
-                "saved {}; the same command goes on from there",
-                path.display()
-            ));
+            let path = path.display();
+            terminal::note(format!("saved {path}; the same command goes on from there"));
         }
     }
     outcome?;
-    if let Some(mut gallery) = gallery {
-        for record in search.census().records() {
-            gallery.add(
-                record.name.unwrap_or(record.apgcode),
-                Some(&search.example(&record)),
-                &record,
-            )?;
-        }
-        terminal::note(format!("wrote {}", gallery.finish()?.display()));
+    let Some(mut gallery) = gallery else { return Ok(()) };
+    for record in search.census().records() {
+        let name = record.name.unwrap_or(record.apgcode);
+        gallery.add(name, Some(&search.example(&record)), &record)?;
     }
-    Ok(())
+    saving::publish(gallery)
 }
 
 /// Prints a record for each object, and a closing line.

@@ -1,16 +1,14 @@
 //! `cellarium convert`
 
 use std::ffi::OsString;
-use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use cellarium_io::output::Output;
 use cellarium_notation::pattern::Format;
 use clap::{ValueEnum, ValueHint};
 
 use crate::arguments::{PATTERN_HELP, RuleArgs, one_of};
 use crate::failure::Outcome;
-use crate::terminal::{self, Stdout};
+use crate::saving;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -58,22 +56,10 @@ enum InputKind {
 
 pub fn run(args: Args) -> Outcome {
     let format = args.to.map_or_else(|| Format::of(&args.output), Ok)?;
+    let (rule, input) = (&args.rule, Path::new(&args.input));
     let document = match args.from {
-        InputKind::Pattern => args.rule.load(&args.input)?,
-        InputKind::Image => args.rule.library().import_image(
-            Path::new(&args.input),
-            args.invert,
-            &args.rule.overrides(),
-        )?,
+        InputKind::Pattern => rule.load(input)?,
+        InputKind::Image => rule.library().import_image(input, args.invert, &rule.overrides())?,
     };
-    let warnings = if args.output.as_os_str() == "-" {
-        let mut out = BufWriter::new(Stdout);
-        let warnings = document.write(format, &mut out)?;
-        out.flush()?;
-        warnings
-    } else {
-        document.save_as(format, Output::create(&args.output)?)?
-    };
-    warnings.iter().for_each(terminal::warn);
-    Ok(())
+    saving::save(&document, format, saving::open(&args.output)?)
 }

@@ -60,9 +60,8 @@ pub fn run(args: Args) -> Outcome {
         return Err(Failure::Usage("the output's name must end in .rule".into()));
     }
     if output::identity(&path) == output::identity(args.rule.as_ref()) {
-        return Err(Failure::Usage(
-            "the export would replace the rule's own file; give it another name".into(),
-        ));
+        let message = "the export would replace the rule's own file; give it another name";
+        return Err(Failure::Usage(message.into()));
     }
     Ok(cellarium_io::save_rule(rule, &path)?)
 }

@@ -12,7 +12,7 @@ use clap::{ArgGroup, ValueHint};
 use crate::arguments::{EngineArgs, FormatArgs, PathArgs, one_of};
 use crate::failure::Outcome;
 use crate::progress::Progress;
-use crate::terminal;
+use crate::{saving, signals, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -56,7 +56,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    crate::signals::files_are_due(args.gallery.is_some());
+    signals::files_are_due(args.gallery.is_some());
     let (sweep, engine) = (Sweep::new(&args.path.library(), &args.options)?, args.engine.options());
     sweep.ignores(engine.engine).into_iter().for_each(terminal::warn);
     let create = |folder| Gallery::create(folder, "Rule sweep", &engine);
@@ -98,10 +98,7 @@ pub fn run(args: Args) -> Outcome {
     let counts: Vec<String> = tally.iter().map(|(word, count)| format!("{count} {word}")).collect();
     let noun = if sweep.rules() == 1 { "rule" } else { "rules" };
     terminal::note(format!("{} {noun}: {}", sweep.rules(), counts.join(", ")));
-    if let Some(gallery) = gallery {
-        terminal::note(format!("wrote {}", gallery.finish()?.display()));
-    }
-    Ok(())
+    gallery.map_or(Ok(()), saving::publish)
 }
 
 /// Replaces all but the first few short codes by their number, as in `xp2_7 xp2_7e +5`.

@@ -12,9 +12,6 @@ pub fn of(row: &Row) -> String {
     if record.kind == Kind::Error {
         return String::new();
     }
-    let both = |a: Option<String>, between: &str, b: Option<String>| {
-        Some(format!("{}{between}{}", a?, b?))
-    };
     let moves = record.speed.as_ref().and_then(|speed| {
         let (dx, dy, direction) = (text(&record.dx)?, text(&record.dy)?, text(&record.direction)?);
         Some(format!("{speed} {direction}, ({dx}, {dy}) each period"))
@@ -24,30 +21,23 @@ pub fn of(row: &Row) -> String {
         None => format!("{all:.2}"),
     });
     let changes = record.kind != Kind::StillLife;
-    let totalistic =
-        both(text(&record.min_totalistic_rule), " to ", text(&record.max_totalistic_rule));
-    let rules = both(text(&record.min_rule), " to ", text(&record.max_rule));
+    let totalistic = both(&record.min_totalistic_rule, " to ", &record.max_totalistic_rule);
+    let rules = both(&record.min_rule, " to ", &record.max_rule);
+    let cells = both(&record.rotor, " rotor, ", &record.stator).map(|all| all + " stator");
+    let objects = objects(record).filter(|all| Some(all) != record.apgcode.as_ref());
     let is_source = matches!(record.kind, Kind::Gun | Kind::Puffer);
     let facts = [
         ("rule", text(&record.rule)),
         ("apgcode", text(&record.apgcode)),
         ("speed", moves),
         ("population", population(record)),
-        (
-            if is_source { "each period" } else { "objects" },
-            objects(record).filter(|all| Some(all) != record.apgcode.as_ref()),
-        ),
+        (if is_source { "each period" } else { "objects" }, objects),
         ("structure", text(&record.structure)),
-        ("box", both(text(&record.width), " by ", text(&record.height))),
+        ("box", both(&record.width, " by ", &record.height)),
         ("symmetry", text(&record.symmetry)),
         ("mod", text(&record.modulus).filter(|_| changes)),
         ("heat", record.heat.filter(|_| changes).map(decimal)),
-        (
-            "cells",
-            both(text(&record.rotor), " rotor, ", text(&record.stator))
-                .filter(|_| changes)
-                .map(|all| all + " stator"),
-        ),
+        ("cells", cells.filter(|_| changes)),
         ("volatility", volatility.filter(|_| changes)),
         ("works in", rules.clone()),
         ("totalistic", totalistic.filter(|range| Some(range) != rules.as_ref())),
@@ -112,7 +102,12 @@ fn decimal(value: f64) -> String {
     ((value * 10.0).round() / 10.0).to_string()
 }
 
-/// A value as a record has it, unless that is null.
+/// Two values with words `between` them, unless either is null.
+fn both(first: &impl Serialize, between: &str, second: &impl Serialize) -> Option<String> {
+    Some(text(first)? + between + &text(second)?)
+}
+
+/// A value as it is printed in a record, unless it is null.
 fn text(value: &impl Serialize) -> Option<String> {
     match json!(value) {
         Value::Null => None,

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use cellarium_analysis::classify::{self, Kind};
+use cellarium_io::inputs::count_files;
 use cellarium_render::Gallery;
 use cellarium_search::batch::{Batch, Event};
 use clap::ValueHint;
@@ -18,7 +19,7 @@ use report::Report;
 use crate::arguments::{EngineArgs, FormatArgs, RuleArgs, one_of};
 use crate::failure::{Failure, Outcome};
 use crate::progress::Progress;
-use crate::terminal;
+use crate::{saving, signals, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -83,7 +84,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    crate::signals::files_are_due(args.gallery.is_some());
+    signals::files_are_due(args.gallery.is_some());
     let mut batch = Batch::default();
     batch.library = args.rule.library();
     batch.overrides = args.rule.overrides();
@@ -98,13 +99,9 @@ pub fn run(args: Args) -> Outcome {
     let create = |folder| Gallery::create(folder, "Classified patterns", &batch.engine);
     let mut gallery =
         args.gallery.map(create).transpose()?.map(|it| it.with_time_limit(batch.options.time));
-    let files = if io::stderr().is_terminal() {
-        cellarium_io::inputs::count_files(&args.inputs)
-    } else {
-        0
-    };
+    let files = io::stderr().is_terminal().then(|| count_files(&args.inputs));
     let progress =
-        if files > 1 { Progress::count(Some(files), "files") } else { Progress::spinner() };
+        if files > Some(1) { Progress::count(files, "files") } else { Progress::spinner() };
     let (mut rows, mut flushed) = (0u64, Instant::now());
     let tally = batch.run(&args.inputs, |event| -> Outcome {
         match event {
@@ -135,9 +132,7 @@ pub fn run(args: Args) -> Outcome {
     if gallery.take_if(|_| !has_read_any).is_some() {
         terminal::warn("no pattern was read, so the gallery is left as it was");
     }
-    if let Some(gallery) = gallery {
-        terminal::note(format_args!("wrote {}", gallery.finish()?.display()));
-    }
+    gallery.map_or(Ok(()), saving::publish)?;
     if tally.patterns() != 1 || tally.strays > 0 || rows == 0 {
         terminal::note(&tally);
     }

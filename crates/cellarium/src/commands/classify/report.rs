@@ -34,13 +34,8 @@ impl Report {
         }
         let out: Box<dyn Write> =
             if is_terminal { Box::new(Stdout) } else { Box::new(BufWriter::new(Stdout)) };
-        Report {
-            records: Records::new(format, out).columns(keys),
-            is_text,
-            is_terminal,
-            first: None,
-            rows: 0,
-        }
+        let records = Records::new(format, out).columns(keys);
+        Report { records, is_text, is_terminal, first: None, rows: 0 }
     }
 
     pub fn add(&mut self, row: Box<Row>) -> io::Result<()> {
@@ -57,7 +52,7 @@ impl Report {
         if self.is_text { Ok(()) } else { self.records.flush() }
     }
 
-    /// Ends the report. A text report `is_card` if there was just one pattern.
+    /// Ends the report. With `is_card`, the only row of a text report is printed as a card.
     pub fn finish(mut self, is_card: bool) -> io::Result<()> {
         match self.first.take() {
             Some(row) if is_card => return Stdout.write_all(card::of(&row).as_bytes()),

@@ -3,14 +3,12 @@
 mod series;
 
 use std::ffi::OsString;
-use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use cellarium_analysis::{Classification, Kind, classify, until_stable};
 use cellarium_core::{BigUint, Integer};
 use cellarium_engine::{self as engine, EngineKind, Summary, World};
-use cellarium_io::Document;
-use cellarium_io::output::{self, Output};
+use cellarium_io::output;
 use cellarium_notation::pattern::Format;
 use clap::ValueHint;
 use num_traits::ToPrimitive;
@@ -20,8 +18,7 @@ use series::{Series, SeriesArgs};
 use crate::arguments::{EngineArgs, FormatArgs, PATTERN_HELP, RuleArgs, big_count};
 use crate::failure::{Failure, Outcome};
 use crate::progress::Progress;
-use crate::signals;
-use crate::terminal::{self, Stdout};
+use crate::{saving, signals, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,7 +28,7 @@ Examples:
   cellarium run soup:64x64 -r B36/S23 -t torus:64x64 -g 1000 -o -
   cellarium run r-pentomino -g 1200 --series sizes.csv --plot sizes.png";
 
-/// The progress bar's resolution.
+/// The steps of the progress bar, since a run may be too long to count in a `u64`.
 const NOTCHES: u32 = 1_000_000;
 
 /// Advance a pattern and say what has become of it
@@ -85,14 +82,6 @@ struct FinalBehavior {
     detail: Option<String>,
 }
 
-impl From<Classification> for FinalBehavior {
-    fn from(
-        Classification { kind, period, dx, dy, speed, detail, .. }: Classification,
-    ) -> FinalBehavior {
-        FinalBehavior { kind, period, dx, dy, speed, detail }
-    }
-}
-
 pub fn run(args: Args) -> Outcome {
     let to_stdout = |path: &Option<PathBuf>| path.as_deref() == Some(Path::new("-"));
     let has_stdout = !to_stdout(&args.output) && !to_stdout(&args.series.series);
@@ -100,18 +89,15 @@ pub fn run(args: Args) -> Outcome {
     let outputs = [&args.output, &args.series.series, &args.series.plot];
     signals::files_are_due(outputs.into_iter().any(|path| path.is_some() && !to_stdout(path)));
     // Outputs are opened first, so that a bad path costs no work.
-    let file = match args.output.as_deref().filter(|_| !to_stdout(&args.output)) {
-        Some(path) => Some((Format::of(path)?, Output::create(path)?)),
-        None => None,
-    };
+    let open = |path| -> Outcome<_> { Ok((Format::of(path)?, saving::open(path)?)) };
+    let destination = args.output.as_deref().map(open).transpose()?;
     let mut series = Series::new(&args.series)?;
     let mut document = args.rule.load(&args.pattern)?;
     let options = args.engine.options();
     // What cannot be saved is refused before the work.
-    outputs
-        .into_iter()
-        .flatten()
-        .try_for_each(|path| args.rule.library().check_replaceable(path))?;
+    for path in outputs.into_iter().flatten() {
+        args.rule.library().check_replaceable(path)?;
+    }
 
     let _saving = (args.output.is_some() || series.is_some()).then(signals::finish_first);
     let (mut generations, mut ending) = (args.generations.clone().unwrap_or_default(), None);
@@ -134,14 +120,11 @@ pub fn run(args: Args) -> Outcome {
     }
 
     let record = Record { summary: world.summary(), ending: ending.filter(|_| !interrupted) };
-    let saved = match args.output {
-        Some(_) => {
-            document.snapshot = world.snapshot();
-            drop(world);
-            save(&document, file)
-        }
-        None => Ok(()),
-    };
+    let saved = destination.map_or(Ok(()), |(format, file)| {
+        document.snapshot = world.snapshot();
+        drop(world);
+        saving::save(&document, format, file)
+    });
     let charted = series.map_or(Ok(()), |series| series.finish(&record.summary.rule));
     // The answer is worth having even if it could not be saved.
     let printed = if has_stdout { args.format.print(&record) } else { Ok(()) };
@@ -166,9 +149,8 @@ fn check_places(args: &Args) -> Outcome {
     let input = Path::new(&args.pattern).canonicalize().ok().filter(|path| path.is_file());
     if same(&input, &table) || same(&input, &plot) {
         let name = args.pattern.display();
-        return Err(Failure::Usage(format!(
-            "{name} holds the pattern, which a series would replace"
-        )));
+        let message = format!("{name} holds the pattern, which a series would replace");
+        return Err(Failure::Usage(message));
     }
     Ok(())
 }
@@ -183,11 +165,12 @@ fn settle(
     let mut options = classify::Options::default();
     (options.generations, options.statistics) = (limit.map(Integer::from), false);
     options.ignores(engine.engine).into_iter().for_each(terminal::warn);
-    let ending = FinalBehavior::from(until_stable(world, &options, engine)?);
-    if matches!(ending.kind, Kind::Unknown | Kind::Growing) {
+    let Classification { kind, period, dx, dy, speed, detail, .. } =
+        until_stable(world, &options, engine)?;
+    if matches!(kind, Kind::Unknown | Kind::Growing) {
         terminal::warn(format!("the pattern is not stable by generation {}", world.generation()));
     }
-    Ok(ending)
+    Ok(FinalBehavior { kind, period, dx, dy, speed, detail })
 }
 
 fn advance(
@@ -213,20 +196,5 @@ fn advance(
         }
         done = next;
     }
-    Ok(())
-}
-
-/// Writes to the file, or else to stdout.
-fn save(document: &Document, file: Option<(Format, Output)>) -> Outcome {
-    let warnings = match file {
-        Some((format, output)) => document.save_as(format, output)?,
-        None => {
-            let mut out = BufWriter::new(Stdout);
-            let warnings = document.write(Format::Rle, &mut out)?;
-            out.flush()?;
-            warnings
-        }
-    };
-    warnings.iter().for_each(terminal::warn);
     Ok(())
 }

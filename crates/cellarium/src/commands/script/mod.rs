@@ -133,13 +133,7 @@ fn start(args: &Args, console: Terminal) -> Outcome<(Interpreter, Document)> {
     let mut host = Host::new(args.rule.library(), Arc::new(console));
     host.engine = args.engine.options();
     host.topology = args.rule.topology.clone();
-    let universe = match &args.pattern {
-        Some(pattern) => args.rule.load(pattern)?,
-        None => Document::from(cellarium_core::Snapshot::new(
-            args.rule.automaton()?,
-            Default::default(),
-        )),
-    };
+    let universe = args.rule.load_or_empty(args.pattern.as_ref())?;
     host.rule = args.rule.rule.is_some().then(|| universe.snapshot.automaton.clone());
 
     let interpreter = Interpreter::new(host)?;

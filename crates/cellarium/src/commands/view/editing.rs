@@ -6,8 +6,8 @@ use cellarium_core::{Automaton, Bounds, Pattern, Point, Rect, Snapshot, State, s
 use cellarium_io::Library;
 use cellarium_render::live::Area;
 
-use super::framing::{CLOSEST_FIT, middle};
-use super::viewer::Viewer;
+use super::framing::middle;
+use super::viewer::{CLOSEST_FIT, Viewer};
 use crate::failure::{Failure, Outcome};
 
 /// The most cells on a side of a random fill.
@@ -63,9 +63,8 @@ impl Viewer {
     /// Puts the pen's state in a cell, or takes it out if it is there. Gives the state put in.
     pub fn flip(&mut self, cell: Point) -> Outcome<State> {
         let state = if self.timeline.world.get(cell) == self.pen { 0 } else { self.pen };
-        self.automaton()
-            .check_cell(cell, state)
-            .map_err(|_| Failure::Error("that is outside the grid".into()))?;
+        let outside = |_| Failure::Error("that is outside the grid".into());
+        self.automaton().check_cell(cell, state).map_err(outside)?;
         self.timeline.begin_edit();
         self.timeline.world.set(cell, state)?;
         (self.has_edits, self.is_playing) = (true, false);
@@ -98,11 +97,8 @@ impl Viewer {
     /// Puts a soup of the pen's state on the part of the grid in view, or in the middle of the view.
     pub fn fill_randomly(&mut self) -> Outcome {
         let (picture, grid) = (self.camera.picture(), self.automaton().topology().size());
-        let part = if grid.is_finite() {
-            picture
-        } else {
-            picture.grow(-picture.height.min(picture.width) / 4)
-        };
+        let inset = if grid.is_finite() { 0 } else { picture.height.min(picture.width) / 4 };
+        let part = picture.grow(-inset);
         let corners = [part.corner(), Point::new(part.right() - 1, part.bottom() - 1)];
         let center = self.cell_at(middle(picture))?;
         let most = Rect::new(center.x, center.y, 0, 0).grow(MAX_FILL / 2);

@@ -2,22 +2,17 @@
 
 use cellarium_core::{Bounds, Point, Rect};
 use cellarium_render::Size;
-use cellarium_render::live::{Area, Camera, Lens, Subject, Zoom};
+use cellarium_render::live::{Area, Camera, Lens, Subject};
 
-use super::viewer::Viewer;
-
-/// The closest scale, and the closest that fitting chooses.
-pub const CLOSEST: Zoom = Zoom::cell(16);
-pub const CLOSEST_FIT: Zoom = Zoom::cell(2);
+use super::viewer::{CLOSEST, CLOSEST_FIT, Viewer};
 
 impl Viewer {
     /// While following, keeps the whole pattern in view.
     pub fn keep_up(&mut self) {
         let Some(area) = self.follows.then(|| self.timeline.world.area()).flatten() else { return };
-        let Camera { lens, size, .. } = self.camera;
         let (seen, picture) = (self.camera.locate(&area), self.camera.picture());
         if seen.intersection(picture) != Some(seen) {
-            self.aim(lens, size, &area);
+            self.aim(self.camera.lens, &area);
         }
     }
 
@@ -41,17 +36,17 @@ impl Viewer {
         let grid = grid.is_finite().then(|| Area::around(&grid.rect().into(), lattice));
         let small_grid = grid.filter(|grid| lens.fitting(grid, size).zoom.level() == 0);
         let area = small_grid.or_else(|| self.timeline.world.area()).unwrap_or_else(Area::origin);
-        self.aim(lens, size, &area);
+        self.aim(lens, &area);
         self.is_fitted = true;
     }
 
     /// Centers on `area`, halving the scale of `lens` until it fits.
-    fn aim(&mut self, mut lens: Lens, size: Size, area: &Area) {
-        let fitting = lens.fitting(area, size).zoom;
+    fn aim(&mut self, mut lens: Lens, area: &Area) {
+        let fitting = lens.fitting(area, self.camera.size).zoom;
         while lens.zoom > fitting {
             lens.zoom = lens.zoom.halved();
         }
-        self.camera = Camera::centered(lens, size, area);
+        self.camera = Camera::centered(lens, self.camera.size, area);
         self.align();
     }
 

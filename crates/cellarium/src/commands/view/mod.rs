@@ -19,7 +19,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use cellarium_core::{Cancel, Pattern, Snapshot};
+use cellarium_core::Cancel;
 use ratatui::DefaultTerminal;
 use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, Event};
 use ratatui::crossterm::style::Print;
@@ -61,10 +61,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let document = match &args.pattern {
-        Some(pattern) => args.rule.load(pattern)?,
-        None => Snapshot::new(args.rule.automaton()?, Pattern::default()).into(),
-    };
+    let document = args.rule.load_or_empty(args.pattern)?;
     let library = args.rule.library();
     let look = args.look.apply(Default::default(), &library)?;
     if !io::stdout().is_terminal() {
@@ -99,7 +96,7 @@ pub fn run(args: Args) -> Outcome {
             events.into_iter().for_each(|event| viewer.handle(event));
         });
         if began.elapsed() >= STOPPABLE_AFTER {
-            // The notice was written behind the screen buffer's back.
+            // The "working" notice bypassed ratatui's buffer, so the whole screen is drawn anew.
             session.0.resize(session.0.size()?.into())?;
         }
         match viewer.exit.or(signals::interrupted_status()) {
@@ -128,19 +125,13 @@ fn attended(stop: &Cancel, work: impl FnOnce()) -> VecDeque<Event> {
         let (mut events, mut wait) = (VecDeque::new(), STOPPABLE_AFTER);
         while finished.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
             if wait == STOPPABLE_AFTER {
-                let _ = execute!(
-                    io::stdout(),
-                    cursor::MoveTo(0, 0),
-                    Print(" working; any key stops it ")
-                );
-
+                let notice = Print(" working; any key stops it ");
+                let _ = execute!(io::stdout(), cursor::MoveTo(0, 0), notice);
                 wait = NAP / 4;
             }
             let is_gone = gather(Duration::ZERO, &mut events).is_err();
-            if is_gone
-                || events.iter().any(Event::is_key_press)
-                || signals::cancel().check().is_err()
-            {
+            let is_signaled = signals::cancel().check().is_err();
+            if is_gone || is_signaled || events.iter().any(Event::is_key_press) {
                 stop.request();
             }
         }

@@ -81,13 +81,9 @@ fn draw_picture(frame: &mut Frame, place: Rect, viewer: &mut Viewer, depth: Dept
             let ink = pixels[y * usize::from(place.width) + x];
             let is_hidden = depth == Depth::None && !palette.is_cell(ink);
             let color = if is_hidden { background } else { palette.color(ink).0 };
-            let is_cursor =
-                cursor.is_some_and(|cursor| cursor.contains(Point::new(x as i64, y as i64)));
-            if is_cursor {
-                [0, 1, 2].map(|channel| color[channel].midpoint(CURSOR[channel]))
-            } else {
-                color
-            }
+            let tinted = || [0, 1, 2].map(|channel| color[channel].midpoint(CURSOR[channel]));
+            let pixel = Point::new(x as i64, y as i64);
+            if cursor.is_some_and(|cursor| cursor.contains(pixel)) { tinted() } else { color }
         });
         // The glyph covers the cells, so that the picture survives without colors.
         let (glyph, fore, back) = match (upper == background, lower == background) {
@@ -96,10 +92,8 @@ fn draw_picture(frame: &mut Frame, place: Rect, viewer: &mut Viewer, depth: Dept
             (false, false) if upper == lower => ('█', upper, upper),
             (false, _) => ('▀', upper, lower),
         };
-        frame.buffer_mut()[position]
-            .set_char(glyph)
-            .set_fg(depth.color(fore))
-            .set_bg(depth.color(back));
+        let cell = &mut frame.buffer_mut()[position];
+        cell.set_char(glyph).set_fg(depth.color(fore)).set_bg(depth.color(back));
     }
     if let Some(cursor) = cursor.and_then(|cursor| cursor.intersection(viewer.camera.picture())) {
         frame.set_cursor_position((cursor.x as u16, cursor.y as u16 / 2));
@@ -117,12 +111,9 @@ fn status_line(viewer: &Viewer, depth: Depth) -> Line<'static> {
     ];
     if (3..=SCORED_STATES).contains(&states) && population <= SCORED_CELLS.into() {
         let mut scores = [0; SCORED_STATES];
-        world
-            .pattern()
-            .cells()
-            .into_iter()
-            .flatten()
-            .for_each(|(_, state)| scores[usize::from(state)] += 1);
+        for (_, state) in world.pattern().cells().into_iter().flatten() {
+            scores[usize::from(state)] += 1;
+        }
         for (state, score) in (1..).zip(&scores[1..states]) {
             spans.extend([" ".into(), swatch(state), format!("{state}:{score}").into()]);
         }

@@ -12,11 +12,10 @@ const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(1);
 /// Past this many moments, every other checkpoint is forgotten.
 const MAX_MOMENTS: usize = 512;
 
-enum Moment {
-    /// The world ran on from this.
-    Checkpoint(Snapshot),
-    /// This was edited.
-    BeforeEdit(Snapshot),
+/// The world as it was before an edit, or else at a checkpoint from which it ran on.
+struct Moment {
+    snapshot: Snapshot,
+    is_edit: bool,
 }
 
 pub struct Timeline {
@@ -33,16 +32,16 @@ impl Timeline {
     }
 
     pub fn advance(&mut self, generations: &BigUint) -> Result<(), Error> {
-        let is_running = matches!(self.past.last(), Some(Moment::Checkpoint(_)));
+        let is_running = self.run_start() < self.past.len();
         if !is_running || self.remembered.elapsed() > CHECKPOINT_INTERVAL {
-            self.remember(Moment::Checkpoint(self.world.snapshot()));
+            self.remember(Moment { snapshot: self.world.snapshot(), is_edit: false });
         }
         self.world.advance(generations)
     }
 
-    /// Call this before changing the world's cells, once for each change that is undone at once.
+    /// Call this before changing the world's cells, once for each step of undoing.
     pub fn begin_edit(&mut self) {
-        self.remember(Moment::BeforeEdit(self.world.snapshot()));
+        self.remember(Moment { snapshot: self.world.snapshot(), is_edit: true });
     }
 
     /// Edits the world by putting another in its place.
@@ -58,42 +57,34 @@ impl Timeline {
     pub fn back(&mut self, generations: &BigUint) -> Result<bool, Error> {
         let now = self.world.generation();
         let wanted = &now - generations.min(&now);
-        let run = self.past.iter().enumerate().rev().map_while(|(index, moment)| match moment {
-            Moment::Checkpoint(snapshot) => Some((index, snapshot)),
-            Moment::BeforeEdit(_) => None,
-        });
-        let mut from = None;
-        for (index, snapshot) in run.filter(|(_, snapshot)| snapshot.generation < now) {
-            from = Some((index, snapshot));
-            if snapshot.generation <= wanted {
-                break;
-            }
-        }
-        if let Some((index, snapshot)) = from {
-            let mut world = World::new(snapshot, &self.engine)?;
+        let start = self.run_start();
+        let earlier =
+            (start..self.past.len()).filter(|&at| self.past[at].snapshot.generation < now);
+        let last_in_time = earlier.clone().rfind(|&at| self.past[at].snapshot.generation <= wanted);
+        // Failing that, the oldest checkpoint since the last edit; failing that, the edit itself.
+        let Some(index) = last_in_time.or(earlier.min()).or(start.checked_sub(1)) else {
+            return Ok(false);
+        };
+        let Moment { snapshot, is_edit } = &self.past[index];
+        let mut world = World::new(snapshot, &self.engine)?;
+        if !is_edit {
             world.advance(&(&wanted - (&snapshot.generation).min(&wanted)))?;
-            self.world = world;
-            self.past.truncate(index + 1);
-            return Ok(true);
         }
-        let edit = self.past.iter().enumerate().rev().find_map(|(index, moment)| match moment {
-            Moment::BeforeEdit(snapshot) => Some((index, snapshot)),
-            Moment::Checkpoint(_) => None,
-        });
-        let Some((index, snapshot)) = edit else { return Ok(false) };
-        self.world = World::new(snapshot, &self.engine)?;
-        self.past.truncate(index);
+        self.world = world;
+        self.past.truncate(if *is_edit { index } else { index + 1 });
         Ok(true)
     }
 
     /// Goes back to the last edit, or to the start.
     pub fn rewind(&mut self) -> Result<(), Error> {
         let now = self.world.generation();
-        let mut run = self.past.iter().rev().map_while(|moment| match moment {
-            Moment::Checkpoint(snapshot) => Some(&snapshot.generation),
-            Moment::BeforeEdit(_) => None,
-        });
-        if run.any(|generation| *generation < now) { self.back(&now).map(drop) } else { Ok(()) }
+        let has_run = self.past[self.run_start()..].iter().any(|it| it.snapshot.generation < now);
+        if has_run { self.back(&now).map(drop) } else { Ok(()) }
+    }
+
+    /// The index in `past` at which the checkpoints since the last edit begin.
+    fn run_start(&self) -> usize {
+        self.past.iter().rposition(|moment| moment.is_edit).map_or(0, |edit| edit + 1)
     }
 
     fn remember(&mut self, moment: Moment) {
@@ -101,7 +92,7 @@ impl Timeline {
             // The first checkpoint of each run stays, since nothing else leads to that run.
             let mut streak = 0;
             self.past.retain(|moment| {
-                streak = if matches!(moment, Moment::Checkpoint(_)) { streak + 1 } else { 0 };
+                streak = if moment.is_edit { 0 } else { streak + 1 };
                 streak == 0 || streak % 2 == 1
             });
             self.past.drain(..self.past.len().saturating_sub(MAX_MOMENTS - 1));

@@ -9,10 +9,12 @@ use cellarium_io::{Document, Library};
 use cellarium_render::live::{Area, Camera, Lens, Palette, Stage, Zoom, count};
 use cellarium_render::{Options, Size, ThemeChoice};
 
-use super::framing::{CLOSEST, CLOSEST_FIT};
 use super::timeline::Timeline;
 use crate::failure::{Failure, Outcome};
 
+/// The closest scale, and the closest that fitting chooses.
+pub const CLOSEST: Zoom = Zoom::cell(16);
+pub const CLOSEST_FIT: Zoom = Zoom::cell(2);
 /// The screen is drawn at most 2 to this power times a second; higher speeds take longer steps.
 const FRAME_RATE: u32 = 5;
 const MAX_SPEED: u32 = 1000;
@@ -154,16 +156,12 @@ impl Viewer {
         let mut options = classify::Options::default();
         options.statistics = false;
         let found = classify(&self.timeline.world.snapshot(), &options, &self.timeline.engine)?;
+        let onset = found.onset.filter(|&onset| onset > 0);
+        let period = found.period.filter(|period| *period > 1.into());
         let facts = [
             Some(found.kind.to_string().replace('_', " ")),
-            found
-                .onset
-                .filter(|&onset| onset > 0)
-                .map(|onset| format!("after {} generations", count(&onset.into()))),
-            found
-                .period
-                .filter(|period| *period > 1.into())
-                .map(|period| format!("period {period}")),
+            onset.map(|onset| format!("after {} generations", count(&onset.into()))),
+            period.map(|period| format!("period {period}")),
             found.speed,
             found.apgcode,
             found.detail,
