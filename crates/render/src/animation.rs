@@ -7,13 +7,13 @@ use cellarium_engine::World;
 use serde::Serialize;
 
 use crate::camera_motion::MovingCamera;
-use crate::error::refuse;
+use crate::error::{Result, refuse};
 use crate::output::{Encoder, MAX_FRAMES, Medium, Reel, Target};
 use crate::paint::{Caption, Frame};
 use crate::palette::Palette;
 use crate::plan::{Allowance, Plan, framing};
 use crate::stage::{Field, Stage, Subject};
-use crate::{Error, Options, Size};
+use crate::{Options, Size};
 
 /// The frame rate of an [`Animation`] unless one is given.
 const FPS: f64 = 12.5;
@@ -40,9 +40,9 @@ pub fn render(
     options: &Options,
     engine: &cellarium_engine::Options,
     progress: impl FnMut(u64, u64),
-) -> Result<Summary, Error> {
+) -> Result<Summary> {
     let target = Target::new(path, options)?;
-    let plan = Plan::new(start, options, target.medium(), &Allowance::default(), engine)?;
+    let plan = Plan::new(start, options, target.medium(), &Allowance::new(engine))?;
     shoot(plan, target, options, engine, progress)
 }
 
@@ -53,9 +53,9 @@ pub(crate) fn shoot(
     options: &Options,
     engine: &cellarium_engine::Options,
     mut progress: impl FnMut(u64, u64),
-) -> Result<Summary, Error> {
+) -> Result<Summary> {
     let Plan { first, opening, lead, timing, camera, tiles_torus } = plan;
-    let (frames, is_film) = (timing.frames(), target.medium() == Medium::Film);
+    let (frames, is_film) = (timing.shots * timing.tweens, target.medium() == Medium::Film);
     let fps = options.fps.unwrap_or(timing.fps());
     let mut shoot = Shoot::new(target, &first, camera, options, fps, frames)?;
     (shoot.stage.tiles_torus, shoot.summary.loops) = (tiles_torus, timing.loops);
@@ -111,7 +111,7 @@ impl Shoot {
         options: &Options,
         fps: f64,
         frames: u64,
-    ) -> Result<Shoot, Error> {
+    ) -> Result<Shoot> {
         let palette = Palette::new(&first.automaton, options, camera.zooms())?;
         let Size { width, mut height } = camera.current.size;
         height += if options.caption { Caption::HEIGHT } else { 0 };
@@ -136,14 +136,14 @@ impl Shoot {
         label: Option<&str>,
         generation: &BigUint,
         population: impl FnOnce() -> BigUint,
-    ) -> Result<(), Error> {
+    ) -> Result {
         let caption = || Caption::new(self.summary.width, label, generation, &population());
         self.encoder.frame(&Frame { field, caption: self.has_caption.then(caption) })?;
         self.summary.frames += 1;
         Ok(())
     }
 
-    fn finish(self) -> Result<Summary, Error> {
+    fn finish(self) -> Result<Summary> {
         self.encoder.finish()?;
         Ok(self.summary)
     }
@@ -161,7 +161,7 @@ pub struct Animation {
 
 impl Animation {
     /// Begins the file. The options that say which generations to show do not apply.
-    pub fn create(path: &Path, options: &Options) -> Result<Animation, Error> {
+    pub fn create(path: &Path, options: &Options) -> Result<Animation> {
         if options.start.is_some() || options.generations.is_some() || options.step.is_some() {
             refuse!(
                 "an animation shows the frames that it is given; leave out start, generations and step"
@@ -173,7 +173,7 @@ impl Animation {
 
     /// Adds a frame. In a caption, `label` takes the place of the generation; a label on the first
     /// frame turns captions on.
-    pub fn add(&mut self, frame: &Snapshot, label: Option<&str>) -> Result<(), Error> {
+    pub fn add(&mut self, frame: &Snapshot, label: Option<&str>) -> Result {
         if let Some(target) = self.target.take() {
             self.options.caption |= label.is_some();
             let (options, fps) = (&self.options, self.options.fps.unwrap_or(FPS));
@@ -194,7 +194,7 @@ impl Animation {
     }
 
     /// Puts the file in place.
-    pub fn finish(self) -> Result<Summary, Error> {
+    pub fn finish(self) -> Result<Summary> {
         match (self.shoot, self.target) {
             (Some(shoot), _) => shoot.finish(),
             (None, Some(_)) => refuse!("the animation has no frames; add one before finishing it"),

@@ -8,7 +8,7 @@ use cellarium_core::State;
 use serde::{Deserialize, Deserializer, de};
 
 use crate::Error;
-use crate::error::refuse;
+use crate::error::{Result, refuse};
 
 /// Red, green and blue. It is read from `#rrggbb`, `#rgb` or any other opaque color of CSS, such as `gold`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -49,7 +49,7 @@ impl Color {
 impl FromStr for Color {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Color, Error> {
+    fn from_str(text: &str) -> Result<Color> {
         match csscolorparser::parse(text).map(|color| color.to_rgba8()) {
             Ok([red, green, blue, 255]) => Ok(Color([red, green, blue])),
             _ => refuse!("{text:?} is not a color; write it like #ff8800, #f80 or orange"),
@@ -60,7 +60,7 @@ impl FromStr for Color {
 impl TryFrom<String> for Color {
     type Error = Error;
 
-    fn try_from(text: String) -> Result<Color, Error> {
+    fn try_from(text: String) -> Result<Color> {
         text.parse()
     }
 }
@@ -77,17 +77,15 @@ impl fmt::Display for Color {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Colors(pub BTreeMap<State, Color>);
 
-fn state(text: &str) -> Result<State, Error> {
-    let Ok(state) = text.trim().parse() else {
-        refuse!("{text:?} is not a state; states are numbers from 0 to 255")
-    };
-    Ok(state)
+fn state(text: &str) -> Result<State> {
+    let refusal = || format!("{text:?} is not a state; states are numbers from 0 to 255");
+    text.trim().parse().map_err(|_| Error::Request(refusal()))
 }
 
 impl FromStr for Colors {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Colors, Error> {
+    fn from_str(text: &str) -> Result<Colors> {
         let (mut colors, mut next) = (Colors::default(), "1".to_owned());
         for entry in text.split(',') {
             let (number, color) = entry.split_once('=').unwrap_or((&next, entry));

@@ -5,6 +5,8 @@ use std::io;
 use cellarium_analysis::classify;
 use cellarium_core::{Canceled, Misfit};
 
+pub(crate) type Result<T = (), E = Error> = std::result::Result<T, E>;
+
 /// Why a picture could not be made. The file that it was meant for is as it was.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use cellarium_core::{BigUint, Bounds, Integer, Rule};
 use serde::{Deserialize, Deserializer, de};
 
-use crate::error::refuse;
+use crate::error::{Result, refuse};
 use crate::{Colors, Error, Theme, ThemeChoice};
 
 /// The most pixels that a cell may be wide.
@@ -73,7 +73,7 @@ pub struct Options {
 
 impl Options {
     /// Fails on values that no format takes.
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result {
         let counts = [
             ("start", &self.start, 0),
             ("generations", &self.generations, 0),
@@ -95,12 +95,14 @@ impl Options {
         self.theme.as_ref().map_or(Ok(()), |choice| choice.resolve().map(drop))
     }
 
-    pub(crate) fn theme(&self, rule: &Rule) -> Result<Theme, Error> {
+    pub(crate) fn theme(&self, rule: &Rule) -> Result<Theme> {
         self.theme.as_ref().map_or_else(|| Theme::for_rule(rule), ThemeChoice::resolve)
     }
 
-    pub(crate) fn start(&self) -> BigUint {
-        self.start.as_ref().and_then(Integer::to_count).unwrap_or_default()
+    /// The generations to run before the first frame. A still shows the last of `generations`.
+    pub(crate) fn skipped(&self, is_still: bool) -> BigUint {
+        let start = self.start.as_ref().and_then(Integer::to_count).unwrap_or_default();
+        start + self.generations().filter(|_| is_still).unwrap_or_default()
     }
 
     pub(crate) fn generations(&self) -> Option<BigUint> {
@@ -143,7 +145,7 @@ pub struct Size {
 impl FromStr for Size {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Size, Error> {
+    fn from_str(text: &str) -> Result<Size> {
         let (width, height) = text.split_once(['x', 'X', ',']).unwrap_or((text, text));
         match (width.trim().parse(), height.trim().parse()) {
             (Ok(width @ 1..), Ok(height @ 1..)) => Ok(Size { width, height }),
@@ -159,7 +161,7 @@ pub struct Viewport(pub Bounds);
 impl FromStr for Viewport {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Viewport, Error> {
+    fn from_str(text: &str) -> Result<Viewport> {
         let numbers: Option<Vec<Integer>> = text.split(',').map(|part| part.parse().ok()).collect();
         let side = |side: &Integer| side.to_count().filter(|side| *side > BigUint::ZERO);
         if let Some([x, y, width, height]) = numbers.as_deref()

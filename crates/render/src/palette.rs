@@ -6,7 +6,8 @@ use cellarium_core::lattice::Outline;
 use cellarium_core::{Automaton, State};
 
 use crate::camera::Zoom;
-use crate::{Color, Error, Options};
+use crate::error::Result;
+use crate::{Color, Options};
 
 /// The frames after which a cell ages no more. Nothing earlier shows in a picture.
 pub(crate) const OLD: u8 = 32;
@@ -49,7 +50,7 @@ pub struct Palette {
 }
 
 /// The smallest cell that gets grid lines.
-pub(crate) fn ruled_from(automaton: &Automaton, options: &Options) -> Result<u32, Error> {
+pub(crate) fn ruled_from(automaton: &Automaton, options: &Options) -> Result<u32> {
     Ok(match options.grid {
         Some(true) => RULED_FROM[0],
         None if options.theme(automaton.rule())?.lines => RULED_FROM[1],
@@ -63,7 +64,7 @@ impl Palette {
         automaton: &Automaton,
         options: &Options,
         zooms: RangeInclusive<Zoom>,
-    ) -> Result<Palette, Error> {
+    ) -> Result<Palette> {
         let rule = automaton.rule();
         let theme = options.theme(rule)?;
         let chosen = theme.overrides(rule, &options.colors).0;

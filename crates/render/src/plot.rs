@@ -13,11 +13,11 @@ use plotters::element::{Circle, PathElement};
 use plotters::style::{Color as _, FontStyle, IntoFont, RGBColor, TRANSPARENT, register_font};
 use serde::Deserialize;
 
-use crate::error::refuse;
+use crate::error::{Result, refuse};
 use crate::output::check_size;
 use crate::output::png::write_rgb;
 use crate::text::{self, without_controls};
-use crate::{Color, Error, Size, Theme, ThemeChoice};
+use crate::{Color, Size, Theme, ThemeChoice};
 
 const DEFAULT_SIZE: Size = Size { width: 800, height: 480 };
 const MIN_SIZE: Size = Size { width: 240, height: 160 };
@@ -70,19 +70,15 @@ pub struct Options {
 }
 
 /// Fails if [`plot`] would refuse `path` for its extension, so that a long run need not be wasted.
-pub fn check_format(path: &Path) -> Result<(), Error> {
-    is_svg(path).map(drop)
-}
-
-fn is_svg(path: &Path) -> Result<bool, Error> {
+pub fn check_format(path: &Path) -> Result {
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some(known @ ("png" | "svg")) => Ok(known == "svg"),
+        Some("png" | "svg") => Ok(()),
         _ => refuse!("cannot tell a plot's format from {}; end it in .png or .svg", path.display()),
     }
 }
 
 /// Draws `series` on one pair of axes to `path`, which ends in `.png` or `.svg`.
-pub fn plot(series: &[Series], path: &Path, options: &Options) -> Result<(), Error> {
+pub fn plot(series: &[Series], path: &Path, options: &Options) -> Result {
     let size @ Size { width, height } = options.size.unwrap_or(DEFAULT_SIZE);
     check_size(&width.into(), &height.into(), "lower the size")?;
     if width < MIN_SIZE.width || height < MIN_SIZE.height {
@@ -92,26 +88,25 @@ pub fn plot(series: &[Series], path: &Path, options: &Options) -> Result<(), Err
         options.theme.as_ref().map_or_else(|| Theme::named("light"), ThemeChoice::resolve)?;
     let _ = register_font(FONT, FontStyle::Normal, dejavu::sans::regular());
     let failed = |cause| io::Error::other(format!("cannot draw {}: {cause}", path.display()));
-    if is_svg(path)? {
+    check_format(path)?;
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
         let mut svg = String::new();
-        draw(SVGBackend::with_string(&mut svg, (width, height)), 1, series, options, &theme)
-            .map_err(failed)?;
+        let canvas = SVGBackend::with_string(&mut svg, (width, height));
+        draw(canvas, 1, series, options, &theme).map_err(failed)?;
         return Ok(output::write(path, |file| file.write_all(svg.as_bytes()))?);
     }
     let (fine, pitch) = (FINENESS as usize, 3 * (FINENESS * width) as usize);
     let mut large = vec![0; pitch * fine * height as usize];
     let canvas = BitMapBackend::with_buffer(&mut large, (FINENESS * width, FINENESS * height));
     draw(canvas, FINENESS, series, options, &theme).map_err(failed)?;
-    let mean = |rows: &[u8], at: usize| {
-        let samples = rows
-            .chunks(pitch)
-            .flat_map(|row| row[at / 3 * 3 * fine + at % 3..].iter().step_by(3).take(fine));
-        (samples.map(|&sample| usize::from(sample)).sum::<usize>() / (fine * fine)) as u8
-    };
-    let small: Vec<u8> = large
-        .chunks(pitch * fine)
-        .flat_map(|rows| (0..pitch / fine).map(move |at| mean(rows, at)))
-        .collect();
+    // Each byte of the picture is the mean of that channel over a square of the large one.
+    let mut small = Vec::new();
+    for rows in large.chunks(pitch * fine) {
+        small.extend((0..pitch).filter(|at| at % (3 * fine) < 3).map(|at| {
+            let square = rows.chunks(pitch).flat_map(|row| row[at..].iter().step_by(3).take(fine));
+            (square.map(|&sample| usize::from(sample)).sum::<usize>() / (fine * fine)) as u8
+        }));
+    }
     Ok(output::write(path, |file| write_rgb(file, size, &small))?)
 }
 

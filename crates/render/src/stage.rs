@@ -54,11 +54,11 @@ impl Subject for World {
     }
 
     fn area(&self) -> Option<Area> {
-        match self.automaton().rule().lattice() {
-            lattice if lattice.geometry().shear == 0 => {
-                Some(Area::around(&self.bounds()?, lattice))
-            }
-            lattice => Area::of(&self.pattern(), lattice),
+        let lattice = self.automaton().rule().lattice();
+        // The bounds spare us a copy of the cells, but on hexagons they are not tight.
+        match lattice.geometry().shear {
+            0 => Some(Area::around(&self.bounds()?, lattice)),
+            _ => Area::of(&self.pattern(), lattice),
         }
     }
 }
@@ -116,10 +116,8 @@ impl Stage {
         }
 
         let left = window.x - lens.lattice.geometry().shear * window.y / 2;
-        let offset = Point::new(
-            left * i64::from(lens.zoom.pixels()),
-            window.y * i64::from(lens.row_pixels()),
-        );
+        let (cell, row) = (i64::from(lens.zoom.pixels()), i64::from(lens.row_pixels()));
+        let offset = Point::new(left * cell, window.y * row);
         Field { lens, size, corner: camera.pin + offset, columns: window.width as usize, inks }
     }
 

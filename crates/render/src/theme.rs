@@ -7,8 +7,8 @@ use cellarium_core::Rule;
 use serde::de::value::MapAccessDeserializer;
 use serde::{Deserialize, Deserializer, de};
 
-use crate::error::refuse;
-use crate::{Color, Colors, Error};
+use crate::error::{Result, refuse};
+use crate::{Color, Colors};
 
 /// A rule's colors that are closer than this to the background cannot be made out.
 const VISIBLE: u32 = 20_000;
@@ -74,7 +74,7 @@ pub fn themes() -> impl Iterator<Item = (&'static str, &'static str)> {
 
 impl Theme {
     /// A built-in theme. Case and punctuation do not matter.
-    pub fn named(name: &str) -> Result<Theme, Error> {
+    pub fn named(name: &str) -> Result<Theme> {
         let key = name.replace(['-', '_', ' '], "").to_lowercase();
         let Some(theme) = BUILT_IN.iter().find(|theme| theme.name == key) else {
             let names: Vec<&str> = themes().map(|(name, _)| name).collect();
@@ -85,7 +85,7 @@ impl Theme {
 
     /// The theme when none is asked for: `light`, unless the rule has colors of its own. Those are
     /// nearly always meant for a dark background.
-    pub(crate) fn for_rule(rule: &Rule) -> Result<Theme, Error> {
+    pub(crate) fn for_rule(rule: &Rule) -> Result<Theme> {
         let (light, dark) = (Theme::named("light")?, Theme::named("dark")?);
         let own = &rule.definition().colors;
         let show_on = |theme: &Theme| {
@@ -179,7 +179,7 @@ pub enum ThemeChoice {
 }
 
 impl ThemeChoice {
-    pub(crate) fn resolve(&self) -> Result<Theme, Error> {
+    pub(crate) fn resolve(&self) -> Result<Theme> {
         match self {
             ThemeChoice::Named(name) => Theme::named(name),
             ThemeChoice::Custom(theme) => Ok(theme.clone()),

@@ -18,7 +18,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::animation::shoot;
-use crate::error::refuse;
+use crate::error::{Result, refuse};
 use crate::output::{Medium, Target};
 use crate::plan::{Allowance, Plan};
 use crate::text::escape;
@@ -63,7 +63,7 @@ impl Gallery {
         folder: impl AsRef<Path>,
         title: &str,
         engine: &cellarium_engine::Options,
-    ) -> Result<Gallery, Error> {
+    ) -> Result<Gallery> {
         let folder = folder.as_ref().to_owned();
         let index = folder.join("index.html");
         if is_foreign(&index) {
@@ -97,7 +97,7 @@ impl Gallery {
         name: &str,
         pattern: Option<&Snapshot>,
         facts: &impl Serialize,
-    ) -> Result<(), Error> {
+    ) -> Result {
         let Ok(Value::Object(mut facts)) = serde_json::to_value(facts) else {
             refuse!("the facts of {name:?} in a gallery must be a record of keys and values")
         };
@@ -110,7 +110,7 @@ impl Gallery {
     }
 
     /// Puts the page in place, removes the thumbnails of earlier pages, and gives its path.
-    pub fn finish(mut self) -> Result<PathBuf, Error> {
+    pub fn finish(mut self) -> Result<PathBuf> {
         self.flush()?;
         self.page.write_all(halves().1.as_bytes())?;
         let path = self.page.path().to_owned();
@@ -123,7 +123,7 @@ impl Gallery {
         Ok(path)
     }
 
-    fn flush(&mut self) -> Result<(), Error> {
+    fn flush(&mut self) -> Result {
         let mut rows = std::mem::take(&mut self.waiting);
         self.waiting_bytes = 0;
         let illustrate = |(row, pattern): &mut (Value, Option<Snapshot>)| {
@@ -139,7 +139,7 @@ impl Gallery {
     }
 
     /// Gives a row its thumbnail and its RLE.
-    fn illustrate(&self, row: &mut Value, start: &Snapshot) -> Result<(), Error> {
+    fn illustrate(&self, row: &mut Value, start: &Snapshot) -> Result {
         let is_small = start.pattern.population() <= MAX_CELLS.into();
         if is_small {
             let mut document = Document::from(start.clone());
@@ -154,18 +154,19 @@ impl Gallery {
         let picture = format!("{THUMBNAILS}/{}.gif", &name[..NAME_LENGTH]);
 
         let options = Options { size: Some(THUMBNAIL_SIZE), ..Options::default() };
-        let mut allowance = Allowance { frames: THUMBNAIL_FRAMES, ..Allowance::default() };
+        let mut allowance = Allowance { frames: THUMBNAIL_FRAMES, ..Allowance::new(&self.engine) };
         allowance.classify.generations = Some(THUMBNAIL_GENERATIONS.into());
         allowance.classify.population = Some(MAX_CELLS.into());
-        let mut timed = self.engine.clone();
-        timed.cancel = self.time.map_or(timed.cancel, |time| self.engine.cancel.after(time));
-        let draw = |medium| {
-            let plan = Plan::new(start, &options, medium, &allowance, &timed)?;
+        if let Some(time) = self.time {
+            allowance.engine.cancel = self.engine.cancel.after(time);
+        }
+        let medium = if is_small { Medium::Film } else { Medium::Still };
+        let drawn = Plan::new(start, &options, medium, &allowance).and_then(|plan| {
             let target = Target::new(&self.folder.join(&picture), &options)?;
-            shoot(plan, target, &options, &timed, |_, _| {})
-        };
+            shoot(plan, target, &options, &allowance.engine, |_, _| {})
+        });
         // One pattern that cannot be run should not cost the gallery.
-        match draw(if is_small { Medium::Film } else { Medium::Still }) {
+        match drawn {
             Ok(_) => row["picture"] = picture.into(),
             Err(Error::Write(error)) => return Err(error.into()),
             Err(error) => {

@@ -8,7 +8,7 @@ use cellarium_io::output::Output;
 
 use super::png::{encoder, failure};
 use super::{Changes, Encoder, Reel, rows, scratch_failure};
-use crate::Error;
+use crate::error::Result;
 use crate::paint::Frame;
 
 /// The chunk that counts the frames lies within this many bytes of the start.
@@ -23,7 +23,7 @@ struct Apng {
     frames: u32,
 }
 
-pub(super) fn open(output: Output, reel: Reel) -> Result<Box<dyn Encoder>, Error> {
+pub(super) fn open(output: Output, reel: Reel) -> Result<Box<dyn Encoder>> {
     let scratch = tempfile::tempfile().map_err(scratch_failure)?;
     let mut encoder = encoder(scratch.try_clone()?, reel.size, &reel.palette);
     let per_second: f64 = if reel.fps < 1.0 { 100.0 } else { 10_000.0 };
@@ -38,7 +38,7 @@ pub(super) fn open(output: Output, reel: Reel) -> Result<Box<dyn Encoder>, Error
 }
 
 impl Encoder for Apng {
-    fn frame(&mut self, frame: &Frame) -> Result<(), Error> {
+    fn frame(&mut self, frame: &Frame) -> Result {
         let part = self.changes.advance(frame, &self.reel).unwrap_or(Rect::new(0, 0, 1, 1));
         let pixels = rows(&self.changes.now, self.reel.size, part).collect::<Vec<_>>().concat();
         self.frames += 1;
@@ -51,7 +51,7 @@ impl Encoder for Apng {
         Ok(written.map_err(failure).map_err(scratch_failure)?)
     }
 
-    fn finish(self: Box<Self>) -> Result<(), Error> {
+    fn finish(self: Box<Self>) -> Result {
         let Apng { mut output, mut scratch, writer, frames, .. } = *self;
         writer.finish().map_err(failure).map_err(scratch_failure)?;
         scratch.rewind()?;

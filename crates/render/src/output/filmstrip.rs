@@ -3,9 +3,10 @@
 use cellarium_io::output::Output;
 
 use super::{Encoder, Reel, check_size, png};
+use crate::Size;
+use crate::error::Result;
 use crate::paint::Frame;
 use crate::palette::Ink;
-use crate::{Error, Size};
 
 /// The pixels between frames.
 const GAP: u64 = 6;
@@ -18,13 +19,13 @@ struct Filmstrip {
     frames: Vec<Vec<Ink>>,
 }
 
-pub(super) fn open(output: Output, reel: Reel, frames: u64) -> Result<Box<dyn Encoder>, Error> {
+pub(super) fn open(output: Output, reel: Reel, frames: u64) -> Result<Box<dyn Encoder>> {
     layout(reel.size, frames)?;
     Ok(Box::new(Filmstrip { output, reel, frames: Vec::new() }))
 }
 
 /// The frames in a row, and the size of the sheet.
-fn layout(frame: Size, frames: u64) -> Result<(usize, Size), Error> {
+fn layout(frame: Size, frames: u64) -> Result<(usize, Size)> {
     let (width, height) = (u64::from(frame.width) + GAP, u64::from(frame.height) + GAP);
     let rows = frames.div_ceil((WIDE / width).max(frames.isqrt()));
     let columns = frames.div_ceil(rows);
@@ -34,13 +35,13 @@ fn layout(frame: Size, frames: u64) -> Result<(usize, Size), Error> {
 }
 
 impl Encoder for Filmstrip {
-    fn frame(&mut self, frame: &Frame) -> Result<(), Error> {
+    fn frame(&mut self, frame: &Frame) -> Result {
         layout(self.reel.size, self.frames.len() as u64 + 1)?;
         frame.paint(&self.reel.palette, self.frames.push_mut(Vec::new()));
         Ok(())
     }
 
-    fn finish(mut self: Box<Self>) -> Result<(), Error> {
+    fn finish(mut self: Box<Self>) -> Result {
         let Reel { size, palette, .. } = &self.reel;
         let (columns, sheet) = layout(*size, self.frames.len() as u64)?;
         let [width, height, across] =

@@ -8,7 +8,7 @@ use cellarium_io::output::Output;
 
 use super::lzw::Lzw;
 use super::{Changes, Encoder, Reel, rows};
-use crate::Error;
+use crate::error::Result;
 use crate::paint::Frame;
 use crate::palette::Ink;
 
@@ -34,7 +34,7 @@ struct Gif {
     pending: Option<gif::Frame<'static>>,
 }
 
-pub(super) fn open(output: Output, reel: Reel) -> Result<Box<dyn Encoder>, Error> {
+pub(super) fn open(output: Output, reel: Reel) -> Result<Box<dyn Encoder>> {
     let mut colors = reel.palette.bytes();
     let clear = Ink::try_from(reel.palette.colors.len()).ok();
     if clear.is_some() {
@@ -58,7 +58,7 @@ pub(super) fn open(output: Output, reel: Reel) -> Result<Box<dyn Encoder>, Error
 }
 
 impl Encoder for Gif {
-    fn frame(&mut self, frame: &Frame) -> Result<(), Error> {
+    fn frame(&mut self, frame: &Frame) -> Result {
         // Rounding the times, and not the delays, keeps the average rate exact.
         let time = |frame: u64| (frame as f64 * 100.0 / self.reel.fps).round();
         let delay = (time(self.frames + 1) - time(self.frames)) as u16;
@@ -87,7 +87,7 @@ impl Encoder for Gif {
         Ok(())
     }
 
-    fn finish(mut self: Box<Self>) -> Result<(), Error> {
+    fn finish(mut self: Box<Self>) -> Result {
         self.flush()?;
         Ok(self.file.into_inner().map_err(failure)?.commit()?)
     }

@@ -13,12 +13,12 @@ use std::path::Path;
 
 use cellarium_core::{BigInt, Rect};
 use cellarium_io::output::Output;
-use numbered::{Numbered, Numbering};
+use numbered::Numbering;
 
-use crate::error::refuse;
+use crate::error::{Result, refuse};
 use crate::paint::Frame;
 use crate::palette::{Ink, Palette};
-use crate::{Error, Options, Size};
+use crate::{Options, Size};
 
 /// The most pixels on a side of a picture, which is what a GIF can hold.
 const MAX_SIDE: u32 = 65_535;
@@ -31,22 +31,23 @@ const MIN_FPS: f64 = 0.01;
 
 const FORMATS: [(&str, Format); 6] = [
     // Browsers slow down frames that are shorter than two hundredths of a second.
-    ("gif", Format::Film { max_fps: 50.0, open: gif::open }),
+    ("gif", Format::Film(50.0, gif::open)),
     ("png", Format::Still(png::write_frame)),
-    ("apng", Format::Film { max_fps: 100.0, open: apng::open }),
+    ("apng", Format::Film(100.0, apng::open)),
     ("svg", Format::Still(svg::write)),
-    ("mp4", Format::Film { max_fps: 240.0, open: video::open_mp4 }),
-    ("webm", Format::Film { max_fps: 240.0, open: video::open_webm }),
+    ("mp4", Format::Film(240.0, |file, reel| video::open(file, reel, "mp4"))),
+    ("webm", Format::Film(240.0, |file, reel| video::open(file, reel, "webm"))),
 ];
 
 #[derive(Clone, Copy)]
 enum Format {
     Still(WriteStill),
-    Film { max_fps: f64, open: OpenFilm },
+    /// With its highest frame rate.
+    Film(f64, OpenFilm),
 }
 
 type WriteStill = fn(&mut Output, &Reel, &Frame) -> std::io::Result<()>;
-type OpenFilm = fn(Output, Reel) -> Result<Box<dyn Encoder>, Error>;
+type OpenFilm = fn(Output, Reel) -> Result<Box<dyn Encoder>>;
 
 /// What all the frames of a file share.
 pub(crate) struct Reel {
@@ -57,8 +58,8 @@ pub(crate) struct Reel {
 
 /// A file that is being written. Dropping it leaves no file.
 pub(crate) trait Encoder: Send {
-    fn frame(&mut self, frame: &Frame) -> Result<(), Error>;
-    fn finish(self: Box<Self>) -> Result<(), Error>;
+    fn frame(&mut self, frame: &Frame) -> Result;
+    fn finish(self: Box<Self>) -> Result;
 }
 
 /// How frames are shown.
@@ -83,7 +84,7 @@ pub(crate) enum Target {
 }
 
 impl Target {
-    pub(crate) fn new(path: &Path, options: &Options) -> Result<Target, Error> {
+    pub(crate) fn new(path: &Path, options: &Options) -> Result<Target> {
         options.check()?;
         let (given, name) = (path.extension().unwrap_or_default(), path.display());
         let found = FORMATS.into_iter().find(|(known, _)| given.eq_ignore_ascii_case(known));
@@ -93,7 +94,7 @@ impl Target {
         };
         let (most, range) = match format {
             Format::Still(_) => (f64::MAX, "up".into()),
-            Format::Film { max_fps, .. } => (max_fps, format!("to {max_fps}")),
+            Format::Film(max_fps, _) => (max_fps, format!("to {max_fps}")),
         };
         if let Some(fps) = options.fps.filter(|fps| !(MIN_FPS..=most).contains(fps)) {
             refuse!("--fps must be from {MIN_FPS} {range} in a .{extension} file, not {fps}");
@@ -110,7 +111,7 @@ impl Target {
             (None, true, _) if extension == "png" => Target::Strip(Output::create(path)?),
             (_, true, _) => refuse!("--filmstrip makes one .png file, and {name} is not one"),
             (None, _, Format::Still(write)) => Target::Still(Output::create(path)?, write),
-            (None, _, Format::Film { open, .. }) => Target::Film(Output::create(path)?, open),
+            (None, _, Format::Film(_, open)) => Target::Film(Output::create(path)?, open),
             _ if !is_utf8 => refuse!("the name of numbered frames must be UTF-8, unlike {name}"),
             (Some(numbering), _, Format::Still(write)) => Target::Frames(numbering, write),
             _ => refuse!("numbered frames are .png or .svg files, unlike {name}"),
@@ -127,33 +128,30 @@ impl Target {
     }
 
     /// Begins to write at least `frames` frames.
-    pub(crate) fn open(self, reel: Reel, frames: u64) -> Result<Box<dyn Encoder>, Error> {
+    pub(crate) fn open(self, reel: Reel, frames: u64) -> Result<Box<dyn Encoder>> {
         match self {
             Target::Still(file, write) => Ok(Box::new(Still { file, reel, write: Some(write) })),
             Target::Strip(file) => filmstrip::open(file, reel, frames),
-            Target::Frames(names, write) => Ok(Box::new(Numbered::new(names, write, reel)?)),
+            Target::Frames(names, write) => numbered::open(names, write, reel),
             Target::Film(file, open) => open(file, reel),
         }
     }
 }
 
 /// The size, if a picture may have it. `advice` says what to do if not.
-pub(crate) fn check_size(width: &BigInt, height: &BigInt, advice: &str) -> Result<Size, Error> {
-    match (u32::try_from(width), u32::try_from(height)) {
-        (Ok(width @ ..=MAX_SIDE), Ok(height @ ..=MAX_SIDE))
-            if u64::from(width) * u64::from(height) <= MAX_PIXELS =>
-        {
-            Ok(Size { width, height })
-        }
-        _ => {
-            let [width, height] = [width, height].map(|side| crate::text::count(side.magnitude()));
-            refuse!(
-                "the picture would be {width} by {height} pixels, and the limit is {MAX_SIDE} on a \
-                 side and {} million in all; {advice}",
-                MAX_PIXELS / 1_000_000
-            )
-        }
+pub(crate) fn check_size(width: &BigInt, height: &BigInt, advice: &str) -> Result<Size> {
+    if let (Ok(width @ ..=MAX_SIDE), Ok(height @ ..=MAX_SIDE)) =
+        (width.try_into(), height.try_into())
+        && u64::from(width) * u64::from(height) <= MAX_PIXELS
+    {
+        return Ok(Size { width, height });
     }
+    let [width, height] = [width, height].map(|side| crate::text::count(side.magnitude()));
+    refuse!(
+        "the picture would be {width} by {height} pixels, and the limit is {MAX_SIDE} on a side \
+         and {} million in all; {advice}",
+        MAX_PIXELS / 1_000_000
+    )
 }
 
 /// A file that holds one frame. `write` is taken for it, so a second frame is refused.
@@ -164,7 +162,7 @@ struct Still {
 }
 
 impl Encoder for Still {
-    fn frame(&mut self, frame: &Frame) -> Result<(), Error> {
+    fn frame(&mut self, frame: &Frame) -> Result {
         let Some(write) = self.write.take() else {
             let path = self.file.path().display();
             refuse!("{path} holds one frame; use .gif, a name like frames/%04d.png, or a filmstrip")
@@ -172,7 +170,7 @@ impl Encoder for Still {
         Ok(write(&mut self.file, &self.reel, frame)?)
     }
 
-    fn finish(self: Box<Self>) -> Result<(), Error> {
+    fn finish(self: Box<Self>) -> Result {
         Ok(self.file.commit()?)
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use cellarium_io::output::{self, create_folder};
 
 use super::{Encoder, Reel, WriteStill};
-use crate::Error;
+use crate::error::Result;
 use crate::paint::Frame;
 
 /// A file name with a place for a number in it.
@@ -34,29 +34,27 @@ impl Numbering {
     }
 }
 
-pub(super) struct Numbered {
+struct Numbered {
     names: Numbering,
     write: WriteStill,
     reel: Reel,
     next: u64,
 }
 
-impl Numbered {
-    pub(super) fn new(names: Numbering, write: WriteStill, reel: Reel) -> Result<Numbered, Error> {
-        create_folder(&names.folder)?;
-        Ok(Numbered { names, write, reel, next: 0 })
-    }
+pub(super) fn open(names: Numbering, write: WriteStill, reel: Reel) -> Result<Box<dyn Encoder>> {
+    create_folder(&names.folder)?;
+    Ok(Box::new(Numbered { names, write, reel, next: 0 }))
 }
 
 impl Encoder for Numbered {
-    fn frame(&mut self, frame: &Frame) -> Result<(), Error> {
+    fn frame(&mut self, frame: &Frame) -> Result {
         let Numbering { folder, before, digits, after } = &self.names;
         let name = format!("{before}{:0digits$}{after}", self.next, digits = usize::from(*digits));
         self.next += 1;
         Ok(output::write(folder.join(name), |file| (self.write)(file, &self.reel, frame))?)
     }
 
-    fn finish(self: Box<Self>) -> Result<(), Error> {
+    fn finish(self: Box<Self>) -> Result {
         Ok(())
     }
 }

@@ -16,11 +16,10 @@ use crate::text::{BASELINE, SVG_FONT, escape};
 pub(super) fn write(file: &mut Output, reel: &Reel, frame: &Frame) -> io::Result<()> {
     let Frame { field, caption } = frame;
     let (Size { width, height }, palette) = (reel.size, &reel.palette);
-    writeln!(
-        file,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">"#
-    )?;
-    writeln!(file, r#"<rect width="{width}" height="{height}" fill="{}"/>"#, palette.color(0))?;
+    let (size, background) = (format!(r#"width="{width}" height="{height}""#), palette.color(0));
+    let namespace = "http://www.w3.org/2000/svg";
+    writeln!(file, r#"<svg xmlns="{namespace}" {size} viewBox="0 0 {width} {height}">"#)?;
+    writeln!(file, r#"<rect {size} fill="{background}"/>"#)?;
     // An inner picture clips its cells.
     writeln!(file, r#"<svg width="{width}" height="{}">"#, field.size.height)?;
     let mut inks: BTreeSet<Ink> = field.inks.iter().copied().filter(|&ink| ink != 0).collect();

@@ -8,23 +8,17 @@ use cellarium_io::output::Output;
 use tempfile::NamedTempFile;
 
 use super::{Encoder, Reel, scratch_failure};
-use crate::error::refuse;
+use crate::Size;
+use crate::error::{Result, refuse};
 use crate::paint::Frame;
 use crate::palette::Ink;
-use crate::{Error, Size};
 
+const MP4_FLAGS: &str = "-crf 16 -movflags +faststart";
+const WEBM_FLAGS: &str = "-crf 24 -b:v 0 -cpu-used 4";
 /// The most pixels on a side that the codecs take.
 const MAX_SIDE: u32 = 16_000;
 
-pub(super) fn open_mp4(output: Output, reel: Reel) -> Result<Box<dyn Encoder>, Error> {
-    open(output, reel, "mp4", "-crf 16 -movflags +faststart")
-}
-
-pub(super) fn open_webm(output: Output, reel: Reel) -> Result<Box<dyn Encoder>, Error> {
-    open(output, reel, "webm", "-crf 24 -b:v 0 -cpu-used 4")
-}
-
-pub(super) fn check_size(extension: &str, Size { width, height }: Size) -> Result<(), Error> {
+pub(super) fn check_size(extension: &str, Size { width, height }: Size) -> Result {
     if width.max(height) > MAX_SIDE {
         refuse!(
             "a .{extension} file is at most {MAX_SIDE} pixels on a side, not {width} by {height}; \
@@ -34,7 +28,7 @@ pub(super) fn check_size(extension: &str, Size { width, height }: Size) -> Resul
     Ok(())
 }
 
-pub(super) fn check_ffmpeg() -> Result<(), Error> {
+pub(super) fn check_ffmpeg() -> Result {
     if let Err(error) = Command::new("ffmpeg").arg("-version").stdin(Stdio::null()).output() {
         let cause = match error.kind() {
             io::ErrorKind::NotFound => "it is not on the PATH".into(),
@@ -57,21 +51,20 @@ struct Video {
 /// The running program, and the file that takes its complaints.
 struct Ffmpeg(Child, File);
 
-fn open(output: Output, reel: Reel, format: &str, flags: &str) -> Result<Box<dyn Encoder>, Error> {
+/// Begins an `mp4` or a `webm` file.
+pub(super) fn open(output: Output, reel: Reel, format: &str) -> Result<Box<dyn Encoder>> {
+    let flags = if format == "mp4" { MP4_FLAGS } else { WEBM_FLAGS };
     check_size(format, reel.size)?;
     let scratch = NamedTempFile::with_prefix("cellarium-").map_err(scratch_failure)?;
     let log = tempfile::tempfile().map_err(scratch_failure)?;
-    let Reel { size, fps, palette } = &reel;
+    let (Size { width, height }, fps, background) = (reel.size, reel.fps, reel.palette.color(0));
     // Players want chroma at half resolution, which needs even sides. They guess at the color
     // matrix unless the file names it.
     let arguments = format!(
-        "-v error -y -f rawvideo -pix_fmt rgb24 -s {}x{} -framerate {fps} -i - \
-         -vf pad=ceil(iw/2)*2:ceil(ih/2)*2:color={},scale=out_color_matrix=bt709:out_range=tv \
+        "-v error -y -f rawvideo -pix_fmt rgb24 -s {width}x{height} -framerate {fps} -i - \
+         -vf pad=ceil(iw/2)*2:ceil(ih/2)*2:color={background},scale=out_color_matrix=bt709:out_range=tv \
          -pix_fmt yuv420p -colorspace bt709 -color_range tv -color_primaries bt709 \
-         -color_trc iec61966-2-1 {flags} -f {format}",
-        size.width,
-        size.height,
-        palette.color(0),
+         -color_trc iec61966-2-1 {flags} -f {format}"
     );
     let mut command = Command::new("ffmpeg");
     command.args(arguments.split(' ')).arg(scratch.path());
@@ -81,7 +74,7 @@ fn open(output: Output, reel: Reel, format: &str, flags: &str) -> Result<Box<dyn
 }
 
 impl Encoder for Video {
-    fn frame(&mut self, frame: &Frame) -> Result<(), Error> {
+    fn frame(&mut self, frame: &Frame) -> Result {
         frame.paint(&self.reel.palette, &mut self.pixels);
         let colors: Vec<_> =
             self.pixels.iter().map(|&ink| self.reel.palette.color(ink).0).collect();
@@ -91,7 +84,7 @@ impl Encoder for Video {
         }
     }
 
-    fn finish(mut self: Box<Self>) -> Result<(), Error> {
+    fn finish(mut self: Box<Self>) -> Result {
         if !self.ffmpeg.0.wait()?.success() {
             return Err(self.ffmpeg.complaint(&self.output)?.into());
         }

@@ -3,16 +3,42 @@
 use cellarium_analysis::{Kind, classify};
 use cellarium_core::topology::Seam;
 use cellarium_core::{BigUint, Bounds, Integer, Pattern, Point, Rect, Snapshot};
-use cellarium_engine::{Options as Means, World};
+use cellarium_engine::World;
 use num_traits::Zero;
 
-use crate::Error;
 use crate::camera_motion::Velocity;
+use crate::error::Result;
 
 /// The generations that a stream gets to cross a picture.
 const MAX_STREAM_TIME: u32 = 1 << 20;
 /// The most cells that are listed to recognize a spaceship on a torus.
 const MAX_TORUS_SHIP: u32 = 100_000;
+
+/// The engine that planning runs on, and how much work the defaults may cause.
+pub(crate) struct Allowance {
+    pub(crate) engine: cellarium_engine::Options,
+    /// The most frames, when the length or the step is left open.
+    pub(crate) frames: u64,
+    pub(crate) classify: classify::Options,
+}
+
+impl Allowance {
+    pub(crate) fn new(engine: &cellarium_engine::Options) -> Allowance {
+        let mut classify = classify::Options::default();
+        classify.statistics = false;
+        Allowance { engine: engine.clone(), frames: 1200, classify }
+    }
+
+    /// `start`, some generations on.
+    pub(super) fn advanced(&self, start: &Snapshot, generations: &BigUint) -> Result<Snapshot> {
+        if generations.is_zero() {
+            return Ok(start.clone());
+        }
+        let mut world = World::new(start, &self.engine)?;
+        world.advance(generations)?;
+        Ok(world.snapshot())
+    }
+}
 
 pub(super) enum Behavior {
     /// It is a still life or an oscillator.
@@ -28,12 +54,8 @@ pub(super) enum Behavior {
 }
 
 impl Behavior {
-    pub(super) fn of(
-        start: &Snapshot,
-        allowance: &classify::Options,
-        means: &Means,
-    ) -> Result<Behavior, Error> {
-        let found = classify(start, allowance, means)?;
+    pub(super) fn of(start: &Snapshot, allowance: &Allowance) -> Result<Behavior> {
+        let found = classify(start, &allowance.classify, &allowance.engine)?;
         let onset = BigUint::from(found.onset.unwrap_or(0));
         let period = found.period.as_ref().and_then(Integer::to_count).unwrap_or(1u8.into());
         let velocity = (found.dx.zip(found.dy))
@@ -63,27 +85,12 @@ impl Behavior {
     }
 }
 
-/// `start`, some generations on.
-pub(super) fn advanced(
-    start: &Snapshot,
-    generations: &BigUint,
-    means: &Means,
-) -> Result<Snapshot, Error> {
-    if generations.is_zero() {
-        return Ok(start.clone());
-    }
-    let mut world = World::new(start, means)?;
-    world.advance(generations)?;
-    Ok(world.snapshot())
-}
-
 /// If `start` is a spaceship on a torus, the same ship on the plane and its velocity. On the torus
 /// itself it would be classified as an oscillator.
 pub(super) fn unrolled_ship(
     start: &Snapshot,
-    allowance: &classify::Options,
-    means: &Means,
-) -> Result<Option<(Snapshot, Velocity)>, Error> {
+    allowance: &Allowance,
+) -> Result<Option<(Snapshot, Velocity)>> {
     let topology = start.automaton.topology();
     if topology.seam() != Seam::Periodic || start.pattern.population() > MAX_TORUS_SHIP.into() {
         return Ok(None);
@@ -98,7 +105,7 @@ pub(super) fn unrolled_ship(
     if plane.check().is_err() {
         return Ok(None);
     }
-    let Behavior::Flies(velocity) = Behavior::of(&plane, allowance, means)? else {
+    let Behavior::Flies(velocity) = Behavior::of(&plane, allowance)? else {
         return Ok(None);
     };
 
@@ -108,9 +115,8 @@ pub(super) fn unrolled_ship(
     };
     let moved =
         whole().filter_map(|(at, state)| Some((topology.resolve(at + Point::new(dx, dy))?, state)));
-    let flies =
-        advanced(start, velocity.period.magnitude(), means)?.pattern == moved.collect::<Pattern>();
-    Ok(flies.then_some((plane, velocity)))
+    let later = allowance.advanced(start, velocity.period.magnitude())?;
+    Ok((later.pattern == moved.collect::<Pattern>()).then_some((plane, velocity)))
 }
 
 /// Makes coordinates around a ring of `side` cells contiguous, by cutting it at its widest gap.
@@ -128,9 +134,9 @@ pub(super) fn stream_time(
     gun: &Snapshot,
     period: &BigUint,
     view: &Bounds,
-    means: &Means,
-) -> Result<Option<BigUint>, Error> {
-    let mut world = World::new(gun, means)?;
+    allowance: &Allowance,
+) -> Result<Option<BigUint>> {
+    let mut world = World::new(gun, &allowance.engine)?;
     let mut periods = BigUint::ZERO;
     while periods < 4u8.into() || &periods * period < MAX_STREAM_TIME.into() {
         let before = world.pattern().crop(view);

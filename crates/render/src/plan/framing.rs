@@ -1,20 +1,21 @@
 //! What to show, and how large.
 
 use cellarium_core::{BigInt, BigUint, Bounds, Snapshot};
-use cellarium_engine::{Options as Means, World};
+use cellarium_engine::World;
 use num_integer::Integer;
 
+use super::behavior::Allowance;
 use super::timing::Timing;
 use crate::area::{Area, column};
 use crate::camera::{Camera, Lens, Zoom, near};
 use crate::camera_motion::{CameraMotion, MovingCamera, Velocity};
-use crate::error::refuse;
+use crate::error::{Result, refuse};
 use crate::options::MAX_CELL_SIZE;
 use crate::output::{MAX_PIXELS, check_size};
 use crate::paint::Caption;
 use crate::palette::ruled_from;
 use crate::stage::Subject;
-use crate::{CameraMode, Error, Options, Size};
+use crate::{CameraMode, Options, Size};
 
 /// The default scales: a side of the picture and the largest cell that it may have, in pixels.
 /// Whichever pair gives the largest cells is used.
@@ -49,8 +50,8 @@ pub(super) fn survey(
     within: Option<&Bounds>,
     velocity: Option<&Velocity>,
     options: &Options,
-    means: &Means,
-) -> Result<Area, Error> {
+    allowance: &Allowance,
+) -> Result<Area> {
     let lattice = start.automaton.rule().lattice();
     let with_margin = |area: Option<Area>| {
         let area = area.unwrap_or_else(Area::origin);
@@ -59,7 +60,7 @@ pub(super) fn survey(
     if timing.shots == 1 && within.is_none() {
         return Ok(with_margin(start.area()));
     }
-    let (mut world, mut all, mut shot) = (World::new(start, means)?, None, 0);
+    let (mut world, mut all, mut shot) = (World::new(start, &allowance.engine)?, None, 0);
     loop {
         let area = match within {
             Some(bounds) => Area::of(&world.pattern().crop(bounds), lattice),
@@ -81,14 +82,14 @@ pub(super) fn survey(
         if stride == 0 {
             return Ok(with_margin(all));
         }
-        means.cancel.check()?;
+        allowance.engine.cancel.check()?;
         world.advance(&(&timing.step * stride))?;
         shot += stride;
     }
 }
 
 /// The camera that shows `area` at the cell size and picture size of the options, or at good ones.
-pub(super) fn camera(start: &Snapshot, area: &Area, options: &Options) -> Result<Camera, Error> {
+pub(super) fn camera(start: &Snapshot, area: &Area, options: &Options) -> Result<Camera> {
     let lattice = start.automaton.rule().lattice();
     let lens = |cell: u32| Lens { lattice, zoom: Zoom::cell(cell) };
     let strip = if options.caption { Caption::HEIGHT } else { 0 };
@@ -132,7 +133,7 @@ pub(super) fn camera(start: &Snapshot, area: &Area, options: &Options) -> Result
 
 /// A camera for a pattern whose future is unknown. Unless the options say how it moves, it is
 /// fixed on a [`dictated`] area, and otherwise fits each frame.
-pub(crate) fn unplanned(first: &Snapshot, options: &Options) -> Result<MovingCamera, Error> {
+pub(crate) fn unplanned(first: &Snapshot, options: &Options) -> Result<MovingCamera> {
     let dictated = dictated(first, options);
     let default = if dictated.is_some() { CameraMode::Fixed } else { CameraMode::Fit };
     let camera = camera(first, &dictated.unwrap_or_else(|| roomy(first, options)), options)?;

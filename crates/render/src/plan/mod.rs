@@ -12,10 +12,9 @@ mod behavior;
 pub(crate) mod framing;
 mod timing;
 
-use behavior::{Behavior, advanced};
-use cellarium_analysis::classify;
+pub(crate) use behavior::Allowance;
+use behavior::Behavior;
 use cellarium_core::{BigInt, BigUint, Bounds, Point, Rect, Snapshot};
-use cellarium_engine::Options as Means;
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 pub(crate) use timing::Timing;
@@ -23,9 +22,10 @@ pub(crate) use timing::Timing;
 use crate::area::Area;
 use crate::camera::Camera;
 use crate::camera_motion::{CameraMotion, MovingCamera, Velocity};
+use crate::error::Result;
 use crate::output::Medium;
 use crate::palette::{OLD, ruled_from};
-use crate::{CameraMode, Error, Options};
+use crate::{CameraMode, Options};
 
 /// The frames of a pattern that never settles.
 const OPEN_ENDED: u64 = 300;
@@ -37,21 +37,6 @@ const CODA: u64 = 24;
 const STRIP_FRAMES: u64 = 24;
 /// The cells that a spaceship is seen to fly before a fixed camera.
 const FLIGHT: i64 = 12;
-
-/// How much work the defaults may cause.
-pub(crate) struct Allowance {
-    /// The most frames, when the length or the step is left open.
-    pub(crate) frames: u64,
-    pub(crate) classify: classify::Options,
-}
-
-impl Default for Allowance {
-    fn default() -> Allowance {
-        let mut classify = classify::Options::default();
-        classify.statistics = false;
-        Allowance { frames: 1200, classify }
-    }
-}
 
 pub(crate) struct Plan {
     /// The first frame.
@@ -69,13 +54,14 @@ pub(crate) struct Plan {
 /// The state of planning: the request, and the first frame as it stands.
 struct Planner<'a> {
     options: &'a Options,
-    means: &'a Means,
+    allowance: &'a Allowance,
     medium: Medium,
     /// The most frames that a default may have.
     most: u64,
     /// The timing, if the options decide it.
     given: Option<Timing>,
     first: Snapshot,
+    tiles_torus: bool,
 }
 
 impl Plan {
@@ -84,8 +70,7 @@ impl Plan {
         options: &Options,
         medium: Medium,
         allowance: &Allowance,
-        means: &Means,
-    ) -> Result<Plan, Error> {
+    ) -> Result<Plan> {
         start.check()?;
         let most = if medium == Medium::Strip { STRIP_FRAMES } else { allowance.frames };
         let given = Timing::given(options, medium, most)?;
@@ -96,12 +81,11 @@ impl Plan {
             framing::camera(start, &area, options)?;
         }
 
-        // A still shows the last of the generations.
-        let skipped = options.generations().filter(|_| medium == Medium::Still).unwrap_or_default();
-        let first = advanced(start, &(options.start() + skipped), means)?;
-        let mut planner = Planner { options, means, medium, most, given, first };
-        let (timing, mut camera, tiles_torus) = planner.plan(&allowance.classify)?;
-        let first = planner.first;
+        let first = allowance.advanced(start, &options.skipped(medium == Medium::Still))?;
+        let mut planner =
+            Planner { options, allowance, medium, most, given, first, tiles_torus: false };
+        let (timing, mut camera) = planner.plan()?;
+        let Planner { first, tiles_torus, .. } = planner;
 
         let (mut opening, mut lead) = (first.clone(), 0);
         if options.remembers() && timing.loops {
@@ -109,7 +93,7 @@ impl Plan {
         } else if options.remembers() {
             let past = &first.generation - &start.generation;
             lead = (&past / &timing.step).min(OLD.into()).to_u64().unwrap_or(0);
-            opening = advanced(start, &(past - &timing.step * lead), means)?;
+            opening = allowance.advanced(start, &(past - &timing.step * lead))?;
             camera.frame = -(lead as i64);
         }
         Ok(Plan { first, opening, lead, timing, camera, tiles_torus })
@@ -117,33 +101,30 @@ impl Plan {
 }
 
 impl Planner<'_> {
-    /// The timing, the camera, and whether that crosses the edges of a torus.
-    fn plan(&mut self, limits: &classify::Options) -> Result<(Timing, MovingCamera, bool), Error> {
-        let (options, means) = (self.options, self.means);
+    fn plan(&mut self) -> Result<(Timing, MovingCamera)> {
+        let (options, allowance) = (self.options, self.allowance);
         let tracks = options.camera == Some(CameraMode::Track) && self.medium != Medium::Still;
         let dictated = framing::dictated(&self.first, options);
         let moves = matches!(self.medium, Medium::Film | Medium::Frames);
         let tracks_ships = tracks || (options.camera.is_none() && dictated.is_none() && moves);
         if tracks_ships
-            && let Some((plane, velocity)) = behavior::unrolled_ship(&self.first, limits, means)?
+            && let Some((plane, velocity)) = behavior::unrolled_ship(&self.first, allowance)?
         {
-            let (timing, camera) =
-                self.glide(&plane, &Behavior::Flies(velocity.clone()), &velocity)?;
-            return Ok((timing, camera, true));
+            self.tiles_torus = true;
+            return self.glide(&plane, &Behavior::Flies(velocity.clone()), &velocity);
         }
 
         let is_decided = self.given.is_some() && dictated.is_some() && !tracks;
         let behavior = match is_decided || self.medium == Medium::Still {
             true => Behavior::Continues(None),
-            false => Behavior::of(&self.first, limits, means)?,
+            false => Behavior::of(&self.first, allowance)?,
         };
         let glides = match (options.camera, &behavior) {
             (camera, Behavior::Flies(_)) => tracks_ships || camera == Some(CameraMode::Fit),
             _ => tracks,
         };
         if let Some(velocity) = behavior.velocity().filter(|_| glides) {
-            let (timing, camera) = self.glide(&self.first, &behavior, velocity)?;
-            return Ok((timing, camera, false));
+            return self.glide(&self.first, &behavior, velocity);
         }
 
         let stays = matches!(behavior, Behavior::Repeats { .. } if dictated.is_none());
@@ -155,16 +136,16 @@ impl Planner<'_> {
         } else {
             let timing = self.timing(&behavior, false)?;
             if follows && !stays && self.medium != Medium::Still {
-                return Ok((timing, framing::unplanned(&self.first, options)?, false));
+                return Ok((timing, framing::unplanned(&self.first, options)?));
             }
             let area = dictated.map_or_else(|| self.action(&behavior, &timing), Ok)?;
             (timing, framing::camera(&self.first, &area, options)?)
         };
-        Ok((timing, MovingCamera::new(camera, CameraMotion::Fixed), false))
+        Ok((timing, MovingCamera::new(camera, CameraMotion::Fixed)))
     }
 
     /// The timing that was given, or else one that suits the behavior.
-    fn timing(&self, behavior: &Behavior, is_tracked: bool) -> Result<Timing, Error> {
+    fn timing(&self, behavior: &Behavior, is_tracked: bool) -> Result<Timing> {
         if let Some(given) = &self.given {
             return Ok(given.clone());
         }
@@ -202,7 +183,7 @@ impl Planner<'_> {
     }
 
     /// What a fixed camera should see.
-    fn action(&self, behavior: &Behavior, timing: &Timing) -> Result<Area, Error> {
+    fn action(&self, behavior: &Behavior, timing: &Timing) -> Result<Area> {
         let within = match behavior {
             Behavior::Settles { action: Some(ash), .. } => {
                 let ends = behavior::hull(ash, &self.first.pattern.bounds().unwrap_or(ash.clone()));
@@ -210,7 +191,7 @@ impl Planner<'_> {
             }
             _ => None,
         };
-        framing::survey(&self.first, timing, within.as_ref(), None, self.options, self.means)
+        framing::survey(&self.first, timing, within.as_ref(), None, self.options, self.allowance)
     }
 
     /// A camera that keeps up with `ship`, which is the first frame or the same on the plane.
@@ -219,7 +200,7 @@ impl Planner<'_> {
         ship: &Snapshot,
         behavior: &Behavior,
         velocity: &Velocity,
-    ) -> Result<(Timing, MovingCamera), Error> {
+    ) -> Result<(Timing, MovingCamera)> {
         let options = self.options;
         let is_free = self.given.is_none() && options.step.is_none() && options.fps.is_none();
         let mut timing = self.timing(behavior, true)?;
@@ -227,7 +208,7 @@ impl Planner<'_> {
             let area = match (framing::dictated(ship, options), behavior) {
                 (Some(area), _) => area,
                 (None, Behavior::Flies(_)) => {
-                    framing::survey(ship, timing, None, Some(velocity), options, self.means)?
+                    framing::survey(ship, timing, None, Some(velocity), options, self.allowance)?
                 }
                 (None, _) => framing::roomy(ship, options),
             };
@@ -245,37 +226,35 @@ impl Planner<'_> {
         Ok((timing, MovingCamera::new(camera, CameraMotion::Glide(per_frame))))
     }
 
-    /// A fixed view of a gun and its nearest streams. Unless the options say when to start or stop, the
-    /// first frame is put off until the streams have crossed it, so that one period loops.
+    /// A fixed view of a gun and its nearest streams. Unless the options say when to start or stop,
+    /// the first frame is put off until the streams have crossed it, so that one period loops.
     fn gun(
         &mut self,
         onset: &BigUint,
         period: &BigUint,
         core: &Bounds,
-    ) -> Result<(Timing, Camera), Error> {
-        let (options, means) = (self.options, self.means);
-        let firing = advanced(&self.first, onset, means)?;
+    ) -> Result<(Timing, Camera)> {
+        let (options, allowance) = (self.options, self.allowance);
+        let firing = allowance.advanced(&self.first, onset)?;
+        let stream_time = |view: &Bounds| behavior::stream_time(&firing, period, view, allowance);
         let one_loop = Timing::looping(period, options, self.most)?;
         let area = match framing::dictated(&self.first, options) {
             Some(area) => area,
             None => {
                 let near = surroundings(core);
-                let time = behavior::stream_time(&firing, period, &near, means)?;
-                let streaming = advanced(&firing, &time.unwrap_or_default(), means)?;
-                framing::survey(&streaming, &one_loop, Some(&near), None, options, means)?
+                let streaming =
+                    allowance.advanced(&firing, &stream_time(&near)?.unwrap_or_default())?;
+                framing::survey(&streaming, &one_loop, Some(&near), None, options, allowance)?
             }
         };
         let camera = framing::camera(&self.first, &area, options)?;
         if let Some(timing) = self.given.take() {
             return Ok((timing, camera));
         }
-        let time = match behavior::hull(&seen(&camera), core) {
-            Some(view) => behavior::stream_time(&firing, period, &view, means)?,
-            None => None,
-        };
-        let timing = match time.map(|time| time + onset) {
+        let view = behavior::hull(&seen(&camera), core);
+        let timing = match view.as_ref().map_or(Ok(None), stream_time)?.map(|time| time + onset) {
             Some(wait) if options.start.is_none() || wait.is_zero() => {
-                self.first = advanced(&self.first, &wait, means)?;
+                self.first = allowance.advanced(&self.first, &wait)?;
                 one_loop
             }
             Some(wait) => Timing::covering(wait + period, options, self.most)?,

@@ -4,11 +4,11 @@ use cellarium_core::{BigUint, Lattice};
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
+use crate::Options;
 use crate::area::column;
 use crate::camera_motion::Velocity;
-use crate::error::refuse;
+use crate::error::{Result, refuse};
 use crate::output::{MAX_FRAMES, Medium};
-use crate::{Error, Options};
 
 /// The default pace: the most shots, and the shots a second. Longer animations get the fastest.
 /// Each shot lasts a whole number of hundredths of a second, which is what a GIF can store.
@@ -28,7 +28,7 @@ pub(crate) struct Timing {
 }
 
 impl Timing {
-    fn new(shots: BigUint, step: BigUint, loops: bool) -> Result<Timing, Error> {
+    fn new(shots: BigUint, step: BigUint, loops: bool) -> Result<Timing> {
         let Some(shots) = shots.to_u64().filter(|&shots| shots <= MAX_FRAMES) else {
             refuse!(
                 "that would take {shots} frames, and the limit is {MAX_FRAMES}; \
@@ -40,11 +40,7 @@ impl Timing {
 
     /// The timing if the length is not left open: one frame for a still, and otherwise the
     /// generations that were asked for, both ends included.
-    pub(super) fn given(
-        options: &Options,
-        medium: Medium,
-        most: u64,
-    ) -> Result<Option<Timing>, Error> {
+    pub(super) fn given(options: &Options, medium: Medium, most: u64) -> Result<Option<Timing>> {
         let (apart, generations) = match (medium, options.generations()) {
             (Medium::Still, _) => (One::one(), BigUint::ZERO),
             (_, None) => return Ok(None),
@@ -56,7 +52,7 @@ impl Timing {
     }
 
     /// At least `span` generations, in up to `most` frames unless a step is given.
-    pub(super) fn covering(span: BigUint, options: &Options, most: u64) -> Result<Timing, Error> {
+    pub(super) fn covering(span: BigUint, options: &Options, most: u64) -> Result<Timing> {
         // An odd step lets blinkers blink.
         let step =
             options.step().unwrap_or_else(|| span.div_ceil(&(most - 1).into()) | BigUint::one());
@@ -65,20 +61,16 @@ impl Timing {
 
     /// One loop of a `period`. A long one is stepped through in up to `most` frames, exactly if
     /// the period has a handy divisor.
-    pub(super) fn looping(period: &BigUint, options: &Options, most: u64) -> Result<Timing, Error> {
+    pub(super) fn looping(period: &BigUint, options: &Options, most: u64) -> Result<Timing> {
         if let Some(step) = options.step() {
             return Timing::new(period / period.gcd(&step), step, true);
         }
-        let mut counts = (most / 4..=most).rev().map(BigUint::from);
-        let exact = counts.find(|count| (period % count).is_zero());
-        match exact {
-            _ if *period <= most.into() => Timing::new(period.clone(), One::one(), true),
-            Some(count) => Timing::new(count.clone(), period / count, true),
-            None => {
-                let step = period.div_ceil(&most.into());
-                Timing::new(period.div_ceil(&step), step, false)
-            }
+        if *period <= most.into() {
+            return Timing::new(period.clone(), One::one(), true);
         }
+        let exact = (most / 4..=most).rfind(|&count| (period % count).is_zero());
+        let step = period.div_ceil(&exact.unwrap_or(most).into());
+        Timing::new(period.div_ceil(&step), step, exact.is_some())
     }
 
     /// Adds frames until the grid scrolls a quarter of a cell at a time. By half a cell, it would
@@ -89,15 +81,10 @@ impl Timing {
         while self.step.is_one()
             && self.tweens < 4
             && quarters > period * self.tweens
-            && self.fps() * 2.0 <= 2.0 * FASTEST_PACE
+            && self.fps() <= FASTEST_PACE
         {
             self.tweens *= 2;
         }
-    }
-
-    /// The number of frames.
-    pub(crate) fn frames(&self) -> u64 {
-        self.shots * self.tweens
     }
 
     /// The frame rate when none is given.
