@@ -30,18 +30,13 @@ pub fn conclude(outcome: Outcome) -> ExitCode {
     if signals::reader_has_left() {
         return ExitCode::SUCCESS;
     }
-    let status = match outcome {
-        Ok(()) => 0,
-        Err(Failure::Status(status)) => status,
-        Err(Failure::Usage(message)) => {
-            terminal::error(message);
-            2
-        }
-        Err(Failure::Error(message)) => {
-            terminal::error(message);
-            1
-        }
+    let (status, message) = match outcome {
+        Ok(()) => (0, None),
+        Err(Failure::Status(status)) => (status, None),
+        Err(Failure::Usage(message)) => (2, Some(message)),
+        Err(Failure::Error(message)) => (1, Some(message)),
     };
+    message.into_iter().for_each(terminal::error);
     signals::die_if_due();
     signals::interrupted_status().unwrap_or(status).into()
 }

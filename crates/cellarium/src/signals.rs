@@ -8,7 +8,7 @@
 
 use std::io::{self, ErrorKind};
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU8};
 use std::sync::{Arc, LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 use std::{process, thread};
@@ -24,28 +24,19 @@ static BROKEN_PIPE: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static FILES_ARE_DUE: AtomicBool = AtomicBool::new(false);
 static STATUS: AtomicU8 = AtomicU8::new(130);
 static IS_FROM_TERMINAL: AtomicBool = AtomicBool::new(false);
-static FINISHING: AtomicUsize = AtomicUsize::new(0);
+/// Its other owners are the guards that [`finish_first`] has handed out.
+static FINISHING: LazyLock<Arc<()>> = LazyLock::new(Arc::default);
 
 /// The request that Ctrl-C sets. A prompt withdraws it to go on.
 pub fn cancel() -> Cancel {
     CANCEL.clone()
 }
 
-/// While this lives, only a repeated Ctrl-C cuts the process off. Hold it over work that polls
+/// While the guard lives, only a repeated Ctrl-C cuts the process off. Hold it over work that polls
 /// [`cancel`] and then saves what it has.
 #[must_use]
-pub struct Finishing(());
-
-/// See [`Finishing`].
-pub fn finish_first() -> Finishing {
-    FINISHING.fetch_add(1, SeqCst);
-    Finishing(())
-}
-
-impl Drop for Finishing {
-    fn drop(&mut self) {
-        FINISHING.fetch_sub(1, SeqCst);
-    }
+pub fn finish_first() -> Arc<()> {
+    FINISHING.clone()
 }
 
 /// The exit status, if the user has asked to stop.
@@ -102,7 +93,7 @@ pub fn watch() {
 fn cut_off_if_stuck() {
     thread::sleep(GRACE);
     while let Some(status) = interrupted_status() {
-        if FINISHING.load(SeqCst) == 0 {
+        if Arc::strong_count(&FINISHING) == 1 {
             abandon(status, || ());
         }
         thread::sleep(GRACE);

@@ -32,10 +32,8 @@ pub fn run(bench: &mut Bench) -> Result {
         bench.compare_threads("threads-sweep", bench.cellarium("sweep B3/S..B3678/S0124578"))?;
     }
     if bench.wants("soups") {
-        bench.compare_sizes(
-            "soups",
-            [10_000, 100_000].map(|n| census(bench, "B3/S23", n).threads(1)),
-        )?;
+        let jobs = [10_000, 100_000].map(|soups| census(bench, "B3/S23", soups).threads(1));
+        bench.compare_sizes("soups", jobs)?;
     }
     Ok(())
 }

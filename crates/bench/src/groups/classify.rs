@@ -57,8 +57,9 @@ pub fn run(bench: &mut Bench) -> Result {
     if threads {
         bench.compare_threads("threads", classify(bench, &all))?;
     }
+    let silent = |bench: &Bench, input: &Path| classify(bench, input).threads(1).silent();
     if list {
-        scale(bench, "list", [&tenth, &all])?;
+        bench.compare_sizes("list", [&tenth, &all].map(|input| silent(bench, input)))?;
     }
     if files {
         let (few, many) = (bench.path("few"), bench.path("many"));
@@ -68,18 +69,13 @@ pub fn run(bench: &mut Bench) -> Result {
                 fs::write(folder.join(format!("{number}.txt")), code)?;
             }
         }
-        scale(bench, "files", [&few, &many])?;
+        bench.compare_sizes("files", [&few, &many].map(|input| silent(bench, input)))?;
     }
     Ok(())
 }
 
 fn classify(bench: &Bench, input: &Path) -> Job {
     bench.cellarium("classify --format csv").arg(input)
-}
-
-/// Compares an input with one of a tenth its size.
-fn scale(bench: &mut Bench, name: &str, inputs: [&Path; 2]) -> Result {
-    bench.compare_sizes(name, inputs.map(|input| classify(bench, input).threads(1).silent()))
 }
 
 /// One column of a CSV table that has no quotes up to there.

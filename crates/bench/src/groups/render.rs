@@ -29,11 +29,10 @@ print(len(frames))
 pub fn run(bench: &mut Bench) -> Result {
     if bench.wants("gif-pillow") {
         // Debian's Pillow belongs to the system's Python, which may not be first on the PATH.
-        let mut pythons =
-            ["python3", "/usr/bin/python3"].map(|name| bench.program(name).arg("-c")).into_iter();
-        let python = pythons.find(|python| python.clone().arg("import PIL").run().is_ok());
-        let pillow =
-            python.ok_or("gif-pillow needs Python with Pillow")?.arg(PILLOW).clocking_itself();
+        let pythons = ["python3", "/usr/bin/python3"].map(|name| bench.program(name).arg("-c"));
+        let python = pythons.into_iter().find(|it| it.clone().arg("import PIL").run().is_ok());
+        let python = python.ok_or("gif-pillow needs Python with Pillow")?;
+        let pillow = python.arg(PILLOW).clocking_itself();
         let [ours, pillow] = bench.time([torus(bench, SIDE, FRAMES)?, pillow])?;
         agree("gif-pillow", [pillow.stdout.lines().last(), Some(&FRAMES.to_string())])?;
         bench.report(Row::cpu("gif-pillow", &ours, "Pillow", &pillow).faster(5.0));

@@ -10,8 +10,7 @@ use clap::ValueHint;
 
 use crate::arguments::{EngineArgs, FormatArgs, RuleArgs};
 use crate::failure::Outcome;
-use crate::progress::Progress;
-use crate::{saving, signals, terminal};
+use crate::{progress, saving, signals, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -53,7 +52,7 @@ pub fn run(args: Args) -> Outcome {
     }
 
     let finishing = signals::finish_first();
-    let progress = Progress::count(Some(search.remaining()), "soups");
+    let progress = progress::count(Some(search.remaining()), "soups");
     let mut soups = args.format.records().columns(["soup", "objects"]);
     let outcome = search.run(&engine, |event| {
         match event {
@@ -95,13 +94,9 @@ pub fn print_totals(census: &Census, format: &FormatArgs) -> Outcome {
     let mut records = format.records().columns(Record::KEYS);
     census.records().iter().try_for_each(|record| records.write(record))?;
     records.finish()?;
-    let noun = if census.soups_done() == 1 { "soup" } else { "soups" };
-    terminal::note(format!(
-        "{} {noun} of {}, {} unresolved; as a pattern, soup 0 is {}",
-        census.soups_done(),
-        census.rule(),
-        census.unresolved(),
-        census.soup(0)?,
-    ));
+    let (soups, rule, unresolved) = (census.soups_done(), census.rule(), census.unresolved());
+    let noun = if soups == 1 { "soup" } else { "soups" };
+    let tally = format!("{soups} {noun} of {rule}, {unresolved} unresolved");
+    terminal::note(format!("{tally}; as a pattern, soup 0 is {}", census.soup(0)?));
     Ok(())
 }

@@ -9,7 +9,7 @@ use clap::ValueHint;
 
 use crate::arguments::{EngineArgs, FormatArgs, PATTERN_HELP, RuleArgs};
 use crate::failure::Outcome;
-use crate::progress::Progress;
+use crate::progress;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -86,7 +86,7 @@ pub fn run(args: Args) -> Outcome {
     options.grid = (args.grid || args.no_grid).then_some(args.grid);
 
     let start = args.rule.load(&args.pattern)?.snapshot;
-    let progress = Progress::share(1);
+    let progress = progress::share(1);
     let summary = render(&start, &args.output, &options, &args.engine.options(), |done, all| {
         progress.set_length(all);
         progress.set_position(done);

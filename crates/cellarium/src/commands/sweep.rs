@@ -11,8 +11,7 @@ use clap::{ArgGroup, ValueHint};
 
 use crate::arguments::{EngineArgs, FormatArgs, PathArgs, one_of};
 use crate::failure::Outcome;
-use crate::progress::Progress;
-use crate::{saving, signals, terminal};
+use crate::{progress, saving, signals, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -68,7 +67,7 @@ pub fn run(args: Args) -> Outcome {
         Some(_) => args.format.records(),
     };
 
-    let (progress, start) = (Progress::count(Some(sweep.rules()), "rules"), Instant::now());
+    let (progress, start) = (progress::count(Some(sweep.rules()), "rules"), Instant::now());
     let mut tally: BTreeMap<String, u64> = BTreeMap::new();
     let outcome: Outcome = sweep.run(&engine, |mut record, snapshot| {
         progress.inc(1);

@@ -18,8 +18,7 @@ use report::Report;
 
 use crate::arguments::{EngineArgs, FormatArgs, RuleArgs, one_of};
 use crate::failure::{Failure, Outcome};
-use crate::progress::Progress;
-use crate::{saving, signals, terminal};
+use crate::{progress, saving, signals, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -101,7 +100,7 @@ pub fn run(args: Args) -> Outcome {
         args.gallery.map(create).transpose()?.map(|it| it.with_time_limit(batch.options.time));
     let files = io::stderr().is_terminal().then(|| count_files(&args.inputs));
     let progress =
-        if files > Some(1) { Progress::count(files, "files") } else { Progress::spinner() };
+        if files > Some(1) { progress::count(files, "files") } else { progress::spinner() };
     let (mut rows, mut flushed) = (0u64, Instant::now());
     let tally = batch.run(&args.inputs, |event| -> Outcome {
         match event {

@@ -17,8 +17,7 @@ use series::{Series, SeriesArgs};
 
 use crate::arguments::{EngineArgs, FormatArgs, PATTERN_HELP, RuleArgs, big_count};
 use crate::failure::{Failure, Outcome};
-use crate::progress::Progress;
-use crate::{saving, signals, terminal};
+use crate::{progress, saving, signals, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -85,8 +84,8 @@ struct FinalBehavior {
 pub fn run(args: Args) -> Outcome {
     let to_stdout = |path: &Option<PathBuf>| path.as_deref() == Some(Path::new("-"));
     let has_stdout = !to_stdout(&args.output) && !to_stdout(&args.series.series);
-    check_places(&args)?;
     let outputs = [&args.output, &args.series.series, &args.series.plot];
+    check_places(args.pattern.as_ref(), outputs)?;
     signals::files_are_due(outputs.into_iter().any(|path| path.is_some() && !to_stdout(path)));
     // Outputs are opened first, so that a bad path costs no work.
     let open = |path| -> Outcome<_> { Ok((Format::of(path)?, saving::open(path)?)) };
@@ -138,17 +137,15 @@ pub fn run(args: Args) -> Outcome {
 }
 
 /// Fails if one output would replace another, or a table or a plot would replace the pattern.
-fn check_places(args: &Args) -> Outcome {
-    let place = |path: &Option<PathBuf>| path.as_deref().map(output::identity);
-    let (saved, table, plot) =
-        (place(&args.output), place(&args.series.series), place(&args.series.plot));
+fn check_places(pattern: &Path, outputs: [&Option<PathBuf>; 3]) -> Outcome {
+    let [saved, table, plot] = outputs.map(|path| path.as_deref().map(output::identity));
     let same = |a: &Option<PathBuf>, b: &Option<PathBuf>| a.is_some() && a == b;
     if same(&saved, &table) || same(&saved, &plot) || same(&table, &plot) {
         return Err(Failure::Usage("two outputs cannot go to the same place".into()));
     }
-    let input = Path::new(&args.pattern).canonicalize().ok().filter(|path| path.is_file());
+    let input = pattern.canonicalize().ok().filter(|path| path.is_file());
     if same(&input, &table) || same(&input, &plot) {
-        let name = args.pattern.display();
+        let name = pattern.display();
         let message = format!("{name} holds the pattern, which a series would replace");
         return Err(Failure::Usage(message));
     }
@@ -160,7 +157,7 @@ fn settle(
     limit: Option<BigUint>,
     engine: &engine::Options,
 ) -> Outcome<FinalBehavior> {
-    let progress = Progress::spinner();
+    let progress = progress::spinner();
     progress.set_message("running until stable");
     let mut options = classify::Options::default();
     (options.generations, options.statistics) = (limit.map(Integer::from), false);
@@ -178,7 +175,7 @@ fn advance(
     generations: &BigUint,
     mut series: Option<&mut Series>,
 ) -> Result<(), engine::Error> {
-    let (start, progress) = (world.generation(), Progress::share(NOTCHES.into()));
+    let (start, progress) = (world.generation(), progress::share(NOTCHES.into()));
     let watch = |now: &BigUint| {
         progress.set_position(((now - &start) * NOTCHES / generations).to_u64().unwrap_or(0));
         progress.set_message(match now.to_u64() {
@@ -188,8 +185,7 @@ fn advance(
     };
     let mut done = BigUint::ZERO;
     while series.as_mut().is_none_or(|series| series.add(world)) && done < *generations {
-        let next = series.as_ref().map(|series| series.next(&done, generations));
-        let next = next.unwrap_or_else(|| generations.clone());
+        let next = series.as_ref().map_or(generations.clone(), |it| it.next(&done, generations));
         world.advance_watched(&(&next - &done), watch)?;
         if series.is_some() && !progress.is_hidden() {
             watch(&world.generation());

@@ -15,9 +15,8 @@ use clap::ValueHint;
 
 use crate::arguments::{EngineArgs, PATTERN_HELP, RuleArgs};
 use crate::failure::{Failure, Outcome};
-use crate::progress::Progress;
-use crate::signals;
 use crate::terminal::{self, Stdout};
+use crate::{progress, signals};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -73,9 +72,7 @@ struct Area(Option<[i64; 4]>);
 fn area(text: &str) -> Result<Area, &'static str> {
     let numbers: Option<Vec<i64>> = text.split(',').map(|part| part.trim().parse().ok()).collect();
     match numbers.as_deref() {
-        Some(&[x, y, width, height]) if width > 0 && height > 0 => {
-            Ok(Area(Some([x, y, width, height])))
-        }
+        Some(&[x, y, width @ (1..), height @ (1..)]) => Ok(Area(Some([x, y, width, height]))),
         _ if text == "none" => Ok(Area(None)),
         _ => Err("write it like -10,-10,20,20"),
     }
@@ -88,8 +85,11 @@ pub fn run(args: Args) -> Outcome {
         Format::of(output)?;
         cellarium_io::output::check(output)?;
     }
-    let script =
-        args.file.as_deref().map(|file| find(file, &args.rule.path.folders)).transpose()?;
+    let script = match &args.file {
+        Some(file) if file == Path::new("-") => Some(Script::from_stdin()?),
+        Some(file) => Some(Script::find(file, &args.rule.path.folders)?),
+        None => None,
+    };
     let (interpreter, start) = start(&args, Terminal { has_stdout: !to_stdout })?;
 
     let words = [args.words, args.more_words].concat();
@@ -125,10 +125,6 @@ pub fn run(args: Args) -> Outcome {
     Ok(())
 }
 
-fn find(file: &Path, folders: &[PathBuf]) -> Outcome<Script> {
-    Ok(if file == Path::new("-") { Script::from_stdin() } else { Script::find(file, folders) }?)
-}
-
 fn start(args: &Args, console: Terminal) -> Outcome<(Interpreter, Document)> {
     let mut host = Host::new(args.rule.library(), Arc::new(console));
     host.engine = args.engine.options();
@@ -161,7 +157,7 @@ impl Console for Terminal {
     }
 
     fn progress(&self, total: Option<u64>, things: &str) -> Box<dyn Fn(u64) + Send + Sync> {
-        let bar = Progress::count(total, &things.replace(['{', '}'], ""));
+        let bar = progress::count(total, &things.replace(['{', '}'], ""));
         Box::new(move |done| bar.set_position(done))
     }
 }
