@@ -7,13 +7,13 @@ use cellarium_engine::World;
 use serde::Serialize;
 
 use crate::camera_motion::MovingCamera;
-use crate::error::refuse;
+use crate::error::{Result, refuse};
 use crate::output::{Encoder, MAX_FRAMES, Medium, Reel, Target};
 use crate::paint::{Caption, Frame};
 use crate::palette::Palette;
 use crate::plan::{Allowance, Plan, framing};
 use crate::stage::{Field, Stage, Subject};
-use crate::{CameraMode, Error, Options, Size};
+use crate::{Options, Size};
 
 /// The frame rate of an [`Animation`] unless one is given.
 const FPS: f64 = 12.5;
@@ -40,9 +40,9 @@ pub fn render(
     options: &Options,
     engine: &cellarium_engine::Options,
     progress: impl FnMut(u64, u64),
-) -> Result<Summary, Error> {
+) -> Result<Summary> {
     let target = Target::new(path, options)?;
-    let plan = Plan::new(start, options, target.medium(), &Allowance::default(), engine)?;
+    let plan = Plan::new(start, options, target.medium(), &Allowance::new(engine))?;
     shoot(plan, target, options, engine, progress)
 }
 
@@ -53,16 +53,15 @@ pub(crate) fn shoot(
     options: &Options,
     engine: &cellarium_engine::Options,
     mut progress: impl FnMut(u64, u64),
-) -> Result<Summary, Error> {
-    let Plan { first, opening, lead, opening_frame, timing, moving_camera, tiles_torus } = plan;
-    let (frames, is_film) = (timing.frames(), target.medium() == Medium::Film);
+) -> Result<Summary> {
+    let Plan { first, opening, lead, timing, camera, tiles_torus } = plan;
+    let (frames, is_film) = (timing.shots * timing.tweens, target.medium() == Medium::Film);
     let fps = options.fps.unwrap_or(timing.fps());
-    let mut shoot = Shoot::new(target, &first, moving_camera, options, fps, frames)?;
-    (shoot.stage.tiles_torus, shoot.next, shoot.summary.loops) =
-        (tiles_torus, opening_frame, timing.loops);
+    let mut shoot = Shoot::new(target, &first, camera, options, fps, frames)?;
+    (shoot.stage.tiles_torus, shoot.summary.loops) = (tiles_torus, timing.loops);
     if frames == 1 && lead == 0 {
         let field = shoot.expose(&first);
-        shoot.write(field, &first, &first.generation, None)?;
+        shoot.write(field, None, &first.generation, || first.pattern.population())?;
         return shoot.finish();
     }
 
@@ -85,26 +84,22 @@ pub(crate) fn shoot(
             break;
         }
         first_field.get_or_insert_with(|| field.clone());
-        shoot.write(field, &world, &generation, None).map_err(|error| {
-            match engine.cancel.check() {
-                // Ctrl-C reaches ffmpeg too.
-                Err(canceled) => canceled.into(),
-                Ok(()) => error,
-            }
-        })?;
+        if let Err(error) = shoot.write(field, None, &generation, || world.population()) {
+            // Ctrl-C stops ffmpeg too, and that is no failure to report.
+            engine.cancel.check()?;
+            return Err(error);
+        }
         progress(frame + 1, frames);
     }
     shoot.finish()
 }
 
-/// A camera, a stage and an open file.
+/// A file in the making, with the camera and the stage that give its frames.
 struct Shoot {
-    moving_camera: MovingCamera,
+    camera: MovingCamera,
     stage: Stage,
     encoder: Box<dyn Encoder>,
     has_caption: bool,
-    /// The moving_camera's number for the next frame.
-    next: i64,
     summary: Summary,
 }
 
@@ -112,45 +107,43 @@ impl Shoot {
     fn new(
         target: Target,
         first: &Snapshot,
-        moving_camera: MovingCamera,
+        camera: MovingCamera,
         options: &Options,
         fps: f64,
         frames: u64,
-    ) -> Result<Shoot, Error> {
-        let palette = Palette::new(&first.automaton, options, moving_camera.zooms())?;
-        let Size { width, mut height } = moving_camera.camera.size;
+    ) -> Result<Shoot> {
+        let palette = Palette::new(&first.automaton, options, camera.zooms())?;
+        let Size { width, mut height } = camera.current.size;
         height += if options.caption { Caption::HEIGHT } else { 0 };
         let reel = Reel { size: Size { width, height }, fps, palette: palette.clone() };
         Ok(Shoot {
-            moving_camera,
+            camera,
             stage: Stage::new(palette),
             encoder: target.open(reel, frames)?,
             has_caption: options.caption,
-            next: 0,
             summary: Summary { width, height, ..Summary::default() },
         })
     }
 
     fn expose(&mut self, subject: &impl Subject) -> Field {
-        let camera = self.moving_camera.aim(self.next, subject);
-        self.next += 1;
+        let camera = self.camera.aim(subject);
         self.stage.expose(subject, &camera)
     }
 
     fn write(
         &mut self,
         field: Field,
-        subject: &impl Subject,
-        generation: &BigUint,
         label: Option<&str>,
-    ) -> Result<(), Error> {
-        let caption = || Caption::new(self.summary.width, label, generation, &subject.population());
+        generation: &BigUint,
+        population: impl FnOnce() -> BigUint,
+    ) -> Result {
+        let caption = || Caption::new(self.summary.width, label, generation, &population());
         self.encoder.frame(&Frame { field, caption: self.has_caption.then(caption) })?;
         self.summary.frames += 1;
         Ok(())
     }
 
-    fn finish(self) -> Result<Summary, Error> {
+    fn finish(self) -> Result<Summary> {
         self.encoder.finish()?;
         Ok(self.summary)
     }
@@ -168,55 +161,40 @@ pub struct Animation {
 
 impl Animation {
     /// Begins the file. The options that say which generations to show do not apply.
-    pub fn create(path: &Path, options: &Options) -> Result<Animation, Error> {
+    pub fn create(path: &Path, options: &Options) -> Result<Animation> {
         if options.start.is_some() || options.generations.is_some() || options.step.is_some() {
             refuse!(
                 "an animation shows the frames that it is given; leave out start, generations and step"
             );
         }
-        Ok(Animation {
-            options: options.clone(),
-            target: Some(Target::new(path, options)?),
-            shoot: None,
-        })
+        let target = Some(Target::new(path, options)?);
+        Ok(Animation { options: options.clone(), target, shoot: None })
     }
 
     /// Adds a frame. In a caption, `label` takes the place of the generation; a label on the first
     /// frame turns captions on.
-    pub fn add(&mut self, frame: &Snapshot, label: Option<&str>) -> Result<(), Error> {
+    pub fn add(&mut self, frame: &Snapshot, label: Option<&str>) -> Result {
         if let Some(target) = self.target.take() {
             self.options.caption |= label.is_some();
             let (options, fps) = (&self.options, self.options.fps.unwrap_or(FPS));
-            let moving_camera = match (options.camera, framing::dictated(frame, options)) {
-                (None | Some(CameraMode::Fixed), Some(area)) => {
-                    MovingCamera::fixed(framing::camera(frame, &area, options)?)
-                }
-                (Some(CameraMode::Fixed), None) => MovingCamera::fixed(framing::camera(
-                    frame,
-                    &framing::roomy(frame, options),
-                    options,
-                )?),
-                (mode, _) => {
-                    MovingCamera::following(frame, options, mode == Some(CameraMode::Track))?
-                }
-            };
-            self.shoot = Some(Shoot::new(target, frame, moving_camera, options, fps, 1)?);
+            let camera = framing::unplanned(frame, options)?;
+            self.shoot = Some(Shoot::new(target, frame, camera, options, fps, 1)?);
         }
         let Some(shoot) = &mut self.shoot else { refuse!("the animation has already failed") };
-        if frame.automaton.rule().lattice() != shoot.moving_camera.camera.lens.lattice {
+        if frame.automaton.rule().lattice() != shoot.camera.current.lens.lattice {
             refuse!("the frames of one animation must all be square or all be hexagonal");
         }
         if shoot.summary.frames == MAX_FRAMES {
             refuse!("an animation may have at most {MAX_FRAMES} frames");
         }
         let field = shoot.expose(frame);
-        let written = shoot.write(field, frame, &frame.generation, label);
+        let written = shoot.write(field, label, &frame.generation, || frame.pattern.population());
         // Half a frame may have been written, so the file must never appear.
         written.inspect_err(|_| self.shoot = None)
     }
 
     /// Puts the file in place.
-    pub fn finish(self) -> Result<Summary, Error> {
+    pub fn finish(self) -> Result<Summary> {
         match (self.shoot, self.target) {
             (Some(shoot), _) => shoot.finish(),
             (None, Some(_)) => refuse!("the animation has no frames; add one before finishing it"),

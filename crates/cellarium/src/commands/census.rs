@@ -10,8 +10,7 @@ use clap::ValueHint;
 
 use crate::arguments::{EngineArgs, FormatArgs, RuleArgs};
 use crate::failure::Outcome;
-use crate::progress::Progress;
-use crate::{signals, terminal};
+use crate::{progress, saving, signals, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -53,7 +52,7 @@ pub fn run(args: Args) -> Outcome {
     }
 
     let finishing = signals::finish_first();
-    let progress = Progress::count(Some(search.remaining()), "soups");
+    let progress = progress::count(Some(search.remaining()), "soups");
     let mut soups = args.format.records().columns(["soup", "objects"]);
     let outcome = search.run(&engine, |event| {
         match event {
@@ -77,24 +76,17 @@ pub fn run(args: Args) -> Outcome {
             print_totals(search.census(), &args.format)?;
         }
         if let (Err(_), Some(path)) = (&outcome, &args.options.output) {
-            terminal::note(format!(
-                "saved {}; the same command goes on from there",
-                path.display()
-            ));
+            let path = path.display();
+            terminal::note(format!("saved {path}; the same command goes on from there"));
         }
     }
     outcome?;
-    if let Some(mut gallery) = gallery {
-        for record in search.census().records() {
-            gallery.add(
-                record.name.unwrap_or(record.apgcode),
-                Some(&search.example(&record)),
-                &record,
-            )?;
-        }
-        terminal::note(format!("wrote {}", gallery.finish()?.display()));
+    let Some(mut gallery) = gallery else { return Ok(()) };
+    for record in search.census().records() {
+        let name = record.name.unwrap_or(record.apgcode);
+        gallery.add(name, Some(&search.example(&record)), &record)?;
     }
-    Ok(())
+    saving::publish(gallery)
 }
 
 /// Prints a record for each object, and a closing line.
@@ -102,13 +94,9 @@ pub fn print_totals(census: &Census, format: &FormatArgs) -> Outcome {
     let mut records = format.records().columns(Record::KEYS);
     census.records().iter().try_for_each(|record| records.write(record))?;
     records.finish()?;
-    let noun = if census.soups_done() == 1 { "soup" } else { "soups" };
-    terminal::note(format!(
-        "{} {noun} of {}, {} unresolved; as a pattern, soup 0 is {}",
-        census.soups_done(),
-        census.rule(),
-        census.unresolved(),
-        census.soup(0)?,
-    ));
+    let (soups, rule, unresolved) = (census.soups_done(), census.rule(), census.unresolved());
+    let noun = if soups == 1 { "soup" } else { "soups" };
+    let tally = format!("{soups} {noun} of {rule}, {unresolved} unresolved");
+    terminal::note(format!("{tally}; as a pattern, soup 0 is {}", census.soup(0)?));
     Ok(())
 }
