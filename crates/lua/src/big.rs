@@ -5,15 +5,14 @@ use mlua::{IntoLua, Lua, MetaMethod, Result, UserData, UserDataFields, UserDataM
 use num_integer::Integer as _;
 use num_traits::{ToPrimitive, Zero};
 
-use crate::call::{go_on, wrong};
-use crate::error::{OrFault, fault};
+use crate::error::{OrFault, check_canceled, fault, wrong};
 use crate::fields::deserialize;
 use crate::script::Host;
 
 /// A power may have at most this many bits.
 const MAX_POWER_BITS: u64 = 1 << 20;
 
-/// A plugin's integers are outside its memory, so they are kept small. Any population fits.
+/// Big integers escape a plugin's memory limit, so they are kept small. Any population fits.
 const MAX_PLUGIN_BITS: u64 = 1 << 12;
 
 /// An exact integer on its way to Lua.
@@ -36,7 +35,7 @@ pub(crate) struct Big(pub BigInt);
 
 /// Any whole number: an integer, a float that is exact, a big integer, or text such as `2^100`.
 pub(crate) fn integer(value: &Value) -> Result<BigInt> {
-    go_on()?;
+    check_canceled()?;
     match value {
         Value::Integer(small) => Ok((*small).into()),
         Value::UserData(big) if big.is::<Big>() => Ok(big.borrow::<Big>()?.0.clone()),

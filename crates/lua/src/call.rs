@@ -1,23 +1,16 @@
-//! How native functions and classes reach Lua. Each is one line in a list.
+//! How native functions and classes reach Lua.
+//!
+//! A native function takes its arguments from a [`Call`], which words the errors about them. It
+//! returns any type that mlua can push straight onto Lua's stack.
 
 use mlua::{
-    AnyUserData, Function, IntoLuaMulti, Lua, MetaMethod, MultiValue, Result, Table,
-    UserDataFields, UserDataMethods, UserDataRef, UserDataRefMut, Value,
+    AnyUserData, Function, IntoLua, IntoLuaMulti, Lua, MetaMethod, MultiValue, Result, Table,
+    UserDataFields, UserDataMethods, UserDataRef, UserDataRegistry, Value,
 };
 use serde::de::DeserializeOwned;
 
-use crate::data::describe;
-use crate::error::{Report, fault, unknown};
+use crate::error::{check_canceled, fault, message_of, unknown, wrong};
 use crate::fields::{Fields, deserialize};
-
-/// What a native function gives back.
-pub(crate) type Returns = Result<MultiValue>;
-
-/// A native function and its name.
-pub(crate) type Native = (&'static str, fn(&mut Call) -> Returns);
-
-/// A read-only field of an object, and its name.
-pub(crate) type Field<T> = (&'static str, fn(&Lua, &T) -> Result<Value>);
 
 /// A call of a native function, whose arguments are taken in turn.
 pub(crate) struct Call<'a> {
@@ -30,8 +23,7 @@ impl Call<'_> {
     /// The next argument, as `read` understands it.
     pub fn next<T>(&mut self, name: &str, read: impl FnOnce(&Value) -> Result<T>) -> Result<T> {
         read(&self.value()).map_err(|error| {
-            let cause = Report::of(&error).message;
-            fault(format!("bad argument `{name}` to `{}`: {cause}", self.function))
+            fault(format!("bad argument `{name}` to `{}`: {}", self.function, message_of(&error)))
         })
     }
 
@@ -64,7 +56,8 @@ impl Call<'_> {
         Fields::new("option", self.optional("options", table)?.as_ref())
     }
 
-    /// A subject and then options, or else options alone that may have the subject under `key`.
+    /// The arguments of a function that may be called as `f(subject, options)` or as
+    /// `f { key = subject, ... }`.
     pub fn subject_and_options(&mut self, key: &'static str) -> Result<(Option<Value>, Fields)> {
         match self.value() {
             Value::Table(table) if table.raw_len() == 0 && self.arguments.is_empty() => {
@@ -77,29 +70,11 @@ impl Call<'_> {
 
     /// The object that a method was called on.
     pub fn object<T: Class>(&mut self) -> Result<AnyUserData> {
+        let (class, method) = (T::NAME, self.function);
         match self.value() {
             Value::UserData(object) if object.is::<T>() => Ok(object),
-            _ => Err(fault(format!(
-                "call it with a colon, as in {}:{}(...)",
-                T::NAME,
-                self.function
-            ))),
+            _ => Err(fault(format!("call it with a colon, as in {class}:{method}(...)"))),
         }
-    }
-
-    /// The same object, to read.
-    pub fn this<T: Class>(&mut self) -> Result<UserDataRef<T>> {
-        self.object::<T>()?.borrow()
-    }
-
-    /// The same object, to change.
-    pub fn this_mut<T: Class>(&mut self) -> Result<UserDataRefMut<T>> {
-        self.object::<T>()?.borrow_mut()
-    }
-
-    /// The function's results.
-    pub fn give(&self, results: impl IntoLuaMulti) -> Returns {
-        self.lua.pack_multi(results)
     }
 }
 
@@ -107,47 +82,6 @@ impl Call<'_> {
 pub(crate) trait Class: Sized + 'static {
     /// What messages call it.
     const NAME: &'static str;
-    const FIELDS: &'static [Field<Self>];
-    /// Its methods, and its metamethods under their names in Lua.
-    const METHODS: &'static [Native];
-
-    /// The names of its fields and methods.
-    fn members() -> Vec<&'static str> {
-        let methods =
-            Self::METHODS.iter().map(|(name, _)| *name).filter(|name| !name.starts_with("__"));
-        Self::FIELDS.iter().map(|(name, _)| *name).chain(methods).collect()
-    }
-
-    /// Prepares a Lua state for objects of this class.
-    fn register(lua: &Lua) -> Result<()> {
-        lua.register_userdata_type::<Self>(|class| {
-            class.add_meta_field("__name", Self::NAME);
-            for &(name, get) in Self::FIELDS {
-                class.add_field_method_get(name, move |lua, this| {
-                    go_on().and_then(|()| get(lua, this))
-                });
-            }
-            for &native @ (name, _) in Self::METHODS {
-                match name.starts_with("__") {
-                    true => class.add_meta_function(name, caller(native)),
-                    false => class.add_function(name, caller(native)),
-                }
-            }
-            class.add_meta_function(
-                MetaMethod::Index,
-                |_, (_, key): (Value, Value)| -> Result<()> {
-                    Err(unknown(
-                        &format!("{} member", Self::NAME),
-                        &key.to_string()?,
-                        &Self::members(),
-                    ))
-                },
-            );
-            class.add_meta_function(MetaMethod::NewIndex, |_, ()| -> Result<()> {
-                Err(fault(format!("the fields of a {} cannot be assigned to", Self::NAME)))
-            });
-        })
-    }
 
     /// The object that a value is, if it is one.
     fn of(value: &Value) -> Option<UserDataRef<Self>> {
@@ -155,27 +89,80 @@ pub(crate) trait Class: Sized + 'static {
     }
 }
 
-fn caller((function, run): Native) -> impl Fn(&Lua, MultiValue) -> Returns {
-    move |lua, arguments| go_on().and_then(|()| run(&mut Call { lua, function, arguments }))
+/// Prepares a Lua state for the objects of a class, which have the members that `add` gives them.
+pub(crate) fn register<T: Class>(lua: &Lua, add: fn(&mut Members<T>)) -> Result<()> {
+    lua.register_userdata_type::<T>(|registry| {
+        let mut members = Members { registry, names: Vec::new() };
+        add(&mut members);
+        let (names, noun) = (members.names, format!("{} member", T::NAME));
+        registry.add_meta_field("__name", T::NAME);
+        registry.add_meta_function(MetaMethod::Index, move |_, (_, key): (Value, Value)| {
+            Err::<(), _>(unknown(&noun, &key.to_string()?, &names))
+        });
+        registry.add_meta_function(MetaMethod::NewIndex, |_, ()| -> Result<()> {
+            Err(fault(format!("the fields of a {} cannot be assigned to", T::NAME)))
+        });
+    })
 }
 
-/// Fails if the work is to stop. Native work is one instruction to Lua, so it looks for itself.
-pub(crate) fn go_on() -> Result<()> {
-    cellarium_core::Cancel::poll().map_err(fault)
+/// The fields and methods of a class that is being registered.
+pub(crate) struct Members<'a, T> {
+    registry: &'a mut UserDataRegistry<T>,
+    names: Vec<&'static str>,
 }
 
-/// A table of native functions.
-pub(crate) fn library(lua: &Lua, natives: &[Native]) -> Result<Table> {
-    let library = lua.create_table()?;
-    for &native in natives {
-        library.raw_set(native.0, lua.create_function(caller(native))?)?;
+impl<T: Class> Members<'_, T> {
+    /// Adds a read-only field.
+    pub fn field<R: IntoLua>(&mut self, name: &'static str, get: impl Fn(&T) -> R + 'static) {
+        self.names.push(name);
+        self.registry.add_field_method_get(name, move |_, it| check_canceled().map(|()| get(it)));
     }
-    Ok(library)
+
+    /// Adds a method or a metamethod that only reads its object.
+    pub fn method<R: IntoLuaMulti + 'static>(
+        &mut self,
+        name: &'static str,
+        run: fn(&T, &mut Call) -> Result<R>,
+    ) {
+        self.function(name, move |call| run(&*call.object::<T>()?.borrow::<T>()?, call));
+    }
+
+    /// Adds a method or a metamethod that takes its object from the call itself.
+    pub fn function<R: IntoLuaMulti + 'static>(
+        &mut self,
+        name: &'static str,
+        run: impl Fn(&mut Call) -> Result<R> + 'static,
+    ) {
+        if name.starts_with("__") {
+            return self.registry.add_meta_function(name, caller(name, run));
+        }
+        self.names.push(name);
+        self.registry.add_function(name, caller(name, run));
+    }
 }
 
-/// Says that `value` is not what was `expected`.
-pub(crate) fn wrong(expected: &str, value: &Value) -> mlua::Error {
-    fault(format!("expected {expected}, got {}", describe(value)))
+/// A table that is being filled with native functions.
+pub(crate) struct Natives<'a>(pub &'a Lua, pub &'a Table);
+
+impl Natives<'_> {
+    pub fn add<R: IntoLuaMulti + 'static>(
+        &self,
+        name: &'static str,
+        run: fn(&mut Call) -> Result<R>,
+    ) -> Result<()> {
+        self.1.raw_set(name, self.0.create_function(caller(name, run))?)
+    }
+}
+
+/// A native function in the form that mlua takes.
+fn caller<R>(
+    function: &'static str,
+    run: impl Fn(&mut Call) -> Result<R>,
+) -> impl Fn(&Lua, MultiValue) -> Result<R> {
+    move |lua, arguments| {
+        check_canceled()?;
+        run(&mut Call { lua, function, arguments })
+    }
 }
 
 pub(crate) fn table(value: &Value) -> Result<Table> {

@@ -6,8 +6,7 @@ use serde::Serialize;
 use serde_json::{Map, Value as Json};
 
 use crate::big::{Big, Exact};
-use crate::call::go_on;
-use crate::error::{OrFault, fault};
+use crate::error::{OrFault, check_canceled, describe, fault};
 
 /// Tables may nest this deep.
 const MAX_DEPTH: usize = 32;
@@ -23,27 +22,9 @@ const KEYS: &str = "__keys";
 const INTEGER_KEYS: [&str; 9] =
     ["generation", "population", "x", "y", "width", "height", "period", "dx", "dy"];
 
-/// A value as an error message shows it.
-pub(crate) fn describe(value: &Value) -> String {
-    match value {
-        Value::String(text) => {
-            let text = text.to_string_lossy();
-            let start: String = text.chars().take(40).collect();
-            format!("{start:?}{}", if start.len() < text.len() { "..." } else { "" })
-        }
-        Value::Number(number) => format!("{number:?}"),
-        Value::Nil | Value::Boolean(_) | Value::Integer(_) => value.to_string().unwrap_or_default(),
-        Value::UserData(data) => {
-            let name = data.metatable().and_then(|metatable| metatable.get::<String>("__name"));
-            format!("a {}", name.as_deref().unwrap_or("userdata"))
-        }
-        other => format!("a {}", other.type_name()),
-    }
-}
-
 /// A Lua value as JSON. Patterns and rules become their text.
 pub(crate) fn to_json(value: &Value) -> Result<Json> {
-    go_on()?;
+    check_canceled()?;
     convert(value, 0, &mut 0)
 }
 
@@ -71,11 +52,8 @@ fn convert(value: &Value, depth: usize, bytes: &mut usize) -> Result<Json> {
         Value::Table(table) => {
             let mut below = |value: &Value| convert(value, depth + 1, bytes);
             let entries = table.pairs().collect::<Result<Vec<(Value, Value)>>>()?;
-            let keys = record_keys(table)
-                .map(|keys| {
-                    keys.sequence_values().map(|key| below(&key?)).collect::<Result<Vec<Json>>>()
-                })
-                .transpose()?;
+            let list_keys = |keys: Table| keys.sequence_values().map(|key| below(&key?)).collect();
+            let keys: Option<Vec<Json>> = record_keys(table).map(list_keys).transpose()?;
             let is_place =
                 |key: &Value| key.as_usize().is_some_and(|n| (1..=entries.len()).contains(&n));
             if keys.is_none() && entries.iter().all(|(key, _)| is_place(key)) {
@@ -121,7 +99,7 @@ pub(crate) fn to_lua(lua: &Lua, data: &impl Serialize) -> Result<Value> {
     from_json(lua, serde_json::to_value(data).or_fault()?, false)
 }
 
-/// Text that is the digits of a big integer becomes one again where it `may_be_integer`.
+/// JSON as a Lua value. JSON holds big integers as text; `may_be_integer` turns such text back.
 pub(crate) fn from_json(lua: &Lua, json: Json, may_be_integer: bool) -> Result<Value> {
     match json {
         Json::Null => Ok(Value::Nil),
@@ -130,7 +108,6 @@ pub(crate) fn from_json(lua: &Lua, json: Json, may_be_integer: bool) -> Result<V
             Some(whole) => Exact(whole.into()).into_lua(lua),
             None => number.as_f64().into_lua(lua),
         },
-
         Json::String(text) => match text.parse::<BigInt>() {
             Ok(number) if number.bits() > 53 && may_be_integer => Exact(number).into_lua(lua),
             _ => text.into_lua(lua),
@@ -145,10 +122,8 @@ pub(crate) fn from_json(lua: &Lua, json: Json, may_be_integer: bool) -> Result<V
             let metatable = [(KEYS, keys), ("__tostring", record_printer(lua)?)];
             table.set_metatable(Some(lua.create_table_from(metatable)?))?;
             for (key, value) in map {
-                table.raw_set(
-                    key.as_str(),
-                    from_json(lua, value, may_be_integer || INTEGER_KEYS.contains(&key.as_str()))?,
-                )?;
+                let may_be_integer = may_be_integer || INTEGER_KEYS.contains(&key.as_str());
+                table.raw_set(key, from_json(lua, value, may_be_integer)?)?;
             }
             Ok(Value::Table(table))
         }

@@ -2,7 +2,8 @@
 
 use std::fmt::Display;
 
-use cellarium_core::Canceled;
+use cellarium_core::{Cancel, Canceled};
+use mlua::Value;
 
 /// The name of every chunk of Lua that is part of this crate. Tracebacks leave these out.
 pub(crate) const OWN_CHUNK: &str = "=[cellarium]";
@@ -35,15 +36,15 @@ impl From<mlua::Error> for Error {
 }
 
 /// An error, taken apart.
-pub(crate) struct Report {
+struct Report {
     /// The cause, after the file and line where there are any.
-    pub message: String,
+    message: String,
     /// The calls that led there, innermost first.
-    pub frames: Vec<String>,
+    frames: Vec<String>,
 }
 
 impl Report {
-    pub fn of(error: &mlua::Error) -> Report {
+    fn of(error: &mlua::Error) -> Report {
         let (mut cause, mut native_trace) = (error, None);
         while let mlua::Error::CallbackError { cause: inner, traceback } = cause {
             (cause, native_trace) = (inner, Some(traceback.as_str()));
@@ -58,7 +59,7 @@ impl Report {
             Some((message, trace)) => (message.trim_end(), Some(trace)),
             None => (text.as_str(), None),
         };
-        // mlua looks members up in Lua of its own.
+        // Frames named `__mlua` are the Lua code with which mlua looks up an object's members.
         let is_own = |text: &str| text.starts_with(&OWN_CHUNK[1..]) || text.starts_with("__mlua");
         let frames: Vec<String> = (lua_trace.or(native_trace).unwrap_or_default().lines())
             .map(str::trim)
@@ -67,7 +68,8 @@ impl Report {
             .map(String::from)
             .collect();
 
-        // Lua places its own errors, but blames our chunks for what a caller did wrong.
+        // A native error has no file and line, and one from this crate's Lua has a useless one.
+        // Both get those of the user's innermost frame.
         let misplaced = message.split_once(": ").filter(|_| is_own(message));
         let unplaced = misplaced.map(|(_, rest)| rest).or(lua_trace.is_none().then_some(message));
         let place = frames.first().and_then(|frame| frame.rsplit_once(": in "));
@@ -80,6 +82,11 @@ impl Report {
         };
         Report { message, frames }
     }
+}
+
+/// The text of an error, with its file and line but no traceback.
+pub(crate) fn message_of(error: &mlua::Error) -> String {
+    Report::of(error).message
 }
 
 /// An error to raise in Lua.
@@ -108,4 +115,32 @@ pub(crate) fn unknown(noun: &str, name: &str, known: &[impl AsRef<str>]) -> mlua
         None if known.is_empty() => format!("unknown {noun} `{name}`"),
         None => format!("unknown {noun} `{name}`; use one of: {}", known.join(", ")),
     })
+}
+
+/// Says that `value` is not what was `expected`.
+pub(crate) fn wrong(expected: &str, value: &Value) -> mlua::Error {
+    fault(format!("expected {expected}, got {}", describe(value)))
+}
+
+/// A value as an error message shows it.
+pub(crate) fn describe(value: &Value) -> String {
+    match value {
+        Value::String(text) => {
+            let text = text.to_string_lossy();
+            let start: String = text.chars().take(40).collect();
+            format!("{start:?}{}", if start.len() < text.len() { "..." } else { "" })
+        }
+        Value::Number(number) => format!("{number:?}"),
+        Value::Nil | Value::Boolean(_) | Value::Integer(_) => value.to_string().unwrap_or_default(),
+        Value::UserData(data) => {
+            let name = data.metatable().and_then(|metatable| metatable.get::<String>("__name"));
+            format!("a {}", name.as_deref().unwrap_or("userdata"))
+        }
+        other => format!("a {}", other.type_name()),
+    }
+}
+
+/// Fails if the work is to stop. Lua's hook cannot interrupt native code, so that must ask.
+pub(crate) fn check_canceled() -> mlua::Result<()> {
+    Cancel::poll().or_fault()
 }

@@ -5,8 +5,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json};
 use serde_path_to_error::Segment;
 
-use crate::data::{describe, to_json};
-use crate::error::{Report, fault, unknown};
+use crate::data::to_json;
+use crate::error::{describe, fault, message_of, unknown};
 
 /// The entries of a table that have not been asked for yet.
 pub(crate) struct Fields {
@@ -46,8 +46,7 @@ impl Fields {
         name: &'static str,
         read: impl FnOnce(&Value) -> Result<T>,
     ) -> Result<Option<T>> {
-        let value = self.value(name).as_ref().map(read).transpose();
-        value.map_err(|error| self.bad(name, &Report::of(&error).message))
+        self.value(name).as_ref().map(read).transpose().map_err(|error| self.bad(name, error))
     }
 
     /// An entry as plain data.
@@ -62,37 +61,31 @@ impl Fields {
 
     /// The other entries as a struct whose fields all have defaults.
     pub fn rest<T: DeserializeOwned>(self) -> Result<T> {
-        let entry = |(name, value): &(String, Value)| {
-            Ok((
-                name.clone(),
-                to_json(value).map_err(|error| self.bad(name, &Report::of(&error).message))?,
-            ))
-        };
-        let all = self.left.iter().map(entry).collect::<Result<Map<_, _>>>()?;
+        let mut all = Map::new();
+        for (name, value) in &self.left {
+            all.insert(name.clone(), to_json(value).map_err(|error| self.bad(name, error))?);
+        }
         serde_path_to_error::deserialize(Json::Object(all)).map_err(|error| {
             let Some(Segment::Map { key }) = error.path().iter().next() else {
-                return fault(in_lua_terms(error.inner()));
+                return in_lua_terms(error.inner());
             };
             // serde gives the names that it knows only in its message.
-            match error.inner().to_string() {
-                text if text.starts_with(&format!("unknown field `{key}`")) => unknown(
-                    self.noun,
-                    key,
-                    &quoted(&text).skip(1).chain(self.known.clone()).collect::<Vec<_>>(),
-                ),
-                _ => self.bad(key, &in_lua_terms(error.inner())),
+            let text = error.inner().to_string();
+            if !text.starts_with(&format!("unknown field `{key}`")) {
+                return self.bad(key, in_lua_terms(error.inner()));
             }
+            unknown(self.noun, key, &quoted(&text).skip(1).chain(self.known).collect::<Vec<_>>())
         })
     }
 
-    fn bad(&self, name: &str, cause: &str) -> mlua::Error {
-        fault(format!("bad {} `{name}`: {cause}", self.noun))
+    fn bad(&self, name: &str, error: mlua::Error) -> mlua::Error {
+        fault(format!("bad {} `{name}`: {}", self.noun, message_of(&error)))
     }
 }
 
 /// A Lua value as any plain data.
 pub(crate) fn deserialize<T: DeserializeOwned>(value: &Value) -> Result<T> {
-    T::deserialize(to_json(value)?).map_err(|error| fault(in_lua_terms(&error)))
+    T::deserialize(to_json(value)?).map_err(|error| in_lua_terms(&error))
 }
 
 fn quoted(text: &str) -> impl Iterator<Item = &str> {
@@ -100,16 +93,16 @@ fn quoted(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// serde's complaint, without the names of Rust's types.
-fn in_lua_terms(error: &serde_json::Error) -> String {
+fn in_lua_terms(error: &serde_json::Error) -> mlua::Error {
     let text = error.to_string();
     if text.starts_with("unknown variant") || text.starts_with("unknown field") {
         let names: Vec<&str> = quoted(&text).collect();
         let noun = if text.starts_with("unknown field") { "key" } else { "choice" };
-        return Report::of(&unknown(noun, names[0], &names[1..])).message;
+        return unknown(noun, names[0], &names[1..]);
     }
     let complaint = text.strip_prefix("invalid type: ").or(text.strip_prefix("invalid value: "));
     let Some((found, expected)) = complaint.and_then(|rest| rest.rsplit_once(", expected ")) else {
-        return text;
+        return fault(text);
     };
     let expected = match expected {
         "u8" => "a whole number from 0 to 255",
@@ -131,5 +124,5 @@ fn in_lua_terms(error: &serde_json::Error) -> String {
         _ if found.starts_with("string") => &found["string ".len()..],
         _ => quoted(found).next().unwrap_or(found),
     };
-    format!("expected {expected}, got {found}")
+    fault(format!("expected {expected}, got {found}"))
 }

@@ -16,8 +16,10 @@ mod module;
 mod plugin;
 mod script;
 mod shipped;
+mod world;
 
 pub use error::Error;
+pub use module::Interpreter;
 pub use plugin::{Detector, plugins, theme};
-pub use script::{Console, Host, Interpreter, Script};
+pub use script::{Console, Host, Script};
 pub use shipped::Builtins;

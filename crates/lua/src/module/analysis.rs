@@ -5,20 +5,20 @@ use std::sync::Arc;
 use cellarium_analysis::classify::{self, Classification};
 use cellarium_core::{Canceled, Snapshot};
 use cellarium_search::batch::{self, Batch, Event, Row};
-use mlua::{Lua, Result, Table, Value};
+use mlua::{Lua, Result, Table};
 use serde::Serialize;
 
 use super::pattern::Pattern;
 use super::setting::{self, Setting};
 use super::source;
-use crate::Detector;
-use crate::call::{Call, Returns, each, path, table};
+use crate::call::{Call, each, path, table};
 use crate::data::{from_json, to_lua};
-use crate::error::{OrFault, fault};
+use crate::error::OrFault;
 use crate::fields::{Fields, deserialize};
+use crate::plugin::Detector;
 use crate::script::Host;
 
-/// A record whose `pattern` can be had from it, but is none of its keys.
+/// A record as a table. `row.pattern` works through the metatable, so it is not listed or printed.
 pub(super) fn row(lua: &Lua, record: &impl Serialize, pattern: Option<Snapshot>) -> Result<Table> {
     let row = table(&to_lua(lua, record)?)?;
     if let Some((metatable, pattern)) = row.metatable().zip(pattern) {
@@ -27,7 +27,7 @@ pub(super) fn row(lua: &Lua, record: &impl Serialize, pattern: Option<Snapshot>)
     Ok(row)
 }
 
-/// The record of a classified pattern. A detector's big integers have been through JSON.
+/// The record of a classified pattern. A detector's big integers come as text, and are restored.
 fn classified(lua: &Lua, found: &Row) -> Result<Table> {
     let row = row(lua, found, found.pattern.clone())?;
     for (key, value) in &found.detected {
@@ -36,7 +36,7 @@ fn classified(lua: &Lua, found: &Row) -> Result<Table> {
     Ok(row)
 }
 
-/// The options that one pattern and many have in common.
+/// Reads the options that `classify` and `classify_all` share.
 fn batch(lua: &Lua, mut options: Fields) -> Result<Batch> {
     let mut batch = Batch::default();
     batch.library = Host::of(lua).library.clone();
@@ -51,7 +51,7 @@ fn batch(lua: &Lua, mut options: Fields) -> Result<Batch> {
     Ok(batch)
 }
 
-pub(super) fn classify(call: &mut Call) -> Returns {
+pub(super) fn classify(call: &mut Call) -> Result<Table> {
     let (given, mut options) = (call.value(), call.options()?);
     let setting = Setting::read(&mut options)?;
     let Batch { options, mut engine, detectors, .. } = batch(call.lua, options)?;
@@ -61,31 +61,20 @@ pub(super) fn classify(call: &mut Call) -> Returns {
     let document = match engine.cancel.govern(|| source::read_under(call.lua, &given, &setting)) {
         Err(_) if is_late() => {
             found.record = Classification::unloaded(name.unwrap_or_default());
-            return call.give(classified(call.lua, &found)?);
+            return classified(call.lua, &found);
         }
         document => document?,
     };
 
     found.record = classify::classify(&document.snapshot, &options, &engine).or_fault()?;
     found.record.name = name.or(document.name);
-    found.detected = engine
-        .cancel
-        .govern(|| batch::detect(&detectors, &mut found.record, &document.snapshot, &engine))
-        .or_fault()?;
+    let detect = || batch::detect(&detectors, &mut found.record, &document.snapshot, &engine);
+    found.detected = engine.cancel.govern(detect).or_fault()?;
     found.pattern = Some(document.snapshot);
-    call.give(classified(call.lua, &found)?)
+    classified(call.lua, &found)
 }
 
-/// Why a function that reports to a closure of ours has stopped.
-pub(super) struct Stopped(pub mlua::Error);
-
-impl<E: std::error::Error> From<E> for Stopped {
-    fn from(error: E) -> Stopped {
-        Stopped(fault(error))
-    }
-}
-
-pub(super) fn classify_all(call: &mut Call) -> Returns {
+pub(super) fn classify_all(call: &mut Call) -> Result<Table> {
     let (lua, host) = (call.lua, Host::of(call.lua));
     let inputs = call.next("inputs", |inputs| each(inputs, |input| Ok(path(input)?.into())))?;
     let mut options = call.options()?;
@@ -99,9 +88,7 @@ pub(super) fn classify_all(call: &mut Call) -> Returns {
     let progress = host.console.progress(Some(cellarium_io::inputs::count_files(&inputs)), "files");
     let collect = |event| {
         match event {
-            Event::Row(found) => {
-                classified(lua, &found).and_then(|row| rows.raw_push(row)).map_err(Stopped)?;
-            }
+            Event::Row(found) => rows.raw_push(classified(lua, &found)?)?,
             Event::Warning(warning) => host.console.warn(&warning),
             Event::FileDone => {
                 done += 1;
@@ -111,19 +98,15 @@ pub(super) fn classify_all(call: &mut Call) -> Returns {
         }
         Ok(())
     };
-    batch.run(&inputs, collect).map_err(|Stopped(error)| error)?;
-    call.give(rows)
+    batch.run::<Box<dyn std::error::Error>>(&inputs, collect).or_fault()?;
+    Ok(rows)
 }
 
 /// The canonical code of a pattern that repeats from the start; nil for any other.
-pub(super) fn apgcode(call: &mut Call) -> Returns {
-    let this = call.this::<Pattern>()?;
+pub(super) fn apgcode(this: &Pattern, call: &mut Call) -> Result<Option<String>> {
     let mut options = classify::Options::default();
     options.statistics = false;
     let found =
         classify::classify(&this.0.snapshot, &options, &Host::of(call.lua).engine).or_fault()?;
-    match found.onset {
-        Some(0) => call.give(found.apgcode),
-        _ => call.give(Value::Nil),
-    }
+    Ok(found.apgcode.filter(|_| found.onset == Some(0)))
 }

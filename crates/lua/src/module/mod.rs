@@ -5,57 +5,57 @@
 
 mod analysis;
 mod internals;
-pub(crate) mod output;
+mod interpreter;
+mod output;
 mod parallel;
 mod parcel;
-pub(crate) mod pattern;
+mod pattern;
 mod pictures;
 mod rule;
 mod search;
 mod setting;
 mod shapes;
-pub(crate) mod source;
-pub(crate) mod world;
+mod source;
+mod world;
 
-use std::rc::Rc;
-
+pub use interpreter::Interpreter;
 use mlua::{Function, Lua, Result, Table, Value};
 
 use crate::big::{self, Exact};
-use crate::call::{self, Call, Class, Native, Returns};
+use crate::call::{self, Natives};
 use crate::error::OWN_CHUNK;
 use crate::script::Host;
 
-/// The native functions. The prelude adds `arguments` and `progress`.
-const FUNCTIONS: &[Native] = &[
-    ("pattern", source::pattern),
-    ("draw", source::draw),
-    ("soup", source::soup),
-    ("world", world::new),
-    ("rule", rule::new),
-    ("rules", rule::range),
-    ("random_rule", rule::random),
-    ("classify", analysis::classify),
-    ("classify_all", analysis::classify_all),
-    ("census", search::census),
-    ("merge", search::merge),
-    ("sweep", search::sweep),
-    ("render", pictures::render),
-    ("animation", pictures::animation),
-    ("plot", pictures::plot),
-    ("gallery", pictures::gallery),
-    ("write", output::write),
-    ("list", output::list),
-    ("map", parallel::map),
-    ("integer", integer),
-];
+/// The module's native functions. The Lua files add `arguments`, `need` and `progress`.
+fn add_functions(natives: Natives) -> Result<()> {
+    natives.add("pattern", source::pattern)?;
+    natives.add("draw", source::draw)?;
+    natives.add("soup", source::soup)?;
+    natives.add("world", world::new)?;
+    natives.add("rule", rule::new)?;
+    natives.add("rules", rule::range)?;
+    natives.add("random_rule", rule::random)?;
+    natives.add("classify", analysis::classify)?;
+    natives.add("classify_all", analysis::classify_all)?;
+    natives.add("census", search::census)?;
+    natives.add("merge", search::merge)?;
+    natives.add("sweep", search::sweep)?;
+    natives.add("render", pictures::render)?;
+    natives.add("animation", pictures::animation)?;
+    natives.add("plot", pictures::plot)?;
+    natives.add("gallery", pictures::gallery)?;
+    natives.add("write", output::write)?;
+    natives.add("list", output::list)?;
+    natives.add("map", parallel::map)?;
+    natives.add("integer", |call| call.next("value", big::integer).map(Exact))
+}
 
-/// Sets a script's Lua state up, and gives the functions that the prelude has for Rust.
-pub(crate) fn install(lua: &Lua) -> Result<Table> {
-    pattern::Pattern::register(lua)?;
-    world::World::register(lua)?;
-    rule::Rule::register(lua)?;
-    pictures::Animation::register(lua)?;
+/// Sets a script's Lua state up, and gives the module and the table of [`internals`].
+fn install(lua: &Lua) -> Result<(Table, Table)> {
+    call::register(lua, pattern::add_members)?;
+    call::register(lua, world::add_members)?;
+    call::register(lua, rule::add_members)?;
+    call::register(lua, pictures::add_members)?;
     // Kept aside, since a script may use these names for its own things.
     let globals = lua.globals();
     for name in ["collectgarbage", "math", "tostring"] {
@@ -63,25 +63,23 @@ pub(crate) fn install(lua: &Lua) -> Result<Table> {
     }
     lua.set_named_registry_value("stdout", globals.get::<Table>("io")?.get::<Value>("stdout")?)?;
 
-    let (module, internals) = (call::library(lua, FUNCTIONS)?, internals::library(lua)?);
+    let (module, internals) = (lua.create_table()?, lua.create_table()?);
+    add_functions(Natives(lua, &module))?;
+    internals::add_functions(Natives(lua, &internals))?;
+    internals.set("system", std::env::consts::OS)?;
     lua.set_named_registry_value("internals", &internals)?;
     module.set("version", env!("CARGO_PKG_VERSION"))?;
     own_chunk(lua, include_str!("arguments.lua"))?.call::<()>((&module, &internals))?;
-    let prelude = own_chunk(lua, include_str!("prelude.lua"))?.call((module, internals))?;
-    lua.set_app_data(Rc::new(parcel::Builtins::of(lua)?));
-    Ok(prelude)
+    own_chunk(lua, include_str!("prelude.lua"))?.call::<()>((&module, &internals))?;
+    lua.set_app_data(parcel::Builtins::collect(lua)?);
+    Ok((module, internals))
 }
 
 fn own_chunk(lua: &Lua, code: &str) -> Result<Function> {
     lua.load(code).set_name(OWN_CHUNK).into_function()
 }
 
-fn integer(call: &mut Call) -> Returns {
-    let value = call.next("value", big::integer)?;
-    call.give(Exact(value))
-}
-
-/// Tells Lua's collector about memory that an object holds outside Lua, or it would never hurry.
+/// Tells Lua's collector about memory that an object holds outside Lua, so that it runs in time.
 fn weigh(lua: &Lua, bytes: usize) -> Result<()> {
     let collect: Function = lua.named_registry_value("collectgarbage")?;
     collect.call(("step", bytes.div_ceil(1024).clamp(1, 1 << 20)))
@@ -92,7 +90,7 @@ fn math(lua: &Lua, name: &str) -> Result<Function> {
     lua.named_registry_value::<Table>("math")?.get(name)
 }
 
-/// Passes on what a reader or a writer had to say.
+/// Shows the warnings from reading or writing a file.
 fn warn_of(lua: &Lua, warnings: &[String]) {
     warnings.iter().for_each(|warning| Host::of(lua).console.warn(warning));
 }

@@ -9,15 +9,16 @@ use cellarium_notation::names::suggest;
 use mlua::{AnyUserData, Function, Lua, LuaString, ObjectLike, Result, Value};
 use serde_json::{Map, Value as Json};
 
-use crate::call::{Call, Returns, path, wrong};
+use crate::call::{Call, path};
 use crate::data::{to_json, to_lua};
-use crate::error::{OrFault, fault, unknown};
+use crate::error::{OrFault, fault, unknown, wrong};
 use crate::script::{Console, Host};
+use crate::shipped::Builtins;
 
 pub(super) type Record = Map<String, Json>;
 
 /// Writes out what `io.write` holds back, so that it stays in order with other output.
-pub(crate) fn flush(lua: &Lua) -> Result<()> {
+pub(super) fn flush(lua: &Lua) -> Result<()> {
     let stdout: AnyUserData = lua.named_registry_value("stdout")?;
     match stdout.call_method::<(Value, Option<String>)>("flush", ()) {
         Ok((Value::Nil, Some(cause))) => Err(fault(format!("cannot write to stdout: {cause}"))),
@@ -25,7 +26,7 @@ pub(crate) fn flush(lua: &Lua) -> Result<()> {
     }
 }
 
-pub(super) fn print(call: &mut Call) -> Returns {
+pub(super) fn print(call: &mut Call) -> Result<()> {
     let tostring: Function = call.lua.named_registry_value("tostring")?;
     let mut line = Vec::new();
     for value in call.rest() {
@@ -34,26 +35,25 @@ pub(super) fn print(call: &mut Call) -> Returns {
     line.pop();
     line.push(b'\n');
     flush(call.lua)?;
-    Host::of(call.lua).console.print(&line).or_fault()?;
-    call.give(())
+    Host::of(call.lua).console.print(&line).or_fault()
 }
 
-pub(super) fn warn(call: &mut Call) -> Returns {
+pub(super) fn warn(call: &mut Call) -> Result<()> {
     Host::of(call.lua).console.warn(&call.get::<String>("message")?);
-    call.give(())
+    Ok(())
 }
 
 /// Starts a bar, and gives a function that takes the number done, or nil to end it.
-pub(super) fn progress(call: &mut Call) -> Returns {
+pub(super) fn progress(call: &mut Call) -> Result<Function> {
     let (total, things): (u64, String) = (call.get("items")?, call.get("things")?);
     let mut bar = Some(Host::of(call.lua).console.progress(Some(total), &things));
-    call.give(call.lua.create_function_mut(move |_, done: Option<u64>| {
+    call.lua.create_function_mut(move |_, done: Option<u64>| {
         match done.zip(bar.as_ref()) {
             Some((done, show)) => show(done),
             None => bar = None,
         }
         Ok(())
-    })?)
+    })
 }
 
 struct Printed<'a>(&'a dyn Console);
@@ -68,24 +68,19 @@ impl Write for Printed<'_> {
     }
 }
 
-pub(super) fn write(call: &mut Call) -> Returns {
+pub(super) fn write(call: &mut Call) -> Result<()> {
     let (records, mut options) = (call.value(), call.options()?);
     let file = options.read("output", path)?.filter(|file| file != Path::new("-"));
     let format = options.get("format")?.unwrap_or_else(|| format_of(file.as_deref()));
     let columns = options.get("columns")?;
     options.finish()?;
-    match file {
-        Some(file) => {
-            let mut output = Output::create(&file).or_fault()?;
-            write_records(&records, format, columns, &mut output)?;
-            output.commit().or_fault()?;
-        }
-        None => {
-            flush(call.lua)?;
-            write_records(&records, format, columns, Printed(&*Host::of(call.lua).console))?;
-        }
-    }
-    call.give(())
+    let Some(file) = file else {
+        flush(call.lua)?;
+        return write_records(&records, format, columns, Printed(&*Host::of(call.lua).console));
+    };
+    let mut output = Output::create(&file).or_fault()?;
+    write_records(&records, format, columns, &mut output)?;
+    output.commit().or_fault()
 }
 
 fn format_of(file: Option<&Path>) -> Format {
@@ -133,10 +128,8 @@ fn write_records(
     for row in rows {
         let mut row = row?;
         if let Some(columns) = &columns {
-            row = columns
-                .iter()
-                .map(|key| (key.clone(), row.remove(key).unwrap_or_default()))
-                .collect();
+            let take = |key: &String| (key.clone(), row.remove(key).unwrap_or_default());
+            row = columns.iter().map(take).collect();
         }
         table.write(&row).or_fault()?;
     }
@@ -159,7 +152,6 @@ fn columns_of(rows: &[Record], chosen: Option<Vec<String>>) -> Result<Option<Vec
     }
 }
 
-pub(super) fn list(call: &mut Call) -> Returns {
-    let listing = call.get::<crate::Builtins>("what")?.list();
-    call.give(to_lua(call.lua, &listing)?)
+pub(super) fn list(call: &mut Call) -> Result<Value> {
+    to_lua(call.lua, &call.get::<Builtins>("what")?.list())
 }

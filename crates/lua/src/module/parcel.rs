@@ -8,15 +8,15 @@ use std::ffi::c_void;
 use cellarium_core::BigInt;
 use foldhash::HashMap;
 use mlua::chunk::ChunkMode;
-use mlua::{AnyUserData, FromLuaMulti, Function, IntoLua, IntoLuaMulti, Lua, Result, Table, Value};
+use mlua::{AnyUserData, AppDataRef, Function, IntoLua, Lua, ObjectLike, Result, Table, Value};
 
 use super::pattern::Pattern;
 use super::rule::Rule;
-use super::world::World;
 use crate::big::{Big, Exact};
 use crate::call::Class;
-use crate::data::{describe, record_printer};
-use crate::error::{Report, fault};
+use crate::data::record_printer;
+use crate::error::{describe, fault, message_of};
+use crate::world::World;
 
 /// Tables and functions may nest this deep.
 const MAX_DEPTH: usize = 150;
@@ -32,8 +32,8 @@ pub(super) struct Builtins {
 }
 
 impl Builtins {
-    /// Takes stock of a state that has run no script yet.
-    pub fn of(lua: &Lua) -> Result<Builtins> {
+    /// Lists those of a state, which must not have run a script yet.
+    pub fn collect(lua: &Lua) -> Result<Builtins> {
         let mut values = HashMap::default();
         let loaded: Table = lua.globals().get::<Table>("package")?.get("loaded")?;
         for entry in loaded.pairs::<String, Table>() {
@@ -49,13 +49,14 @@ impl Builtins {
         Ok(Builtins { values, names, debug: loaded.get("debug")? })
     }
 
+    /// Those that were listed for a script's state.
+    pub fn of(lua: &Lua) -> AppDataRef<'_, Builtins> {
+        lua.app_data_ref().expect("the module is installed")
+    }
+
     /// Whether a global is as it was from the start.
     pub fn has_global(&self, name: &str, value: &Value) -> bool {
         self.values.get(&("_G".into(), Some(name.into()))) == Some(value)
-    }
-
-    fn debug<R: FromLuaMulti>(&self, name: &str, arguments: impl IntoLuaMulti) -> Result<R> {
-        self.debug.get::<Function>(name)?.call(arguments)
     }
 }
 
@@ -98,19 +99,21 @@ struct Packer<'a> {
 }
 
 impl Parcel {
-    pub fn pack(builtins: &Builtins, value: &Value) -> Result<Parcel> {
+    pub fn pack(lua: &Lua, value: &Value) -> Result<Parcel> {
+        let builtins = &Builtins::of(lua);
         let mut packer = Packer { builtins, objects: Vec::new(), packed: HashMap::default() };
         Ok(Parcel { root: packer.item(value, 0)?, objects: packer.objects })
     }
 
-    pub fn unpack(&self, lua: &Lua, builtins: &Builtins) -> Result<Value> {
+    pub fn unpack(&self, lua: &Lua) -> Result<Value> {
+        let Builtins { values: builtins, debug, .. } = &*Builtins::of(lua);
         let blank = |object: &Object| match object {
             Object::Table { .. } => lua.create_table()?.into_lua(lua),
             Object::Function { bytecode, .. } => {
                 lua.load(bytecode).set_mode(ChunkMode::Binary).into_function()?.into_lua(lua)
             }
         };
-        // A table, since Rust may hold only so many references into Lua.
+        // The objects are kept in a Lua table, since mlua limits how many Rust may refer to at once.
         let made = lua.create_table()?;
         self.objects.iter().try_for_each(|object| made.raw_push(blank(object)?))?;
         let value = |item: &Item| match item {
@@ -122,7 +125,7 @@ impl Parcel {
             Item::Big(number) => Exact(number.clone()).into_lua(lua),
             Item::Pattern(pattern) => Pattern::clone(pattern).into_lua(lua),
             Item::Rule(rule) => rule.clone().into_lua(lua),
-            Item::Builtin(name) => Ok(builtins.values.get(&**name).cloned().unwrap_or_default()),
+            Item::Builtin(name) => Ok(builtins.get(&**name).cloned().unwrap_or_default()),
             Item::Object(index) => made.raw_get(index + 1),
         };
         let (mut owners, mut metatables) = (HashMap::default(), Vec::new());
@@ -138,8 +141,12 @@ impl Parcel {
                     for (place, (identity, item)) in (1..).zip(upvalues) {
                         let first = *owners.entry(identity).or_insert((index, place));
                         let owner: Function = made.raw_get(first.0)?;
-                        builtins.debug::<()>("upvaluejoin", (&function, place, owner, first.1))?;
-                        builtins.debug::<()>("setupvalue", (&function, place, value(item)?))?;
+                        debug.call_function::<()>(
+                            "upvaluejoin",
+                            (&function, place, owner, first.1),
+                        )?;
+                        debug
+                            .call_function::<()>("setupvalue", (&function, place, value(item)?))?;
                     }
                 }
             }
@@ -208,13 +215,13 @@ impl Packer<'_> {
     }
 
     fn function(&mut self, function: &Function, depth: usize) -> Result<Object> {
-        let mut upvalues = Vec::new();
+        let (mut upvalues, debug) = (Vec::new(), &self.builtins.debug);
         for place in 1..=function.info().num_upvalues {
             let (name, value): (String, Value) =
-                self.builtins.debug("getupvalue", (function, place))?;
-            let identity: Value = self.builtins.debug("upvalueid", (function, place))?;
+                debug.call_function("getupvalue", (function, place))?;
+            let identity: Value = debug.call_function("upvalueid", (function, place))?;
             let item = self.item(&value, depth).map_err(|error| {
-                fault(format!("the function uses `{name}`: {}", Report::of(&error).message))
+                fault(format!("the function uses `{name}`: {}", message_of(&error)))
             })?;
             upvalues.push((identity.to_pointer() as usize, item));
         }

@@ -1,28 +1,32 @@
 //! Pictures, animations, plots and galleries.
 
+use std::path::PathBuf;
+
 use cellarium_render::plot::Series;
 use cellarium_render::{self as render, Gallery, ThemeChoice};
-use mlua::{IntoLua, Lua, Result, Value};
+use mlua::{AnyUserData, Lua, Result, Table, Value};
 use serde::Deserialize;
 
 use super::output::record;
 use super::setting::{self, Setting};
 use super::source;
-use crate::call::{Call, Class, Field, Native, Returns, path, table, wrong};
+use crate::call::{Call, Class, Members, path, table};
 use crate::data::to_lua;
-use crate::error::{OrFault, fault};
+use crate::error::{OrFault, fault, wrong};
 use crate::fields::deserialize;
 use crate::script::Host;
 
 /// Loads a theme that is named but not built in.
 fn find_theme(lua: &Lua, theme: &mut Option<ThemeChoice>) -> Result<()> {
     if let Some(ThemeChoice::Named(name)) = theme {
-        *theme = Some(ThemeChoice::Custom(crate::theme(&Host::of(lua).library, name).or_fault()?));
+        *theme = Some(ThemeChoice::Custom(
+            crate::plugin::theme(&Host::of(lua).library, name).or_fault()?,
+        ));
     }
     Ok(())
 }
 
-pub(super) fn render(call: &mut Call) -> Returns {
+pub(super) fn render(call: &mut Call) -> Result<Value> {
     let (lua, host) = (call.lua, Host::of(call.lua));
     let (given, path, mut fields) = (call.value(), call.next("path", path)?, call.options()?);
     let (setting, engine) = (Setting::read(&mut fields)?, setting::engine(lua, &mut fields)?);
@@ -34,7 +38,7 @@ pub(super) fn render(call: &mut Call) -> Returns {
     let progress =
         |done, total| bar.get_or_insert_with(|| host.console.progress(Some(total), "frames"))(done);
     let summary = render::render(&start, &path, &options, &engine, progress).or_fault()?;
-    call.give(to_lua(lua, &summary)?)
+    to_lua(lua, &summary)
 }
 
 /// An animation that a script feeds; empty once it is finished.
@@ -42,49 +46,46 @@ pub(super) struct Animation(Option<render::Animation>);
 
 impl Class for Animation {
     const NAME: &'static str = "animation";
-    const FIELDS: &'static [Field<Animation>] =
-        &[("finished", |lua, this| this.0.is_none().into_lua(lua))];
-    const METHODS: &'static [Native] = &[("add", add), ("finish", finish)];
 }
 
-pub(super) fn animation(call: &mut Call) -> Returns {
+pub(super) fn add_members(class: &mut Members<Animation>) {
+    class.field("finished", |this| this.0.is_none());
+    class.function("add", add);
+    class.function("finish", finish);
+}
+
+pub(super) fn animation(call: &mut Call) -> Result<AnyUserData> {
     let path = call.next("path", path)?;
     let mut options: render::Options = call.options()?.rest()?;
     find_theme(call.lua, &mut options.theme)?;
     let animation = render::Animation::create(&path, &options).or_fault()?;
-    call.give(call.lua.create_any_userdata(Animation(Some(animation)))?)
+    call.lua.create_any_userdata(Animation(Some(animation)))
 }
 
 fn already_finished() -> mlua::Error {
     fault("the animation is already finished")
 }
 
-fn add(call: &mut Call) -> Returns {
-    let (mut this, lua) = (call.this_mut::<Animation>()?, call.lua);
+fn add(call: &mut Call) -> Result<()> {
+    let (mut this, lua) = (call.object::<Animation>()?.borrow_mut::<Animation>()?, call.lua);
     let frame = call.next("frame", |frame| source::read(lua, frame))?.snapshot;
+    let has_text = |metatable: Table| metatable.contains_key("__tostring").unwrap_or(false);
     let label = call.optional("label", |label| match label {
         Value::String(_) | Value::Integer(_) | Value::Number(_) | Value::UserData(_) => {
             label.to_string()
         }
-        Value::Table(table)
-            if table
-                .metatable()
-                .is_some_and(|it| it.contains_key("__tostring").unwrap_or(false)) =>
-        {
-            label.to_string()
-        }
+        Value::Table(table) if table.metatable().is_some_and(has_text) => label.to_string(),
         other => Err(wrong("text or a number", other)),
     })?;
-    this.0.as_mut().ok_or_else(already_finished)?.add(&frame, label.as_deref()).or_fault()?;
-    call.give(())
+    this.0.as_mut().ok_or_else(already_finished)?.add(&frame, label.as_deref()).or_fault()
 }
 
-fn finish(call: &mut Call) -> Returns {
-    let animation = call.this_mut::<Animation>()?.0.take().ok_or_else(already_finished)?;
-    call.give(to_lua(call.lua, &animation.finish().or_fault()?)?)
+fn finish(call: &mut Call) -> Result<Value> {
+    let animation = call.object::<Animation>()?.borrow_mut::<Animation>()?.0.take();
+    to_lua(call.lua, &animation.ok_or_else(already_finished)?.finish().or_fault()?)
 }
 
-/// A point of a plot. A lone number is at the place that it has in its list.
+/// A point of a plot. A lone number is a y, whose x is its index in the list.
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "a point must be a number or { x, y }")]
 enum Spot {
@@ -130,15 +131,14 @@ fn lines(data: &Value) -> Result<Vec<Series>> {
     Ok(named.into_iter().map(|(name, spots)| line(&name, spots)).collect())
 }
 
-pub(super) fn plot(call: &mut Call) -> Returns {
+pub(super) fn plot(call: &mut Call) -> Result<()> {
     let (lines, path) = (call.next("data", lines)?, call.next("path", path)?);
     let mut options: render::plot::Options = call.options()?.rest()?;
     find_theme(call.lua, &mut options.theme)?;
-    render::plot(&lines, &path, &options).or_fault()?;
-    call.give(())
+    render::plot(&lines, &path, &options).or_fault()
 }
 
-pub(super) fn gallery(call: &mut Call) -> Returns {
+pub(super) fn gallery(call: &mut Call) -> Result<PathBuf> {
     let lua = call.lua;
     let (rows, folder) = (call.next("rows", table)?, call.next("folder", path)?);
     let mut options = call.options()?;
@@ -146,7 +146,7 @@ pub(super) fn gallery(call: &mut Call) -> Returns {
     let engine = setting::engine(lua, &mut options)?;
     options.finish()?;
 
-    let is_error = |row: Result<mlua::Table>| {
+    let is_error = |row: Result<Table>| {
         row.and_then(|row| row.get::<String>("kind")).is_ok_and(|kind| kind == "error")
     };
     if rows.raw_len() > 0 && rows.sequence_values().all(is_error) {
@@ -163,5 +163,5 @@ pub(super) fn gallery(call: &mut Call) -> Returns {
         let name = name.map_or_else(|| format!("{place}"), String::from);
         gallery.add(&name, pattern.as_ref().map(|pattern| &pattern.snapshot), &facts).or_fault()?;
     }
-    call.give(gallery.finish().or_fault()?)
+    gallery.finish().or_fault()
 }

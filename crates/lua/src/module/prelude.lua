@@ -1,4 +1,4 @@
--- The part of a script's surroundings that is easier said in Lua.
+-- The parts of a script's environment that are easier to write in Lua than in Rust.
 
 local ca, internal = ...
 
@@ -84,7 +84,6 @@ setmetatable(ca, {
   __index = function(_, name)
     local names = {}
     for known in pairs(ca) do names[#names + 1] = known end
-    table.sort(names)
     internal.unknown("function", name, names)
   end,
 })
@@ -100,7 +99,7 @@ local raw_loadfile = loadfile
 ---@return string? error
 function loadfile(path, ...)
   local is_text, code = raw_pcall(internal.script_code, path)
-  -- Compiled Lua, standard input and the words for a missing file are left to Lua.
+  -- Compiled Lua, standard input and the message for a missing file are left to Lua's own `loadfile`.
   if not is_text then return raw_loadfile(path, ...) end
   return load(code, "@" .. path, ...)
 end
@@ -177,11 +176,9 @@ end
 ---@param folder string
 function internal.require_from(folder) package.path = places_in(folder) .. ";" .. package.path end
 
-local prelude = { module = ca, require_from = internal.require_from }
-
 ---@param start cellarium.Pattern
 ---@param selection? golly.Rectangle
-function prelude.set_universe(start, selection)
+function internal.set_universe(start, selection)
   ca.universe, internal.start, internal.selection = ca.world(start), start, selection
 end
 
@@ -190,7 +187,7 @@ end
 ---@param folder? string the working folder if it is empty or absent
 ---@param header string the text whose opening comment `--help` prints
 ---@param arguments string[]
-function prelude.begin(name, folder, header, arguments)
+function internal.begin(name, folder, header, arguments)
   internal.script = { folder = folder ~= "" and folder or ".", header = header }
   internal.require_from(internal.script.folder)
   arguments[0] = name
@@ -200,7 +197,7 @@ end
 -- An animation that was never finished would vanish without a word.
 local begin_animation, animations = ca.animation, {}
 
----Begins an animation, and remembers it for `prelude.finish`.
+---Begins an animation, and remembers it for `internal.finish`.
 ---@param ... string|cellarium.PictureOptions the path, and then any options
 ---@return cellarium.Animation
 function ca.animation(...)
@@ -209,12 +206,10 @@ function ca.animation(...)
 end
 
 ---Completes the open animations, and raises the error that `g.continue` has set, if any.
-function prelude.finish()
+function internal.finish()
   for _, animation in ipairs(animations) do
     if not animation.finished then animation:finish() end
   end
   animations = {}
   if internal.parting_error then internal.fail(internal.parting_error) end
 end
-
-return prelude

@@ -1,13 +1,13 @@
 //! Rules, each together with its grid.
 
 use cellarium_core::Automaton;
-use cellarium_io::Library;
+use cellarium_io::{Library, save_rule};
 use cellarium_search::rule_space::{self, RuleRange};
 use mlua::{IntoLua, Lua, Result, Table, Value};
 
 use super::setting::{Choice, Setting};
 use super::source::seed_or_random;
-use crate::call::{Call, Class, Field, Native, Returns, path};
+use crate::call::{Call, Class, Members, path};
 use crate::data::to_lua;
 use crate::error::{OrFault, fault};
 use crate::plugin;
@@ -21,26 +21,26 @@ pub(super) struct Rule(pub Automaton);
 
 impl Class for Rule {
     const NAME: &'static str = "rule";
-    const FIELDS: &'static [Field<Rule>] = &[
-        ("name", |lua, this| this.0.rule().name().into_lua(lua)),
-        ("family", |lua, this| this.0.rule().definition().family.to_string().into_lua(lua)),
-        ("states", |lua, this| this.0.rule().states().into_lua(lua)),
-        ("range", |lua, this| this.0.rule().range().into_lua(lua)),
-        ("lattice", |lua, this| this.0.rule().lattice().geometry().name.into_lua(lua)),
-        ("width", |lua, this| this.0.topology().size().width.into_lua(lua)),
-        ("height", |lua, this| this.0.topology().size().height.into_lua(lua)),
-    ];
-    const METHODS: &'static [Native] = &[
-        ("neighbors", neighbors),
-        ("explain", explain),
-        ("save", save),
-        ("__eq", equals),
-        ("__concat", |call| {
-            let text = call.value().to_string()? + &call.value().to_string()?;
-            call.give(text)
-        }),
-        ("__tostring", |call| call.this::<Rule>().and_then(|this| call.give(this.0.to_string()))),
-    ];
+}
+
+pub(super) fn add_members(class: &mut Members<Rule>) {
+    class.field("name", |this| this.0.rule().name().to_owned());
+    class.field("family", |this| this.0.rule().definition().family.to_string());
+    class.field("states", |this| this.0.rule().states());
+    class.field("range", |this| this.0.rule().range());
+    class.field("lattice", |this| this.0.rule().lattice().geometry().name);
+    class.field("width", |this| this.0.topology().size().width);
+    class.field("height", |this| this.0.topology().size().height);
+    class.method("neighbors", neighbors);
+    class.method("explain", |this, call| {
+        to_lua(call.lua, &Host::of(call.lua).library.explain(&this.0))
+    });
+    class.method("save", |this, call| {
+        save_rule(this.0.rule(), &call.next("path", path)?).or_fault()
+    });
+    class.method("__tostring", |this, _| Ok(this.0.to_string()));
+    class.function("__concat", |call| Ok(call.value().to_string()? + &call.value().to_string()?));
+    class.function("__eq", equals);
 }
 
 impl IntoLua for Rule {
@@ -76,13 +76,13 @@ fn define(lua: &Lua, table: &Table) -> Result<cellarium_core::Rule> {
     Ok(rule)
 }
 
-pub(super) fn new(call: &mut Call) -> Returns {
+pub(super) fn new(call: &mut Call) -> Result<Rule> {
     let (rule, topology) = (call.value(), call.get("topology")?);
-    call.give(read(call.lua, &rule, topology)?)
+    read(call.lua, &rule, topology)
 }
 
 /// Every rule from a smallest to a largest.
-pub(super) fn range(call: &mut Call) -> Returns {
+pub(super) fn range(call: &mut Call) -> Result<Table> {
     let lua = call.lua;
     let smallest = call.next("smallest", |rule| read(lua, rule, None))?;
     let largest = call.next("largest", |rule| read(lua, rule, None))?;
@@ -95,35 +95,23 @@ pub(super) fn range(call: &mut Call) -> Returns {
         host.engine.cancel.check().or_fault()?;
         rules.raw_push(largest.with(span.get(index).or_fault()?))?;
     }
-    call.give(rules)
+    Ok(rules)
 }
 
-pub(super) fn random(call: &mut Call) -> Returns {
+pub(super) fn random(call: &mut Call) -> Result<Rule> {
     let mut options = call.options()?;
     let family = options.get("family")?.unwrap_or_default();
     let seed = seed_or_random(call.lua, &mut options)?;
     options.finish()?;
-    call.give(Rule(rule_space::random(family, &seed, 0).into()))
+    Ok(Rule(rule_space::random(family, &seed, 0).into()))
 }
 
-fn neighbors(call: &mut Call) -> Returns {
-    let this = call.this::<Rule>()?;
+fn neighbors(this: &Rule, _: &mut Call) -> Result<Vec<Rule>> {
     let rules = rule_space::neighbors(this.0.rule()).or_fault()?;
-    call.give(rules.into_iter().map(|rule| this.with(rule)).collect::<Vec<Rule>>())
+    Ok(rules.into_iter().map(|rule| this.with(rule)).collect())
 }
 
-fn explain(call: &mut Call) -> Returns {
-    let explanation = Host::of(call.lua).library.explain(&call.this::<Rule>()?.0);
-    call.give(to_lua(call.lua, &explanation)?)
-}
-
-fn save(call: &mut Call) -> Returns {
-    let (this, path) = (call.this::<Rule>()?, call.next("path", path)?);
-    cellarium_io::save_rule(this.0.rule(), &path).or_fault()?;
-    call.give(())
-}
-
-fn equals(call: &mut Call) -> Returns {
+fn equals(call: &mut Call) -> Result<bool> {
     let [ours, theirs] = [call.value(), call.value()].map(|rule| Some(Rule::of(&rule)?.0.clone()));
-    call.give(ours == theirs)
+    Ok(ours == theirs)
 }

@@ -3,16 +3,17 @@
 use cellarium_analysis::ignored_engine;
 use cellarium_search::census::{self, Event, Search};
 use cellarium_search::sweep::{self, Sweep};
+use mlua::{Result, Table, Value};
 
-use super::analysis::{Stopped, row};
+use super::analysis::row;
 use super::setting::{self, Choice, Setting};
 use super::source::{self, seed, soup_size};
-use crate::call::{Call, Returns, each, path};
+use crate::call::{Call, each, path};
 use crate::data::to_lua;
 use crate::error::OrFault;
 use crate::script::Host;
 
-pub(super) fn census(call: &mut Call) -> Returns {
+pub(super) fn census(call: &mut Call) -> Result<Table> {
     let (lua, mut fields) = (call.lua, call.options()?);
     let (setting, engine) = (Setting::read(&mut fields)?, setting::engine(lua, &mut fields)?);
     let (seed, size) = (fields.read("seed", seed)?, fields.read("size", soup_size)?);
@@ -20,19 +21,13 @@ pub(super) fn census(call: &mut Call) -> Returns {
     (options.seed, options.size) = (seed.unwrap_or(options.seed), size.unwrap_or(options.size));
 
     let mut search = Search::open(&setting.fresh(lua)?, &options).or_fault()?;
-    let warnings = ignored_engine("a census", engine.engine)
-        .into_iter()
-        .chain(search.doubt().map(String::from));
-    Host::of(lua).library.warn_once(warnings.collect());
+    let (ignored, doubt) = (ignored_engine("a census", engine.engine), search.doubt());
+    Host::of(lua).library.warn_once(ignored.into_iter().chain(doubt.map(String::from)).collect());
     let (rows, mut done) = (lua.create_table()?, 0);
     let progress = Host::of(lua).console.progress(Some(search.remaining()), "soups");
-    let collect = |event: Event| {
+    let mut collect = |event: Event| -> Result<()> {
         match event {
-            Event::Soup(soup) => {
-                to_lua(lua, soup)
-                    .and_then(|soup| rows.raw_push(soup))
-                    .map_err(std::io::Error::other)?;
-            }
+            Event::Soup(soup) => rows.raw_push(to_lua(lua, soup)?)?,
             Event::Progress(soups) => {
                 done += soups;
                 progress(done);
@@ -41,23 +36,23 @@ pub(super) fn census(call: &mut Call) -> Returns {
         }
         Ok(())
     };
-    search.run(&engine, collect).or_fault()?;
+    search.run(&engine, |event| collect(event).map_err(std::io::Error::other)).or_fault()?;
     for record in search.census().records().iter().filter(|_| !options.per_soup) {
         rows.raw_push(row(lua, record, Some(search.example(record)))?)?;
     }
-    call.give(rows)
+    Ok(rows)
 }
 
-pub(super) fn merge(call: &mut Call) -> Returns {
+pub(super) fn merge(call: &mut Call) -> Result<Value> {
     let (files, mut options) = (call.next("files", |files| each(files, path))?, call.options()?);
     let output = options.read("output", path)?;
     options.finish()?;
     let (merged, warnings) = census::merge(&files, output.as_deref()).or_fault()?;
     super::warn_of(call.lua, &warnings);
-    call.give(to_lua(call.lua, &merged.records())?)
+    to_lua(call.lua, &merged.records())
 }
 
-pub(super) fn sweep(call: &mut Call) -> Returns {
+pub(super) fn sweep(call: &mut Call) -> Result<Table> {
     let (lua, host) = (call.lua, Host::of(call.lua));
     let (rules, mut fields) = call.subject_and_options("rules")?;
     let engine = setting::engine(lua, &mut fields)?;
@@ -83,8 +78,8 @@ pub(super) fn sweep(call: &mut Call) -> Returns {
         (lua.create_table()?, host.console.progress(Some(sweep.rules()), "rules"));
     let collect = |record, start| {
         progress(rows.raw_len() as u64 + 1);
-        row(lua, &record, Some(start)).and_then(|row| rows.raw_push(row)).map_err(Stopped)
+        Ok(rows.raw_push(row(lua, &record, Some(start))?)?)
     };
-    sweep.run(&engine, collect).map_err(|Stopped(error)| error)?;
-    call.give(rows)
+    sweep.run::<Box<dyn std::error::Error>>(&engine, collect).or_fault()?;
+    Ok(rows)
 }

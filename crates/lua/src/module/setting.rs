@@ -11,11 +11,11 @@ use mlua::{Lua, Result, Value};
 
 use super::pattern::Pattern;
 use super::rule::Rule;
-use super::world::{Running, World};
-use crate::call::{Class, wrong};
-use crate::error::OrFault;
+use crate::call::Class;
+use crate::error::{OrFault, wrong};
 use crate::fields::Fields;
 use crate::script::Host;
+use crate::world::World;
 
 /// The most threads that an option may ask for.
 const MAX_THREADS: usize = 1024;
@@ -34,7 +34,7 @@ impl Choice {
             Value::String(text) => return Ok(Choice::Text(text.to_string_lossy())),
             _ if let Some(rule) = Rule::of(value) => rule.0.clone(),
             _ if let Some(pattern) = Pattern::of(value) => pattern.0.snapshot.automaton.clone(),
-            _ if let Some(world) = World::of(value) => world.world().automaton().clone(),
+            _ if let Some(world) = World::of(value) => world.world.automaton().clone(),
             _ => return Err(wrong("a rule or a string", value)),
         }))
     }
@@ -49,10 +49,8 @@ pub(super) struct Setting {
 
 impl Setting {
     pub fn read(options: &mut Fields) -> Result<Setting> {
-        Ok(Setting {
-            rule: options.read("rule", Choice::read)?,
-            topology: options.get("topology")?,
-        })
+        let rule = options.read("rule", Choice::read)?;
+        Ok(Setting { rule, topology: options.get("topology")? })
     }
 
     /// This setting, with the command line's `-r` and `-t` where it is silent.
@@ -64,7 +62,7 @@ impl Setting {
         }
     }
 
-    /// The rule and grid of something whose own are `own`.
+    /// The rule and grid that this setting asks for; where it is silent, those of `own`.
     pub fn automaton(&self, lua: &Lua, own: &Automaton) -> Result<Automaton> {
         let library = &Host::of(lua).library;
         let ready = match &self.rule {
@@ -80,12 +78,12 @@ impl Setting {
         }
     }
 
-    /// The rule and grid of something new.
+    /// The rule and grid of a new pattern: this setting's, the command line's, or else Life.
     pub fn fresh(&self, lua: &Lua) -> Result<Automaton> {
         self.or_host(lua).automaton(lua, &Automaton::default())
     }
 
-    /// What the readers need to know.
+    /// This setting in the form that the readers of pattern files take.
     pub fn overrides(&self, lua: &Lua) -> Overrides {
         let Setting { rule, topology } = self.or_host(lua);
         match rule {
@@ -102,7 +100,8 @@ impl Setting {
         Ok(document)
     }
 
-    /// A pattern under this setting. One that lies outside a grid that is new to it is centered.
+    /// Gives a pattern this rule and grid. If the grid's size changes and it lies outside, it is
+    /// centered.
     pub fn apply(&self, lua: &Lua, mut document: Document) -> Result<Document> {
         let snapshot = &mut document.snapshot;
         let before = snapshot.automaton.topology().size();

@@ -3,12 +3,12 @@
 use cellarium_analysis::Clusters;
 use cellarium_core::{Cell, Lattice, Point, Rect, State, Transform};
 use foldhash::{HashMap, HashSet};
-use mlua::Result;
+use mlua::{Result, Table};
 
 use super::pattern::{Pattern, listed};
 use super::source;
-use crate::call::{Call, Returns, wrong};
-use crate::error::{OrFault, fault, unknown};
+use crate::call::Call;
+use crate::error::{OrFault, fault, unknown, wrong};
 use crate::fields::deserialize;
 use crate::script::Host;
 
@@ -19,33 +19,32 @@ fn lattice(pattern: &Pattern) -> Lattice {
     pattern.0.snapshot.automaton.rule().lattice()
 }
 
-pub(super) fn rotate(call: &mut Call) -> Returns {
-    let this = call.this::<Pattern>()?;
-    let lattice = lattice(&this);
+pub(super) fn rotate(this: &Pattern, call: &mut Call) -> Result<Pattern> {
+    let lattice = lattice(this);
     let angle = 360 / lattice.geometry().turns as i64;
     let degrees = call.next("degrees", |value| {
         let degrees = deserialize::<i64>(value).ok().filter(|degrees| degrees % angle == 0);
         degrees.ok_or_else(|| wrong(&format!("a multiple of {angle}"), value))
     })?;
     let turn = lattice.symmetries()[(degrees.rem_euclid(360) / angle) as usize];
-    call.give(this.with(this.cells().transform(turn).or_fault()?))
+    Ok(this.with(this.cells().transform(turn).or_fault()?))
 }
 
-pub(super) fn flip(call: &mut Call) -> Returns {
-    let (this, east) = (call.this::<Pattern>()?, Point::new(1, 0));
-    // Rows are level on both lattices, so where a mirror takes east tells it from the others.
+pub(super) fn flip(this: &Pattern, call: &mut Call) -> Result<Pattern> {
+    let east = Point::new(1, 0);
+    // On any lattice, the flip in x is the mirror that reverses east, and in y the one that keeps it.
     let image = call.next("axis", |value| match deserialize::<String>(value)?.as_str() {
         "x" => Ok(-east),
         "y" => Ok(east),
         other => Err(unknown("axis", other, &["x", "y"])),
     })?;
     let is_it = |mirror: &Transform| mirror.is_reflection() && mirror.apply(east) == image;
-    let mirror = lattice(&this).symmetries().into_iter().find(is_it);
+    let mirror = lattice(this).symmetries().into_iter().find(is_it);
     let mirror = mirror.ok_or_else(|| fault("the lattice has no such mirror"))?;
-    call.give(this.with(this.cells().transform(mirror).or_fault()?))
+    Ok(this.with(this.cells().transform(mirror).or_fault()?))
 }
 
-/// A distance that is given, or else 1.
+/// The `reach` or `margin` that a script asks for; 1 by default.
 fn reach(given: Option<u16>) -> Result<i64> {
     match given.unwrap_or(1) {
         reach @ ..=MAX_REACH => Ok(reach.into()),
@@ -59,15 +58,15 @@ fn surroundings(lattice: Lattice, reach: i64) -> Vec<Point> {
     Rect::new(0, 0, 1, 1).grow(reach).points().filter(near).collect()
 }
 
-pub(super) fn components(call: &mut Call) -> Returns {
-    let this = call.this::<Pattern>()?;
+pub(super) fn components(this: &Pattern, call: &mut Call) -> Result<Table> {
     let (reach, mut clusters) = (reach(call.optional("reach", deserialize)?)?, Clusters::default());
-    clusters.find_on(lattice(&this), &mut listed(this.cells())?, reach);
+    clusters.find_on(lattice(this), &mut listed(this.cells())?, reach);
     let components = clusters.iter().map(|cells| this.with(cells.iter().copied().collect()));
-    call.give(call.lua.create_sequence_from(components)?)
+    call.lua.create_sequence_from(components)
 }
 
-/// The state of each cell that `part` covers or must be clear of, counted from its first cell.
+/// What a match must look like: the cells of `part`, and dead cells `around` them. Positions are
+/// relative to its first cell.
 fn stencil(part: &[Cell], around: &[Point]) -> Vec<Cell> {
     let cells = part.iter().map(|&(at, state)| (at - part[0].0, state));
     let mut covered: HashSet<Point> = cells.clone().map(|(at, _)| at).collect();
@@ -75,12 +74,12 @@ fn stencil(part: &[Cell], around: &[Point]) -> Vec<Cell> {
     cells.chain(near.filter(|&at| covered.insert(at)).map(|at| (at, 0))).collect()
 }
 
-pub(super) fn find(call: &mut Call) -> Returns {
-    let (this, lua) = (call.this::<Pattern>()?, call.lua);
+pub(super) fn find(this: &Pattern, call: &mut Call) -> Result<Table> {
+    let lua = call.lua;
     let part =
         call.next("part", |value| source::read_cells(lua, value, &this.0.snapshot.automaton))?;
     let mut options = call.options()?;
-    let around = surroundings(lattice(&this), reach(options.get("margin")?)?);
+    let around = surroundings(lattice(this), reach(options.get("margin")?)?);
     let any_orientation = options.get("any_orientation")?.unwrap_or(false);
     options.finish()?;
     if part.is_empty() {
@@ -88,7 +87,7 @@ pub(super) fn find(call: &mut Call) -> Returns {
     }
 
     let mut stencils = Vec::new();
-    let symmetries = lattice(&this).symmetries();
+    let symmetries = lattice(this).symmetries();
     for &symmetry in symmetries.iter().take(if any_orientation { symmetries.len() } else { 1 }) {
         let stencil = stencil(&listed(&part.transform(symmetry).or_fault()?)?, &around);
         if !stencils.contains(&stencil) {
@@ -108,5 +107,5 @@ pub(super) fn find(call: &mut Call) -> Returns {
             }
         }
     }
-    call.give(matches)
+    Ok(matches)
 }

@@ -8,27 +8,29 @@ use mlua::{Lua, Result, Table, Value};
 
 use super::pattern::Pattern;
 use super::setting::{Choice, Setting};
-use super::world::{Running, World};
 use crate::big::{coordinate, natural, state};
-use crate::call::{Call, Class, Returns, function, path, wrong};
-use crate::data::describe;
-use crate::error::{OrFault, fault};
+use crate::call::{Call, Class, function, path};
+use crate::error::{OrFault, describe, fault, wrong};
 use crate::fields::{Fields, deserialize};
 use crate::script::Host;
+use crate::world::World;
 
 const ROWS: &str = "for rows of states, use ca.draw";
 
-/// What any function takes for a pattern: one, a world, a PATTERN string or a list of cells.
-pub(crate) fn read(lua: &Lua, value: &Value) -> Result<Document> {
+/// An argument that stands for a pattern: a pattern, a world, a PATTERN string or a list of cells.
+pub(super) fn read(lua: &Lua, value: &Value) -> Result<Document> {
     read_under(lua, value, &Setting::default())
 }
 
 pub(super) fn read_under(lua: &Lua, value: &Value, setting: &Setting) -> Result<Document> {
     let document = match value {
         Value::String(_) => return setting.load(lua, path(value)?.as_os_str()),
-        Value::Table(list) => return fresh(lua, from_list(lua, list)?, setting),
+        Value::Table(list) => {
+            let cells = Snapshot::new(Rule::life(), from_list(lua, list)?);
+            return setting.or_host(lua).apply(lua, cells.into());
+        }
         _ if let Some(pattern) = Pattern::of(value) => pattern.0.clone(),
-        _ if let Some(world) = World::of(value) => world.world().snapshot().into(),
+        _ if let Some(world) = World::of(value) => world.world.snapshot().into(),
         _ => return Err(wrong("a pattern, a world, a string or a list of cells", value)),
     };
     setting.apply(lua, document)
@@ -44,14 +46,11 @@ pub(super) fn read_cells(lua: &Lua, value: &Value, automaton: &Automaton) -> Res
     Ok(read_under(lua, value, &setting)?.snapshot.pattern)
 }
 
-fn fresh(lua: &Lua, cells: Cells, setting: &Setting) -> Result<Document> {
-    setting.or_host(lua).apply(lua, Snapshot::new(Rule::life(), cells).into())
-}
-
 fn from_list(lua: &Lua, list: &Table) -> Result<Cells> {
     let mut builder = PatternBuilder::default();
-    // Rows of three states are also a list of cells, though one that no person would write.
-    let (mut is_binary, mut is_odd, mut seen) = (true, false, 0u8);
+    // Rows of zeros and ones, given by mistake, also read as cells. The sign of that is a list
+    // within 2x2 that has a dead cell or names a cell twice.
+    let (mut is_binary, mut is_suspect, mut seen) = (true, false, 0u8);
     for entry in list.pairs::<Value, Value>() {
         let (place, cell) = entry?;
         let read = |cell: &Table| {
@@ -61,20 +60,17 @@ fn from_list(lua: &Lua, list: &Table) -> Result<Cells> {
         let cell: Option<Result<_>> =
             cell.as_table().filter(|cell| place.is_integer() && cell.raw_len() <= 3).map(read);
         let Some(Ok((at, state))) = cell else {
-            let forms = "{ x, y } or { x, y, state }";
-            return Err(fault(format!(
-                "entry {} of the cells is not {forms}; {ROWS}",
-                describe(&place)
-            )));
+            let (place, forms) = (describe(&place), "{ x, y } or { x, y, state }");
+            return Err(fault(format!("entry {place} of the cells is not {forms}; {ROWS}")));
         };
         builder.set(at, state);
         is_binary &= Rect::new(0, 0, 2, 2).contains(at) && state < 2;
         if is_binary {
             let bit = 1 << (2 * at.y + at.x);
-            (is_odd, seen) = (is_odd || state == 0 || seen & bit != 0, seen | bit);
+            (is_suspect, seen) = (is_suspect || state == 0 || seen & bit != 0, seen | bit);
         }
     }
-    if is_binary && is_odd && list.raw_len() > 1 {
+    if is_binary && is_suspect && list.raw_len() > 1 {
         Host::of(lua).library.warn_once(vec![format!(
             "a list of zeros and ones is read as cells, {{ x, y, state }}; {ROWS}"
         )]);
@@ -83,22 +79,22 @@ fn from_list(lua: &Lua, list: &Table) -> Result<Cells> {
 }
 
 /// Gives a new pattern the `generation` and `name` among the options.
-fn labeled(call: &Call, mut document: Document, mut options: Fields) -> Returns {
+fn labeled(mut document: Document, mut options: Fields) -> Result<Pattern> {
     if let Some(generation) = options.read("generation", natural)? {
         document.snapshot.generation = generation;
     }
     document.name = options.get("name")?.or(document.name);
     options.finish()?;
-    call.give(Pattern(document))
+    Ok(Pattern(document))
 }
 
-pub(super) fn pattern(call: &mut Call) -> Returns {
+pub(super) fn pattern(call: &mut Call) -> Result<Pattern> {
     let (source, mut options) = (call.value(), call.options()?);
     let document = read_under(call.lua, &source, &Setting::read(&mut options)?)?;
-    labeled(call, document, options)
+    labeled(document, options)
 }
 
-pub(super) fn draw(call: &mut Call) -> Returns {
+pub(super) fn draw(call: &mut Call) -> Result<Pattern> {
     let area = Rect::new(0, 0, call.get::<u32>("width")?.into(), call.get::<u32>("height")?.into());
     let (paint, mut options) = (call.next("paint", function)?, call.options()?);
     let mut builder = PatternBuilder::default();
@@ -123,10 +119,10 @@ pub(super) fn draw(call: &mut Call) -> Returns {
     let mut snapshot = Snapshot::new(automaton, builder.finish());
     snapshot.slide(start(size.width, area.width).into(), start(size.height, area.height).into());
     snapshot.center_if_outside();
-    labeled(call, snapshot.into(), options)
+    labeled(snapshot.into(), options)
 }
 
-pub(super) fn soup(call: &mut Call) -> Returns {
+pub(super) fn soup(call: &mut Call) -> Result<Pattern> {
     let mut options = call.options()?;
     let seed = seed_or_random(call.lua, &mut options)?;
     let size = options.read("size", soup_size)?.unwrap_or_default();
@@ -135,10 +131,10 @@ pub(super) fn soup(call: &mut Call) -> Returns {
     let spelling = recipe.or_fault()?.spelling(&seed);
     let mut document = Setting::read(&mut options)?.load(call.lua, spelling.as_ref())?;
     document.name = Some(spelling);
-    labeled(call, document, options)
+    labeled(document, options)
 }
 
-/// A seed is text, but a loop's counter will do.
+/// A seed is text. An integer stands for its digits.
 pub(super) fn seed(value: &Value) -> Result<String> {
     match value {
         Value::String(_) | Value::Integer(_) => value.to_string(),

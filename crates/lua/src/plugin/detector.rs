@@ -6,16 +6,16 @@ use cellarium_analysis::Classification;
 use cellarium_core::Snapshot;
 use cellarium_engine::Options;
 use cellarium_io::Library;
-use mlua::{Function, Result, Value};
+use mlua::{Function, Result, Table, Value};
 use serde_json::{Map, Value as Json};
 
 use super::meter::MAX_TIME;
 use super::sandbox::{Copies, PluginFile, Sandbox, at_function};
-use crate::call::{Call, Class, Field, Native, Returns, function, wrong};
+use crate::call::{self, Call, function};
 use crate::data::{to_json, to_lua};
-use crate::error::{Error, OrFault, Report, fault, unknown};
+use crate::error::{Error, OrFault, fault, message_of, unknown, wrong};
 use crate::fields::Fields;
-use crate::module::world::{self, Running};
+use crate::world::{self, World};
 
 /// The world that a detector is given may take this many bytes.
 const MAX_WORLD_MEMORY: usize = 512 << 20;
@@ -37,7 +37,10 @@ thread_local!(static COPIES: Copies<Opened> = const { Copies::new() });
 
 fn open(source: &PluginFile) -> Result<Opened> {
     let sandbox = Sandbox::open(source)?;
-    Specimen::register(&sandbox.lua)?;
+    call::register(&sandbox.lua, |class| {
+        world::add_common_members(class);
+        class.method("cells", cells);
+    })?;
     let mut fields = Fields::new("field", Some(&sandbox.table))?;
     fields.get::<String>("name")?;
     fields.get::<String>("description")?;
@@ -66,17 +69,17 @@ impl Detector {
         let Opened { keys, detect, sandbox } = &*opened;
         let mut options = options.clone();
         options.memory = options.memory.min(MAX_WORLD_MEMORY);
-        // The time is this thread's, so no other may help.
+        // The limit counts only this thread's CPU time, so the world may not use other threads.
         (options.cancel, options.threads) = (options.cancel.after_cpu_time(MAX_TIME), 1);
         let world = cellarium_engine::World::new(start, &options).or_fault()?;
-        let specimen = sandbox.lua.create_any_userdata(Specimen(world))?;
+        let specimen = sandbox.lua.create_any_userdata(World { world, options })?;
         let found = sandbox.call(detect, (to_lua(&sandbox.lua, record)?, &specimen));
-        // The sandbox does not count a world's memory, so the plugin may not collect them.
+        // The sandbox does not count a world's memory, so the plugin must not keep the world.
         specimen.destroy()?;
 
         let mut added: Map<_, _> = keys.iter().map(|key| (key.clone(), Json::Null)).collect();
         let found: Value = found?;
-        let misfit = |error: mlua::Error| at_function(detect, Report::of(&error).message);
+        let misfit = |error: mlua::Error| at_function(detect, message_of(&error));
         match to_json(&found).map_err(misfit)? {
             Json::Object(entries) => added.extend(entries),
             Json::Array(items) if items.is_empty() => {}
@@ -105,32 +108,12 @@ impl cellarium_search::batch::Detector for Detector {
     }
 }
 
-/// A world that can only be run and read.
-struct Specimen(cellarium_engine::World);
-
-impl Running for Specimen {
-    fn world(&self) -> &cellarium_engine::World {
-        &self.0
-    }
-
-    fn world_mut(&mut self) -> &mut cellarium_engine::World {
-        &mut self.0
-    }
-}
-
-impl Class for Specimen {
-    const NAME: &'static str = "world";
-    const FIELDS: &'static [Field<Specimen>] = &world::fields();
-    const METHODS: &'static [Native] =
-        &[("step", world::step::<Specimen>), ("get", world::get::<Specimen>), ("cells", cells)];
-}
-
 /// The cells are copied into Lua, where they count against the plugin's memory.
-fn cells(call: &mut Call) -> Returns {
-    let pattern = call.this::<Specimen>()?.0.pattern();
+fn cells(this: &World, call: &mut Call) -> Result<Table> {
+    let pattern = this.world.pattern();
     let list = call.lua.create_table()?;
     for (at, state) in pattern.cells().or_fault()? {
         list.raw_push([at.x, at.y, state.into()])?;
     }
-    call.give(list)
+    Ok(list)
 }

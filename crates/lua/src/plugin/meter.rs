@@ -11,7 +11,7 @@ use std::time::Duration;
 use cellarium_core::{Cancel, Canceled};
 use mlua::{Function, HookTriggers, Lua, Result, VmState};
 
-use crate::error::{OrFault, Report, fault};
+use crate::error::{OrFault, fault, message_of};
 
 /// Running a plugin's file, or one call of a function in it, may take this many instructions.
 const MAX_INSTRUCTIONS: u64 = 100_000_000;
@@ -72,7 +72,7 @@ impl Meter {
 
     /// A native function that is stopped says only that it is out of time.
     fn explain(&self, error: mlua::Error) -> mlua::Error {
-        let is_stopped = Report::of(&error).message.ends_with(&Canceled::OutOfTime.to_string());
+        let is_stopped = message_of(&error).ends_with(&Canceled::OutOfTime.to_string());
         self.check().err().filter(|_| is_stopped).unwrap_or(error)
     }
 
@@ -104,7 +104,7 @@ impl Meter {
             meter.call.update(|call| call + u64::from(tick));
             meter.check().map(|()| VmState::Continue).map_err(|error| {
                 let (file, line) = (at.source().short_src, at.current_line());
-                let (file, cause) = (file.unwrap_or_default(), Report::of(&error).message);
+                let (file, cause) = (file.unwrap_or_default(), message_of(&error));
                 fault(format!("{file}:{}: {cause}", line.unwrap_or(0)))
             })
         })

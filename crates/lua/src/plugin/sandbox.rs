@@ -10,8 +10,7 @@ use cellarium_core::Digest;
 use mlua::{Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table, Value};
 
 use super::meter::Meter;
-use crate::data::describe;
-use crate::error::{Error, OWN_CHUNK, Report, fault};
+use crate::error::{Error, OWN_CHUNK, describe, fault, message_of};
 
 /// A plugin's Lua values may take this many bytes.
 const MAX_MEMORY: usize = 64 << 20;
@@ -46,7 +45,7 @@ impl PluginFile {
 
     /// An error of this plugin, in words that name the file.
     pub fn blame(&self, error: &mlua::Error) -> Error {
-        let mut message = Report::of(error).message;
+        let mut message = message_of(error);
         if message.contains("out of memory") || message.contains("not enough memory") {
             message = format!("the plugin needs more than its {} MB of memory", MAX_MEMORY >> 20);
         }

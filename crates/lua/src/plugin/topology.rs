@@ -14,8 +14,7 @@ use super::meter::limit_loading;
 use super::sandbox::{PluginFile, Sandbox, at_function};
 use crate::big::integer;
 use crate::call::function;
-use crate::data::describe;
-use crate::error::{Report, fault};
+use crate::error::{describe, fault, message_of};
 use crate::fields::Fields;
 
 /// The rim around a plugin's grid may have this many positions.
@@ -83,7 +82,7 @@ impl Glued {
             let input =
                 || format!("from glue with x = {x}, y = {y}, width = {width}, height = {height}");
             let (to_x, to_y): (Value, Value) = (sandbox.call(&glue, (x, y, width, height)))
-                .map_err(|error| fault(format!("{}\n  {}", Report::of(&error).message, input())))?;
+                .map_err(|error| fault(format!("{}\n  {}", message_of(&error), input())))?;
             if sandbox.instructions() > MAX_INSTRUCTIONS {
                 return Err(at_function(&glue, "gluing the edges takes too many instructions"));
             } else if to_x.is_nil() && to_y.is_nil() {

@@ -21,8 +21,7 @@ use self::cases::Cases;
 use self::oracle::Oracle;
 use super::sandbox::{Copies, PluginFile, Sandbox};
 use crate::call::function;
-use crate::data::describe;
-use crate::error::{OrFault, fault, unknown};
+use crate::error::{OrFault, describe, fault, unknown};
 use crate::fields::{Fields, deserialize};
 
 /// A list of offsets may have this many.

@@ -10,8 +10,7 @@ use cellarium_core::{Point, State};
 use mlua::{Function, IntoLua, Lua, Result, Table, Value};
 
 use super::Description;
-use crate::data::describe;
-use crate::error::{OWN_CHUNK, Report, fault, unknown};
+use crate::error::{OWN_CHUNK, describe, fault, message_of, unknown};
 use crate::plugin::sandbox::at_function;
 
 /// Makes the metatable of the function's second argument, which is otherwise empty.
@@ -112,7 +111,7 @@ impl Oracle {
         let result = call(&self.function, (cell, neighbors));
         let slots_read = std::mem::take(&mut self.case.borrow_mut().slots_read);
         let value = result.map_err(|error| {
-            fault(format!("{}\n  {}", Report::of(&error).message, self.input(cell, values)))
+            fault(format!("{}\n  {}", message_of(&error), self.input(cell, values)))
         })?;
         let number = value.as_integer().map(|whole| whole as f64).or(value.as_number());
         match number.filter(|n| n.fract() == 0.0 && (0.0..self.states as f64).contains(n)) {
