@@ -1,7 +1,8 @@
 //! Integers beyond Lua's 64 bits. Whatever fits is a plain Lua integer, so `==` always works.
 
 use cellarium_core::{BigInt, BigUint, Integer, Point, State};
-use mlua::{IntoLua, Lua, MetaMethod, Result, UserData, UserDataFields, UserDataMethods, Value};
+use mlua::prelude::{LuaUserDataFields, LuaUserDataMethods};
+use mlua::{IntoLua, Lua, MetaMethod, Result, UserData, UserDataRegistry, Value};
 use num_integer::Integer as _;
 use num_traits::{ToPrimitive, Zero};
 
@@ -31,6 +32,7 @@ impl IntoLua for Exact {
 }
 
 /// An integer that does not fit in 64 bits.
+#[derive(Clone)]
 pub(crate) struct Big(pub BigInt);
 
 /// Any whole number: an integer, a float that is exact, a big integer, or text such as `2^100`.
@@ -79,11 +81,9 @@ fn power(base: BigInt, exponent: BigInt) -> Result<BigInt> {
 }
 
 impl UserData for Big {
-    fn add_fields<F: UserDataFields<Big>>(fields: &mut F) {
-        fields.add_meta_field("__name", "big integer");
-    }
-
-    fn add_methods<M: UserDataMethods<Big>>(methods: &mut M) {
+    fn register(methods: &mut UserDataRegistry<Big>) {
+        methods.add_meta_field("__name", "big integer");
+        type Operands = (Value, Value);
         type Operation = fn(BigInt, BigInt) -> Result<BigInt>;
         let operations: [(MetaMethod, Operation); 6] = [
             (MetaMethod::Add, |a, b| Ok(a + b)),
@@ -94,12 +94,12 @@ impl UserData for Big {
             (MetaMethod::Pow, power),
         ];
         for (name, operation) in operations {
-            methods.add_meta_function(name, move |_, (a, b): (Value, Value)| {
+            methods.add_meta_function(name, move |_, (a, b): Operands| {
                 operation(integer(&a)?, integer(&b)?).map(Exact)
             });
         }
         for (name, or_equal) in [(MetaMethod::Lt, false), (MetaMethod::Le, true)] {
-            methods.add_meta_function(name, move |_, (a, b): (Value, Value)| {
+            methods.add_meta_function(name, move |_, (a, b): Operands| {
                 let order = match a.is_number() || b.is_number() {
                     true => float(&a)?.partial_cmp(&float(&b)?),
                     false => Some(integer(&a)?.cmp(&integer(&b)?)),
@@ -107,14 +107,13 @@ impl UserData for Big {
                 Ok(order.is_some_and(|order| order.is_lt() || or_equal && order.is_eq()))
             });
         }
-        methods.add_meta_function(MetaMethod::Eq, |_, (a, b): (Value, Value)| {
+        methods.add_meta_function(MetaMethod::Eq, |_, (a, b): Operands| {
             Ok(integer(&a).ok() == integer(&b).ok())
         });
         // As between Lua's own integers, `/` gives a float.
-        methods.add_meta_function(MetaMethod::Div, |_, (a, b): (Value, Value)| {
-            Ok(float(&a)? / float(&b)?)
-        });
-        methods.add_meta_function(MetaMethod::Concat, |_, (a, b): (Value, Value)| {
+        methods
+            .add_meta_function(MetaMethod::Div, |_, (a, b): Operands| Ok(float(&a)? / float(&b)?));
+        methods.add_meta_function(MetaMethod::Concat, |_, (a, b): Operands| {
             Ok(a.to_string()? + &b.to_string()?)
         });
         methods.add_meta_method(MetaMethod::Unm, |_, big, ()| Ok(Exact(-&big.0)));

@@ -16,7 +16,8 @@ use crate::fields::{Fields, deserialize};
 pub(crate) struct Call<'a> {
     pub lua: &'a Lua,
     function: &'static str,
-    arguments: MultiValue,
+    /// The arguments that have not been taken yet.
+    pub arguments: MultiValue,
 }
 
 impl Call<'_> {
@@ -46,11 +47,6 @@ impl Call<'_> {
         self.arguments.pop_front().unwrap_or_default()
     }
 
-    /// All the arguments that are left.
-    pub fn rest(&mut self) -> MultiValue {
-        std::mem::take(&mut self.arguments)
-    }
-
     /// The next argument as a table of options, which may be left out.
     pub fn options(&mut self) -> Result<Fields> {
         Fields::new("option", self.optional("options", table)?.as_ref())
@@ -75,6 +71,11 @@ impl Call<'_> {
             Value::UserData(object) if object.is::<T>() => Ok(object),
             _ => Err(fault(format!("call it with a colon, as in {class}:{method}(...)"))),
         }
+    }
+
+    /// The same object, to read.
+    pub fn this<T: Class>(&mut self) -> Result<UserDataRef<T>> {
+        self.object::<T>()?.borrow()
     }
 }
 
@@ -124,7 +125,7 @@ impl<T: Class> Members<'_, T> {
         name: &'static str,
         run: fn(&T, &mut Call) -> Result<R>,
     ) {
-        self.function(name, move |call| run(&*call.object::<T>()?.borrow::<T>()?, call));
+        self.function(name, move |call| run(&*call.this::<T>()?, call));
     }
 
     /// Adds a method or a metamethod that takes its object from the call itself.

@@ -3,10 +3,13 @@
 use cellarium_core::{BigInt, Integer};
 use mlua::{IntoLua, Lua, Result, Table, Value};
 use serde::Serialize;
-use serde_json::{Map, Value as Json};
+use serde_json::{Map, Value as Json, json};
 
 use crate::big::{Big, Exact};
 use crate::error::{OrFault, check_canceled, describe, fault};
+
+/// Named values, in order.
+pub(crate) type Record = Map<String, Json>;
 
 /// Tables may nest this deep.
 const MAX_DEPTH: usize = 32;
@@ -33,7 +36,6 @@ fn convert(value: &Value, depth: usize, bytes: &mut usize) -> Result<Json> {
     if *bytes > MAX_BYTES {
         return Err(fault(format!("the data takes more than {} MB", MAX_BYTES >> 20)));
     }
-    let exact = |number: BigInt| serde_json::to_value(Integer(number)).or_fault();
     Ok(match value {
         Value::Nil => Json::Null,
         Value::Boolean(flag) => (*flag).into(),
@@ -44,7 +46,7 @@ fn convert(value: &Value, depth: usize, bytes: &mut usize) -> Result<Json> {
         }
         Value::Number(number) => (*number).into(),
         Value::String(text) => text.to_string_lossy().into(),
-        Value::UserData(big) if big.is::<Big>() => exact(big.borrow::<Big>()?.0.clone())?,
+        Value::UserData(big) if big.is::<Big>() => json!(Integer(big.borrow::<Big>()?.0.clone())),
         Value::UserData(_) => value.to_string()?.into(),
         Value::Table(_) if depth == MAX_DEPTH => {
             return Err(fault(format!("a table holds itself, or nests over {MAX_DEPTH} deep")));
@@ -53,7 +55,8 @@ fn convert(value: &Value, depth: usize, bytes: &mut usize) -> Result<Json> {
             let mut below = |value: &Value| convert(value, depth + 1, bytes);
             let entries = table.pairs().collect::<Result<Vec<(Value, Value)>>>()?;
             let list_keys = |keys: Table| keys.sequence_values().map(|key| below(&key?)).collect();
-            let keys: Option<Vec<Json>> = record_keys(table).map(list_keys).transpose()?;
+            let record_keys = table.metatable().and_then(|it| it.raw_get(KEYS).ok());
+            let keys: Option<Vec<Json>> = record_keys.map(list_keys).transpose()?;
             let is_place =
                 |key: &Value| key.as_usize().is_some_and(|n| (1..=entries.len()).contains(&n));
             if keys.is_none() && entries.iter().all(|(key, _)| is_place(key)) {
@@ -62,26 +65,21 @@ fn convert(value: &Value, depth: usize, bytes: &mut usize) -> Result<Json> {
             }
             let mut named = Vec::new();
             for (key, value) in &entries {
-                let Some(name) = below(key).ok().filter(|key| key.is_string() || key.is_number())
-                else {
-                    return Err(fault(format!("{} cannot be a key", describe(key))));
+                let name = match below(key) {
+                    Ok(Json::String(name)) => name,
+                    Ok(Json::Number(number)) => number.to_string(),
+                    _ => return Err(fault(format!("{} cannot be a key", describe(key)))),
                 };
-                let name = name.as_str().map_or_else(|| name.to_string(), String::from);
                 named.push((key.as_integer(), name, below(value)?));
             }
             named.sort_by(|a, b| (a.0, &a.1).cmp(&(b.0, &b.1)));
             let keys = keys.iter().flatten().filter_map(Json::as_str);
-            let mut map: Map<_, _> = keys.map(|key| (key.into(), Json::Null)).collect();
+            let mut map: Record = keys.map(|key| (key.into(), Json::Null)).collect();
             map.extend(named.into_iter().map(|(_, name, value)| (name, value)));
             map.into()
         }
         other => return Err(fault(format!("expected plain data, got {}", describe(other)))),
     })
-}
-
-/// The keys that a record was made with; `None` for any other table.
-fn record_keys(table: &Table) -> Option<Table> {
-    table.metatable()?.raw_get(KEYS).ok()
 }
 
 /// The `__tostring` that all records of a state share. It gives JSON.

@@ -25,68 +25,64 @@ pub enum Error {
     Exit(u8),
 }
 
+impl Error {
+    pub(crate) fn failed(cause: impl Display) -> Error {
+        Error::Failed(cause.to_string())
+    }
+}
+
 impl From<mlua::Error> for Error {
     fn from(error: mlua::Error) -> Error {
-        let Report { message, frames } = Report::of(&error);
-        Error::Failed(match frames.len() {
-            0 => message,
-            _ => format!("{message}\n{TRACEBACK}\n\t{}", frames.join("\n\t")),
+        Error::Failed(match take_apart(&error) {
+            (message, frames) if frames.is_empty() => message,
+            (message, frames) => format!("{message}\n{TRACEBACK}\n\t{}", frames.join("\n\t")),
         })
     }
 }
 
-/// An error, taken apart.
-struct Report {
-    /// The cause, after the file and line where there are any.
-    message: String,
-    /// The calls that led there, innermost first.
-    frames: Vec<String>,
-}
-
-impl Report {
-    fn of(error: &mlua::Error) -> Report {
-        let (mut cause, mut native_trace) = (error, None);
-        while let mlua::Error::CallbackError { cause: inner, traceback } = cause {
-            (cause, native_trace) = (inner, Some(traceback.as_str()));
-        }
-        let text = match cause {
-            mlua::Error::RuntimeError(text) => text.clone(),
-            mlua::Error::SyntaxError { message, .. } => message.clone(),
-            mlua::Error::MemoryError(_) => "out of memory".into(),
-            other => other.to_string(),
-        };
-        let (message, lua_trace) = match text.rsplit_once(TRACEBACK) {
-            Some((message, trace)) => (message.trim_end(), Some(trace)),
-            None => (text.as_str(), None),
-        };
-        // Frames named `__mlua` are the Lua code with which mlua looks up an object's members.
-        let is_own = |text: &str| text.starts_with(&OWN_CHUNK[1..]) || text.starts_with("__mlua");
-        let frames: Vec<String> = (lua_trace.or(native_trace).unwrap_or_default().lines())
-            .map(str::trim)
-            .filter(|frame| !["", TRACEBACK, "(...tail calls...)"].contains(frame))
-            .filter(|frame| !frame.starts_with("[C]") && !is_own(frame))
-            .map(String::from)
-            .collect();
-
-        // A native error has no file and line, and one from this crate's Lua has a useless one.
-        // Both get those of the user's innermost frame.
-        let misplaced = message.split_once(": ").filter(|_| is_own(message));
-        let unplaced = misplaced.map(|(_, rest)| rest).or(lua_trace.is_none().then_some(message));
-        let place = frames.first().and_then(|frame| frame.rsplit_once(": in "));
-        let message = match (unplaced, place) {
-            (Some(cause), Some((place, _))) if !cause.starts_with(place) => {
-                format!("{place}: {cause}")
-            }
-            (Some(cause), _) => cause.into(),
-            (None, _) => message.into(),
-        };
-        Report { message, frames }
+/// An error's cause, after any file and line; and the user's calls that led there, innermost first.
+fn take_apart(error: &mlua::Error) -> (String, Vec<String>) {
+    let (mut cause, mut native_trace) = (error, None);
+    while let mlua::Error::CallbackError { cause: inner, traceback } = cause {
+        (cause, native_trace) = (inner, Some(traceback.as_str()));
     }
+    let text = match cause {
+        mlua::Error::RuntimeError(text) => text.clone(),
+        mlua::Error::SyntaxError { message, .. } => message.clone(),
+        mlua::Error::MemoryError(_) => "out of memory".into(),
+        other => other.to_string(),
+    };
+    let (message, lua_trace) = match text.rsplit_once(TRACEBACK) {
+        Some((message, trace)) => (message.trim_end(), Some(trace)),
+        None => (text.as_str(), None),
+    };
+    // Frames named `__mlua` are the Lua code with which mlua looks up an object's members.
+    let is_own = |text: &str| text.starts_with(&OWN_CHUNK[1..]) || text.starts_with("__mlua");
+    let frames: Vec<String> = (lua_trace.or(native_trace).unwrap_or_default().lines())
+        .map(str::trim)
+        .filter(|frame| !["", TRACEBACK, "(...tail calls...)"].contains(frame))
+        .filter(|frame| !frame.starts_with("[C]") && !is_own(frame))
+        .map(String::from)
+        .collect();
+
+    // A native error has no file and line, and one from this crate's Lua has a useless one.
+    // Both get those of the user's innermost frame.
+    let misplaced = message.split_once(": ").filter(|_| is_own(message));
+    let unplaced = misplaced.map(|(_, rest)| rest).or(lua_trace.is_none().then_some(message));
+    let place = frames.first().and_then(|frame| frame.rsplit_once(": in "));
+    let message = match (unplaced, place) {
+        (Some(cause), Some((place, _))) if !cause.starts_with(place) => {
+            format!("{place}: {cause}")
+        }
+        (Some(cause), _) => cause.into(),
+        (None, _) => message.into(),
+    };
+    (message, frames)
 }
 
 /// The text of an error, with its file and line but no traceback.
 pub(crate) fn message_of(error: &mlua::Error) -> String {
-    Report::of(error).message
+    take_apart(error).0
 }
 
 /// An error to raise in Lua.

@@ -1,5 +1,7 @@
 //! Reading a table of named values, such as options, so that no misspelling goes unnoticed.
 
+use std::collections::BTreeMap;
+
 use mlua::{Result, Table, Value};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json};
@@ -12,32 +14,28 @@ use crate::error::{describe, fault, message_of, unknown};
 pub(crate) struct Fields {
     /// What an entry is called in messages.
     noun: &'static str,
-    left: Vec<(String, Value)>,
+    /// Sorted, since Lua's order changes from run to run and the first complaint should not.
+    left: BTreeMap<String, Value>,
     known: Vec<&'static str>,
 }
 
 impl Fields {
     pub fn new(noun: &'static str, table: Option<&Table>) -> Result<Fields> {
-        let mut left = Vec::new();
-        for entry in table.iter().flat_map(|table| table.pairs()) {
-            match entry? {
-                (Value::String(name), value) => left.push((name.to_string_lossy(), value)),
-                (_, value) => {
-                    let value = describe(&value);
-                    return Err(fault(format!("each {noun} needs a name, but {value} has none")));
-                }
+        let named = |entry: Result<(Value, Value)>| match entry? {
+            (Value::String(name), value) => Ok((name.to_string_lossy(), value)),
+            (_, value) => {
+                Err(fault(format!("each {noun} needs a name, but {} has none", describe(&value))))
             }
-        }
-        // Lua's order changes from run to run, and the first complaint should not.
-        left.sort_by(|a, b| a.0.cmp(&b.0));
+        };
+        let left =
+            table.iter().flat_map(|table| table.pairs()).map(named).collect::<Result<_>>()?;
         Ok(Fields { noun, left, known: Vec::new() })
     }
 
     /// An entry as it is, if there is one.
     pub fn value(&mut self, name: &'static str) -> Option<Value> {
         self.known.push(name);
-        let index = self.left.iter().position(|(key, _)| key == name)?;
-        Some(self.left.remove(index).1)
+        self.left.remove(name)
     }
 
     /// An entry as `read` understands it.
@@ -56,7 +54,7 @@ impl Fields {
 
     /// Fails if any entry was not asked for.
     pub fn finish(self) -> Result<()> {
-        self.left.first().map_or(Ok(()), |(name, _)| Err(unknown(self.noun, name, &self.known)))
+        self.left.keys().next().map_or(Ok(()), |name| Err(unknown(self.noun, name, &self.known)))
     }
 
     /// The other entries as a struct whose fields all have defaults.

@@ -107,8 +107,7 @@ impl Script {
 
 /// The text of a script's file.
 pub(crate) fn read(path: &Path) -> Result<String, Error> {
-    let code = text::read_file(path, "a script", MAX_PATTERN_BYTES);
-    code.map_err(|error| Error::Failed(error.to_string()))
+    text::read_file(path, "a script", MAX_PATTERN_BYTES).map_err(Error::failed)
 }
 
 /// The code without a `#!` line, but with its line numbers.

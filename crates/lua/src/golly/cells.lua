@@ -15,9 +15,9 @@ local fail, integer = internal.fail, shared.integer
 ---@param x0? integer added to x; 0 by default
 ---@param y0? integer added to y; 0 by default
 ---@param axx? integer the weight of x in the new x; 1 by default
----@param axy? integer that of y in the new x; 0 by default
----@param ayx? integer that of x in the new y; 0 by default
----@param ayy? integer that of y in the new y; 1 by default
+---@param axy? integer the weight of y in the new x; 0 by default
+---@param ayx? integer the weight of x in the new y; 0 by default
+---@param ayy? integer the weight of y in the new y; 1 by default
 ---@return golly.Iterator
 function shared.each(array, x0, y0, axx, axy, ayx, ayy)
   if type(array) ~= "table" then fail(("expected a cell array, got %s"):format(type(array))) end
@@ -34,8 +34,6 @@ function shared.each(array, x0, y0, axx, axy, ayx, ayy)
     return x0 + x * axx + y * axy, y0 + x * ayx + y * ayy, state
   end
 end
-
-local each = shared.each
 
 ---The cell array of what some iterators give.
 ---@param multistate any
@@ -66,7 +64,7 @@ function shared.as_array(pattern) return collect(ca.rule(pattern).states > 2, pa
 ---@param second golly.Cells
 ---@return golly.Cells
 function g.join(first, second)
-  local cells, more = each(first), each(second)
+  local cells, more = shared.each(first), shared.each(second)
   return collect(#first % 2 == 1 or #second % 2 == 1, cells, more)
 end
 
@@ -75,7 +73,7 @@ end
 ---@param ... integer x0, y0, axx, axy, ayx and ayy, as `shared.each` takes them
 ---@return golly.Cells
 function g.transform(array, ...)
-  local cells = each(array, ...)
+  local cells = shared.each(array, ...)
   return collect(#array % 2 == 1, cells)
 end
 
@@ -89,7 +87,7 @@ local function parse_picture(text)
   end
 end
 
----A prefix with no capital letter after it is a live cell.
+---In multistate RLE, `p` to `y` prefix a capital letter. Without one, they stand for a live cell.
 ---@param item string
 ---@return string
 local function lone_prefix(item) return #item == 1 and "o" or item end

@@ -79,8 +79,8 @@ function g.savechanges() return press { "yes", "no", "cancel" } end
 
 ---Stands in for a question, whose two texts it ignores.
 ---@param yes? string the label of the first button
----@param no? string that of the second
----@param cancel? string that of the third, which is left out if this is empty
+---@param no? string the label of the second
+---@param cancel? string the label of the third, which is left out if this is empty
 ---@return string label
 function g.query(_, _, yes, no, cancel)
   local labels = { shared.text(yes or "Yes", "a label"), shared.text(no or "No", "a label") }
@@ -90,7 +90,7 @@ end
 
 ---Stands in for a file dialog, whose title it ignores.
 ---@param types? string `"dir"` to choose a folder
----@param folder? string that of the default file
+---@param folder? string the folder of the default file
 ---@param name? string the default file
 ---@return string path empty if there is neither an argument nor a default
 local function choose_file(_, types, folder, name)

@@ -99,9 +99,9 @@ end
 ---@param x0? integer added to x; 0 by default
 ---@param y0? integer added to y; 0 by default
 ---@param axx? integer the weight of x in the new x; 1 by default
----@param axy? integer that of y in the new x; 0 by default
----@param ayx? integer that of x in the new y; 0 by default
----@param ayy? integer that of y in the new y; 1 by default
+---@param axy? integer the weight of y in the new x; 0 by default
+---@param ayx? integer the weight of x in the new y; 0 by default
+---@param ayy? integer the weight of y in the new y; 1 by default
 ---@param mode? string a key of `MODES`, in either case; `"or"` by default
 function g.putcells(array, x0, y0, axx, axy, ayx, ayy, mode)
   mode = shared.one_of(tostring(mode or "or"):lower(), "the mode", { "and", "copy", "not", "or", "xor" })

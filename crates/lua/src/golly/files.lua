@@ -25,7 +25,7 @@ shared.folders, shared.folder = folders, folder
 -- Names that Golly's older scripts use.
 local OLD_NAMES = { patterns = "files", scripts = "files" }
 
----The absolute path for a script's. Golly takes one that is not absolute from the script's folder.
+---Makes a path absolute. As in Golly, a relative one starts from the script's folder.
 ---@param path string
 ---@return string
 local function resolve(path)

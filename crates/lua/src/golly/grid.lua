@@ -2,7 +2,7 @@
 
 local g, shared, ca, internal = ...
 
-local fail = internal.fail
+local fail, integer = internal.fail, shared.integer
 
 ---@return integer width the grid's; 0 if it is infinite
 function g.getwidth() return (internal.grid_size(ca.universe)) end
@@ -42,8 +42,13 @@ end
 ---@param array golly.Rectangle
 ---@return integer? x, integer? y, integer? width, integer? height
 function shared.area(array)
-  local x, y, width, height = shared.rectangle(array)
-  if not x then return nil end
+  if type(array) ~= "table" or #array ~= 0 and #array ~= 4 then
+    fail "a rectangle must be {} or { x, y, width, height }"
+  end
+  if #array == 0 then return nil end
+  local width, height = integer(array[3], "a width"), integer(array[4], "a height")
+  if width < 1 or height < 1 then fail "a rectangle's width and height must be 1 or more" end
+  local x, y = integer(array[1], "x"), integer(array[2], "y")
   if not shared.is_on_grid(x, y, width, height) then
     fail(("the rectangle { %d, %d, %d, %d } reaches outside the grid of %s"):format(
       x, y, width, height, ca.universe.rule))

@@ -23,7 +23,7 @@ local MAX_LAYERS = 10
 ---@class golly.Layer
 ---@field name string
 ---@field view table<string, integer> its position, its scale, and the options that each layer has
----@field start? { name: string, view: table<string, integer> } those two when its universe began to run
+---@field start? { name: string, view: table<string, integer> } the name and view that `g.reset` restores
 ---@field universe golly.Universe
 
 ---@param algorithm string
@@ -36,25 +36,24 @@ local layers = { {
   view = { x = 0, y = 0, magnification = 0 },
   universe = new_universe "QuickLife",
 } }
-local current = 1
-layers[1].universe.selection = shared.clip(internal.selection or {}, ca.universe)
-layers[1].universe.source = internal.start
+-- The current layer, and its place in `layers`.
+local active, current = layers[1], 1
+active.universe.selection = shared.clip(internal.selection or {}, ca.universe)
+active.universe.source = internal.start
 
 ---The current layer.
 ---@return golly.Layer
-function shared.layer() return layers[current] end
+function shared.layer() return active end
 ---What the current layer shares with its clones.
 ---@return golly.Universe
-function shared.universe() return layers[current].universe end
-
-local layer, universe = shared.layer, shared.universe
+function shared.universe() return active.universe end
 
 ---The current layer and its clones.
 ---@return golly.Layer[]
 function shared.clones()
   local clones = {}
   for _, each in ipairs(layers) do
-    if each.universe == universe() then clones[#clones + 1] = each end
+    if each.universe == active.universe then clones[#clones + 1] = each end
   end
   return clones
 end
@@ -63,7 +62,7 @@ end
 ---@param world cellarium.World
 ---@param name string if it is empty, the layer keeps its name
 function shared.begin(world, name)
-  local now = universe()
+  local now = active.universe
   now.path, now.source, now.selection, now.start = "", nil, {}, nil
   now.base, now.exponent, now.colors = nil, 0, nil
   ca.universe = world
@@ -79,7 +78,7 @@ local function empty_world() return ca.world(shared.as_pattern({}, 0)) end
 ---@param name? string if it is empty or absent, the layer keeps its name
 function g.new(name)
   shared.begin(empty_world(), shared.text(name or "", "the name"))
-  layer().view.x, layer().view.y = 0, 0
+  active.view.x, active.view.y = 0, 0
 end
 
 ---@param index? integer Golly's, from 0; by default the current layer's
@@ -89,12 +88,13 @@ local function place(index)
   return layers[index + 1] and index + 1 or fail("there is no layer " .. index)
 end
 
----@param change fun(): integer changes `layers`, and gives the place of the new current one
+---Makes a layer the current one. The old one may have been moved or removed already.
+---@param to integer its place in `layers`
 ---@return integer index Golly's
-local function switch(change)
-  universe().world = ca.universe
-  current = change()
-  ca.universe = universe().world
+local function switch(to)
+  active.universe.world = ca.universe
+  active, current = layers[to], to
+  ca.universe = active.universe.world
   return current - 1
 end
 
@@ -104,11 +104,9 @@ end
 ---@return integer index Golly's
 local function add(name, contents)
   if #layers == MAX_LAYERS then fail(("there can be at most %d layers"):format(MAX_LAYERS)) end
-  local added = { name = name, view = copy(layer().view), start = layer().start, universe = contents }
-  return switch(function()
-    table.insert(layers, current + 1, added)
-    return current + 1
-  end)
+  local added = { name = name, view = copy(active.view), start = active.start, universe = contents }
+  table.insert(layers, current + 1, added)
+  return switch(current + 1)
 end
 
 ---Adds an empty layer with the same rule and algorithm, and switches to it.
@@ -121,23 +119,21 @@ end
 
 ---Adds a layer that shares all but its name and view with the current one, and switches to it.
 ---@return integer index
-function g.clone() return add(layer().name, universe()) end
+function g.clone() return add(active.name, active.universe) end
 
 ---Adds an independent copy of the current layer, and switches to it.
 ---@return integer index
 function g.duplicate()
-  local contents = copy(universe())
+  local contents = copy(active.universe)
   contents.world = ca.world(ca.universe)
-  return add(layer().name, contents)
+  return add(active.name, contents)
 end
 
 ---Deletes the current layer, and switches to the one before it, or else to the first.
 function g.dellayer()
   if #layers == 1 then fail "the only layer cannot be deleted" end
-  switch(function()
-    table.remove(layers, current)
-    return math.max(current - 1, 1)
-  end)
+  table.remove(layers, current)
+  switch(math.max(current - 1, 1))
 end
 
 ---Moves a layer, and switches to it.
@@ -146,14 +142,12 @@ end
 function g.movelayer(from, to)
   from, to = place(integer(from, "the index to move")), place(integer(to, "the new index"))
   if from == to then return end
-  switch(function()
-    table.insert(layers, to, table.remove(layers, from))
-    return to
-  end)
+  table.insert(layers, to, table.remove(layers, from))
+  switch(to)
 end
 
 ---@param index integer from 0
-function g.setlayer(index) switch(function() return place(integer(index, "the index")) end) end
+function g.setlayer(index) switch(place(integer(index, "the index"))) end
 ---@return integer index from 0
 function g.getlayer() return current - 1 end
 ---@return integer

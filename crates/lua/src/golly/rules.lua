@@ -72,7 +72,7 @@ end
 ---@return integer
 function g.numalgos() return #ALGORITHMS end
 
----An algorithm's name today, given any that it has had.
+---An algorithm's current name, given that or one from an older Golly.
 ---@param name any
 ---@return any
 function shared.algorithm_name(name) return (name == "RuleTable" or name == "RuleTree") and "RuleLoader" or name end
@@ -89,7 +89,7 @@ function shared.reduce_states(pattern, rule)
   return pattern:recolor(lowered)
 end
 
----Goes on under another rule, with what fits it of the cells and the selection.
+---Changes the rule, and cuts the cells and the selection down to its grid and its states.
 ---@param rule cellarium.Rule
 function shared.change_rule(rule)
   local cells = shared.crop_to_grid(ca.universe:pattern(), rule)

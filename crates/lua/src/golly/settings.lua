@@ -35,7 +35,7 @@ function g.getpos(separator) return shared.spell(view().x, separator), shared.sp
 function g.setmag(magnification) view().magnification = math.min(integer(magnification, "mag"), MAX_MAGNIFICATION) end
 ---@return integer magnification
 function g.getmag() return view().magnification end
----The pixels of the screen to one of the window.
+---The number of screen pixels for each pixel of the window.
 ---@return number
 function g.getscale() return 1.0 end
 ---There is no view to move. Unlike Golly's, it needs no selection.
@@ -84,7 +84,7 @@ for name in ([[autofit fullscreen hyperspeed showallstates showexact showhashinf
   options[name] = 0
 end
 
--- The least and the most of each option that is no switch.
+-- The range of each option that is not just on or off.
 local RANGES = {
   boldspacing = { 2, 1000 }, drawingstate = { 0, 255 }, maxdelay = { 0, 5000 }, mindelay = { 0, 5000 },
   opacity = { 1, 100 }, showbuttons = { 0, 4 }, showscripts = { 0, 0 },

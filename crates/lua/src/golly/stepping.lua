@@ -45,7 +45,7 @@ function g.reset()
   end
 end
 
----The current universe, once its step is that of the algorithm that runs its rule.
+---The current universe, after `g.getalgo` has reset its step if a new rule needs another algorithm.
 ---@return golly.Universe
 local function settled()
   g.getalgo()

@@ -15,8 +15,6 @@ function shared.integer(value, name, default)
   return value and math.tointeger(value) or fail(("%s must be a whole number, not %s"):format(name, value))
 end
 
-local integer = shared.integer
-
 ---A string, for which a number will do.
 ---@param value any
 ---@param name string what an error calls it
@@ -36,20 +34,6 @@ function shared.one_of(value, name, choices)
     if value == choice then return value end
   end
   fail(("%s must be one of %s, not %s"):format(name, table.concat(choices, ", "), value))
-end
-
----The x, y, width and height of a rectangle array; nil if it is empty.
----@param array integer[]
----@return integer? x, integer? y, integer? width, integer? height
-function shared.rectangle(array)
-  if type(array) ~= "table" or #array ~= 0 and #array ~= 4 then
-    fail "a rectangle must be {} or { x, y, width, height }"
-  elseif #array == 0 then
-    return nil
-  end
-  local width, height = integer(array[3], "a width"), integer(array[4], "a height")
-  if width < 1 or height < 1 then fail "a rectangle's width and height must be 1 or more" end
-  return integer(array[1], "x"), integer(array[2], "y"), width, height
 end
 
 ---The nearest number from `least` to `most`.

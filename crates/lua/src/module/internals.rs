@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use std::time::Instant;
 
 use cellarium_core::Automaton;
-use cellarium_io::output::{self as files, Output};
+use cellarium_io::output::{Output, create_folder};
 use mlua::{Function, IntoLua, LuaString, Result, Table, Value};
 
 use super::pattern::Pattern;
@@ -46,8 +46,7 @@ pub(super) fn add_functions(natives: Natives) -> Result<()> {
     natives.add("golly_parts", golly_parts)?;
     natives.add("entries", entries)?;
     natives.add("absolute", absolute)?;
-    natives
-        .add("create_folder", |call| files::create_folder(call.next("folder", path)?).or_fault())?;
+    natives.add("create_folder", |call| create_folder(call.next("folder", path)?).or_fault())?;
     natives.add("save_packed", save_packed)?;
     natives.add("script_code", script_code)?;
     natives.add("grid_size", grid_size)?;
@@ -100,8 +99,7 @@ fn absolute(call: &mut Call) -> Result<PathBuf> {
 
 /// Like a pattern's `save`, but gzipped or not whatever the file's name.
 fn save_packed(call: &mut Call) -> Result<()> {
-    let (pattern, path) =
-        (call.object::<Pattern>()?.borrow::<Pattern>()?, call.next("path", path)?);
+    let (pattern, path) = (call.this::<Pattern>()?, call.next("path", path)?);
     let (format, is_packed) = (call.get("format")?, call.get("is_packed")?);
     Host::of(call.lua).library.check_replaceable(&path).or_fault()?;
     let warnings = pattern.0.save_packed(format, is_packed, Output::create(&path).or_fault()?);
@@ -131,14 +129,13 @@ fn grid_size(call: &mut Call) -> Result<(u32, u32)> {
 
 /// The colors that a rule asks for, by state.
 fn rule_colors(call: &mut Call) -> Result<Table> {
-    let colors = call.next("rule", automaton)?.rule().definition().colors.clone();
-    call.lua.create_table_from(colors)
+    call.lua.create_table_from(call.next("rule", automaton)?.rule().definition().colors.clone())
 }
 
 /// A pattern with the name and comments of another.
 fn with_notes(call: &mut Call) -> Result<Pattern> {
-    let snapshot = call.object::<Pattern>()?.borrow::<Pattern>()?.0.snapshot.clone();
-    let mut noted = call.object::<Pattern>()?.borrow::<Pattern>()?.clone();
+    let snapshot = call.this::<Pattern>()?.0.snapshot.clone();
+    let mut noted = call.this::<Pattern>()?.clone();
     noted.0.snapshot = snapshot;
     Ok(noted)
 }

@@ -7,15 +7,13 @@ use cellarium_io::output::Output;
 use cellarium_io::records::{Format, Records, write_one};
 use cellarium_notation::names::suggest;
 use mlua::{AnyUserData, Function, Lua, LuaString, ObjectLike, Result, Value};
-use serde_json::{Map, Value as Json};
+use serde_json::Value as Json;
 
 use crate::call::{Call, path};
-use crate::data::{to_json, to_lua};
+use crate::data::{Record, to_json, to_lua};
 use crate::error::{OrFault, fault, unknown, wrong};
 use crate::script::{Console, Host};
 use crate::shipped::Builtins;
-
-pub(super) type Record = Map<String, Json>;
 
 /// Writes out what `io.write` holds back, so that it stays in order with other output.
 pub(super) fn flush(lua: &Lua) -> Result<()> {
@@ -29,7 +27,7 @@ pub(super) fn flush(lua: &Lua) -> Result<()> {
 pub(super) fn print(call: &mut Call) -> Result<()> {
     let tostring: Function = call.lua.named_registry_value("tostring")?;
     let mut line = Vec::new();
-    for value in call.rest() {
+    for value in &call.arguments {
         line.extend(tostring.call::<LuaString>(value)?.as_bytes().iter().chain(b"\t"));
     }
     line.pop();
@@ -136,8 +134,8 @@ fn write_records(
     table.finish().map(drop).or_fault()
 }
 
-/// The columns that were `chosen`, or else every key. Lua drops a key whose value is nil, so a
-/// column that no row has is taken for a misspelling only if it resembles a key that is left out.
+/// The columns that were `chosen`, or else every key. A chosen column that no row has may just be
+/// nil throughout, so it counts as a misspelling only if it resembles a key that was not chosen.
 fn columns_of(rows: &[Record], chosen: Option<Vec<String>>) -> Result<Option<Vec<String>>> {
     let keys: Record =
         rows.iter().flat_map(Record::keys).map(|k| (k.clone(), Json::Null)).collect();

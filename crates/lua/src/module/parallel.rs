@@ -31,7 +31,7 @@ pub(super) fn map(call: &mut Call) -> Result<Table> {
     let (setup, seed) = (pack_setup(lua, work)?, math(lua, "random")?.call(0)?);
     let progress = host.console.progress(Some(items.len() as u64), "items");
     let (next, done) = (AtomicUsize::new(0), AtomicU64::new(0));
-    // Items are taken in order, so however the threads run, the earliest failure is among the results.
+    // Items are taken in order, so the earliest failure is always among the results.
     let take_items = || {
         let (worker, mut results) = (Worker::new(&host, &setup), Vec::new());
         loop {
@@ -107,8 +107,8 @@ struct Worker {
 impl Worker {
     fn new(host: &Host, setup: &Parcel) -> std::result::Result<Worker, Error> {
         let interpreter = Interpreter::new(host.clone())?;
-        let (globals, setup) =
-            (interpreter.lua.globals(), table(&setup.unpack(&interpreter.lua)?)?);
+        let setup = table(&setup.unpack(&interpreter.lua)?)?;
+        let globals = interpreter.lua.globals();
         setup.get::<Table>(2)?.for_each(|key: Value, value: Value| globals.raw_set(key, value))?;
         globals.get::<Table>("package")?.set("path", setup.get::<Value>(3)?)?;
         Ok(Worker { interpreter, work: setup.get(1)? })

@@ -5,14 +5,15 @@
 
 use std::ffi::c_void;
 
-use cellarium_core::BigInt;
 use foldhash::HashMap;
 use mlua::chunk::ChunkMode;
-use mlua::{AnyUserData, AppDataRef, Function, IntoLua, Lua, ObjectLike, Result, Table, Value};
+use mlua::{
+    AnyUserData, AppDataRef, BString, Function, IntoLua, Lua, ObjectLike, Result, Table, Value,
+};
 
 use super::pattern::Pattern;
 use super::rule::Rule;
-use crate::big::{Big, Exact};
+use crate::big::Big;
 use crate::call::Class;
 use crate::data::record_printer;
 use crate::error::{describe, fault, message_of};
@@ -66,18 +67,18 @@ pub(super) struct Parcel {
     objects: Vec<Object>,
 }
 
+type Maker = dyn Fn(&Lua) -> Result<Value> + Send + Sync;
+
 enum Item {
-    Nil,
-    Boolean(bool),
-    Integer(i64),
-    Number(f64),
-    Text(Vec<u8>),
-    Big(BigInt),
-    Pattern(Box<Pattern>),
-    Rule(Rule),
-    Builtin(Box<Name>),
+    /// A value without identity, as a function that makes it in any state.
+    Plain(Box<Maker>),
+    Builtin(Name),
     /// An index among the parcel's objects, so that sharing and cycles survive.
     Object(usize),
+}
+
+fn plain(value: impl IntoLua + Clone + Send + Sync + 'static) -> Item {
+    Item::Plain(Box::new(move |lua| value.clone().into_lua(lua)))
 }
 
 enum Object {
@@ -117,15 +118,8 @@ impl Parcel {
         let made = lua.create_table()?;
         self.objects.iter().try_for_each(|object| made.raw_push(blank(object)?))?;
         let value = |item: &Item| match item {
-            Item::Nil => Ok(Value::Nil),
-            Item::Boolean(flag) => flag.into_lua(lua),
-            Item::Integer(number) => number.into_lua(lua),
-            Item::Number(number) => number.into_lua(lua),
-            Item::Text(bytes) => lua.create_string(bytes)?.into_lua(lua),
-            Item::Big(number) => Exact(number.clone()).into_lua(lua),
-            Item::Pattern(pattern) => Pattern::clone(pattern).into_lua(lua),
-            Item::Rule(rule) => rule.clone().into_lua(lua),
-            Item::Builtin(name) => Ok(builtins.get(&**name).cloned().unwrap_or_default()),
+            Item::Plain(make) => make(lua),
+            Item::Builtin(name) => Ok(builtins.get(name).cloned().unwrap_or_default()),
             Item::Object(index) => made.raw_get(index + 1),
         };
         let (mut owners, mut metatables) = (HashMap::default(), Vec::new());
@@ -164,43 +158,36 @@ impl Packer<'_> {
         let identity = value.to_pointer();
         let big = value.as_userdata().map(AnyUserData::borrow::<Big>);
         Ok(match value {
-            Value::Nil => Item::Nil,
-            Value::Boolean(flag) => Item::Boolean(*flag),
-            Value::Integer(number) => Item::Integer(*number),
-            Value::Number(number) => Item::Number(*number),
-            Value::String(text) => Item::Text(text.as_bytes().to_vec()),
-            _ if let Some(Ok(big)) = big => Item::Big(big.0.clone()),
-            _ if let Some(pattern) = Pattern::of(value) => Item::Pattern(Box::new(pattern.clone())),
-            _ if let Some(rule) = Rule::of(value) => Item::Rule(rule.clone()),
+            Value::Nil => plain(None::<bool>),
+            Value::Boolean(flag) => plain(*flag),
+            Value::Integer(number) => plain(*number),
+            Value::Number(number) => plain(*number),
+            Value::String(text) => plain(BString::from(&*text.as_bytes())),
+            _ if let Some(Ok(big)) = big => plain(big.clone()),
+            _ if let Some(pattern) = Pattern::of(value) => plain(pattern.clone()),
+            _ if let Some(rule) = Rule::of(value) => plain(rule.clone()),
             _ if World::of(value).is_some() => {
                 return Err(fault("a world cannot go to another thread; send world:pattern()"));
             }
             _ if let Some(&index) = self.packed.get(&identity) => Item::Object(index),
-            _ if let Some(name) = self.builtins.names.get(&identity) => {
-                Item::Builtin(name.clone().into())
-            }
+            _ if let Some(name) = self.builtins.names.get(&identity) => Item::Builtin(name.clone()),
             _ if depth > MAX_DEPTH => {
                 return Err(fault(format!("tables nest over {MAX_DEPTH} deep")));
             }
-            Value::Table(table) => {
-                self.object(identity, |packer| packer.table(table, depth + 1))?
-            }
-            Value::Function(function) if function.info().what != "C" => {
-                self.object(identity, |packer| packer.function(function, depth + 1))?
-            }
-            _ => return Err(fault(format!("{} cannot go to another thread", describe(value)))),
+            _ => self.object(value, depth + 1)?,
         })
     }
 
-    fn object(
-        &mut self,
-        identity: *const c_void,
-        pack: impl FnOnce(&mut Self) -> Result<Object>,
-    ) -> Result<Item> {
+    /// Packs a table or a function. It is given its index first, so that its parts can refer to it.
+    fn object(&mut self, value: &Value, depth: usize) -> Result<Item> {
         let index = self.objects.len();
-        self.packed.insert(identity, index);
+        self.packed.insert(value.to_pointer(), index);
         self.objects.push(Object::Function { bytecode: Vec::new(), upvalues: Vec::new() });
-        self.objects[index] = pack(self)?;
+        self.objects[index] = match value {
+            Value::Table(table) => self.table(table, depth)?,
+            Value::Function(code) if code.info().what != "C" => self.function(code, depth)?,
+            _ => return Err(fault(format!("{} cannot go to another thread", describe(value)))),
+        };
         Ok(Item::Object(index))
     }
 

@@ -93,29 +93,22 @@ enum Spot {
     Pair(Number, Number),
 }
 
-/// A float, or one of the big integers that are held as text.
+/// A float, nil for a gap, or a big integer, which JSON holds as text.
 #[derive(Deserialize)]
 #[serde(untagged)]
 enum Number {
-    Float(f64),
+    Float(Option<f64>),
     Big(cellarium_core::Integer),
-    Missing(()),
-}
-
-impl Number {
-    fn value(self) -> f64 {
-        match self {
-            Number::Float(float) => float,
-            Number::Big(big) => num_traits::ToPrimitive::to_f64(&big.0).unwrap_or(f64::NAN),
-            Number::Missing(()) => f64::NAN,
-        }
-    }
 }
 
 fn line(name: &str, spots: Vec<Spot>) -> Series {
+    let float = |number| match number {
+        Number::Float(float) => float.unwrap_or(f64::NAN),
+        Number::Big(big) => num_traits::ToPrimitive::to_f64(&big.0).unwrap_or(f64::NAN),
+    };
     let point = |(place, spot): (u32, Spot)| match spot {
-        Spot::Height(y) => (place.into(), y.value()),
-        Spot::Pair(x, y) => (x.value(), y.value()),
+        Spot::Height(y) => (place.into(), float(y)),
+        Spot::Pair(x, y) => (float(x), float(y)),
     };
     Series::new(name, (1..).zip(spots).map(point).collect())
 }

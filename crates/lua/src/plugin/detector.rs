@@ -7,14 +7,13 @@ use cellarium_core::Snapshot;
 use cellarium_engine::Options;
 use cellarium_io::Library;
 use mlua::{Function, Result, Table, Value};
-use serde_json::{Map, Value as Json};
+use serde_json::Value as Json;
 
 use super::meter::MAX_TIME;
-use super::sandbox::{Copies, PluginFile, Sandbox, at_function};
+use super::sandbox::{PluginFile, Sandbox, at_function};
 use crate::call::{self, Call, function};
-use crate::data::{to_json, to_lua};
+use crate::data::{Record, to_json, to_lua};
 use crate::error::{Error, OrFault, fault, message_of, unknown, wrong};
-use crate::fields::Fields;
 use crate::world::{self, World};
 
 /// The world that a detector is given may take this many bytes.
@@ -33,17 +32,13 @@ struct Opened {
     sandbox: Sandbox,
 }
 
-thread_local!(static COPIES: Copies<Opened> = const { Copies::new() });
-
 fn open(source: &PluginFile) -> Result<Opened> {
     let sandbox = Sandbox::open(source)?;
     call::register(&sandbox.lua, |class| {
         world::add_common_members(class);
         class.method("cells", cells);
     })?;
-    let mut fields = Fields::new("field", Some(&sandbox.table))?;
-    fields.get::<String>("name")?;
-    fields.get::<String>("description")?;
+    let mut fields = sandbox.fields()?;
     let given = fields.get("keys")?.zip(fields.read("detect", function)?);
     fields.finish()?;
     let (keys, detect) =
@@ -55,18 +50,12 @@ impl Detector {
     /// The detector in the plugin of this name or path.
     pub fn load(library: &Library, name: &str) -> std::result::Result<Detector, Error> {
         let source = super::find(library, name)?;
-        let keys = open(&source).map_err(|error| source.blame(&error))?.keys;
+        let keys = open(&source).map_err(|error| Error::Failed(source.blame(&error)))?.keys;
         Ok(Detector { source, keys })
     }
 
-    fn run(
-        &self,
-        record: &Classification,
-        start: &Snapshot,
-        options: &Options,
-    ) -> Result<Map<String, Json>> {
-        let opened = COPIES.with(|copies| copies.get(&self.source, || open(&self.source)))?;
-        let Opened { keys, detect, sandbox } = &*opened;
+    fn run(&self, record: &Classification, start: &Snapshot, options: &Options) -> Result<Record> {
+        let Opened { keys, detect, sandbox } = &*self.source.per_thread(open)?;
         let mut options = options.clone();
         options.memory = options.memory.min(MAX_WORLD_MEMORY);
         // The limit counts only this thread's CPU time, so the world may not use other threads.
@@ -77,7 +66,7 @@ impl Detector {
         // The sandbox does not count a world's memory, so the plugin must not keep the world.
         specimen.destroy()?;
 
-        let mut added: Map<_, _> = keys.iter().map(|key| (key.clone(), Json::Null)).collect();
+        let mut added: Record = keys.iter().map(|key| (key.clone(), Json::Null)).collect();
         let found: Value = found?;
         let misfit = |error: mlua::Error| at_function(detect, message_of(&error));
         match to_json(&found).map_err(misfit)? {
@@ -103,8 +92,8 @@ impl cellarium_search::batch::Detector for Detector {
         record: &Classification,
         start: &Snapshot,
         options: &Options,
-    ) -> std::result::Result<Map<String, Json>, String> {
-        self.run(record, start, options).map_err(|error| self.source.blame(&error).to_string())
+    ) -> std::result::Result<Record, String> {
+        self.run(record, start, options).map_err(|error| self.source.blame(&error))
     }
 }
 

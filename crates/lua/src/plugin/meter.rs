@@ -33,11 +33,11 @@ const BYTES_PER_TICK: usize = 1 << 27;
 #[derive(Default)]
 pub(super) struct Meter {
     /// The instructions since it was opened, and in the current call.
-    total: Cell<u64>,
+    pub total: Cell<u64>,
     call: Cell<u64>,
     /// The instructions between two readings.
     tick: Cell<u32>,
-    /// The request of whoever made the current call, while there is one.
+    /// During a call, the caller's own `Cancel`, which tells Ctrl-C from the plugin's time limit.
     caller: RefCell<Option<Cancel>>,
 }
 
@@ -53,10 +53,6 @@ impl Meter {
         result
     }
 
-    pub fn total(&self) -> u64 {
-        self.total.get()
-    }
-
     /// Fails if the allowance is spent. From then on it fails until the call has ended.
     pub fn check(&self) -> Result<()> {
         let limit = if self.call.get() > MAX_INSTRUCTIONS {
@@ -70,28 +66,23 @@ impl Meter {
         Err(fault(format!("the plugin ran past its limit of {limit}; does it loop forever?")))
     }
 
-    /// A native function that is stopped says only that it is out of time.
+    /// Replaces a native function's bare "out of time" with a message that names the limit.
     fn explain(&self, error: mlua::Error) -> mlua::Error {
         let is_stopped = message_of(&error).ends_with(&Canceled::OutOfTime.to_string());
         self.check().err().filter(|_| is_stopped).unwrap_or(error)
     }
 
-    /// [`check`](Meter::check), for Lua.
-    pub fn checker(self: &Rc<Meter>, lua: &Lua) -> Result<Function> {
-        let meter = self.clone();
-        lua.create_function(move |_, ()| meter.check())
+    /// The functions `check` and `retune` of `sandbox.lua`.
+    pub fn lua_functions(self: &Rc<Meter>, lua: &Lua) -> Result<(Function, Function)> {
+        let (checked, tuned) = (self.clone(), self.clone());
+        let retune = lua.create_function(move |lua, ()| {
+            // Outside a call, the state may be closing.
+            if tuned.caller.borrow().is_some() { tuned.attach(lua) } else { Ok(()) }
+        })?;
+        Ok((lua.create_function(move |_, ()| checked.check())?, retune))
     }
 
-    /// A function for Lua to call when the plugin's memory may have changed.
-    pub fn retuner(self: &Rc<Meter>, lua: &Lua) -> Result<Function> {
-        let meter = self.clone();
-        // Outside a call, the state may be closing.
-        lua.create_function(move |lua, ()| {
-            if meter.caller.borrow().is_some() { meter.attach(lua) } else { Ok(()) }
-        })
-    }
-
-    /// Has Lua read the meter as often as the plugin's memory calls for.
+    /// Sets the hook that reads the meter. The more memory the plugin holds, the more often it runs.
     pub fn attach(self: &Rc<Meter>, lua: &Lua) -> Result<()> {
         let tick =
             (BYTES_PER_TICK / lua.used_memory().next_power_of_two()).clamp(1, LONGEST_TICK) as u32;

@@ -31,8 +31,7 @@ struct LuaPlugins;
 impl Plugins for LuaPlugins {
     fn rule(&self, file: &str, code: &[u8]) -> Result<Rule, String> {
         let source = PluginFile::new(file, code);
-        meter::limit_loading(|| rule::load(&source))
-            .map_err(|error| source.blame(&error).to_string())
+        meter::limit_loading(|| rule::load(&source)).map_err(|error| source.blame(&error))
     }
 
     fn topology(
@@ -42,7 +41,7 @@ impl Plugins for LuaPlugins {
         size: Option<Size>,
     ) -> Result<Arc<dyn Topology>, String> {
         let source = PluginFile::new(file, code);
-        topology::load(&source, size).map_err(|error| source.blame(&error).to_string())
+        topology::load(&source, size).map_err(|error| source.blame(&error))
     }
 
     fn built_in(&self, name: &str) -> Option<&'static str> {
@@ -56,14 +55,13 @@ pub fn theme(library: &Library, name: &str) -> Result<Theme, Error> {
         (Ok(theme), _) => return Ok(theme),
         (_, Ok(source)) => source,
         (_, Err(error)) if has_extension(name, &["lua"]) => return Err(error),
-        (Err(error), _) => return Err(Error::Failed(error.to_string())),
+        (Err(error), _) => return Err(Error::failed(error)),
     };
     let read = |sandbox: Sandbox| Fields::new("field", Some(&sandbox.table))?.rest();
-    Sandbox::open(&source).and_then(read).map_err(|error| source.blame(&error))
+    Sandbox::open(&source).and_then(read).map_err(|error| Error::Failed(source.blame(&error)))
 }
 
 fn find(library: &Library, name: &str) -> Result<Arc<PluginFile>, Error> {
-    let (file, code) =
-        library.find_plugin(name).map_err(|error| Error::Failed(error.to_string()))?;
+    let (file, code) = library.find_plugin(name).map_err(Error::failed)?;
     Ok(PluginFile::new(&file, &code))
 }

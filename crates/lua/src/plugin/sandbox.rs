@@ -2,15 +2,19 @@
 //!
 //! `sandbox.lua` decides what the code can see, and a [`Meter`] what it may spend.
 
+use std::any::Any;
 use std::cell::RefCell;
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::{Arc, Weak};
 
 use cellarium_core::Digest;
-use mlua::{Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table, Value};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, ObjectLike, Result, StdLib, Table, Value};
 
 use super::meter::Meter;
-use crate::error::{Error, OWN_CHUNK, describe, fault, message_of};
+use crate::error::{OWN_CHUNK, describe, fault, message_of};
+use crate::fields::Fields;
+use crate::script::without_preamble;
 
 /// A plugin's Lua values may take this many bytes.
 const MAX_MEMORY: usize = 64 << 20;
@@ -20,6 +24,11 @@ const PIECE: usize = 1 << 10;
 
 /// A plugin's error is cut off after this many bytes.
 const MAX_MESSAGE: usize = 2000;
+
+/// What a thread has made of a plugin's file.
+type Opened = (Weak<PluginFile>, Rc<dyn Any>);
+
+thread_local!(static OPENED: RefCell<Vec<Opened>> = const { RefCell::new(Vec::new()) });
 
 /// A plugin's file.
 #[derive(Debug)]
@@ -31,20 +40,49 @@ pub(super) struct PluginFile {
 
 impl PluginFile {
     pub fn new(file: &str, code: &[u8]) -> Arc<PluginFile> {
-        Arc::new(PluginFile {
-            file: file.into(),
-            code: crate::script::without_preamble(code).into(),
-            digest: Digest::of(code),
-        })
+        let (digest, code) = (Digest::of(code), without_preamble(code).into());
+        Arc::new(PluginFile { file: file.into(), code, digest })
     }
 
     /// The file's name without its folder and extension.
     pub fn stem(&self) -> String {
-        std::path::Path::new(&self.file).file_stem().unwrap_or_default().to_string_lossy().into()
+        Path::new(&self.file).file_stem().unwrap_or_default().to_string_lossy().into()
+    }
+
+    /// The code as a function that sees only `globals`.
+    fn compile(&self, lua: &Lua, globals: Table, meter: &Meter) -> Result<Function> {
+        let mut pieces = self.code.chunks(PIECE);
+        let loaded: (Option<Function>, Value) = lua.scope(|scope| {
+            let read = scope.create_function_mut(|lua, ()| {
+                meter.check()?;
+                pieces.next().map(|piece| lua.create_string(piece)).transpose()
+            })?;
+            lua.globals().call_function("load", (read, format!("@{}", self.file), "t", globals))
+        })?;
+        match loaded {
+            (Some(function), _) => Ok(function),
+            (None, Value::Error(error)) => Err(*error),
+            (None, message) => Err(fault(message.to_string()?)),
+        }
+    }
+
+    /// What `open` makes of this file. A Lua state cannot leave its thread, so each thread opens
+    /// the file once and keeps the result.
+    pub fn per_thread<T: Any>(self: &Arc<Self>, open: fn(&Self) -> Result<T>) -> Result<Rc<T>> {
+        OPENED.with_borrow_mut(|all| {
+            let ours = all.iter().find(|(file, _)| file.as_ptr() == Arc::as_ptr(self));
+            if let Some(opened) = ours.and_then(|(_, opened)| opened.clone().downcast().ok()) {
+                return Ok(opened);
+            }
+            all.retain(|(file, _)| file.strong_count() > 0);
+            let opened = Rc::new(open(self)?);
+            all.push((Arc::downgrade(self), opened.clone()));
+            Ok(opened)
+        })
     }
 
     /// An error of this plugin, in words that name the file.
-    pub fn blame(&self, error: &mlua::Error) -> Error {
+    pub fn blame(&self, error: &mlua::Error) -> String {
         let mut message = message_of(error);
         if message.contains("out of memory") || message.contains("not enough memory") {
             message = format!("the plugin needs more than its {} MB of memory", MAX_MEMORY >> 20);
@@ -53,9 +91,9 @@ impl PluginFile {
             message.replace_range(message.floor_char_boundary(MAX_MESSAGE).., "...");
         }
         // Lua shortens a long path from the left.
-        let name = std::path::Path::new(&self.file).file_name().unwrap_or_default();
+        let name = Path::new(&self.file).file_name().unwrap_or_default();
         let is_placed = message.contains(&format!("{}:", name.display()));
-        Error::Failed(if is_placed { message } else { format!("{}: {message}", self.file) })
+        if is_placed { message } else { format!("{}: {message}", self.file) }
     }
 }
 
@@ -68,82 +106,36 @@ pub(super) struct Sandbox {
 }
 
 impl Sandbox {
-    pub fn open(source: &PluginFile) -> mlua::Result<Sandbox> {
+    pub fn open(source: &PluginFile) -> Result<Sandbox> {
         let libraries = StdLib::MATH | StdLib::STRING | StdLib::TABLE;
-        let lua = Lua::new_with(libraries, LuaOptions::default())?;
+        let lua = Lua::new_with(libraries, Default::default())?;
         let meter = Rc::new(Meter::default());
-        let (check, retune) = (meter.checker(&lua)?, meter.retuner(&lua)?);
-        let globals: Table =
-            lua.load(include_str!("sandbox.lua")).set_name(OWN_CHUNK).call((check, retune))?;
+        let setup = lua.load(include_str!("sandbox.lua")).set_name(OWN_CHUNK);
+        let globals: Table = setup.call(meter.lua_functions(&lua)?)?;
         lua.set_memory_limit(MAX_MEMORY)?;
         meter.attach(&lua)?;
-        let run = || compile(&lua, source, globals, &meter)?.call(());
-        match meter.allow(run)? {
+        match meter.allow(|| source.compile(&lua, globals, &meter)?.call(()))? {
             Value::Table(table) => Ok(Sandbox { table, lua, meter }),
             other => Err(fault(format!("a plugin must return a table, not {}", describe(&other)))),
         }
     }
 
+    /// The fields of the plugin's table. Its `name` and `description` are only checked.
+    pub fn fields(&self) -> Result<Fields> {
+        let mut fields = Fields::new("field", Some(&self.table))?;
+        fields.get::<String>("name")?;
+        fields.get::<String>("description")?;
+        Ok(fields)
+    }
+
     /// Calls one of the plugin's functions with a fresh allowance.
-    pub fn call<R: mlua::FromLuaMulti>(
-        &self,
-        function: &Function,
-        arguments: impl IntoLuaMulti,
-    ) -> mlua::Result<R> {
-        self.meter.allow(|| function.call(arguments))
+    pub fn call<R: FromLuaMulti>(&self, function: &Function, args: impl IntoLuaMulti) -> Result<R> {
+        self.meter.allow(|| function.call(args))
     }
 
     /// The instructions run since the sandbox was opened.
     pub fn instructions(&self) -> u64 {
-        self.meter.total()
-    }
-}
-
-/// The plugin's file as a function that sees only `globals`.
-fn compile(
-    lua: &Lua,
-    source: &PluginFile,
-    globals: Table,
-    meter: &Meter,
-) -> mlua::Result<Function> {
-    let mut pieces = source.code.chunks(PIECE);
-    let loaded: (Option<Function>, Value) = lua.scope(|scope| {
-        let read = scope.create_function_mut(|lua, ()| {
-            meter.check()?;
-            pieces.next().map(|piece| lua.create_string(piece)).transpose()
-        })?;
-        let load: Function = lua.globals().get("load")?;
-        load.call((read, format!("@{}", source.file), "t", globals))
-    })?;
-    match loaded {
-        (Some(function), _) => Ok(function),
-        (None, Value::Error(error)) => Err(*error),
-        (None, message) => Err(fault(message.to_string()?)),
-    }
-}
-
-/// One thread's copies of plugins. A Lua state stays on the thread that made it.
-pub(super) struct Copies<T>(RefCell<Vec<(Weak<PluginFile>, Rc<T>)>>);
-
-impl<T> Copies<T> {
-    pub const fn new() -> Copies<T> {
-        Copies(RefCell::new(Vec::new()))
-    }
-
-    /// This thread's copy of `source`, which `open` makes the first time.
-    pub fn get(
-        &self,
-        source: &Arc<PluginFile>,
-        open: impl FnOnce() -> mlua::Result<T>,
-    ) -> mlua::Result<Rc<T>> {
-        let mut copies = self.0.borrow_mut();
-        if let Some((_, copy)) = copies.iter().find(|(of, _)| of.as_ptr() == Arc::as_ptr(source)) {
-            return Ok(copy.clone());
-        }
-        copies.retain(|(of, _)| of.strong_count() > 0);
-        let copy = Rc::new(open()?);
-        copies.push((Arc::downgrade(source), copy.clone()));
-        Ok(copy)
+        self.meter.total.get()
     }
 }
 

@@ -1,7 +1,7 @@
 //! Topology plugins.
 //!
 //! Gluing cannot fail while an engine runs, so the plugin is asked beforehand about every position
-//! that the rule can reach from the grid. A rule of longer range has it asked about more.
+//! that the rule can reach from the grid. It is asked again for a rule of longer range.
 
 use std::sync::{Arc, PoisonError, RwLock};
 
@@ -15,7 +15,6 @@ use super::sandbox::{PluginFile, Sandbox, at_function};
 use crate::big::integer;
 use crate::call::function;
 use crate::error::{describe, fault, message_of};
-use crate::fields::Fields;
 
 /// The rim around a plugin's grid may have this many positions.
 const MAX_RIM: i64 = 1 << 22;
@@ -39,9 +38,7 @@ struct Rim {
 /// The plugin's function, its usual size, and the sandbox that they live in.
 fn open(source: &PluginFile) -> Result<(Function, Size, Sandbox)> {
     let sandbox = Sandbox::open(source)?;
-    let mut fields = Fields::new("field", Some(&sandbox.table))?;
-    fields.get::<String>("name")?;
-    fields.get::<String>("description")?;
+    let mut fields = sandbox.fields()?;
     let usual = Size::new(fields.get("width")?.unwrap_or(0), fields.get("height")?.unwrap_or(0));
     let glue = fields.read("glue", function)?;
     fields.finish()?;
@@ -52,15 +49,14 @@ fn open(source: &PluginFile) -> Result<(Function, Size, Sandbox)> {
 pub(super) fn load(source: &Arc<PluginFile>, size: Option<Size>) -> Result<Arc<dyn Topology>> {
     let size = size.unwrap_or(open(source)?.1);
     if !size.is_finite() {
-        return Err(fault(format!(
-            "the grid needs a width and a height, as in {}:60x40",
-            source.stem()
-        )));
+        let name = source.stem();
+        return Err(fault(format!("the grid needs a width and a height, as in {name}:60x40")));
     }
     Ok(Arc::new(Glued { source: source.clone(), size, rim: RwLock::default() }))
 }
 
 impl Glued {
+    /// Asks the plugin about the positions between the rim's old depth and the new one.
     fn deepen(&self, rim: &mut Rim, depth: u32) -> Result<()> {
         let Rect { width, height, .. } = self.size.rect();
         let (grid, range) = (Rect::new(0, 0, width, height), i64::from(depth));
@@ -79,10 +75,13 @@ impl Glued {
             Rect { y: known.bottom(), height: thickness, ..outer },
         ];
         for outside @ Point { x, y } in sides.into_iter().flat_map(Rect::points) {
-            let input =
-                || format!("from glue with x = {x}, y = {y}, width = {width}, height = {height}");
+            let with_input = |complaint: String| {
+                format!(
+                    "{complaint}\n  from glue with x = {x}, y = {y}, width = {width}, height = {height}"
+                )
+            };
             let (to_x, to_y): (Value, Value) = (sandbox.call(&glue, (x, y, width, height)))
-                .map_err(|error| fault(format!("{}\n  {}", message_of(&error), input())))?;
+                .map_err(|error| fault(with_input(message_of(&error))))?;
             if sandbox.instructions() > MAX_INSTRUCTIONS {
                 return Err(at_function(&glue, "gluing the edges takes too many instructions"));
             } else if to_x.is_nil() && to_y.is_nil() {
@@ -90,13 +89,11 @@ impl Glued {
             }
             let word = |value: &Value| i64::try_from(integer(value).ok()?).ok();
             let cell = word(&to_x).zip(word(&to_y)).map(|(x, y)| Point::new(x, y));
-            let cell = cell.filter(|&cell| grid.contains(cell)).ok_or_else(|| {
-                let (found, input) = (format!("{}, {}", describe(&to_x), describe(&to_y)), input());
-                at_function(
-                    &glue,
-                    format!("expected a cell of the grid or nil, but got {found}\n  {input}"),
-                )
-            })?;
+            let Some(cell) = cell.filter(|&cell| grid.contains(cell)) else {
+                let found = format!("{}, {}", describe(&to_x), describe(&to_y));
+                let complaint = format!("expected a cell of the grid or nil, but got {found}");
+                return Err(at_function(&glue, with_input(complaint)));
+            };
             rim.cells.insert(outside, cell);
         }
         rim.depth = depth;
@@ -121,7 +118,7 @@ impl Topology for Glued {
     fn prepare(&self, depth: u32) -> std::result::Result<(), String> {
         let rim = &mut *self.rim.write().unwrap_or_else(PoisonError::into_inner);
         let deepened = (depth > rim.depth).then(|| limit_loading(|| self.deepen(rim, depth)));
-        deepened.unwrap_or(Ok(())).map_err(|error| self.source.blame(&error).to_string())
+        deepened.unwrap_or(Ok(())).map_err(|error| self.source.blame(&error))
     }
 
     fn identity(&self) -> String {

@@ -11,7 +11,7 @@ use foldhash::HashMap;
 use mlua::Result;
 
 use super::Description;
-use super::oracle::Answer;
+use super::oracle::Oracle;
 use crate::plugin::sandbox::at_function;
 
 /// At most this many cases are worked out in advance.
@@ -24,7 +24,11 @@ const MAX_DIAGRAM_STEPS: usize = 1 << 24;
 const GLANCE: usize = 200;
 
 /// The answers for each state of the cell.
-pub(super) struct Cases(Vec<Row>);
+struct Cases<'a> {
+    description: &'a Description,
+    domain: Domain,
+    rows: Vec<Row>,
+}
 
 /// The answers for one state of the cell.
 #[derive(Clone, Default)]
@@ -41,7 +45,7 @@ struct Domain {
     slots: usize,
     /// One more than the highest value.
     base: u32,
-    /// Whether the values add up to the highest, as counts do.
+    /// Whether the values are counts, which always add up to the number of neighbors.
     by_count: bool,
 }
 
@@ -93,76 +97,68 @@ impl Domain {
     }
 
     fn key(self, slots: &[usize], values: &[u32]) -> u128 {
-        slots
-            .iter()
-            .rev()
-            .fold(0, |key, &slot| key * u128::from(self.base) + u128::from(values[slot]))
+        let base = u128::from(self.base);
+        slots.iter().rev().fold(0, |key, &slot| key * base + u128::from(values[slot]))
     }
 }
 
-impl Cases {
-    /// Asks about every case, unless there are too many or the plugin `is_spent`.
-    pub fn explore(
-        description: &Description,
-        ask: impl Fn(State, &[u32]) -> Result<Answer>,
-        is_spent: impl Fn() -> bool,
-    ) -> Result<Option<Cases>> {
-        let domain = Domain::of(description);
-        let mut rows = vec![Row::default(); description.states];
-        for (cell, most) in [GLANCE, MAX_CASES]
-            .into_iter()
-            .flat_map(|most| (0..description.states).map(move |cell| (cell, most)))
-        {
-            'again: loop {
-                let cases: f64 = rows.iter().map(|row| domain.cases(row.slots.len())).sum();
-                if cases > MAX_CASES as f64 {
-                    return Ok(None);
-                }
-                let Row { slots, answers } = &mut rows[cell];
-                for values in domain.each(slots).take(most) {
-                    if is_spent() {
-                        return Ok(None);
-                    }
-                    let Answer { state, mut slots_read } = ask(cell as State, &values)?;
-                    slots_read.retain(|slot| !slots.contains(slot));
-                    if !slots_read.is_empty() {
-                        slots.extend(slots_read);
-                        slots.sort_unstable();
-                        slots.dedup();
-                        answers.clear();
-                        continue 'again;
-                    }
-                    if answers
-                        .insert(domain.key(slots, &values), state)
-                        .is_some_and(|old| old != state)
-                    {
-                        let message = "the function gave two answers for one input; \
-                                       it must not remember earlier calls";
-                        return Err(at_function(&description.function, message));
-                    }
-                }
-                break;
+/// The cheapest transition that gives the oracle's answers; `None` if it would take too much.
+pub(super) fn compile(oracle: &Oracle) -> Result<Option<Transition>> {
+    let description = &oracle.description;
+    let rows = vec![Row::default(); description.states];
+    let mut cases = Cases { description, domain: Domain::of(description), rows };
+    for most in [GLANCE, MAX_CASES] {
+        for cell in 0..description.states {
+            if !cases.explore(oracle, cell, most)? {
+                return Ok(None);
             }
         }
-        Ok(Some(Cases(rows)))
     }
+    let counts = cases.as_live_counts().map(|counts| Transition::Range(Arc::new(counts)));
+    Ok(counts.or_else(|| Some(Transition::Diagram(Arc::new(cases.as_diagram().ok()?)))))
+}
 
-    /// The cheapest transition that gives these answers, unless it would be too large.
-    pub fn lower(&self, description: &Description) -> Option<Transition> {
-        match self.as_live_counts(description) {
-            Some(counts) => Some(Transition::Range(Arc::new(counts))),
-            None => Some(Transition::Diagram(Arc::new(self.as_diagram(description).ok()?))),
+impl Cases<'_> {
+    /// Asks about the first `most` cases of `cell`, and starts over whenever the function reads a
+    /// new slot. It gives false if there are too many cases, or the plugin has run too long.
+    fn explore(&mut self, oracle: &Oracle, cell: usize, most: usize) -> Result<bool> {
+        let Cases { description, domain, ref mut rows } = *self;
+        let cases = |row: &Row| domain.cases(row.slots.len());
+        'again: while rows.iter().map(cases).sum::<f64>() <= MAX_CASES as f64 {
+            let Row { slots, answers } = &mut rows[cell];
+            for values in domain.each(slots).take(most) {
+                if oracle.is_spent() {
+                    return Ok(false);
+                }
+                let (state, mut slots_read) = oracle.ask(cell as State, &values)?;
+                slots_read.retain(|slot| !slots.contains(slot));
+                if !slots_read.is_empty() {
+                    slots.extend(slots_read);
+                    slots.sort_unstable();
+                    slots.dedup();
+                    answers.clear();
+                    continue 'again;
+                }
+                let earlier = answers.insert(domain.key(slots, &values), state);
+                if earlier.is_some_and(|earlier| earlier != state) {
+                    let message = "the function gave two answers for one input; \
+                                   it must not remember earlier calls";
+                    return Err(at_function(&description.function, message));
+                }
+            }
+            return Ok(true);
         }
+        Ok(false)
     }
 
     /// The rule as births and survivals by the number of neighbors in state 1, if that is all it is.
-    fn as_live_counts(&self, description: &Description) -> Option<RangeCounts> {
-        let (domain, states) = (Domain::of(description), description.states);
+    fn as_live_counts(&self) -> Option<RangeCounts> {
+        let (domain, states) = (self.domain, self.description.states);
         if !domain.by_count {
             return None;
         }
         let lives = [0, 1].map(|cell| {
-            let Row { slots, answers } = &self.0[cell];
+            let Row { slots, answers } = &self.rows[cell];
             let mut values = vec![0; states];
             let lives = |live: u32| {
                 (values[0], values[1]) = (domain.base - 1 - live, live);
@@ -185,29 +181,28 @@ impl Cases {
                 })
             })
         };
-        if states > 2 && lives[0][0] || !self.0.iter().enumerate().all(agrees) {
+        if states > 2 && lives[0][0] || !self.rows.iter().enumerate().all(agrees) {
             return None;
         }
         let [birth, survival] = lives.map(|lives| {
             (0..).zip(lives).filter(|&(_, lives)| lives).map(|(count, _)| count..=count).collect()
         });
-        Some(RangeCounts::new(description.neighbors.iter().map(|&at| (at, 1)), birth, survival))
+        let weights = self.description.neighbors.iter().map(|&at| (at, 1));
+        Some(RangeCounts::new(weights, birth, survival))
     }
 
-    fn as_diagram(
-        &self,
-        description: &Description,
-    ) -> std::result::Result<Diagram, DiagramTooLarge> {
-        let domain = Domain::of(description);
+    /// The rule as a decision diagram, unless that is too large.
+    fn as_diagram(&self) -> std::result::Result<Diagram, DiagramTooLarge> {
+        let Cases { description, domain, .. } = *self;
         let offsets = [Point::ORIGIN].iter().chain(&description.neighbors).copied().collect();
         let read = |&(cell, key): &(State, u128), depth: usize, state: State| {
             let Some(neighbor) = depth.checked_sub(1) else { return (state, 0) };
             let (slot, value) = if domain.by_count { (state.into(), 1) } else { (neighbor, state) };
-            let digit = self.0[usize::from(cell)].slots.binary_search(&slot);
+            let digit = self.rows[usize::from(cell)].slots.binary_search(&slot);
             let weight = digit.map_or(0, |digit| u128::from(domain.base).pow(digit as u32));
             (cell, key + weight * u128::from(value))
         };
-        let answer = |&(cell, key): &(State, u128)| Ok(self.0[usize::from(cell)].answers[&key]);
+        let answer = |&(cell, key): &(State, u128)| Ok(self.rows[usize::from(cell)].answers[&key]);
         Diagram::build(description.states, offsets, MAX_DIAGRAM_STEPS, (0, 0), read, answer)
     }
 }

@@ -17,18 +17,14 @@ use cellarium_core::{Cancel, Lattice, Point, Rule, State, Transition};
 use cellarium_render::Colors;
 use mlua::{Lua, Result, Table, Value};
 
-use self::cases::Cases;
 use self::oracle::Oracle;
-use super::sandbox::{Copies, PluginFile, Sandbox};
+use super::sandbox::PluginFile;
 use crate::call::function;
-use crate::error::{OrFault, describe, fault, unknown};
+use crate::error::{OrFault, fault, unknown, wrong};
 use crate::fields::{Fields, deserialize};
 
 /// A list of offsets may have this many.
 const MAX_NEIGHBORS: usize = 1 << 16;
-
-/// Working out the cases gives way to asking on demand after this many Lua instructions.
-const MAX_INSTRUCTIONS: u64 = 1_000_000_000;
 
 /// What a rule plugin's table says.
 struct Description {
@@ -36,8 +32,8 @@ struct Description {
     states: usize,
     lattice: Lattice,
     neighbors: Vec<Point>,
-    /// Whether the neighbors go by the points of the compass too.
-    has_compass: bool,
+    /// The names by which `by_position` may read the neighbors, such as `NW`, if they have any.
+    compass: Vec<&'static str>,
     colors: Vec<(State, Color)>,
     by_count: bool,
     function: mlua::Function,
@@ -45,37 +41,24 @@ struct Description {
 
 /// The rule in a plugin's file.
 pub(super) fn load(source: &Arc<PluginFile>) -> Result<Rule> {
-    let (description, oracle, sandbox) = open(source)?;
-    let ask = |cell, values: &[u32]| oracle.ask(cell, values, |f, input| sandbox.call(f, input));
-    let cases = Cases::explore(&description, ask, || sandbox.instructions() > MAX_INSTRUCTIONS)?;
-    let transition = cases.and_then(|cases| cases.lower(&description));
+    let oracle = Oracle::open(source)?;
+    let transition = cases::compile(&oracle)?;
     Cancel::poll().or_fault()?;
-    let transition = transition.unwrap_or_else(|| on_demand(source.clone(), &description));
-    description.into_rule(&source.stem(), transition)
+    let transition = transition.unwrap_or_else(|| on_demand(source.clone(), &oracle.description));
+    oracle.description.into_rule(&source.stem(), transition)
 }
 
 /// The rule in a table that a script made. Its function cannot leave the script's thread, so it
 /// cannot be asked on demand.
 pub(crate) fn define(lua: &Lua, table: &Table) -> Result<Rule> {
-    let description = Description::read(table)?;
-    let oracle = Oracle::new(lua, &description)?;
-    let ask = |cell, values: &[u32]| oracle.ask(cell, values, |f, input| f.call(input));
-    let transition = Cases::explore(&description, ask, || false)?;
-    let transition = transition.and_then(|cases| cases.lower(&description)).ok_or_else(|| {
+    let oracle = Oracle::new(lua, table)?;
+    let transition = cases::compile(&oracle)?.ok_or_else(|| {
         fault("the rule has too many cases to work out in advance; move it to a plugin file")
     })?;
-    description.into_rule("Unnamed", transition)
-}
-
-fn open(source: &PluginFile) -> Result<(Description, Oracle, Sandbox)> {
-    let sandbox = Sandbox::open(source)?;
-    let description = Description::read(&sandbox.table)?;
-    let oracle = Oracle::new(&sandbox.lua, &description)?;
-    Ok((description, oracle, sandbox))
+    oracle.description.into_rule("Unnamed", transition)
 }
 
 fn on_demand(source: Arc<PluginFile>, description: &Description) -> Transition {
-    thread_local!(static COPIES: Copies<(Description, Oracle, Sandbox)> = const { Copies::new() });
     let Description { states, by_count, ref neighbors, .. } = *description;
     let digest = source.digest;
     let next = move |cells: &[State]| {
@@ -84,11 +67,8 @@ fn on_demand(source: Arc<PluginFile>, description: &Description) -> Transition {
             values = vec![0; states];
             cells[1..].iter().for_each(|&state| values[usize::from(state)] += 1);
         }
-        let answer = COPIES.with(|copies| copies.get(&source, || open(&source))).and_then(|copy| {
-            let (_, oracle, sandbox) = &*copy;
-            oracle.ask(cells[0], &values, |function, input| sandbox.call(function, input))
-        });
-        answer.map(|answer| answer.state).map_err(|e| FunctionError(source.blame(&e).to_string()))
+        let answer = source.per_thread(Oracle::open).and_then(|it| it.ask(cells[0], &values));
+        answer.map(|(state, _)| state).map_err(|error| FunctionError(source.blame(&error)))
     };
     Transition::Function(Arc::new(Function::new(states, neighbors, by_count, digest, next)))
 }
@@ -102,10 +82,8 @@ impl Description {
         if !(2..=256).contains(&states) {
             return Err(fault(format!("a rule has 2 to 256 states, not {states}")));
         }
-        let (named, neighbors) = match fields.read("neighborhood", neighborhood)? {
-            Some(given) => given,
-            None => (Some(Neighborhood::Moore), Neighborhood::Moore.ring().into()),
-        };
+        let moore = (Some(Neighborhood::Moore), Neighborhood::Moore.ring().into());
+        let (named, neighbors) = fields.read("neighborhood", neighborhood)?.unwrap_or(moore);
         let lattice = fields.read("lattice", lattice)?;
         let colors = fields.read("colors", |value| colors(value, states))?.unwrap_or_default();
         let functions = (fields.read("by_count", function)?, fields.read("by_position", function)?);
@@ -115,18 +93,10 @@ impl Description {
             (None, Some(function)) => (false, function),
             _ => return Err(fault("a rule needs one function: `by_count` or `by_position`")),
         };
-        let usual = named.map(Neighborhood::lattice).unwrap_or_default();
-        let (lattice, has_compass) = (lattice.unwrap_or(usual), named.is_some());
-        Ok(Description {
-            name,
-            states,
-            lattice,
-            neighbors,
-            has_compass,
-            colors,
-            by_count,
-            function,
-        })
+        let lattice = lattice.or(named.map(Neighborhood::lattice)).unwrap_or_default();
+        let has_compass = named.is_some() && !by_count;
+        let compass = neighbors.iter().filter(|_| has_compass).map(compass_point).collect();
+        Ok(Description { name, states, lattice, neighbors, compass, colors, by_count, function })
     }
 
     fn into_rule(self, default_name: &str, transition: Transition) -> Result<Rule> {
@@ -137,6 +107,10 @@ impl Description {
     }
 }
 
+fn compass_point(offset: &Point) -> &'static str {
+    ["NW", "N", "NE", "W", "C", "E", "SW", "S", "SE"][(3 * offset.y + offset.x + 4) as usize]
+}
+
 /// A name goes into the headers of pattern files, where other characters would end it.
 fn name(value: &Value) -> Result<String> {
     let name: String = deserialize(value)?;
@@ -144,7 +118,7 @@ fn name(value: &Value) -> Result<String> {
     if (1..=100).contains(&name.len()) && name.chars().all(is_plain) {
         return Ok(name);
     }
-    Err(fault(format!("expected a short name of letters and digits, got {}", describe(value))))
+    Err(wrong("a short name of letters and digits", value))
 }
 
 fn neighborhood(value: &Value) -> Result<(Option<Neighborhood>, Vec<Point>)> {

@@ -6,12 +6,15 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use cellarium_core::{Point, State};
-use mlua::{Function, IntoLua, Lua, Result, Table, Value};
+use cellarium_core::State;
+use mlua::{Lua, Result, Table, Value};
 
 use super::Description;
-use crate::error::{OWN_CHUNK, describe, fault, message_of, unknown};
-use crate::plugin::sandbox::at_function;
+use crate::error::{OWN_CHUNK, describe, fault, message_of, unknown, wrong};
+use crate::plugin::sandbox::{PluginFile, Sandbox, at_function};
+
+/// After this many Lua instructions, the cases are no longer worked out in advance but on demand.
+const MAX_INSTRUCTIONS: u64 = 1_000_000_000;
 
 /// Makes the metatable of the function's second argument, which is otherwise empty.
 const METATABLE: &str = "
@@ -26,35 +29,33 @@ const METATABLE: &str = "
     return { __index = index, __pairs = each, __len = function() return length end }";
 
 pub(super) struct Oracle {
+    pub description: Description,
     lua: Lua,
-    function: Function,
     metatable: Table,
-    states: usize,
-    by_count: bool,
-    /// The slots' names, if they have any.
-    compass: Vec<&'static str>,
     case: Rc<RefCell<Case>>,
+    /// Where the function runs, unless it is a script's own.
+    sandbox: Option<Sandbox>,
 }
 
 #[derive(Default)]
 struct Case {
     values: Vec<u32>,
     slots_read: Vec<usize>,
-    /// An index that was read and is no slot. That gives nil, as `ipairs` needs.
+    /// The last index read that was out of range. It gives nil, as `ipairs` needs, but errors name it.
     stray: Option<i64>,
 }
 
-pub(super) struct Answer {
-    pub state: State,
-    /// The slots that the function read, some perhaps more than once.
-    pub slots_read: Vec<usize>,
-}
-
 impl Oracle {
-    pub fn new(lua: &Lua, description: &Description) -> Result<Oracle> {
-        let Description { states, by_count, ref neighbors, .. } = *description;
-        let named = neighbors.iter().filter(|_| description.has_compass && !by_count);
-        let compass: Vec<&str> = named.map(|&at| compass_point(at)).collect();
+    /// The oracle for a plugin's file.
+    pub fn open(source: &PluginFile) -> Result<Oracle> {
+        let sandbox = Sandbox::open(source)?;
+        let oracle = Oracle::new(&sandbox.lua, &sandbox.table)?;
+        Ok(Oracle { sandbox: Some(sandbox), ..oracle })
+    }
+
+    pub fn new(lua: &Lua, table: &Table) -> Result<Oracle> {
+        let description = Description::read(table)?;
+        let Description { states, by_count, ref neighbors, ref compass, .. } = description;
         let (first, last) = if by_count { (0, states - 1) } else { (1, neighbors.len()) };
 
         let case = Rc::new(RefCell::new(Case::default()));
@@ -69,12 +70,7 @@ impl Oracle {
                     let slot = names.iter().position(|known| name == known);
                     Some(slot.ok_or_else(|| unknown("neighbor", &name.to_string_lossy(), &names))?)
                 }
-                other => {
-                    let other = describe(other);
-                    return Err(fault(format!(
-                        "expected an index from {first} to {last}, got {other}"
-                    )));
-                }
+                other => return Err(wrong(&format!("an index from {first} to {last}"), other)),
             };
             let Case { values, slots_read, stray } = &mut *shared.borrow_mut();
             let slot = slot.filter(|&slot| slot < values.len());
@@ -89,61 +85,54 @@ impl Oracle {
             Ok(slot.map(|slot| values[slot]))
         })?;
         let keys = match compass.is_empty() {
-            true => lua.create_sequence_from(first..=last)?.into_lua(lua)?,
-            false => compass.clone().into_lua(lua)?,
+            true => lua.create_sequence_from(first..=last)?,
+            false => lua.create_sequence_from(compass.iter().copied())?,
         };
         let metatable = lua.load(METATABLE).set_name(OWN_CHUNK).call((index, keys, last))?;
-        let function = description.function.clone();
-        Ok(Oracle { lua: lua.clone(), function, metatable, states, by_count, compass, case })
+        Ok(Oracle { description, lua: lua.clone(), metatable, case, sandbox: None })
     }
 
-    /// The next state of `cell`. `call` calls the function.
-    pub fn ask(
-        &self,
-        cell: State,
-        values: &[u32],
-        call: impl FnOnce(&Function, (State, Table)) -> Result<Value>,
-    ) -> Result<Answer> {
+    /// Whether a plugin has run too long to be asked about every case.
+    pub fn is_spent(&self) -> bool {
+        self.sandbox.as_ref().is_some_and(|sandbox| sandbox.instructions() > MAX_INSTRUCTIONS)
+    }
+
+    /// The next state of `cell`, and the slots that the function read, some perhaps more than once.
+    pub fn ask(&self, cell: State, values: &[u32]) -> Result<(State, Vec<usize>)> {
+        let Description { states, ref function, .. } = self.description;
         values.clone_into(&mut self.case.borrow_mut().values);
         self.case.borrow_mut().stray = None;
         let neighbors = self.lua.create_table()?;
         neighbors.set_metatable(Some(self.metatable.clone()))?;
-        let result = call(&self.function, (cell, neighbors));
+        let result: Result<Value> = match &self.sandbox {
+            Some(sandbox) => sandbox.call(function, (cell, neighbors)),
+            None => function.call((cell, neighbors)),
+        };
         let slots_read = std::mem::take(&mut self.case.borrow_mut().slots_read);
-        let value = result.map_err(|error| {
-            fault(format!("{}\n  {}", message_of(&error), self.input(cell, values)))
-        })?;
+        let value = result.map_err(|error| fault(self.with_case(message_of(&error), cell)))?;
         let number = value.as_integer().map(|whole| whole as f64).or(value.as_number());
-        match number.filter(|n| n.fract() == 0.0 && (0.0..self.states as f64).contains(n)) {
-            Some(state) => Ok(Answer { state: state as State, slots_read }),
-            None => {
-                let (value, last, input) =
-                    (describe(&value), self.states - 1, self.input(cell, values));
-                let message =
-                    format!("expected a state from 0 to {last}, but got {value}\n  {input}");
-                Err(at_function(&self.function, message))
-            }
-        }
+        let state = number.filter(|n| n.fract() == 0.0 && (0.0..states as f64).contains(n));
+        state.map(|state| (state as State, slots_read)).ok_or_else(|| {
+            let (value, last) = (describe(&value), states - 1);
+            let complaint = format!("expected a state from 0 to {last}, but got {value}");
+            at_function(function, self.with_case(complaint, cell))
+        })
     }
 
-    /// A case, as the call that a reader would write.
-    fn input(&self, cell: State, values: &[u32]) -> String {
-        let entries =
-            values.iter().enumerate().filter_map(|(slot, value)| match self.compass.get(slot) {
-                Some(name) => Some(format!("{name} = {value}")),
-                None if self.by_count => (*value > 0).then(|| format!("[{slot}] = {value}")),
-                None => Some(value.to_string()),
-            });
-        let (function, argument) =
-            if self.by_count { ("by_count", "count") } else { ("by_position", "n") };
-        let entries = entries.collect::<Vec<_>>().join(", ");
-        let stray =
-            self.case.borrow().stray.map(|index| format!("; there is no {argument}[{index}]"));
-        let stray = stray.unwrap_or_default();
-        format!("from {function} with cell = {cell}, {argument} = {{ {entries} }}{stray}")
+    /// A complaint, followed by the arguments that the function was last given.
+    fn with_case(&self, complaint: String, cell: State) -> String {
+        let Description { by_count, ref compass, .. } = self.description;
+        let Case { values, stray, .. } = &*self.case.borrow();
+        let entry = |(slot, value): (usize, &u32)| match compass.get(slot) {
+            Some(name) => Some(format!("{name} = {value}")),
+            None if by_count => (*value > 0).then(|| format!("[{slot}] = {value}")),
+            None => Some(value.to_string()),
+        };
+        let entries = values.iter().enumerate().filter_map(entry).collect::<Vec<_>>().join(", ");
+        let (function, table) = if by_count { ("by_count", "count") } else { ("by_position", "n") };
+        let stray = stray.map_or(String::new(), |index| format!("; there is no {table}[{index}]"));
+        format!(
+            "{complaint}\n  from {function} with cell = {cell}, {table} = {{ {entries} }}{stray}"
+        )
     }
-}
-
-fn compass_point(offset: Point) -> &'static str {
-    ["NW", "N", "NE", "W", "C", "E", "SW", "S", "SE"][(3 * offset.y + offset.x + 4) as usize]
 }
