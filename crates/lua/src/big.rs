@@ -81,8 +81,8 @@ fn power(base: BigInt, exponent: BigInt) -> Result<BigInt> {
 }
 
 impl UserData for Big {
-    fn register(methods: &mut UserDataRegistry<Big>) {
-        methods.add_meta_field("__name", "big integer");
+    fn register(class: &mut UserDataRegistry<Big>) {
+        class.add_meta_field("__name", "big integer");
         type Operands = (Value, Value);
         type Operation = fn(BigInt, BigInt) -> Result<BigInt>;
         let operations: [(MetaMethod, Operation); 6] = [
@@ -94,12 +94,12 @@ impl UserData for Big {
             (MetaMethod::Pow, power),
         ];
         for (name, operation) in operations {
-            methods.add_meta_function(name, move |_, (a, b): Operands| {
+            class.add_meta_function(name, move |_, (a, b): Operands| {
                 operation(integer(&a)?, integer(&b)?).map(Exact)
             });
         }
         for (name, or_equal) in [(MetaMethod::Lt, false), (MetaMethod::Le, true)] {
-            methods.add_meta_function(name, move |_, (a, b): Operands| {
+            class.add_meta_function(name, move |_, (a, b): Operands| {
                 let order = match a.is_number() || b.is_number() {
                     true => float(&a)?.partial_cmp(&float(&b)?),
                     false => Some(integer(&a)?.cmp(&integer(&b)?)),
@@ -107,16 +107,15 @@ impl UserData for Big {
                 Ok(order.is_some_and(|order| order.is_lt() || or_equal && order.is_eq()))
             });
         }
-        methods.add_meta_function(MetaMethod::Eq, |_, (a, b): Operands| {
+        class.add_meta_function(MetaMethod::Eq, |_, (a, b): Operands| {
             Ok(integer(&a).ok() == integer(&b).ok())
         });
         // As between Lua's own integers, `/` gives a float.
-        methods
-            .add_meta_function(MetaMethod::Div, |_, (a, b): Operands| Ok(float(&a)? / float(&b)?));
-        methods.add_meta_function(MetaMethod::Concat, |_, (a, b): Operands| {
+        class.add_meta_function(MetaMethod::Div, |_, (a, b): Operands| Ok(float(&a)? / float(&b)?));
+        class.add_meta_function(MetaMethod::Concat, |_, (a, b): Operands| {
             Ok(a.to_string()? + &b.to_string()?)
         });
-        methods.add_meta_method(MetaMethod::Unm, |_, big, ()| Ok(Exact(-&big.0)));
-        methods.add_meta_method(MetaMethod::ToString, |_, big, ()| Ok(big.0.to_string()));
+        class.add_meta_method(MetaMethod::Unm, |_, big, ()| Ok(Exact(-&big.0)));
+        class.add_meta_method(MetaMethod::ToString, |_, big, ()| Ok(big.0.to_string()));
     }
 }

@@ -12,10 +12,13 @@ use serde::de::DeserializeOwned;
 use crate::error::{check_canceled, fault, message_of, unknown, wrong};
 use crate::fields::{Fields, deserialize};
 
+/// The class or library that a native function belongs to, and its name there, for messages.
+type Name = (&'static str, &'static str);
+
 /// A call of a native function, whose arguments are taken in turn.
 pub(crate) struct Call<'a> {
     pub lua: &'a Lua,
-    function: &'static str,
+    name: Name,
     /// The arguments that have not been taken yet.
     pub arguments: MultiValue,
 }
@@ -23,8 +26,9 @@ pub(crate) struct Call<'a> {
 impl Call<'_> {
     /// The next argument, as `read` understands it.
     pub fn next<T>(&mut self, name: &str, read: impl FnOnce(&Value) -> Result<T>) -> Result<T> {
+        let (_, function) = self.name;
         read(&self.value()).map_err(|error| {
-            fault(format!("bad argument `{name}` to `{}`: {}", self.function, message_of(&error)))
+            fault(format!("bad argument `{name}` to `{function}`: {}", message_of(&error)))
         })
     }
 
@@ -65,8 +69,8 @@ impl Call<'_> {
     }
 
     /// The object that a method was called on.
-    pub fn object<T: Class>(&mut self) -> Result<AnyUserData> {
-        let (class, method) = (T::NAME, self.function);
+    pub fn object<T: 'static>(&mut self) -> Result<AnyUserData> {
+        let (class, method) = self.name;
         match self.value() {
             Value::UserData(object) if object.is::<T>() => Ok(object),
             _ => Err(fault(format!("call it with a colon, as in {class}:{method}(...)"))),
@@ -74,45 +78,39 @@ impl Call<'_> {
     }
 
     /// The same object, to read.
-    pub fn this<T: Class>(&mut self) -> Result<UserDataRef<T>> {
+    pub fn this<T: 'static>(&mut self) -> Result<UserDataRef<T>> {
         self.object::<T>()?.borrow()
     }
 }
 
-/// A kind of object.
-pub(crate) trait Class: Sized + 'static {
-    /// What messages call it.
-    const NAME: &'static str;
-
-    /// The object that a value is, if it is one.
-    fn of(value: &Value) -> Option<UserDataRef<Self>> {
-        value.as_userdata()?.borrow().ok()
-    }
-}
-
-/// Prepares a Lua state for the objects of a class, which have the members that `add` gives them.
-pub(crate) fn register<T: Class>(lua: &Lua, add: fn(&mut Members<T>)) -> Result<()> {
+/// Prepares a Lua state for objects of a class, which have the members that `add` gives them.
+pub(crate) fn register<T: 'static>(
+    lua: &Lua,
+    class: &'static str,
+    add: fn(&mut Members<T>),
+) -> Result<()> {
     lua.register_userdata_type::<T>(|registry| {
-        let mut members = Members { registry, names: Vec::new() };
+        let mut members = Members { class, registry, names: Vec::new() };
         add(&mut members);
-        let (names, noun) = (members.names, format!("{} member", T::NAME));
-        registry.add_meta_field("__name", T::NAME);
+        let (names, noun) = (members.names, format!("{class} member"));
+        registry.add_meta_field("__name", class);
         registry.add_meta_function(MetaMethod::Index, move |_, (_, key): (Value, Value)| {
             Err::<(), _>(unknown(&noun, &key.to_string()?, &names))
         });
-        registry.add_meta_function(MetaMethod::NewIndex, |_, ()| -> Result<()> {
-            Err(fault(format!("the fields of a {} cannot be assigned to", T::NAME)))
+        registry.add_meta_function(MetaMethod::NewIndex, move |_, ()| -> Result<()> {
+            Err(fault(format!("the fields of a {class} cannot be assigned to")))
         });
     })
 }
 
 /// The fields and methods of a class that is being registered.
 pub(crate) struct Members<'a, T> {
+    class: &'static str,
     registry: &'a mut UserDataRegistry<T>,
     names: Vec<&'static str>,
 }
 
-impl<T: Class> Members<'_, T> {
+impl<T: 'static> Members<'_, T> {
     /// Adds a read-only field.
     pub fn field<R: IntoLua>(&mut self, name: &'static str, get: impl Fn(&T) -> R + 'static) {
         self.names.push(name);
@@ -134,11 +132,12 @@ impl<T: Class> Members<'_, T> {
         name: &'static str,
         run: impl Fn(&mut Call) -> Result<R> + 'static,
     ) {
+        let run = caller((self.class, name), run);
         if name.starts_with("__") {
-            return self.registry.add_meta_function(name, caller(name, run));
+            return self.registry.add_meta_function(name, run);
         }
         self.names.push(name);
-        self.registry.add_function(name, caller(name, run));
+        self.registry.add_function(name, run);
     }
 }
 
@@ -151,19 +150,24 @@ impl Natives<'_> {
         name: &'static str,
         run: fn(&mut Call) -> Result<R>,
     ) -> Result<()> {
-        self.1.raw_set(name, self.0.create_function(caller(name, run))?)
+        self.1.raw_set(name, self.0.create_function(caller(("cellarium", name), run))?)
     }
 }
 
 /// A native function in the form that mlua takes.
 fn caller<R>(
-    function: &'static str,
+    name: Name,
     run: impl Fn(&mut Call) -> Result<R>,
 ) -> impl Fn(&Lua, MultiValue) -> Result<R> {
     move |lua, arguments| {
         check_canceled()?;
-        run(&mut Call { lua, function, arguments })
+        run(&mut Call { lua, name, arguments })
     }
+}
+
+/// The object that a value is, if it is a `T`.
+pub(crate) fn as_object<T: 'static>(value: &Value) -> Option<UserDataRef<T>> {
+    value.as_userdata()?.borrow().ok()
 }
 
 pub(crate) fn table(value: &Value) -> Result<Table> {

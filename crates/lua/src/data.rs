@@ -60,8 +60,7 @@ fn convert(value: &Value, depth: usize, bytes: &mut usize) -> Result<Json> {
             let is_place =
                 |key: &Value| key.as_usize().is_some_and(|n| (1..=entries.len()).contains(&n));
             if keys.is_none() && entries.iter().all(|(key, _)| is_place(key)) {
-                let items = table.sequence_values().map(|item| below(&item?));
-                return items.collect::<Result<Json>>();
+                return table.sequence_values().map(|item| below(&item?)).collect();
             }
             let mut named = Vec::new();
             for (key, value) in &entries {

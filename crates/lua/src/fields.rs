@@ -8,7 +8,7 @@ use serde_json::{Map, Value as Json};
 use serde_path_to_error::Segment;
 
 use crate::data::to_json;
-use crate::error::{describe, fault, message_of, unknown};
+use crate::error::{OrFault, describe, fault, message_of, unknown};
 
 /// The entries of a table that have not been asked for yet.
 pub(crate) struct Fields {
@@ -21,14 +21,12 @@ pub(crate) struct Fields {
 
 impl Fields {
     pub fn new(noun: &'static str, table: Option<&Table>) -> Result<Fields> {
-        let named = |entry: Result<(Value, Value)>| match entry? {
-            (Value::String(name), value) => Ok((name.to_string_lossy(), value)),
-            (_, value) => {
-                Err(fault(format!("each {noun} needs a name, but {} has none", describe(&value))))
-            }
-        };
-        let left =
-            table.iter().flat_map(|table| table.pairs()).map(named).collect::<Result<_>>()?;
+        let mut left = BTreeMap::new();
+        for entry in table.iter().flat_map(|table| table.pairs()) {
+            let (name, value): (Value, Value) = entry?;
+            let lack = || format!("each {noun} needs a name, but {} has none", describe(&value));
+            left.insert(name.as_string().ok_or_else(lack).or_fault()?.to_string_lossy(), value);
+        }
         Ok(Fields { noun, left, known: Vec::new() })
     }
 

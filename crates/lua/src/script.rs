@@ -116,7 +116,7 @@ pub(crate) fn without_preamble(code: &[u8]) -> &[u8] {
     if code.starts_with(b"#") { &code[first_line..] } else { code }
 }
 
-/// The status that a script gave to `os.exit`. It is kept here so that `pcall` cannot undo the exit.
+/// The status that a script gave to `os.exit`, kept here so that `pcall` cannot undo the exit.
 #[derive(Default)]
 pub(crate) struct ScriptEnd(Cell<Option<u8>>);
 

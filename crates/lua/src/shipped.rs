@@ -2,7 +2,7 @@
 
 use cellarium_builtin::SCRIPTS;
 use cellarium_notation::builtin;
-use include_dir::{Dir, File};
+use include_dir::Dir;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -56,7 +56,7 @@ fn find(folder: &'static Dir, name: &str) -> Option<&'static str> {
 }
 
 fn lua_files(folder: &'static Dir) -> impl Iterator<Item = (&'static str, &'static str)> {
-    folder.files().filter_map(|file: &File| {
+    folder.files().filter_map(|file| {
         Some((file.path().file_name()?.to_str()?.strip_suffix(".lua")?, file.contents_utf8()?))
     })
 }

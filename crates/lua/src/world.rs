@@ -4,16 +4,12 @@ use cellarium_core::{Bounds, Point, State};
 use mlua::{AnyUserData, Result};
 
 use crate::big::{Exact, coordinate, natural};
-use crate::call::{Call, Class, Members};
+use crate::call::{Call, Members};
 use crate::error::OrFault;
 
 pub(crate) struct World {
     pub world: cellarium_engine::World,
     pub options: cellarium_engine::Options,
-}
-
-impl Class for World {
-    const NAME: &'static str = "world";
 }
 
 /// Adds the members that run and read a world. Its fields are the keys that `run` prints.
@@ -28,7 +24,7 @@ pub(crate) fn add_common_members(class: &mut Members<World>) {
 }
 
 /// Adds the fields `x`, `y`, `width` and `height`, which are nil if there are no cells.
-pub(crate) fn add_bounds<T: Class>(class: &mut Members<T>, bounds: fn(&T) -> Option<Bounds>) {
+pub(crate) fn add_bounds<T: 'static>(class: &mut Members<T>, bounds: fn(&T) -> Option<Bounds>) {
     class.field("x", move |this| Some(Exact(bounds(this)?.x)));
     class.field("y", move |this| Some(Exact(bounds(this)?.y)));
     class.field("width", move |this| Some(Exact(bounds(this)?.width.into())));

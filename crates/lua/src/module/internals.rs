@@ -93,8 +93,7 @@ fn entries(call: &mut Call) -> Result<Option<Vec<String>>> {
 
 /// The absolute path for one that starts from a folder.
 fn absolute(call: &mut Call) -> Result<PathBuf> {
-    let joined = call.next("folder", path)?.join(call.next("path", path)?);
-    std::path::absolute(joined).or_fault()
+    std::path::absolute(call.next("folder", path)?.join(call.next("path", path)?)).or_fault()
 }
 
 /// Like a pattern's `save`, but gzipped or not whatever the file's name.

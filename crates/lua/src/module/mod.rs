@@ -26,8 +26,22 @@ use crate::call::{self, Natives};
 use crate::error::OWN_CHUNK;
 use crate::script::Host;
 
-/// The module's native functions. The Lua files add `arguments`, `need` and `progress`.
-fn add_functions(natives: Natives) -> Result<()> {
+/// Sets a script's Lua state up, and gives the module and the table of [`internals`].
+fn install(lua: &Lua) -> Result<(Table, Table)> {
+    call::register(lua, "pattern", pattern::add_members)?;
+    call::register(lua, "world", world::add_members)?;
+    call::register(lua, "rule", rule::add_members)?;
+    call::register(lua, "animation", pictures::add_members)?;
+    // Kept aside, since a script may use these names for its own things.
+    let globals = lua.globals();
+    for name in ["collectgarbage", "math", "tostring"] {
+        lua.set_named_registry_value(name, globals.get::<Value>(name)?)?;
+    }
+    lua.set_named_registry_value("stdout", globals.get::<Table>("io")?.get::<Value>("stdout")?)?;
+
+    let (module, internals) = (lua.create_table()?, lua.create_table()?);
+    // The Lua files add `arguments`, `need` and `progress`.
+    let natives = Natives(lua, &module);
     natives.add("pattern", source::pattern)?;
     natives.add("draw", source::draw)?;
     natives.add("soup", source::soup)?;
@@ -47,24 +61,7 @@ fn add_functions(natives: Natives) -> Result<()> {
     natives.add("write", output::write)?;
     natives.add("list", output::list)?;
     natives.add("map", parallel::map)?;
-    natives.add("integer", |call| call.next("value", big::integer).map(Exact))
-}
-
-/// Sets a script's Lua state up, and gives the module and the table of [`internals`].
-fn install(lua: &Lua) -> Result<(Table, Table)> {
-    call::register(lua, pattern::add_members)?;
-    call::register(lua, world::add_members)?;
-    call::register(lua, rule::add_members)?;
-    call::register(lua, pictures::add_members)?;
-    // Kept aside, since a script may use these names for its own things.
-    let globals = lua.globals();
-    for name in ["collectgarbage", "math", "tostring"] {
-        lua.set_named_registry_value(name, globals.get::<Value>(name)?)?;
-    }
-    lua.set_named_registry_value("stdout", globals.get::<Table>("io")?.get::<Value>("stdout")?)?;
-
-    let (module, internals) = (lua.create_table()?, lua.create_table()?);
-    add_functions(Natives(lua, &module))?;
+    natives.add("integer", |call| call.next("value", big::integer).map(Exact))?;
     internals::add_functions(Natives(lua, &internals))?;
     internals.set("system", std::env::consts::OS)?;
     lua.set_named_registry_value("internals", &internals)?;

@@ -16,6 +16,9 @@ use crate::script::{self, Host};
 /// A worker has as much stack as a main thread usually has.
 const STACK: usize = 8 << 20;
 
+/// What comes back from a worker. Unlike mlua's errors, these tell `os.exit` from a failure.
+type Outcome<T = Parcel> = std::result::Result<T, Error>;
+
 pub(super) fn map(call: &mut Call) -> Result<Table> {
     let lua = call.lua;
     let (list, work) = (call.value(), call.next("function", function)?);
@@ -33,12 +36,11 @@ pub(super) fn map(call: &mut Call) -> Result<Table> {
     let (next, done) = (AtomicUsize::new(0), AtomicU64::new(0));
     // Items are taken in order, so the earliest failure is always among the results.
     let take_items = || {
-        let (worker, mut results) = (Worker::new(&host, &setup), Vec::new());
+        let (worker, mut results) = (worker(&host, &setup, seed), Vec::new());
         loop {
             let index = next.fetch_add(1, Relaxed);
             let Some(item) = items.get(index) else { return results };
-            let worker = worker.as_ref().map_err(Error::clone);
-            let result = worker.and_then(|worker| worker.run(item, (seed, index)));
+            let result = worker.as_ref().map_err(Error::clone).and_then(|work| work(index, item));
             if result.is_err() {
                 next.store(items.len(), Relaxed);
             }
@@ -98,28 +100,18 @@ fn pack_setup(lua: &Lua, work: Function) -> Result<Parcel> {
     Parcel::pack(lua, &Value::Table(setup))
 }
 
-/// One thread's Lua state, and its copy of the function.
-struct Worker {
-    interpreter: Interpreter,
-    work: Function,
-}
-
-impl Worker {
-    fn new(host: &Host, setup: &Parcel) -> std::result::Result<Worker, Error> {
-        let interpreter = Interpreter::new(host.clone())?;
-        let setup = table(&setup.unpack(&interpreter.lua)?)?;
-        let globals = interpreter.lua.globals();
-        setup.get::<Table>(2)?.for_each(|key: Value, value: Value| globals.raw_set(key, value))?;
-        globals.get::<Table>("package")?.set("path", setup.get::<Value>(3)?)?;
-        Ok(Worker { interpreter, work: setup.get(1)? })
-    }
-
-    /// Each item has its own `seed`, so its random numbers do not depend on the thread.
-    fn run(&self, item: &Parcel, seed: (i64, usize)) -> std::result::Result<Parcel, Error> {
-        let lua = &self.interpreter.lua;
-        math(lua, "randomseed")?.call::<()>(seed)?;
-        let result = self.interpreter.conclude(self.work.call(item.unpack(lua)?))?;
-        let parcel = Parcel::pack(lua, &result)?;
-        self.interpreter.finish().map(|()| parcel)
-    }
+/// Starts a Lua state on this thread, and gives the function that maps one item in it.
+fn worker(host: &Host, setup: &Parcel, seed: i64) -> Outcome<impl Fn(usize, &Parcel) -> Outcome> {
+    let interpreter = Interpreter::new(host.clone())?;
+    let setup = table(&setup.unpack(&interpreter.lua)?)?;
+    let (globals, work) = (interpreter.lua.globals(), setup.get::<Function>(1)?);
+    setup.get::<Table>(2)?.for_each(|key: Value, value: Value| globals.raw_set(key, value))?;
+    globals.get::<Table>("package")?.set("path", setup.get::<Value>(3)?)?;
+    Ok(move |index, item: &Parcel| {
+        let lua = &interpreter.lua;
+        // Each item has its own seed, so its random numbers do not depend on the thread.
+        math(lua, "randomseed")?.call::<()>((seed, index))?;
+        let parcel = Parcel::pack(lua, &interpreter.conclude(work.call(item.unpack(lua)?))?)?;
+        interpreter.finish().map(|()| parcel)
+    })
 }

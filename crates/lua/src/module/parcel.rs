@@ -7,14 +7,12 @@ use std::ffi::c_void;
 
 use foldhash::HashMap;
 use mlua::chunk::ChunkMode;
-use mlua::{
-    AnyUserData, AppDataRef, BString, Function, IntoLua, Lua, ObjectLike, Result, Table, Value,
-};
+use mlua::{AppDataRef, BString, Function, IntoLua, Lua, ObjectLike, Result, Table, Value};
 
 use super::pattern::Pattern;
 use super::rule::Rule;
 use crate::big::Big;
-use crate::call::Class;
+use crate::call::as_object;
 use crate::data::record_printer;
 use crate::error::{describe, fault, message_of};
 use crate::world::World;
@@ -81,16 +79,10 @@ fn plain(value: impl IntoLua + Clone + Send + Sync + 'static) -> Item {
     Item::Plain(Box::new(move |lua| value.clone().into_lua(lua)))
 }
 
+/// A value with an identity. Each upvalue has one too, since functions may share an upvalue.
 enum Object {
-    Table {
-        entries: Vec<(Item, Item)>,
-        metatable: Item,
-    },
-    /// Each upvalue comes with its identity, since functions may share one.
-    Function {
-        bytecode: Vec<u8>,
-        upvalues: Vec<(usize, Item)>,
-    },
+    Table { entries: Vec<(Item, Item)>, metatable: Item },
+    Function { bytecode: Vec<u8>, upvalues: Vec<(usize, Item)> },
 }
 
 struct Packer<'a> {
@@ -114,7 +106,7 @@ impl Parcel {
                 lua.load(bytecode).set_mode(ChunkMode::Binary).into_function()?.into_lua(lua)
             }
         };
-        // The objects are kept in a Lua table, since mlua limits how many Rust may refer to at once.
+        // A Lua table holds the objects, since mlua limits how many Rust may refer to at once.
         let made = lua.create_table()?;
         self.objects.iter().try_for_each(|object| made.raw_push(blank(object)?))?;
         let value = |item: &Item| match item {
@@ -122,6 +114,8 @@ impl Parcel {
             Item::Builtin(name) => Ok(builtins.get(name).cloned().unwrap_or_default()),
             Item::Object(index) => made.raw_get(index + 1),
         };
+        let join: Function = debug.get("upvaluejoin")?;
+        let set: Function = debug.get("setupvalue")?;
         let (mut owners, mut metatables) = (HashMap::default(), Vec::new());
         for (index, object) in (1..).zip(&self.objects) {
             match object {
@@ -133,14 +127,10 @@ impl Parcel {
                 Object::Function { upvalues, .. } => {
                     let function: Function = made.raw_get(index)?;
                     for (place, (identity, item)) in (1..).zip(upvalues) {
-                        let first = *owners.entry(identity).or_insert((index, place));
-                        let owner: Function = made.raw_get(first.0)?;
-                        debug.call_function::<()>(
-                            "upvaluejoin",
-                            (&function, place, owner, first.1),
-                        )?;
-                        debug
-                            .call_function::<()>("setupvalue", (&function, place, value(item)?))?;
+                        let (owner, its_place) = *owners.entry(identity).or_insert((index, place));
+                        let owner: Function = made.raw_get(owner)?;
+                        join.call::<()>((&function, place, owner, its_place))?;
+                        set.call::<()>((&function, place, value(item)?))?;
                     }
                 }
             }
@@ -156,17 +146,16 @@ impl Parcel {
 impl Packer<'_> {
     fn item(&mut self, value: &Value, depth: usize) -> Result<Item> {
         let identity = value.to_pointer();
-        let big = value.as_userdata().map(AnyUserData::borrow::<Big>);
         Ok(match value {
             Value::Nil => plain(None::<bool>),
             Value::Boolean(flag) => plain(*flag),
             Value::Integer(number) => plain(*number),
             Value::Number(number) => plain(*number),
             Value::String(text) => plain(BString::from(&*text.as_bytes())),
-            _ if let Some(Ok(big)) = big => plain(big.clone()),
-            _ if let Some(pattern) = Pattern::of(value) => plain(pattern.clone()),
-            _ if let Some(rule) = Rule::of(value) => plain(rule.clone()),
-            _ if World::of(value).is_some() => {
+            _ if let Some(big) = as_object::<Big>(value) => plain(big.clone()),
+            _ if let Some(pattern) = as_object::<Pattern>(value) => plain(pattern.clone()),
+            _ if let Some(rule) = as_object::<Rule>(value) => plain(rule.clone()),
+            _ if as_object::<World>(value).is_some() => {
                 return Err(fault("a world cannot go to another thread; send world:pattern()"));
             }
             _ if let Some(&index) = self.packed.get(&identity) => Item::Object(index),

@@ -10,7 +10,7 @@ use mlua::{Function, IntoLua, Lua, MultiValue, Result, Value};
 
 use super::{analysis, shapes, source};
 use crate::big::{Exact, integer, natural, state};
-use crate::call::{Call, Class, Members, path};
+use crate::call::{Call, Members, as_object, path};
 use crate::error::{OrFault, fault, wrong};
 use crate::script::Host;
 
@@ -22,10 +22,6 @@ const MAX_PRINTED: u64 = 100_000;
 
 #[derive(Clone)]
 pub(super) struct Pattern(pub Document);
-
-impl Class for Pattern {
-    const NAME: &'static str = "pattern";
-}
 
 pub(super) fn add_members(class: &mut Members<Pattern>) {
     class.field("name", |this| this.0.name.clone());
@@ -195,7 +191,7 @@ fn save(this: &Pattern, call: &mut Call) -> Result<()> {
 }
 
 fn equals(call: &mut Call) -> Result<bool> {
-    let (ours, theirs) = (Pattern::of(&call.value()), Pattern::of(&call.value()));
+    let (ours, theirs) = (as_object::<Pattern>(&call.value()), as_object::<Pattern>(&call.value()));
     Ok(ours.zip(theirs).is_some_and(|(ours, theirs)| ours.cells() == theirs.cells()))
 }
 

@@ -10,18 +10,17 @@ use serde::Deserialize;
 use super::output::record;
 use super::setting::{self, Setting};
 use super::source;
-use crate::call::{Call, Class, Members, path, table};
+use crate::call::{Call, Members, path, table};
 use crate::data::to_lua;
 use crate::error::{OrFault, fault, wrong};
 use crate::fields::deserialize;
+use crate::plugin;
 use crate::script::Host;
 
 /// Loads a theme that is named but not built in.
 fn find_theme(lua: &Lua, theme: &mut Option<ThemeChoice>) -> Result<()> {
     if let Some(ThemeChoice::Named(name)) = theme {
-        *theme = Some(ThemeChoice::Custom(
-            crate::plugin::theme(&Host::of(lua).library, name).or_fault()?,
-        ));
+        *theme = Some(ThemeChoice::Custom(plugin::theme(&Host::of(lua).library, name).or_fault()?));
     }
     Ok(())
 }
@@ -44,10 +43,6 @@ pub(super) fn render(call: &mut Call) -> Result<Value> {
 /// An animation that a script feeds; empty once it is finished.
 pub(super) struct Animation(Option<render::Animation>);
 
-impl Class for Animation {
-    const NAME: &'static str = "animation";
-}
-
 pub(super) fn add_members(class: &mut Members<Animation>) {
     class.field("finished", |this| this.0.is_none());
     class.function("add", add);
@@ -62,9 +57,7 @@ pub(super) fn animation(call: &mut Call) -> Result<AnyUserData> {
     call.lua.create_any_userdata(Animation(Some(animation)))
 }
 
-fn already_finished() -> mlua::Error {
-    fault("the animation is already finished")
-}
+const FINISHED: &str = "the animation is already finished";
 
 fn add(call: &mut Call) -> Result<()> {
     let (mut this, lua) = (call.object::<Animation>()?.borrow_mut::<Animation>()?, call.lua);
@@ -77,12 +70,12 @@ fn add(call: &mut Call) -> Result<()> {
         Value::Table(table) if table.metatable().is_some_and(has_text) => label.to_string(),
         other => Err(wrong("text or a number", other)),
     })?;
-    this.0.as_mut().ok_or_else(already_finished)?.add(&frame, label.as_deref()).or_fault()
+    this.0.as_mut().ok_or(FINISHED).or_fault()?.add(&frame, label.as_deref()).or_fault()
 }
 
 fn finish(call: &mut Call) -> Result<Value> {
     let animation = call.object::<Animation>()?.borrow_mut::<Animation>()?.0.take();
-    to_lua(call.lua, &animation.ok_or_else(already_finished)?.finish().or_fault()?)
+    to_lua(call.lua, &animation.ok_or(FINISHED).or_fault()?.finish().or_fault()?)
 }
 
 /// A point of a plot. A lone number is a y, whose x is its index in the list.

@@ -7,7 +7,7 @@ use mlua::{IntoLua, Lua, Result, Table, Value};
 
 use super::setting::{Choice, Setting};
 use super::source::seed_or_random;
-use crate::call::{Call, Class, Members, path};
+use crate::call::{Call, Members, as_object, path};
 use crate::data::to_lua;
 use crate::error::{OrFault, fault};
 use crate::plugin;
@@ -18,10 +18,6 @@ const MAX_LISTED: u64 = 1 << 18;
 
 #[derive(Clone)]
 pub(super) struct Rule(pub Automaton);
-
-impl Class for Rule {
-    const NAME: &'static str = "rule";
-}
 
 pub(super) fn add_members(class: &mut Members<Rule>) {
     class.field("name", |this| this.0.rule().name().to_owned());
@@ -77,8 +73,7 @@ fn define(lua: &Lua, table: &Table) -> Result<cellarium_core::Rule> {
 }
 
 pub(super) fn new(call: &mut Call) -> Result<Rule> {
-    let (rule, topology) = (call.value(), call.get("topology")?);
-    read(call.lua, &rule, topology)
+    read(call.lua, &call.value(), call.get("topology")?)
 }
 
 /// Every rule from a smallest to a largest.
@@ -112,6 +107,7 @@ fn neighbors(this: &Rule, _: &mut Call) -> Result<Vec<Rule>> {
 }
 
 fn equals(call: &mut Call) -> Result<bool> {
-    let [ours, theirs] = [call.value(), call.value()].map(|rule| Some(Rule::of(&rule)?.0.clone()));
+    let [ours, theirs] =
+        [call.value(), call.value()].map(|rule| Some(as_object::<Rule>(&rule)?.0.clone()));
     Ok(ours == theirs)
 }

@@ -11,7 +11,7 @@ use mlua::{Lua, Result, Value};
 
 use super::pattern::Pattern;
 use super::rule::Rule;
-use crate::call::Class;
+use crate::call::as_object;
 use crate::error::{OrFault, wrong};
 use crate::fields::Fields;
 use crate::script::Host;
@@ -32,9 +32,11 @@ impl Choice {
     pub fn read(value: &Value) -> Result<Choice> {
         Ok(Choice::Ready(match value {
             Value::String(text) => return Ok(Choice::Text(text.to_string_lossy())),
-            _ if let Some(rule) = Rule::of(value) => rule.0.clone(),
-            _ if let Some(pattern) = Pattern::of(value) => pattern.0.snapshot.automaton.clone(),
-            _ if let Some(world) = World::of(value) => world.world.automaton().clone(),
+            _ if let Some(rule) = as_object::<Rule>(value) => rule.0.clone(),
+            _ if let Some(pattern) = as_object::<Pattern>(value) => {
+                pattern.0.snapshot.automaton.clone()
+            }
+            _ if let Some(world) = as_object::<World>(value) => world.world.automaton().clone(),
             _ => return Err(wrong("a rule or a string", value)),
         }))
     }

@@ -32,7 +32,7 @@ pub(super) fn rotate(this: &Pattern, call: &mut Call) -> Result<Pattern> {
 
 pub(super) fn flip(this: &Pattern, call: &mut Call) -> Result<Pattern> {
     let east = Point::new(1, 0);
-    // On any lattice, the flip in x is the mirror that reverses east, and in y the one that keeps it.
+    // On any lattice, the mirror for x is the one that reverses east; the mirror for y keeps east.
     let image = call.next("axis", |value| match deserialize::<String>(value)?.as_str() {
         "x" => Ok(-east),
         "y" => Ok(east),

@@ -9,7 +9,7 @@ use mlua::{Lua, Result, Table, Value};
 use super::pattern::Pattern;
 use super::setting::{Choice, Setting};
 use crate::big::{coordinate, natural, state};
-use crate::call::{Call, Class, function, path};
+use crate::call::{Call, as_object, function, path};
 use crate::error::{OrFault, describe, fault, wrong};
 use crate::fields::{Fields, deserialize};
 use crate::script::Host;
@@ -29,8 +29,8 @@ pub(super) fn read_under(lua: &Lua, value: &Value, setting: &Setting) -> Result<
             let cells = Snapshot::new(Rule::life(), from_list(lua, list)?);
             return setting.or_host(lua).apply(lua, cells.into());
         }
-        _ if let Some(pattern) = Pattern::of(value) => pattern.0.clone(),
-        _ if let Some(world) = World::of(value) => world.world.snapshot().into(),
+        _ if let Some(pattern) = as_object::<Pattern>(value) => pattern.0.clone(),
+        _ if let Some(world) = as_object::<World>(value) => world.world.snapshot().into(),
         _ => return Err(wrong("a pattern, a world, a string or a list of cells", value)),
     };
     setting.apply(lua, document)
@@ -38,7 +38,7 @@ pub(super) fn read_under(lua: &Lua, value: &Value, setting: &Setting) -> Result<
 
 /// Cells to add to something under `automaton`. They stay where they are, whatever the grid.
 pub(super) fn read_cells(lua: &Lua, value: &Value, automaton: &Automaton) -> Result<Cells> {
-    if let Some(pattern) = Pattern::of(value) {
+    if let Some(pattern) = as_object::<Pattern>(value) {
         return Ok(pattern.cells().clone());
     }
     let rule = Some(Choice::Ready(automaton.rule().clone().into()));
@@ -50,7 +50,7 @@ fn from_list(lua: &Lua, list: &Table) -> Result<Cells> {
     let mut builder = PatternBuilder::default();
     // Rows of zeros and ones, given by mistake, also read as cells. The sign of that is a list
     // within 2x2 that has a dead cell or names a cell twice.
-    let (mut is_binary, mut is_suspect, mut seen) = (true, false, 0u8);
+    let (mut is_binary, mut entries) = (true, 0u64);
     for entry in list.pairs::<Value, Value>() {
         let (place, cell) = entry?;
         let read = |cell: &Table| {
@@ -65,24 +65,21 @@ fn from_list(lua: &Lua, list: &Table) -> Result<Cells> {
         };
         builder.set(at, state);
         is_binary &= Rect::new(0, 0, 2, 2).contains(at) && state < 2;
-        if is_binary {
-            let bit = 1 << (2 * at.y + at.x);
-            (is_suspect, seen) = (is_suspect || state == 0 || seen & bit != 0, seen | bit);
-        }
+        entries += 1;
     }
-    if is_binary && is_suspect && list.raw_len() > 1 {
+    let cells = builder.finish();
+    if is_binary && list.raw_len() > 1 && cells.population() < entries.into() {
         Host::of(lua).library.warn_once(vec![format!(
             "a list of zeros and ones is read as cells, {{ x, y, state }}; {ROWS}"
         )]);
     }
-    Ok(builder.finish())
+    Ok(cells)
 }
 
 /// Gives a new pattern the `generation` and `name` among the options.
 fn labeled(mut document: Document, mut options: Fields) -> Result<Pattern> {
-    if let Some(generation) = options.read("generation", natural)? {
-        document.snapshot.generation = generation;
-    }
+    let generation = options.read("generation", natural)?;
+    document.snapshot.generation = generation.unwrap_or(document.snapshot.generation);
     document.name = options.get("name")?.or(document.name);
     options.finish()?;
     Ok(Pattern(document))
@@ -111,7 +108,7 @@ pub(super) fn draw(call: &mut Call) -> Result<Pattern> {
         }
     }
     let automaton = Setting::read(&mut options)?.fresh(call.lua)?;
-    // Where the canvas would pass an edge it is centered, so one of the grid's size covers the grid.
+    // A canvas that would pass an edge is centered, so one as large as the grid covers it exactly.
     let size = automaton.topology().size();
     let start = |side: Option<u32>, length: i64| {
         if side.is_some_and(|side| length > side.div_ceil(2).into()) { -(length / 2) } else { 0 }

@@ -1,6 +1,7 @@
 //! What a script can do with a world, beyond what a detector plugin can.
 
 use cellarium_core::{BigUint, Snapshot};
+use cellarium_engine as engine;
 use cellarium_io::Library;
 use mlua::{AnyUserData, Result, Value};
 
@@ -27,14 +28,6 @@ pub(super) fn add_members(class: &mut Members<World>) {
     class.method("__tostring", to_text);
 }
 
-impl World {
-    /// Goes on from another snapshot. If that fails, nothing changes.
-    fn restart(&mut self, snapshot: &Snapshot) -> Result<()> {
-        self.world = cellarium_engine::World::new(snapshot, &self.options).or_fault()?;
-        Ok(())
-    }
-}
-
 pub(super) fn new(call: &mut Call) -> Result<AnyUserData> {
     let (lua, (source, mut options)) = (call.lua, call.subject_and_options("pattern")?);
     let setting = Setting::read(&mut options)?;
@@ -47,7 +40,7 @@ pub(super) fn new(call: &mut Call) -> Result<AnyUserData> {
         None => Snapshot::new(setting.fresh(lua)?, Default::default()),
     };
     start.generation = generation.unwrap_or(start.generation);
-    let world = cellarium_engine::World::new(&start, &engine).or_fault()?;
+    let world = engine::World::new(&start, &engine).or_fault()?;
     super::weigh(lua, (64 << 10) + 128 * start.pattern.tree().size())?;
     lua.create_any_userdata(World { world, options: engine })
 }
@@ -106,7 +99,7 @@ fn paste(call: &mut Call) -> Result<AnyUserData> {
     } else {
         let mut snapshot = this.world.snapshot();
         snapshot.pattern = snapshot.pattern.union(&pasted.pattern);
-        this.restart(&snapshot)?;
+        this.world = engine::World::new(&snapshot, &this.options).or_fault()?;
     }
     Ok(object)
 }
@@ -122,7 +115,7 @@ fn set_rule(call: &mut Call) -> Result<AnyUserData> {
         Some(_) => new,
         None => Library::change_rule(&snapshot.automaton, new),
     };
-    this.restart(&snapshot)?;
+    this.world = engine::World::new(&snapshot, &this.options).or_fault()?;
     Ok(object)
 }
 

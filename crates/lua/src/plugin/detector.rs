@@ -26,15 +26,10 @@ pub struct Detector {
     keys: Vec<String>,
 }
 
-struct Opened {
-    keys: Vec<String>,
-    detect: Function,
-    sandbox: Sandbox,
-}
-
-fn open(source: &PluginFile) -> Result<Opened> {
+/// The plugin's keys, its function, and the sandbox that it lives in.
+fn open(source: &PluginFile) -> Result<(Vec<String>, Function, Sandbox)> {
     let sandbox = Sandbox::open(source)?;
-    call::register(&sandbox.lua, |class| {
+    call::register(&sandbox.lua, "world", |class| {
         world::add_common_members(class);
         class.method("cells", cells);
     })?;
@@ -43,19 +38,19 @@ fn open(source: &PluginFile) -> Result<Opened> {
     fields.finish()?;
     let (keys, detect) =
         given.ok_or_else(|| fault("a detector needs the list `keys` and the function `detect`"))?;
-    Ok(Opened { keys, detect, sandbox })
+    Ok((keys, detect, sandbox))
 }
 
 impl Detector {
     /// The detector in the plugin of this name or path.
     pub fn load(library: &Library, name: &str) -> std::result::Result<Detector, Error> {
         let source = super::find(library, name)?;
-        let keys = open(&source).map_err(|error| Error::Failed(source.blame(&error)))?.keys;
+        let (keys, ..) = open(&source).map_err(|error| Error::Failed(source.blame(&error)))?;
         Ok(Detector { source, keys })
     }
 
     fn run(&self, record: &Classification, start: &Snapshot, options: &Options) -> Result<Record> {
-        let Opened { keys, detect, sandbox } = &*self.source.per_thread(open)?;
+        let (keys, detect, sandbox) = &*self.source.per_thread(open)?;
         let mut options = options.clone();
         options.memory = options.memory.min(MAX_WORLD_MEMORY);
         // The limit counts only this thread's CPU time, so the world may not use other threads.

@@ -32,8 +32,8 @@ const BYTES_PER_TICK: usize = 1 << 27;
 /// What a plugin has spent.
 #[derive(Default)]
 pub(super) struct Meter {
-    /// The instructions since it was opened, and in the current call.
-    pub total: Cell<u64>,
+    /// The instructions since it was opened, and those in the current call.
+    pub instructions: Cell<u64>,
     call: Cell<u64>,
     /// The instructions between two readings.
     tick: Cell<u32>,
@@ -82,7 +82,7 @@ impl Meter {
         Ok((lua.create_function(move |_, ()| checked.check())?, retune))
     }
 
-    /// Sets the hook that reads the meter. The more memory the plugin holds, the more often it runs.
+    /// Sets the hook that reads the meter. It runs more often as the plugin holds more memory.
     pub fn attach(self: &Rc<Meter>, lua: &Lua) -> Result<()> {
         let tick =
             (BYTES_PER_TICK / lua.used_memory().next_power_of_two()).clamp(1, LONGEST_TICK) as u32;
@@ -91,7 +91,7 @@ impl Meter {
         }
         let meter = self.clone();
         lua.set_global_hook(HookTriggers::new().every_nth_instruction(tick), move |_, at| {
-            meter.total.update(|total| total + u64::from(tick));
+            meter.instructions.update(|total| total + u64::from(tick));
             meter.call.update(|call| call + u64::from(tick));
             meter.check().map(|()| VmState::Continue).map_err(|error| {
                 let (file, line) = (at.source().short_src, at.current_line());

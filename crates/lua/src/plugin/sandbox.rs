@@ -102,7 +102,7 @@ pub(super) struct Sandbox {
     /// What the file returned.
     pub table: Table,
     pub lua: Lua,
-    meter: Rc<Meter>,
+    pub meter: Rc<Meter>,
 }
 
 impl Sandbox {
@@ -131,11 +131,6 @@ impl Sandbox {
     /// Calls one of the plugin's functions with a fresh allowance.
     pub fn call<R: FromLuaMulti>(&self, function: &Function, args: impl IntoLuaMulti) -> Result<R> {
         self.meter.allow(|| function.call(args))
-    }
-
-    /// The instructions run since the sandbox was opened.
-    pub fn instructions(&self) -> u64 {
-        self.meter.total.get()
     }
 }
 

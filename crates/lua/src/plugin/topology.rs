@@ -74,15 +74,12 @@ impl Glued {
             Rect { x: known.right(), width: thickness, ..known },
             Rect { y: known.bottom(), height: thickness, ..outer },
         ];
+        let size = format!("width = {width}, height = {height}");
         for outside @ Point { x, y } in sides.into_iter().flat_map(Rect::points) {
-            let with_input = |complaint: String| {
-                format!(
-                    "{complaint}\n  from glue with x = {x}, y = {y}, width = {width}, height = {height}"
-                )
-            };
+            let with_input = |text| format!("{text}\n  from glue with x = {x}, y = {y}, {size}");
             let (to_x, to_y): (Value, Value) = (sandbox.call(&glue, (x, y, width, height)))
                 .map_err(|error| fault(with_input(message_of(&error))))?;
-            if sandbox.instructions() > MAX_INSTRUCTIONS {
+            if sandbox.meter.instructions.get() > MAX_INSTRUCTIONS {
                 return Err(at_function(&glue, "gluing the edges takes too many instructions"));
             } else if to_x.is_nil() && to_y.is_nil() {
                 continue;

@@ -135,7 +135,6 @@ impl Cases<'_> {
                 if !slots_read.is_empty() {
                     slots.extend(slots_read);
                     slots.sort_unstable();
-                    slots.dedup();
                     answers.clear();
                     continue 'again;
                 }
@@ -151,7 +150,7 @@ impl Cases<'_> {
         Ok(false)
     }
 
-    /// The rule as births and survivals by the number of neighbors in state 1, if that is all it is.
+    /// The rule as births and survivals, if it depends only on the number of neighbors in state 1.
     fn as_live_counts(&self) -> Option<RangeCounts> {
         let (domain, states) = (self.domain, self.description.states);
         if !domain.by_count {

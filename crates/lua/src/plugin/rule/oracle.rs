@@ -4,6 +4,7 @@
 //! value the number of neighbors in it. By position, a slot is a neighbor and its value the state.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use cellarium_core::State;
@@ -40,8 +41,8 @@ pub(super) struct Oracle {
 #[derive(Default)]
 struct Case {
     values: Vec<u32>,
-    slots_read: Vec<usize>,
-    /// The last index read that was out of range. It gives nil, as `ipairs` needs, but errors name it.
+    slots_read: BTreeSet<usize>,
+    /// The last index read that was out of range, for errors. It gives nil, as `ipairs` needs.
     stray: Option<i64>,
 }
 
@@ -77,10 +78,6 @@ impl Oracle {
             if slot.is_none() {
                 *stray = key.as_integer();
             }
-            if slots_read.len() > 2 * values.len() {
-                slots_read.sort_unstable();
-                slots_read.dedup();
-            }
             slots_read.extend(slot);
             Ok(slot.map(|slot| values[slot]))
         })?;
@@ -94,11 +91,11 @@ impl Oracle {
 
     /// Whether a plugin has run too long to be asked about every case.
     pub fn is_spent(&self) -> bool {
-        self.sandbox.as_ref().is_some_and(|sandbox| sandbox.instructions() > MAX_INSTRUCTIONS)
+        self.sandbox.as_ref().is_some_and(|it| it.meter.instructions.get() > MAX_INSTRUCTIONS)
     }
 
-    /// The next state of `cell`, and the slots that the function read, some perhaps more than once.
-    pub fn ask(&self, cell: State, values: &[u32]) -> Result<(State, Vec<usize>)> {
+    /// The next state of `cell`, and the slots that the function read.
+    pub fn ask(&self, cell: State, values: &[u32]) -> Result<(State, BTreeSet<usize>)> {
         let Description { states, ref function, .. } = self.description;
         values.clone_into(&mut self.case.borrow_mut().values);
         self.case.borrow_mut().stray = None;
@@ -114,13 +111,13 @@ impl Oracle {
         let state = number.filter(|n| n.fract() == 0.0 && (0.0..states as f64).contains(n));
         state.map(|state| (state as State, slots_read)).ok_or_else(|| {
             let (value, last) = (describe(&value), states - 1);
-            let complaint = format!("expected a state from 0 to {last}, but got {value}");
-            at_function(function, self.with_case(complaint, cell))
+            let text = format!("expected a state from 0 to {last}, but got {value}");
+            at_function(function, self.with_case(text, cell))
         })
     }
 
-    /// A complaint, followed by the arguments that the function was last given.
-    fn with_case(&self, complaint: String, cell: State) -> String {
+    /// A text, followed by the arguments that the function was last given.
+    fn with_case(&self, text: String, cell: State) -> String {
         let Description { by_count, ref compass, .. } = self.description;
         let Case { values, stray, .. } = &*self.case.borrow();
         let entry = |(slot, value): (usize, &u32)| match compass.get(slot) {
@@ -131,8 +128,6 @@ impl Oracle {
         let entries = values.iter().enumerate().filter_map(entry).collect::<Vec<_>>().join(", ");
         let (function, table) = if by_count { ("by_count", "count") } else { ("by_position", "n") };
         let stray = stray.map_or(String::new(), |index| format!("; there is no {table}[{index}]"));
-        format!(
-            "{complaint}\n  from {function} with cell = {cell}, {table} = {{ {entries} }}{stray}"
-        )
+        format!("{text}\n  from {function} with cell = {cell}, {table} = {{ {entries} }}{stray}")
     }
 }
