@@ -1,19 +1,19 @@
 //! Integers beyond Lua's 64 bits. Whatever fits is a plain Lua integer, so `==` always works.
 
 use cellarium_core::{BigInt, BigUint, Integer, Point, State};
-use mlua::{IntoLua, Lua, MetaMethod, Result, UserData, UserDataFields, UserDataMethods, Value};
+use mlua::prelude::{LuaUserDataFields, LuaUserDataMethods};
+use mlua::{IntoLua, Lua, MetaMethod, Result, UserData, UserDataRegistry, Value};
 use num_integer::Integer as _;
 use num_traits::{ToPrimitive, Zero};
 
-use crate::call::{go_on, wrong};
-use crate::error::{OrFault, fault};
+use crate::error::{OrFault, check_canceled, fault, wrong};
 use crate::fields::deserialize;
 use crate::script::Host;
 
 /// A power may have at most this many bits.
 const MAX_POWER_BITS: u64 = 1 << 20;
 
-/// A plugin's integers are outside its memory, so they are kept small. Any population fits.
+/// Big integers escape a plugin's memory limit, so they are kept small. Any population fits.
 const MAX_PLUGIN_BITS: u64 = 1 << 12;
 
 /// An exact integer on its way to Lua.
@@ -32,11 +32,12 @@ impl IntoLua for Exact {
 }
 
 /// An integer that does not fit in 64 bits.
+#[derive(Clone)]
 pub(crate) struct Big(pub BigInt);
 
 /// Any whole number: an integer, a float that is exact, a big integer, or text such as `2^100`.
 pub(crate) fn integer(value: &Value) -> Result<BigInt> {
-    go_on()?;
+    check_canceled()?;
     match value {
         Value::Integer(small) => Ok((*small).into()),
         Value::UserData(big) if big.is::<Big>() => Ok(big.borrow::<Big>()?.0.clone()),
@@ -80,11 +81,9 @@ fn power(base: BigInt, exponent: BigInt) -> Result<BigInt> {
 }
 
 impl UserData for Big {
-    fn add_fields<F: UserDataFields<Big>>(fields: &mut F) {
-        fields.add_meta_field("__name", "big integer");
-    }
-
-    fn add_methods<M: UserDataMethods<Big>>(methods: &mut M) {
+    fn register(class: &mut UserDataRegistry<Big>) {
+        class.add_meta_field("__name", "big integer");
+        type Operands = (Value, Value);
         type Operation = fn(BigInt, BigInt) -> Result<BigInt>;
         let operations: [(MetaMethod, Operation); 6] = [
             (MetaMethod::Add, |a, b| Ok(a + b)),
@@ -95,12 +94,12 @@ impl UserData for Big {
             (MetaMethod::Pow, power),
         ];
         for (name, operation) in operations {
-            methods.add_meta_function(name, move |_, (a, b): (Value, Value)| {
+            class.add_meta_function(name, move |_, (a, b): Operands| {
                 operation(integer(&a)?, integer(&b)?).map(Exact)
             });
         }
         for (name, or_equal) in [(MetaMethod::Lt, false), (MetaMethod::Le, true)] {
-            methods.add_meta_function(name, move |_, (a, b): (Value, Value)| {
+            class.add_meta_function(name, move |_, (a, b): Operands| {
                 let order = match a.is_number() || b.is_number() {
                     true => float(&a)?.partial_cmp(&float(&b)?),
                     false => Some(integer(&a)?.cmp(&integer(&b)?)),
@@ -108,17 +107,15 @@ impl UserData for Big {
                 Ok(order.is_some_and(|order| order.is_lt() || or_equal && order.is_eq()))
             });
         }
-        methods.add_meta_function(MetaMethod::Eq, |_, (a, b): (Value, Value)| {
+        class.add_meta_function(MetaMethod::Eq, |_, (a, b): Operands| {
             Ok(integer(&a).ok() == integer(&b).ok())
         });
         // As between Lua's own integers, `/` gives a float.
-        methods.add_meta_function(MetaMethod::Div, |_, (a, b): (Value, Value)| {
-            Ok(float(&a)? / float(&b)?)
-        });
-        methods.add_meta_function(MetaMethod::Concat, |_, (a, b): (Value, Value)| {
+        class.add_meta_function(MetaMethod::Div, |_, (a, b): Operands| Ok(float(&a)? / float(&b)?));
+        class.add_meta_function(MetaMethod::Concat, |_, (a, b): Operands| {
             Ok(a.to_string()? + &b.to_string()?)
         });
-        methods.add_meta_method(MetaMethod::Unm, |_, big, ()| Ok(Exact(-&big.0)));
-        methods.add_meta_method(MetaMethod::ToString, |_, big, ()| Ok(big.0.to_string()));
+        class.add_meta_method(MetaMethod::Unm, |_, big, ()| Ok(Exact(-&big.0)));
+        class.add_meta_method(MetaMethod::ToString, |_, big, ()| Ok(big.0.to_string()));
     }
 }

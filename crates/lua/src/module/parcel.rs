@@ -5,18 +5,17 @@
 
 use std::ffi::c_void;
 
-use cellarium_core::BigInt;
 use foldhash::HashMap;
 use mlua::chunk::ChunkMode;
-use mlua::{AnyUserData, FromLuaMulti, Function, IntoLua, IntoLuaMulti, Lua, Result, Table, Value};
+use mlua::{AppDataRef, BString, Function, IntoLua, Lua, ObjectLike, Result, Table, Value};
 
 use super::pattern::Pattern;
 use super::rule::Rule;
-use super::world::World;
-use crate::big::{Big, Exact};
-use crate::call::Class;
-use crate::data::{describe, record_printer};
-use crate::error::{Report, fault};
+use crate::big::Big;
+use crate::call::as_object;
+use crate::data::record_printer;
+use crate::error::{describe, fault, message_of};
+use crate::world::World;
 
 /// Tables and functions may nest this deep.
 const MAX_DEPTH: usize = 150;
@@ -32,8 +31,8 @@ pub(super) struct Builtins {
 }
 
 impl Builtins {
-    /// Takes stock of a state that has run no script yet.
-    pub fn of(lua: &Lua) -> Result<Builtins> {
+    /// Lists those of a state, which must not have run a script yet.
+    pub fn collect(lua: &Lua) -> Result<Builtins> {
         let mut values = HashMap::default();
         let loaded: Table = lua.globals().get::<Table>("package")?.get("loaded")?;
         for entry in loaded.pairs::<String, Table>() {
@@ -49,13 +48,14 @@ impl Builtins {
         Ok(Builtins { values, names, debug: loaded.get("debug")? })
     }
 
+    /// Those that were listed for a script's state.
+    pub fn of(lua: &Lua) -> AppDataRef<'_, Builtins> {
+        lua.app_data_ref().expect("the module is installed")
+    }
+
     /// Whether a global is as it was from the start.
     pub fn has_global(&self, name: &str, value: &Value) -> bool {
         self.values.get(&("_G".into(), Some(name.into()))) == Some(value)
-    }
-
-    fn debug<R: FromLuaMulti>(&self, name: &str, arguments: impl IntoLuaMulti) -> Result<R> {
-        self.debug.get::<Function>(name)?.call(arguments)
     }
 }
 
@@ -65,30 +65,24 @@ pub(super) struct Parcel {
     objects: Vec<Object>,
 }
 
+type Maker = dyn Fn(&Lua) -> Result<Value> + Send + Sync;
+
 enum Item {
-    Nil,
-    Boolean(bool),
-    Integer(i64),
-    Number(f64),
-    Text(Vec<u8>),
-    Big(BigInt),
-    Pattern(Box<Pattern>),
-    Rule(Rule),
-    Builtin(Box<Name>),
+    /// A value without identity, as a function that makes it in any state.
+    Plain(Box<Maker>),
+    Builtin(Name),
     /// An index among the parcel's objects, so that sharing and cycles survive.
     Object(usize),
 }
 
+fn plain(value: impl IntoLua + Clone + Send + Sync + 'static) -> Item {
+    Item::Plain(Box::new(move |lua| value.clone().into_lua(lua)))
+}
+
+/// A value with an identity. Each upvalue has one too, since functions may share an upvalue.
 enum Object {
-    Table {
-        entries: Vec<(Item, Item)>,
-        metatable: Item,
-    },
-    /// Each upvalue comes with its identity, since functions may share one.
-    Function {
-        bytecode: Vec<u8>,
-        upvalues: Vec<(usize, Item)>,
-    },
+    Table { entries: Vec<(Item, Item)>, metatable: Item },
+    Function { bytecode: Vec<u8>, upvalues: Vec<(usize, Item)> },
 }
 
 struct Packer<'a> {
@@ -98,33 +92,30 @@ struct Packer<'a> {
 }
 
 impl Parcel {
-    pub fn pack(builtins: &Builtins, value: &Value) -> Result<Parcel> {
+    pub fn pack(lua: &Lua, value: &Value) -> Result<Parcel> {
+        let builtins = &Builtins::of(lua);
         let mut packer = Packer { builtins, objects: Vec::new(), packed: HashMap::default() };
         Ok(Parcel { root: packer.item(value, 0)?, objects: packer.objects })
     }
 
-    pub fn unpack(&self, lua: &Lua, builtins: &Builtins) -> Result<Value> {
+    pub fn unpack(&self, lua: &Lua) -> Result<Value> {
+        let Builtins { values: builtins, debug, .. } = &*Builtins::of(lua);
         let blank = |object: &Object| match object {
             Object::Table { .. } => lua.create_table()?.into_lua(lua),
             Object::Function { bytecode, .. } => {
                 lua.load(bytecode).set_mode(ChunkMode::Binary).into_function()?.into_lua(lua)
             }
         };
-        // A table, since Rust may hold only so many references into Lua.
+        // A Lua table holds the objects, since mlua limits how many Rust may refer to at once.
         let made = lua.create_table()?;
         self.objects.iter().try_for_each(|object| made.raw_push(blank(object)?))?;
         let value = |item: &Item| match item {
-            Item::Nil => Ok(Value::Nil),
-            Item::Boolean(flag) => flag.into_lua(lua),
-            Item::Integer(number) => number.into_lua(lua),
-            Item::Number(number) => number.into_lua(lua),
-            Item::Text(bytes) => lua.create_string(bytes)?.into_lua(lua),
-            Item::Big(number) => Exact(number.clone()).into_lua(lua),
-            Item::Pattern(pattern) => Pattern::clone(pattern).into_lua(lua),
-            Item::Rule(rule) => rule.clone().into_lua(lua),
-            Item::Builtin(name) => Ok(builtins.values.get(&**name).cloned().unwrap_or_default()),
+            Item::Plain(make) => make(lua),
+            Item::Builtin(name) => Ok(builtins.get(name).cloned().unwrap_or_default()),
             Item::Object(index) => made.raw_get(index + 1),
         };
+        let join: Function = debug.get("upvaluejoin")?;
+        let set: Function = debug.get("setupvalue")?;
         let (mut owners, mut metatables) = (HashMap::default(), Vec::new());
         for (index, object) in (1..).zip(&self.objects) {
             match object {
@@ -136,10 +127,10 @@ impl Parcel {
                 Object::Function { upvalues, .. } => {
                     let function: Function = made.raw_get(index)?;
                     for (place, (identity, item)) in (1..).zip(upvalues) {
-                        let first = *owners.entry(identity).or_insert((index, place));
-                        let owner: Function = made.raw_get(first.0)?;
-                        builtins.debug::<()>("upvaluejoin", (&function, place, owner, first.1))?;
-                        builtins.debug::<()>("setupvalue", (&function, place, value(item)?))?;
+                        let (owner, its_place) = *owners.entry(identity).or_insert((index, place));
+                        let owner: Function = made.raw_get(owner)?;
+                        join.call::<()>((&function, place, owner, its_place))?;
+                        set.call::<()>((&function, place, value(item)?))?;
                     }
                 }
             }
@@ -155,45 +146,37 @@ impl Parcel {
 impl Packer<'_> {
     fn item(&mut self, value: &Value, depth: usize) -> Result<Item> {
         let identity = value.to_pointer();
-        let big = value.as_userdata().map(AnyUserData::borrow::<Big>);
         Ok(match value {
-            Value::Nil => Item::Nil,
-            Value::Boolean(flag) => Item::Boolean(*flag),
-            Value::Integer(number) => Item::Integer(*number),
-            Value::Number(number) => Item::Number(*number),
-            Value::String(text) => Item::Text(text.as_bytes().to_vec()),
-            _ if let Some(Ok(big)) = big => Item::Big(big.0.clone()),
-            _ if let Some(pattern) = Pattern::of(value) => Item::Pattern(Box::new(pattern.clone())),
-            _ if let Some(rule) = Rule::of(value) => Item::Rule(rule.clone()),
-            _ if World::of(value).is_some() => {
+            Value::Nil => plain(None::<bool>),
+            Value::Boolean(flag) => plain(*flag),
+            Value::Integer(number) => plain(*number),
+            Value::Number(number) => plain(*number),
+            Value::String(text) => plain(BString::from(&*text.as_bytes())),
+            _ if let Some(big) = as_object::<Big>(value) => plain(big.clone()),
+            _ if let Some(pattern) = as_object::<Pattern>(value) => plain(pattern.clone()),
+            _ if let Some(rule) = as_object::<Rule>(value) => plain(rule.clone()),
+            _ if as_object::<World>(value).is_some() => {
                 return Err(fault("a world cannot go to another thread; send world:pattern()"));
             }
             _ if let Some(&index) = self.packed.get(&identity) => Item::Object(index),
-            _ if let Some(name) = self.builtins.names.get(&identity) => {
-                Item::Builtin(name.clone().into())
-            }
+            _ if let Some(name) = self.builtins.names.get(&identity) => Item::Builtin(name.clone()),
             _ if depth > MAX_DEPTH => {
                 return Err(fault(format!("tables nest over {MAX_DEPTH} deep")));
             }
-            Value::Table(table) => {
-                self.object(identity, |packer| packer.table(table, depth + 1))?
-            }
-            Value::Function(function) if function.info().what != "C" => {
-                self.object(identity, |packer| packer.function(function, depth + 1))?
-            }
-            _ => return Err(fault(format!("{} cannot go to another thread", describe(value)))),
+            _ => self.object(value, depth + 1)?,
         })
     }
 
-    fn object(
-        &mut self,
-        identity: *const c_void,
-        pack: impl FnOnce(&mut Self) -> Result<Object>,
-    ) -> Result<Item> {
+    /// Packs a table or a function. It is given its index first, so that its parts can refer to it.
+    fn object(&mut self, value: &Value, depth: usize) -> Result<Item> {
         let index = self.objects.len();
-        self.packed.insert(identity, index);
+        self.packed.insert(value.to_pointer(), index);
         self.objects.push(Object::Function { bytecode: Vec::new(), upvalues: Vec::new() });
-        self.objects[index] = pack(self)?;
+        self.objects[index] = match value {
+            Value::Table(table) => self.table(table, depth)?,
+            Value::Function(code) if code.info().what != "C" => self.function(code, depth)?,
+            _ => return Err(fault(format!("{} cannot go to another thread", describe(value)))),
+        };
         Ok(Item::Object(index))
     }
 
@@ -208,13 +191,13 @@ impl Packer<'_> {
     }
 
     fn function(&mut self, function: &Function, depth: usize) -> Result<Object> {
-        let mut upvalues = Vec::new();
+        let (mut upvalues, debug) = (Vec::new(), &self.builtins.debug);
         for place in 1..=function.info().num_upvalues {
             let (name, value): (String, Value) =
-                self.builtins.debug("getupvalue", (function, place))?;
-            let identity: Value = self.builtins.debug("upvalueid", (function, place))?;
+                debug.call_function("getupvalue", (function, place))?;
+            let identity: Value = debug.call_function("upvalueid", (function, place))?;
             let item = self.item(&value, depth).map_err(|error| {
-                fault(format!("the function uses `{name}`: {}", Report::of(&error).message))
+                fault(format!("the function uses `{name}`: {}", message_of(&error)))
             })?;
             upvalues.push((identity.to_pointer() as usize, item));
         }

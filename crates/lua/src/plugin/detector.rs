@@ -6,16 +6,15 @@ use cellarium_analysis::Classification;
 use cellarium_core::Snapshot;
 use cellarium_engine::Options;
 use cellarium_io::Library;
-use mlua::{Function, Result, Value};
-use serde_json::{Map, Value as Json};
+use mlua::{Function, Result, Table, Value};
+use serde_json::Value as Json;
 
 use super::meter::MAX_TIME;
-use super::sandbox::{Copies, PluginFile, Sandbox, at_function};
-use crate::call::{Call, Class, Field, Native, Returns, function, wrong};
-use crate::data::{to_json, to_lua};
-use crate::error::{Error, OrFault, Report, fault, unknown};
-use crate::fields::Fields;
-use crate::module::world::{self, Running};
+use super::sandbox::{PluginFile, Sandbox, at_function};
+use crate::call::{self, Call, function};
+use crate::data::{Record, to_json, to_lua};
+use crate::error::{Error, OrFault, fault, message_of, unknown, wrong};
+use crate::world::{self, World};
 
 /// The world that a detector is given may take this many bytes.
 const MAX_WORLD_MEMORY: usize = 512 << 20;
@@ -27,56 +26,44 @@ pub struct Detector {
     keys: Vec<String>,
 }
 
-struct Opened {
-    keys: Vec<String>,
-    detect: Function,
-    sandbox: Sandbox,
-}
-
-thread_local!(static COPIES: Copies<Opened> = const { Copies::new() });
-
-fn open(source: &PluginFile) -> Result<Opened> {
+/// The plugin's keys, its function, and the sandbox that it lives in.
+fn open(source: &PluginFile) -> Result<(Vec<String>, Function, Sandbox)> {
     let sandbox = Sandbox::open(source)?;
-    Specimen::register(&sandbox.lua)?;
-    let mut fields = Fields::new("field", Some(&sandbox.table))?;
-    fields.get::<String>("name")?;
-    fields.get::<String>("description")?;
+    call::register(&sandbox.lua, "world", |class| {
+        world::add_common_members(class);
+        class.method("cells", cells);
+    })?;
+    let mut fields = sandbox.fields()?;
     let given = fields.get("keys")?.zip(fields.read("detect", function)?);
     fields.finish()?;
     let (keys, detect) =
         given.ok_or_else(|| fault("a detector needs the list `keys` and the function `detect`"))?;
-    Ok(Opened { keys, detect, sandbox })
+    Ok((keys, detect, sandbox))
 }
 
 impl Detector {
     /// The detector in the plugin of this name or path.
     pub fn load(library: &Library, name: &str) -> std::result::Result<Detector, Error> {
         let source = super::find(library, name)?;
-        let keys = open(&source).map_err(|error| source.blame(&error))?.keys;
+        let (keys, ..) = open(&source).map_err(|error| Error::Failed(source.blame(&error)))?;
         Ok(Detector { source, keys })
     }
 
-    fn run(
-        &self,
-        record: &Classification,
-        start: &Snapshot,
-        options: &Options,
-    ) -> Result<Map<String, Json>> {
-        let opened = COPIES.with(|copies| copies.get(&self.source, || open(&self.source)))?;
-        let Opened { keys, detect, sandbox } = &*opened;
+    fn run(&self, record: &Classification, start: &Snapshot, options: &Options) -> Result<Record> {
+        let (keys, detect, sandbox) = &*self.source.per_thread(open)?;
         let mut options = options.clone();
         options.memory = options.memory.min(MAX_WORLD_MEMORY);
-        // The time is this thread's, so no other may help.
+        // The limit counts only this thread's CPU time, so the world may not use other threads.
         (options.cancel, options.threads) = (options.cancel.after_cpu_time(MAX_TIME), 1);
         let world = cellarium_engine::World::new(start, &options).or_fault()?;
-        let specimen = sandbox.lua.create_any_userdata(Specimen(world))?;
+        let specimen = sandbox.lua.create_any_userdata(World { world, options })?;
         let found = sandbox.call(detect, (to_lua(&sandbox.lua, record)?, &specimen));
-        // The sandbox does not count a world's memory, so the plugin may not collect them.
+        // The sandbox does not count a world's memory, so the plugin must not keep the world.
         specimen.destroy()?;
 
-        let mut added: Map<_, _> = keys.iter().map(|key| (key.clone(), Json::Null)).collect();
+        let mut added: Record = keys.iter().map(|key| (key.clone(), Json::Null)).collect();
         let found: Value = found?;
-        let misfit = |error: mlua::Error| at_function(detect, Report::of(&error).message);
+        let misfit = |error: mlua::Error| at_function(detect, message_of(&error));
         match to_json(&found).map_err(misfit)? {
             Json::Object(entries) => added.extend(entries),
             Json::Array(items) if items.is_empty() => {}
@@ -100,37 +87,17 @@ impl cellarium_search::batch::Detector for Detector {
         record: &Classification,
         start: &Snapshot,
         options: &Options,
-    ) -> std::result::Result<Map<String, Json>, String> {
-        self.run(record, start, options).map_err(|error| self.source.blame(&error).to_string())
+    ) -> std::result::Result<Record, String> {
+        self.run(record, start, options).map_err(|error| self.source.blame(&error))
     }
-}
-
-/// A world that can only be run and read.
-struct Specimen(cellarium_engine::World);
-
-impl Running for Specimen {
-    fn world(&self) -> &cellarium_engine::World {
-        &self.0
-    }
-
-    fn world_mut(&mut self) -> &mut cellarium_engine::World {
-        &mut self.0
-    }
-}
-
-impl Class for Specimen {
-    const NAME: &'static str = "world";
-    const FIELDS: &'static [Field<Specimen>] = &world::fields();
-    const METHODS: &'static [Native] =
-        &[("step", world::step::<Specimen>), ("get", world::get::<Specimen>), ("cells", cells)];
 }
 
 /// The cells are copied into Lua, where they count against the plugin's memory.
-fn cells(call: &mut Call) -> Returns {
-    let pattern = call.this::<Specimen>()?.0.pattern();
+fn cells(this: &World, call: &mut Call) -> Result<Table> {
+    let pattern = this.world.pattern();
     let list = call.lua.create_table()?;
     for (at, state) in pattern.cells().or_fault()? {
         list.raw_push([at.x, at.y, state.into()])?;
     }
-    call.give(list)
+    Ok(list)
 }
