@@ -50,6 +50,9 @@ impl MeteredRun {
             Transition::Table(_) => 800,
             // Such a tile has a byte for each cell, and is wider for a longer range.
             Transition::Range(_) => (7 * u64::from(rule.range())).max(64).pow(2),
+            Transition::Sums(sums) => {
+                (7 * u64::from(rule.range())).max(64).pow(2) * sums.tests().len() as u64
+            }
             Transition::Diagram(_) | Transition::Function(_) => 2000 * u64::from(rule.range()),
         };
         let tile_effort =

@@ -53,8 +53,8 @@ pub struct RuleArgs {
     #[arg(short, long)]
     pub rule: Option<String>,
 
-    /// infinite, torus:WxH, bounded:WxH, klein:WxH, cross:WxH, sphere:N, hex, hex-torus:WxH,
-    /// hex-bounded:WxH, or a .lua plugin
+    /// infinite, torus:WxH, bounded:WxH, klein:WxH, cross:WxH, sphere:N, ring:N, hex,
+    /// hex-torus:WxH, hex-bounded:WxH, or a .lua plugin
     #[arg(short, long)]
     pub topology: Option<String>,
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 
-use crate::topology::Plane;
-use crate::{Bounds, Digest, Pattern, Point, Rule, State, Topology};
+use crate::topology::{Plane, Seam};
+use crate::{Bounds, Digest, Pattern, Point, Rect, Rule, State, Topology};
 
 /// A rule together with the grid it runs on. It prints as `B3/S23:T30,20`. Clones are cheap.
 ///
@@ -20,7 +20,7 @@ pub struct Automaton {
 impl Automaton {
     /// `rule` on `topology`.
     pub fn new(rule: Rule, topology: Arc<dyn Topology>) -> Automaton {
-        Automaton { rule, topology }
+        Automaton { rule: rule.on(topology.size()), topology }
     }
 
     /// The rule.
@@ -124,12 +124,36 @@ impl Snapshot {
         if let Some(Bounds { x, y, width, height }) = self.pattern.bounds() {
             self.slide(-x - BigInt::from(width / 2u8), -y - BigInt::from(height / 2u8));
         }
+        if !self.automaton.rule.period().is_uniform() && self.is_outside() {
+            self.pattern = self.nudged_inside().unwrap_or_else(|| self.pattern.clone());
+        }
+    }
+
+    /// The cells of a pattern that has been centered, but that keeping its phases has left over an edge. They are
+    /// moved a period further or, where the grid's copies tile the plane, wrapped around.
+    fn nudged_inside(&self) -> Option<Pattern> {
+        let (period, topology) = (self.automaton.rule.period(), &self.automaton.topology);
+        let shifts = Rect::new(0, 0, i64::from(period.x) + 1, i64::from(period.y) + 1).points();
+        let mut moved = shifts
+            .filter(|&shift| period.allows(shift, 0))
+            .map(|by| self.pattern.shift(by.x, by.y));
+        moved
+            .find(|pattern| !Snapshot { pattern: pattern.clone(), ..self.clone() }.is_outside())
+            .or_else(|| {
+                let cells =
+                    self.pattern.cells().ok().filter(|_| topology.seam() == Seam::Periodic)?;
+                cells.map(|(at, state)| Some((topology.resolve(at)?, state))).collect()
+            })
+    }
+
+    fn is_outside(&self) -> bool {
+        matches!(self.check(), Err(Misfit::Place { .. }))
     }
 
     /// The same, if any are beyond its edge.
     #[doc(hidden)]
     pub fn center_if_outside(&mut self) {
-        if matches!(self.check(), Err(Misfit::Place { .. })) {
+        if self.is_outside() {
             self.center();
         }
     }
@@ -146,6 +170,7 @@ impl Snapshot {
             return Ok(());
         }
         topology.prepare(rule.range()).map_err(|cause| Misfit::Edges { cause })?;
+        self.automaton.check_period()?;
         let Some(bounds) = self.pattern.bounds() else { return Ok(()) };
         let exceeds =
             |length: &BigUint, side: Option<u32>| side.is_some_and(|s| *length > s.into());
@@ -190,6 +215,32 @@ impl Automaton {
             return Err(Misfit::Place { grid: size.to_string() });
         }
         self.check_state(state)
+    }
+
+    /// Fails if the grid's edges are joined so that the rule's triangles or blocks do not meet.
+    fn check_period(&self) -> Result<(), Misfit> {
+        let (period, topology) = (self.rule.period(), &self.topology);
+        let (size, grid) = (topology.size(), topology.size().rect());
+        let fits = |outside: Point| match (topology.seam(), topology.resolve(outside)) {
+            (Seam::Periodic, Some(inside)) => period.place(inside) == period.place(outside),
+            (Seam::Mutual, Some(inside)) => {
+                topology.resolve(period.mate(inside)) == topology.resolve(period.mate(outside))
+            }
+            _ => true,
+        };
+        let beyond = [
+            size.width.map(|_| Point::new(grid.right(), 0)),
+            size.height.map(|_| Point::new(0, grid.bottom())),
+        ];
+        if period.is_uniform() || beyond.into_iter().flatten().all(fits) {
+            return Ok(());
+        }
+        let (rule, suffix) = (self.rule.name(), topology.suffix());
+        let pieces = if period.skew == 0 { "blocks" } else { "triangles" };
+        let cause = format!(
+            "the {pieces} of {rule} do not meet across the edges of the grid {suffix}; use a torus with even sides and an even shift"
+        );
+        Err(Misfit::Edges { cause })
     }
 
     fn check_state(&self, state: State) -> Result<(), Misfit> {

@@ -15,6 +15,8 @@ pub enum Lattice {
     Hex,
     /// Triangles. The one at (x, y) points down if x + y is even, and otherwise up.
     Triangular,
+    /// A row of cells. Rows do not affect one another.
+    Line,
 }
 
 /// The range-1 neighborhoods.
@@ -85,6 +87,8 @@ pub enum Outline {
 pub struct Geometry {
     /// What records and plugins call it.
     pub name: &'static str,
+    /// 1 for a line, and 2 for a plane.
+    pub dimensions: usize,
     turn: Transform,
     /// How many turns make a full circle.
     pub turns: usize,
@@ -99,6 +103,7 @@ pub struct Geometry {
 
 const SQUARE: Geometry = Geometry {
     name: "square",
+    dimensions: 2,
     turn: Transform::new(0, -1, 1, 0),
     turns: 4,
     mirror: Transform::TRANSPOSE,
@@ -126,6 +131,15 @@ const TRIANGULAR: Geometry = Geometry {
     ..SQUARE
 };
 
+const LINE: Geometry = Geometry {
+    name: "line",
+    dimensions: 1,
+    turn: Transform::IDENTITY,
+    turns: 1,
+    mirror: Transform::FLIP_X,
+    ..SQUARE
+};
+
 impl Lattice {
     /// Its facts.
     #[doc(hidden)]
@@ -134,6 +148,7 @@ impl Lattice {
             Lattice::Square => SQUARE,
             Lattice::Hex => HEX,
             Lattice::Triangular => TRIANGULAR,
+            Lattice::Line => LINE,
         }
     }
 

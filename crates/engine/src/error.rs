@@ -29,6 +29,14 @@ pub enum Error {
         /// The bytes allowed.
         limit: usize,
     },
+    /// The rule cannot run backward.
+    #[error(
+        "{rule} cannot run backward; only a Margolus or partitioned rule can, if no two of its numbers are equal, and not between dead edges"
+    )]
+    Irreversible {
+        /// The rule and its grid.
+        rule: String,
+    },
     /// The engine that was asked for cannot do this.
     #[error("the {engine} engine cannot {what}")]
     Unsupported {

@@ -1,6 +1,7 @@
 //! A running pattern, whichever engine runs it.
 
 use cellarium_core::pattern::TooFar;
+use cellarium_core::topology::Seam;
 use cellarium_core::{
     Automaton, BigInt, BigUint, Bounds, Integer, Pattern, Point, Rect, Snapshot, State,
 };
@@ -13,6 +14,9 @@ use crate::{EngineKind, Error, Options};
 /// A pattern in motion.
 pub struct World {
     switch: EngineSwitch,
+    /// The engine's number for generation 0. It is a whole number of the rule's periods, and not 0 only
+    /// in a world that has been run back past that generation.
+    origin: BigUint,
 }
 
 /// Where a [`World`] stands: the record that `cellarium run` prints.
@@ -41,7 +45,10 @@ impl World {
     /// A world that starts from a snapshot.
     pub fn new(start: &Snapshot, options: &Options) -> Result<World, Error> {
         start.check()?;
-        Ok(World { switch: EngineSwitch::new(start, options, Box::new(WallClock))? })
+        Ok(World {
+            switch: EngineSwitch::new(start, options, Box::new(WallClock))?,
+            origin: BigUint::ZERO,
+        })
     }
 
     /// Runs `generations` more.
@@ -65,6 +72,39 @@ impl World {
         Error::guarding(&cancel, || self.switch.advance(generations, &mut watch))
     }
 
+    /// Runs a reversible rule backward. After an error, the world is as it was.
+    pub fn rewind(&mut self, generations: &BigUint) -> Result<(), Error> {
+        let (mut now, options) = (self.snapshot(), &self.switch.options);
+        let (rule, grid) = (now.automaton.rule(), now.automaton.topology());
+        // What has gone over a dead edge is lost.
+        let keeps_all =
+            grid.size().is_unbounded() || matches!(grid.seam(), Seam::Periodic | Seam::Mutual);
+        let backward = rule.backward(&now.generation).filter(|_| keeps_all);
+        let backward =
+            backward.ok_or_else(|| Error::Irreversible { rule: now.automaton.to_string() })?;
+        let mut past = World::new(
+            &Snapshot::new(Automaton::new(backward, grid.clone()), now.pattern),
+            options,
+        )?;
+        past.advance(generations)?;
+        let generation = self.signed_generation() - BigInt::from(generations.clone());
+        (now.pattern, now.generation) = (past.pattern(), self.unsigned(&generation));
+        let origin = (BigInt::from(now.generation.clone()) - generation).into_parts().1;
+        *self = World { origin, ..World::new(&now, options)? };
+        Ok(())
+    }
+
+    /// The current generation, which is negative if the world has been run back past 0.
+    pub fn signed_generation(&self) -> BigInt {
+        BigInt::from(self.switch.engine().generation()) - BigInt::from(self.origin.clone())
+    }
+
+    /// The generation or, if it is negative, the first from 0 up that the rule treats alike.
+    fn unsigned(&self, generation: &BigInt) -> BigUint {
+        let t = self.automaton().rule().period().t;
+        generation.to_biguint().unwrap_or_else(|| (t - generation.magnitude() % t) % t)
+    }
+
     /// The rule and the grid.
     pub fn automaton(&self) -> &Automaton {
         &self.switch.automaton
@@ -75,9 +115,13 @@ impl World {
         self.switch.engine().kind()
     }
 
-    /// The current generation.
+    /// The current generation. For a negative one, it is the first from 0 up that the rule treats alike.
     pub fn generation(&self) -> BigUint {
-        self.switch.engine().generation()
+        if self.origin == BigUint::ZERO {
+            self.switch.engine().generation()
+        } else {
+            self.unsigned(&self.signed_generation())
+        }
     }
 
     /// The number of non-zero cells.
@@ -97,7 +141,7 @@ impl World {
 
     /// The current cells with their automaton and generation.
     pub fn snapshot(&self) -> Snapshot {
-        self.switch.snapshot()
+        Snapshot::new(self.automaton().clone(), self.pattern()).at(self.generation())
     }
 
     /// The rule, generation, population and bounds as a record.
@@ -106,7 +150,7 @@ impl World {
         let measure = |of: fn(Bounds) -> Integer| bounds.clone().map(of);
         Summary {
             rule: self.automaton().to_string(),
-            generation: self.generation().into(),
+            generation: self.signed_generation().into(),
             population: self.population().into(),
             x: measure(|bounds| bounds.x.into()),
             y: measure(|bounds| bounds.y.into()),

@@ -147,7 +147,12 @@ impl Loader<'_> {
 
     fn document_of(&self, pattern: Pattern, place: Place, origin: &str) -> Result<Document> {
         let automaton = self.choose("B3/S23", Context::default(), &mut Vec::new())?;
-        let snapshot = arrange(Snapshot::new(automaton, pattern), &place, true);
+        let (start, corner) =
+            (Snapshot::new(automaton.clone(), pattern), automaton.topology().size().corner());
+        // Such cells have no phases to keep, so if they fill a grid they may start at its corner.
+        let at_corner = Place::At(corner.x.into(), corner.y.into());
+        let snapshot =
+            arrange(start.clone(), &place, true).or_else(|_| arrange(start, &at_corner, true));
         Ok(snapshot.map_err(|error| error.within(origin))?.into())
     }
 
@@ -163,7 +168,8 @@ impl Loader<'_> {
             first_line: line_of(part).unwrap_or(1),
         });
         let (folder, is_from_file) = (entry.folder.as_deref(), !overrides.has_rule());
-        let context = Context { folder, embedded: embedded.as_ref(), is_from_file };
+        let context =
+            Context { folder, embedded: embedded.as_ref(), is_from_file, is_from_list: false };
         if let Some(remark) = head.remark {
             let words = syntax::text(remark);
             if head.rule.is_some() || !is_from_file {

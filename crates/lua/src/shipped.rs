@@ -1,6 +1,7 @@
 //! The scripts and plugins that are built in.
 
 use cellarium_builtin::SCRIPTS;
+use cellarium_io::Library;
 use cellarium_notation::builtin;
 use include_dir::Dir;
 use serde::Deserialize;
@@ -21,12 +22,14 @@ pub enum Builtins {
 }
 
 impl Builtins {
-    /// A record for each one.
-    pub fn list(self) -> Vec<Value> {
+    /// A record for each one. The rules that are named in the `library`'s folders come first.
+    pub fn list(self, library: &Library) -> Vec<Value> {
         let described = |(name, description)| json!({ "name": name, "description": description });
         match self {
             Builtins::Patterns => builtin::patterns().iter().map(|it| json!(it)).collect(),
-            Builtins::Rules => builtin::rules().iter().map(|it| json!(it)).collect(),
+            Builtins::Rules => {
+                library.named_rules().iter().chain(&builtin::rules()).map(|it| json!(it)).collect()
+            }
             Builtins::Scripts => scripts().map(described).collect(),
             Builtins::Themes => cellarium_render::themes().map(described).collect(),
         }

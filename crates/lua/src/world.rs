@@ -1,9 +1,9 @@
 //! Worlds: patterns in motion, which change in place. Scripts and detector plugins both have them.
 
-use cellarium_core::{Bounds, Point, State};
+use cellarium_core::{BigInt, Bounds, Point, State};
 use mlua::{AnyUserData, Result};
 
-use crate::big::{Exact, coordinate, natural};
+use crate::big::{Exact, coordinate, integer};
 use crate::call::{Call, Members};
 use crate::error::OrFault;
 
@@ -15,7 +15,7 @@ pub(crate) struct World {
 /// Adds the members that run and read a world. Its fields are the keys that `run` prints.
 pub(crate) fn add_common_members(class: &mut Members<World>) {
     class.field("rule", |this| this.world.automaton().to_string());
-    class.field("generation", |this| Exact(this.world.generation().into()));
+    class.field("generation", |this| Exact(this.world.signed_generation()));
     class.field("population", |this| Exact(this.world.population().into()));
     class.field("engine", |this| this.world.engine().to_string());
     add_bounds(class, |this| this.world.bounds());
@@ -33,8 +33,12 @@ pub(crate) fn add_bounds<T: 'static>(class: &mut Members<T>, bounds: fn(&T) -> O
 
 fn step(call: &mut Call) -> Result<AnyUserData> {
     let object = call.object::<World>()?;
-    let generations = call.optional("generations", natural)?.unwrap_or(1u8.into());
-    object.borrow_mut::<World>()?.world.advance(&generations).or_fault()?;
+    let generations = call.optional("generations", integer)?.unwrap_or(1.into());
+    let mut this = object.borrow_mut::<World>()?;
+    match generations < BigInt::ZERO {
+        true => this.world.rewind(generations.magnitude()).or_fault()?,
+        false => this.world.advance(generations.magnitude()).or_fault()?,
+    }
     Ok(object)
 }
 

@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use include_dir::{Dir, File};
 use serde::Serialize;
 
+use crate::named::{self, Named};
 use crate::names::key;
 
 /// One thing that is built in.
@@ -36,11 +37,7 @@ pub fn patterns() -> Vec<Listing> {
 
 /// Every built-in rule, by name.
 pub fn rules() -> Vec<Listing> {
-    let named = catalog().map(|Named { names, rule, description, .. }| Listing {
-        name: names.split(", ").next().unwrap_or_default().into(),
-        rule: rule.into(),
-        description: description.into(),
-    });
+    let named = catalog().map(Listing::from);
     let files = rule_files().map(|file| {
         let is_lua = file.path().extension().is_some_and(|extension| extension == "lua");
         let name = stem(file.path());
@@ -66,32 +63,23 @@ fn sorted(listings: impl Iterator<Item = Listing>) -> Vec<Listing> {
     listings
 }
 
-/// A line of `named.txt`.
-#[derive(Clone, Copy)]
-pub struct Named {
-    /// The rule's names, with commas between them.
-    pub names: &'static str,
-    /// The rule string.
-    pub rule: &'static str,
-    description: &'static str,
-    /// What other programs mean by the name, if that is something else.
-    pub caveat: Option<&'static str>,
+impl From<Named<'_>> for Listing {
+    fn from(line: Named) -> Listing {
+        let name = line.names().next().unwrap_or_default().into();
+        Listing { name, rule: line.rule.into(), description: line.description.into() }
+    }
 }
 
-fn catalog() -> impl Iterator<Item = Named> {
+fn catalog() -> impl Iterator<Item = Named<'static>> {
     let text = RULES.get_file("named.txt").and_then(File::contents_utf8).unwrap_or_default();
-    text.lines().filter(|line| !line.starts_with('#')).filter_map(|line| {
-        let mut fields = line.split('|').map(str::trim);
-        let (names, rule, description) = (fields.next()?, fields.next()?, fields.next()?);
-        Some(Named { names, rule, description, caveat: fields.next() })
-    })
+    named::read(text).map(|(_, line)| line.expect("the built-in list is well formed"))
 }
 
 /// The line of `named.txt` that has this name, ignoring case, spaces and punctuation.
-pub fn named(name: &str) -> Option<Named> {
+pub fn named(name: &str) -> Option<Named<'static>> {
     // A list of apgcodes may ask once for each of its lines.
     static BY_KEY: LazyLock<HashMap<String, Named>> = LazyLock::new(|| {
-        let keyed = |line: Named| line.names.split(", ").map(move |name| (key(name), line));
+        let keyed = |line: Named<'static>| line.names().map(move |name| (key(name), line));
         catalog().flat_map(keyed).collect()
     });
     BY_KEY.get(&key(name)).copied()
@@ -109,7 +97,7 @@ pub fn rule_files() -> impl Iterator<Item = &'static File<'static>> {
 
 /// All the names of rules, second names included.
 pub fn rule_names() -> impl Iterator<Item = &'static str> {
-    let named = catalog().flat_map(|line| line.names.split(", "));
+    let named = catalog().flat_map(Named::names);
     named.chain(rule_files().map(|file| stem(file.path())))
 }
 

@@ -8,6 +8,7 @@
 pub mod builtin;
 pub mod error;
 pub mod limits;
+pub mod named;
 pub mod names;
 pub mod pattern;
 pub mod printable;

@@ -2,7 +2,7 @@
 
 use cellarium_lua::Builtins;
 
-use crate::arguments::{FormatArgs, one_of};
+use crate::arguments::{FormatArgs, PathArgs, one_of};
 use crate::failure::Outcome;
 
 const EXAMPLES: &str = "\
@@ -20,10 +20,12 @@ pub struct Args {
 
     #[command(flatten)]
     format: FormatArgs,
+    #[command(flatten)]
+    path: PathArgs,
 }
 
 pub fn run(args: Args) -> Outcome {
     let mut records = args.format.records();
-    args.what.list().iter().try_for_each(|item| records.write(item))?;
+    args.what.list(&args.path.library()).iter().try_for_each(|item| records.write(item))?;
     Ok(records.finish().map(drop)?)
 }

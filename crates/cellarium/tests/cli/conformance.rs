@@ -55,7 +55,8 @@ fn mismatches(mut cases: Vec<HashMap<String, String>>) -> Vec<String> {
         let [name, theirs] = [&document.snapshot.automaton.to_string(), &case["canonical_rule"]];
         let is_named = theirs.is_empty()
             || theirs == name
-            || theirs.replace(",C2,", ",C0,").replace(",NM", "") == *name;
+            || theirs.replace(",C2,", ",C0,").replace(",NM", "") == *name
+            || theirs.replace(",C2,", ",C0,").eq_ignore_ascii_case(name);
         !is_named || digest(&after(&document, &case["generations"])) != case["digest"]
     });
     cases.iter().map(|case| case["rule"].clone()).collect()
@@ -68,11 +69,9 @@ fn rule_cases_match_cell_for_cell() {
 }
 
 #[test]
-fn rules_with_phases_match_cell_for_cell() {
-    let families = ["alternating", "triangular", "triangular-b0", "triangular-generations"];
-    let mut cases = rows(data("family-cases.tsv"));
-    cases.retain(|case| families.contains(&&*case["family"]));
-    assert_eq!((cases.len(), mismatches(cases)), (58, vec![]));
+fn family_cases_match_cell_for_cell() {
+    let cases = rows(data("family-cases.tsv"));
+    assert_eq!((cases.len(), mismatches(cases)), (259, vec![]));
 }
 
 #[test]
@@ -115,9 +114,7 @@ fn gollys_collection_matches() {
         let expected = ["population", "width", "height"].map(|key| row[key].as_str());
         let agree = |(ours, theirs): (&String, &str)| theirs.is_empty() || ours == theirs;
         let is_right = match &outcome {
-            Err(error) => {
-                row["golly_algorithm"] == "JvN" && error.to_string().contains("not supported")
-            }
+            Err(_) => false,
             Ok(document) => {
                 document.snapshot.automaton.to_string().eq_ignore_ascii_case(&row["rule"])
                     && measures(&after(document, &row["generations"]))

@@ -95,6 +95,19 @@ impl Diagram {
         self.layers.iter().zip(cells).fold(0, descend) as State
     }
 
+    /// The diagram with 0 and `before` exchanged in the questions of the layers from `first` on, and 0 and
+    /// `after` in the answers.
+    pub(super) fn exchanged(&self, first: usize, before: State, after: State) -> Diagram {
+        let mut layers = self.layers.clone();
+        for layer in &mut layers[first..] {
+            layer.chunks_mut(self.states).for_each(|node| node.swap(0, before.into()));
+        }
+        for answer in layers.last_mut().into_iter().flatten() {
+            *answer = super::exchange(*answer as State, after).into();
+        }
+        Diagram { layers, offsets: self.offsets.clone(), ..*self }
+    }
+
     /// Whether this range-1 diagram is `table` with decay.
     pub(super) fn is_decaying(&self, table: &Table) -> bool {
         if !self.offsets.contains(&Point::ORIGIN) || self.states > 2 && table.lives(0) {

@@ -28,6 +28,24 @@ pub enum Family {
     Hrot,
     History,
     Super,
+    Investigator,
+    #[serde(rename = "hex tripod")]
+    Tripod,
+    Margolus,
+    #[serde(rename = "partitioned")]
+    Partitioned,
+    #[serde(rename = "elementary")]
+    Elementary,
+    #[serde(rename = "totalistic line")]
+    TotalisticLine,
+    #[serde(rename = "JvN")]
+    Jvn,
+    #[serde(rename = "BSFKL")]
+    Bsfkl,
+    #[serde(rename = "extended Generations")]
+    ExtendedGenerations,
+    #[serde(rename = "deficient")]
+    Deficient,
     #[serde(rename = "triangular")]
     Triangular,
     #[serde(rename = "alternating")]

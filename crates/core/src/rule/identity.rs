@@ -15,7 +15,7 @@
 //! difference drops out, so a table, a tree and a plugin that do the same get the same signature.
 //! Two rules that differ anywhere get the same one with a chance of about 2^-100.
 
-use super::{Diagram, RangeCounts, Spans, Table, Transition, decay};
+use super::{Diagram, RangeCounts, Spans, Sums, Table, Transition, decay};
 use crate::modular::{PRIME, times};
 use crate::{Digest, Point, State};
 
@@ -103,6 +103,7 @@ impl Transition {
             Transition::Counts(counts) => of_table(&Table::from_fn(|square| counts.lives(square))),
             Transition::Table(table) => of_table(table),
             Transition::Range(range) => digest_of_range(range),
+            Transition::Sums(sums) => digest_of_sums(sums),
             Transition::Diagram(diagram) => diagram.digest(),
             Transition::Function(function) => function.digest(),
         }
@@ -128,4 +129,10 @@ fn digest_of_range(range: &RangeCounts) -> Digest {
         .chain(without_own(range.survival(), 1))
         .chain(others.iter().flat_map(|&(at, weight)| [at.x, at.y, weight.into()]));
     Digest::of_numbers("range", numbers.map(i64::cast_unsigned))
+}
+
+fn digest_of_sums(sums: &Sums) -> Digest {
+    let tests = sums.tests().iter().map(|test| digest_of_range(test).to_string());
+    let label = tests.chain([sums.choice().digest().to_string()]).collect::<Vec<_>>().join(" ");
+    Digest::of_numbers(&label, [i64::from(sums.tests()[0].weights()[0].1).cast_unsigned()])
 }

@@ -1,5 +1,7 @@
 //! Rules as plain data.
 
+mod background;
+mod blocks;
 mod closure;
 mod counts;
 mod diagram;
@@ -8,22 +10,29 @@ mod function;
 mod identity;
 mod period;
 mod range;
+mod sums;
+mod symmetry;
 mod table;
 mod transition;
 
 use std::sync::{Arc, OnceLock};
 
+use background::Orbit;
+pub use background::{Background, exchange};
+pub use blocks::Blocks;
 pub use counts::Counts;
 pub use diagram::{Diagram, DiagramTooLarge};
 pub use family::Family;
 pub use function::{Function, FunctionError};
 pub use period::Period;
 pub use range::{RangeCounts, Spans};
+pub use sums::Sums;
 pub use table::Table;
 pub use transition::Transition;
 
 pub use crate::lattice::Neighborhood;
-use crate::{Digest, Lattice, State, Transform};
+use crate::topology::Size;
+use crate::{BigUint, Digest, Lattice, State, Transform};
 
 /// The farthest that a neighbor may be.
 pub const MAX_RANGE: u64 = 500;
@@ -47,6 +56,8 @@ pub struct Definition {
     pub period: Period,
     /// For each [phase](Period::phase), how a cell's next state follows from its neighborhood.
     pub transitions: Vec<Transition>,
+    /// For each phase, the transition that undoes its generation. Empty unless the rule is reversible.
+    pub undo: Vec<Transition>,
     /// The colors that the rule asks for.
     pub colors: Vec<(State, Color)>,
 }
@@ -61,7 +72,7 @@ impl Definition {
         transition: Transition,
     ) -> Definition {
         let (period, transitions, colors) = (Period::ONE, vec![transition], Vec::new());
-        Definition { name, family, states, lattice, period, transitions, colors }
+        Definition { name, family, states, lattice, period, transitions, undo: Vec::new(), colors }
     }
 
     /// The transition, unless there are several.
@@ -85,12 +96,10 @@ pub enum RuleError {
     /// A neighbor is past [`MAX_RANGE`].
     #[error("a neighbor may be at most {MAX_RANGE} cells away, not {0}")]
     Range(u64),
-    /// B0 together with decay.
+    /// B0 together with decay. It does not occur, since such rules are run.
     #[error("birth with no neighbors (B0) needs a two-state rule")]
     DecayWithB0,
-    /// B0 together with phases in time, or in only some places.
-    #[error("birth with no neighbors (B0) needs a rule that does not alternate")]
-    PhasesWithB0,
+
     /// The transition does not go with the number of states.
     #[error("the transition does not have the rule's {0} states")]
     Mismatch(usize),
@@ -116,25 +125,13 @@ impl Eq for Rule {}
 #[derive(Clone, Debug)]
 struct Lowered {
     definition: Definition,
-    background: Background,
-    period: Period,
+    orbit: Orbit,
     phases: Vec<Transition>,
     range: u32,
     fills_space: bool,
     symmetries: OnceLock<Vec<Transform>>,
     digest: OnceLock<Digest>,
     carried_file: Option<Arc<[u8]>>,
-}
-
-/// What empty space does. Patterns hold only the cells that differ from it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Background {
-    /// It stays dead.
-    Dead,
-    /// It is alive throughout: B0 with survival amid all neighbors.
-    Alive,
-    /// It is dead in even generations and alive in odd ones: any other B0 rule.
-    Strobing,
 }
 
 impl Rule {
@@ -152,26 +149,53 @@ impl Rule {
         if !definition.transitions.iter().all(|each| each.has_states(states)) {
             return Err(RuleError::Mismatch(states));
         }
-        definition.transitions =
-            definition.transitions.into_iter().map(|each| each.lower(states)).collect();
-
-        let (background, mut phases) = against_background(&definition)?;
-        // One pattern is stored in one way, and 3x3 tables have a way of their own.
-        if !phases.iter().all(Transition::is_table) {
-            phases = phases.into_iter().map(|phase| phase.without_table(states)).collect();
+        // The transitions of different places are run together, so they stay of one kind.
+        if definition.period.is_uniform() {
+            definition.transitions =
+                definition.transitions.into_iter().map(|each| each.lower(states)).collect();
         }
-        let t = (phases.len() / definition.period.places()) as u32;
-        Ok(Rule(Arc::new(Lowered {
-            period: Period { t, ..definition.period },
-            fills_space: phases.iter().any(|phase| phase.amid(states, 0) != Ok(0)),
-            range: range.max(1) as u32,
+        let orbit = Orbit::of(&definition)?;
+        Ok(Rule::against(definition, orbit, range.max(1) as u32))
+    }
+
+    /// The rule that runs the cells which differ from the `orbit` of empty space.
+    fn against(definition: Definition, orbit: Orbit, range: u32) -> Rule {
+        let phases = orbit.phases(&definition.transitions, definition.states);
+        Rule(Arc::new(Lowered {
+            fills_space: phases.iter().any(|phase| phase.amid(definition.states, 0) != Ok(0)),
             symmetries: OnceLock::new(),
             digest: OnceLock::new(),
             carried_file: None,
             definition,
-            background,
+            orbit,
             phases,
-        })))
+            range,
+        }))
+    }
+
+    /// The rule as it runs on a grid of this size. A line that ends holds true states, and no background.
+    pub(crate) fn on(self, size: Size) -> Rule {
+        let Lowered { definition, range, .. } = &*self.0;
+        let orbit = match size.is_finite() {
+            _ if self.lattice().geometry().dimensions > 1 => None,
+            true => (self.background() != Background::Dead).then(|| Orbit::dead(definition.period)),
+            false => self.fills_space().then(|| Orbit::of(definition).ok()).flatten(),
+        };
+        orbit.map(|orbit| Rule::against(definition.clone(), orbit, *range)).unwrap_or(self)
+    }
+
+    /// The rule that takes a pattern back from `generation`, by one for each of its own generations from 0.
+    /// `None` if the rule is not reversible.
+    #[doc(hidden)]
+    pub fn backward(&self, generation: &BigUint) -> Option<Rule> {
+        let Lowered { definition, orbit, range, .. } = &*self.0;
+        (!definition.undo.is_empty()).then(|| {
+            let period = Period { drifts: false, ..orbit.period };
+            let transitions = orbit.backward(&definition.undo, period.time(generation));
+            let definition =
+                Definition { period, transitions, undo: Vec::new(), ..definition.clone() };
+            Rule::against(definition, Orbit::dead(period), *range)
+        })
     }
 
     /// Conway's Life, B3/S23.
@@ -203,17 +227,7 @@ impl Rule {
 
     /// The symmetries of the lattice that the rule obeys, starting with the identity.
     pub fn symmetries(&self) -> &[Transform] {
-        self.0.symmetries.get_or_init(|| {
-            let Definition { lattice, transitions, .. } = &self.0.definition;
-            let mut group = lattice.symmetries();
-            // Where the phases lie is not checked, so such a rule is not known to obey any.
-            let obeys =
-                |each| self.period().is_uniform() && transitions.iter().all(|it| it.obeys(each));
-            group.retain(|&each| each == Transform::IDENTITY || obeys(each));
-            // A test that gave up must not leave a set that is no group.
-            let closed = |a: &Transform| group.iter().all(|b| group.contains(&a.then(*b)));
-            if group.iter().all(closed) { group } else { vec![Transform::IDENTITY] }
-        })
+        self.0.symmetries.get_or_init(|| symmetry::obeyed(&self.0.definition))
     }
 
     /// The rule's identity. Rules that differ in any neighborhood have different ones.
@@ -266,21 +280,28 @@ impl Rule {
     /// Whether the states from 2 up are stages of decay, as opposed to kinds of cell.
     #[doc(hidden)]
     pub fn decays(&self) -> bool {
-        let knows_states =
-            |it: &Transition| matches!(it, Transition::Diagram(_) | Transition::Function(_));
+        let knows_states = |it: &Transition| {
+            matches!(it, Transition::Sums(_) | Transition::Diagram(_) | Transition::Function(_))
+        };
         !self.0.definition.transitions.iter().any(knows_states)
     }
 
     /// What empty space does.
     #[doc(hidden)]
     pub fn background(&self) -> Background {
-        self.0.background
+        self.0.orbit.kind()
+    }
+
+    /// The true state of empty space in a generation. Patterns hold it and 0 [`exchange`]d.
+    #[doc(hidden)]
+    pub fn background_at(&self, generation: &BigUint) -> State {
+        self.0.orbit.states[self.period().time(generation) as usize]
     }
 
     /// After how many columns, rows and generations both the rule and its background are the same again.
     #[doc(hidden)]
     pub fn period(&self) -> Period {
-        self.0.period
+        self.0.orbit.period
     }
 
     /// For each [phase](Period::phase), the transition that engines run. It works on the cells that
@@ -295,34 +316,6 @@ impl Rule {
     #[doc(hidden)]
     pub fn fills_space(&self) -> bool {
         self.0.fills_space
-    }
-}
-
-/// What empty space does, and the phases that run the cells which differ from it.
-fn against_background(definition: &Definition) -> Result<(Background, Vec<Transition>), RuleError> {
-    let Definition { states, period, ref transitions, .. } = *definition;
-    let amid =
-        |state| transitions.iter().map(|it| it.amid(states, state)).collect::<Result<Vec<_>, _>>();
-    let inverted = |before, after| {
-        transitions.iter().map(|it| it.inverted(before, after)).collect::<Option<Vec<_>>>()
-    };
-    let born = amid(0)?;
-    let Some(inverse) =
-        born.iter().any(|&state| state != 0).then(|| inverted(true, true)).flatten()
-    else {
-        return Ok((Background::Dead, transitions.clone()));
-    };
-    let survived = amid(1)?;
-    match () {
-        _ if states > 2 => Err(RuleError::DecayWithB0),
-        _ if period.t > 1 || born.contains(&0) || survived.iter().any(|&it| it != survived[0]) => {
-            Err(RuleError::PhasesWithB0)
-        }
-        _ if survived[0] == 1 => Ok((Background::Alive, inverse)),
-        _ => {
-            let phases = [inverted(false, true), inverted(true, false)];
-            Ok((Background::Strobing, phases.into_iter().flatten().flatten().collect()))
-        }
     }
 }
 

@@ -9,6 +9,7 @@
 //!   strobing B0, A|B   1  1  2  0      one transition for even generations, one for odd
 //!   triangular         2  1  1  1      a b a b
 //!                                      b a b a
+//!   Margolus           2  2  2  0      one for each corner of a block, and the blocks move
 //! ```
 //!
 //! A pattern that is moved in place or time keeps its future only if every cell keeps its phase.
@@ -29,11 +30,20 @@ pub struct Period {
     pub t: u32,
     /// The columns by which the phases move right with each `y` rows.
     pub skew: u32,
+    /// Whether the phases of odd generations are those of even ones, moved by (1, 1).
+    pub drifts: bool,
+    /// The first generations, which have phases of their own that never come again. A rule has them
+    /// if its background takes that long to begin its cycle.
+    pub lead: u32,
 }
 
 impl Period {
     /// The period of a rule that does the same everywhere and always.
-    pub const ONE: Period = Period { x: 1, y: 1, t: 1, skew: 0 };
+    pub const ONE: Period = Period { x: 1, y: 1, t: 1, skew: 0, drifts: false, lead: 0 };
+    /// That of a rule on triangles, which point down where x + y is even.
+    pub const TRIANGLES: Period = Period { x: 2, skew: 1, ..Period::ONE };
+    /// That of a rule on 2x2 blocks which move with each generation.
+    pub const BLOCKS: Period = Period { x: 2, y: 2, t: 2, drifts: true, ..Period::ONE };
 
     /// The number of phases at one time.
     #[inline]
@@ -47,9 +57,13 @@ impl Period {
         self.places() == 1
     }
 
-    /// The generation within the period.
+    /// The generation within the period. Those of the [`lead`](Period::lead) are numbered from `t` up.
     pub fn time(self, generation: &BigUint) -> u32 {
-        if self.t == 1 { 0 } else { (generation % self.t).try_into().unwrap_or(0) }
+        match u32::try_from(generation) {
+            Ok(early) if early < self.lead => self.t + early,
+            _ if self.t == 1 => 0,
+            _ => (generation % self.t).try_into().unwrap_or(0),
+        }
     }
 
     /// The cell of the first period that is like the one `at`.
@@ -75,11 +89,25 @@ impl Period {
         time as usize * self.places() + (y * i64::from(self.x) + x) as usize
     }
 
-    /// Whether a pattern keeps its future when it is moved by `shift` and delayed by `generations`.
+    /// Whether a pattern that is past the [`lead`](Period::lead) keeps its future when it is moved by
+    /// `shift` and delayed by `generations`.
     #[inline]
     pub fn allows(self, shift: Point, generations: u64) -> bool {
+        if self.drifts && generations % 2 == 1 {
+            return self.place(shift - Point::new(1, 1)) == Point::ORIGIN;
+        }
         (self.t == 1 || generations.is_multiple_of(self.t.into()))
             && self.place(shift) == Point::ORIGIN
+    }
+
+    /// The cell that is paired with the one `at`: the triangle across its level edge, or the opposite
+    /// corner of its block. A mirror that maps the rule's cells onto themselves keeps the pairs.
+    pub(crate) fn mate(self, at: Point) -> Point {
+        let Point { x, y } = self.place(at);
+        at + match self.skew {
+            0 => Point::new(i64::from(self.x) - 1 - 2 * x, i64::from(self.y) - 1 - 2 * y),
+            _ => Point::new(0, 2 * x - 1),
+        }
     }
 
     /// An allowed shift that is less than a period short of the given one.

@@ -135,16 +135,33 @@ impl RangeCounts {
         terms().filter(|&term| term < 0).sum()..=terms().filter(|&term| term > 0).sum()
     }
 
-    pub(super) fn lives(&self, cells: &[State]) -> bool {
-        let terms = self.weights.iter().zip(cells);
-        let count = terms.map(|(&(_, w), &cell)| i64::from(w) * i64::from(self.value(cell))).sum();
-        if cells[0] == 0 { self.birth.contains(count) } else { self.survival.contains(count) }
+    /// 1 if `count` gives birth, plus 2 if it gives survival.
+    pub fn verdict(&self, count: i64) -> u8 {
+        u8::from(self.birth.contains(count)) | u8::from(self.survival.contains(count)) << 1
     }
 
-    pub(super) fn inverted(&self, before: bool, after: bool) -> Option<RangeCounts> {
-        if !self.counts_only_live() {
-            return None;
-        }
+    pub(super) fn count(&self, cells: &[State]) -> i64 {
+        let terms = self.weights.iter().zip(cells);
+        terms.map(|(&(_, w), &cell)| i64::from(w) * i64::from(self.value(cell))).sum()
+    }
+
+    pub(super) fn lives(&self, cells: &[State]) -> bool {
+        if cells[0] == 0 { &self.birth } else { &self.survival }.contains(self.count(cells))
+    }
+
+    /// The same count, of cells in which 0 and `background` have been exchanged.
+    pub(super) fn exchanged(&self, background: State) -> RangeCounts {
+        let values: Vec<u8> =
+            (0..=State::MAX).map(|state| self.value(super::exchange(state, background))).collect();
+        RangeCounts::with_values(
+            self.weights.clone(),
+            &values,
+            self.birth.clone(),
+            self.survival.clone(),
+        )
+    }
+
+    pub(super) fn inverted(&self, before: bool, after: bool) -> RangeCounts {
         let all = self.possible_counts();
         let total = all.start() + all.end();
         let reverse = |spans: &Spans| -> Spans {
@@ -158,7 +175,7 @@ impl RangeCounts {
             range.birth = range.birth.complement(&all);
             range.survival = range.survival.complement(&all);
         }
-        Some(range)
+        range
     }
 
     pub(super) fn obeys(&self, transform: Transform) -> bool {

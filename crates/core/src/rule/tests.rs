@@ -55,12 +55,16 @@ fn b0_is_run_relative_to_the_background() {
     let strobing = rule(2, Lattice::Square, counts(0b1001, 0b1100)).unwrap();
     assert_eq!(strobing.background(), Background::Strobing);
     assert!(strobing.phases().iter().all(|phase| phase.next(2, &[0; 9]) == Ok(0)));
-    assert_eq!(rule(3, Lattice::Square, counts(1, 0)).unwrap_err(), RuleError::DecayWithB0);
+    let decaying = rule(3, Lattice::Square, counts(1, 0)).unwrap();
+    assert_eq!(
+        [0u8, 1, 2, 3].map(|generation| decaying.background_at(&generation.into())),
+        [0, 1, 2, 0]
+    );
 }
 
 #[test]
 fn a_period_allows_the_moves_that_keep_every_phase() {
-    let period = Period { x: 3, y: 2, t: 2, skew: 1 };
+    let period = Period { x: 3, y: 2, t: 2, skew: 1, ..Period::ONE };
     let cells = || crate::Rect::new(-7, -7, 15, 15).points();
     for shift in cells() {
         let keeps = cells().all(|at| period.phase(at + shift, 1) == period.phase(at, 1));

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Counts, Diagram, DiagramTooLarge, Function, FunctionError, RangeCounts, Table, decay};
+use super::{
+    Counts, Diagram, DiagramTooLarge, Function, FunctionError, RangeCounts, Sums, Table, decay,
+};
 use crate::{Cancel, Point, State, Transform};
 
 /// How a cell's next state follows from its neighborhood, cheapest kind first.
@@ -16,6 +18,8 @@ pub enum Transition {
     Table(Table),
     /// By a weighted count over any range.
     Range(Arc<RangeCounts>),
+    /// By several such counts, and the cell's own state.
+    Sums(Arc<Sums>),
     /// By the states of any cells, worked out in advance.
     Diagram(Arc<Diagram>),
     /// By the states of any cells, worked out on demand.
@@ -29,6 +33,7 @@ impl Transition {
         match self {
             Transition::Counts(_) | Transition::Table(_) => Table::offsets().collect(),
             Transition::Range(range) => range.weights().iter().map(|&(at, _)| at).collect(),
+            Transition::Sums(sums) => Transition::Range(sums.tests()[0].clone()).offsets(),
             Transition::Diagram(diagram) => diagram.offsets().to_vec(),
             Transition::Function(function) => function.offsets().to_vec(),
         }
@@ -42,6 +47,7 @@ impl Transition {
             Transition::Counts(counts) => decay(cells[4], counts.lives(square()), states),
             Transition::Table(table) => decay(cells[4], table.lives(square()), states),
             Transition::Range(range) => decay(cells[0], range.lives(cells), states),
+            Transition::Sums(sums) => sums.next(cells),
             Transition::Diagram(diagram) => diagram.next(cells.iter().copied()),
             Transition::Function(function) => return function.next(cells),
         })
@@ -56,13 +62,18 @@ impl Transition {
         }
     }
 
-    pub(super) fn is_table(&self) -> bool {
-        matches!(self, Transition::Counts(_) | Transition::Table(_))
+    /// Whether it tells only live from dead, and counts only the live.
+    pub(super) fn tells_only_live(&self) -> bool {
+        match self {
+            Transition::Counts(_) | Transition::Table(_) => true,
+            Transition::Range(range) => range.counts_only_live(),
+            _ => false,
+        }
     }
 
     /// The same as a diagram, if it is a 3x3 table.
-    pub(super) fn without_table(self, states: usize) -> Transition {
-        let Some(table) = self.table() else { return self };
+    pub fn without_table(&self, states: usize) -> Transition {
+        let Some(table) = self.table() else { return self.clone() };
         let offsets: Vec<Point> =
             Table::offsets().filter(|&at| at != Point::ORIGIN).chain([Point::ORIGIN]).collect();
         let read = |&(square, _): &(u16, State), depth: usize, state: State| {
@@ -91,6 +102,9 @@ impl Transition {
         match self {
             Transition::Counts(_) | Transition::Table(_) => size_of::<Table>(),
             Transition::Range(range) => size_of_val(range.weights()),
+            Transition::Sums(sums) => {
+                sums.tests().iter().map(|test| size_of_val(test.weights())).sum()
+            }
             Transition::Diagram(diagram) => {
                 diagram.layers().iter().map(|layer| size_of_val(&layer[..])).sum()
             }
@@ -100,6 +114,7 @@ impl Transition {
 
     pub(super) fn has_states(&self, states: usize) -> bool {
         match self {
+            Transition::Sums(sums) => sums.states() == states,
             Transition::Diagram(diagram) => diagram.states() == states,
             Transition::Function(function) => function.states() == states,
             _ => true,
@@ -112,6 +127,11 @@ impl Transition {
             Transition::Table(table) => Some(*table),
             Transition::Range(range) if self.range() <= 1 && range.counts_only_live() => {
                 Some(self.sample(states))
+            }
+            Transition::Sums(sums) if self.range() <= 1 => {
+                return sums
+                    .to_diagram()
+                    .map_or(self.clone(), |it| Transition::Diagram(Arc::new(it)).lower(states));
             }
             Transition::Diagram(diagram) if self.range() <= 1 => {
                 Some(self.sample(states)).filter(|table| diagram.is_decaying(table))
@@ -134,15 +154,22 @@ impl Transition {
         })
     }
 
-    /// The transition with live and dead swapped before it, after it, or both.
-    /// `None` for the kinds that know more than live and dead.
-    pub(super) fn inverted(&self, before: bool, after: bool) -> Option<Transition> {
-        Some(match self {
-            Transition::Counts(counts) => Transition::Counts(counts.inverted(before, after)),
-            Transition::Table(table) => Transition::Table(table.inverted(before, after)),
-            Transition::Range(range) => Transition::Range(Arc::new(range.inverted(before, after)?)),
-            Transition::Diagram(_) | Transition::Function(_) => return None,
-        })
+    /// The transition with 0 and `before` exchanged in the cells that it reads, and 0 and `after` in its
+    /// answer. The kinds that tell only live from dead must have two states.
+    pub(super) fn exchanged(&self, before: State, after: State) -> Transition {
+        let (was_alive, is_alive) = (before == 1, after == 1);
+        match self {
+            Transition::Counts(counts) => Transition::Counts(counts.inverted(was_alive, is_alive)),
+            Transition::Table(table) => Transition::Table(table.inverted(was_alive, is_alive)),
+            Transition::Range(range) => {
+                Transition::Range(Arc::new(range.inverted(was_alive, is_alive)))
+            }
+            Transition::Sums(sums) => Transition::Sums(Arc::new(sums.exchanged(before, after))),
+            Transition::Diagram(diagram) => {
+                Transition::Diagram(Arc::new(diagram.exchanged(0, before, after)))
+            }
+            Transition::Function(_) => unreachable!("a rule with a function holds true states"),
+        }
     }
 
     /// Whether the transition is known to commute with `transform`.
@@ -151,6 +178,7 @@ impl Transition {
             Transition::Counts(counts) => counts.obeys(transform),
             Transition::Table(table) => table.obeys(transform),
             Transition::Range(range) => range.obeys(transform),
+            Transition::Sums(sums) => sums.tests()[0].obeys(transform),
             Transition::Diagram(diagram) => diagram.obeys(transform),
             Transition::Function(function) => function.obeys(transform),
         }

@@ -68,7 +68,7 @@ impl Leaves {
         let level = (lag - 1 + rule.period().t.ilog2()).max(least);
         let side = 1 << level;
         let bytes = Bytes {
-            kernel: ByteKernel::new(rule, 2 * side, vectors)?,
+            kernel: ByteKernel::new(rule, 2 * side, vectors),
             side,
             range: rule.range() as usize,
             period: rule.period(),

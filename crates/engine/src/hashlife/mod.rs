@@ -38,7 +38,7 @@ use leaves::Leaves;
 use root::Root;
 
 use crate::engine::Engine;
-use crate::{EngineKind, Error, Options, kernel};
+use crate::{EngineKind, Error, Options, Tiles, kernel};
 
 /// A leap that does not fit in memory is halved at most this many times.
 const MAX_HALVINGS: u32 = 8;
@@ -116,10 +116,26 @@ impl Hashlife {
         let mut left = generations.clone();
         while let Some(highest) = left.bits().checked_sub(1) {
             let time = self.rule.period().time(&self.generation);
+            if time >= self.rule.period().t {
+                self.step_lead()?;
+                left -= 1u8;
+                continue;
+            }
             let exponent = if time > 0 { 0 } else { highest.min(Pattern::MAX_LEVEL.into()) as u32 };
             self.leap_or_halve(Leap { exponent, time }, MAX_HALVINGS, cancel)?;
             left -= BigUint::from(1u8) << exponent;
         }
+        Ok(())
+    }
+
+    /// Runs one generation of the rule's lead on `tiles`: it never comes again, so is not worth remembering.
+    fn step_lead(&mut self) -> Result<(), Error> {
+        let start = Snapshot::new(self.rule.clone(), self.pattern()).at(self.generation.clone());
+        let mut tiles = Tiles::with_vectors(&start, &self.options, self.vectors)?;
+        tiles.step(1)?;
+        (self.pattern, self.root) = (tiles.pattern().into(), None);
+        self.edits.clear();
+        self.generation += 1u8;
         Ok(())
     }
 

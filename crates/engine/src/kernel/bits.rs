@@ -1,4 +1,4 @@
-//! The kernel for range-1 rules that tell only live from dead. Plane p holds bit p of each state.
+//! The kernel for short-range rules that tell only live from dead. Plane p holds bit p of each state.
 
 use bytemuck::{Pod, Zeroable};
 use cellarium_core::rule::Period;
@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch, u32x8, u64x8};
 
 use super::circuit::Compiled;
-use super::{Phase, counts, table};
+use super::{Phase, blocks, counts, table, triangles};
 
 /// A cache line, and the widest vector.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
@@ -60,68 +60,55 @@ impl Leaf {
 
 /// A shape of plane that circuits are compiled for.
 pub(crate) trait Plane: Pod {
-    const ROWS: usize;
-
     fn advance(&mut self, circuit: &BoxedCircuit, generations: u32);
-
-    /// Copies some columns of row `y` from another plane.
-    fn copy(&mut self, from: &Self, y: usize, columns: u64);
 }
 
 impl Plane for Window {
-    const ROWS: usize = Window::ROWS;
-
     #[inline(always)]
     fn advance(&mut self, circuit: &BoxedCircuit, generations: u32) {
         circuit.0.advance_window(self, generations);
     }
-
-    fn copy(&mut self, from: &Window, y: usize, columns: u64) {
-        *self.row_mut(y) ^= (self.row(y) ^ from.row(y)) & columns;
-    }
 }
 
 impl Plane for Leaf {
-    const ROWS: usize = 32;
-
     #[inline(always)]
     fn advance(&mut self, circuit: &BoxedCircuit, generations: u32) {
         circuit.0.advance_leaf(self, generations);
     }
-
-    fn copy(&mut self, from: &Leaf, y: usize, columns: u64) {
-        let (vector, lane) = (Leaf::ORDER[y % 4], y / 4);
-        self.0[vector][lane] ^= (self.0[vector][lane] ^ from.0[vector][lane]) & columns as u32;
-    }
 }
 
-/// The circuit of one phase.
+/// The circuit for the windows whose top-left cell is in one phase.
 pub(crate) struct BoxedCircuit(Box<dyn Compiled>);
 
 pub(crate) struct BitKernel {
     phases: Vec<BoxedCircuit>,
     period: Period,
     states: usize,
+    /// How much deeper the ring of garbage gets with each generation.
+    pub range: u32,
     level: Level,
 }
 
 impl BitKernel {
     /// `None` if the rule needs a [`ByteKernel`](super::ByteKernel).
     pub(crate) fn new(rule: &Rule, level: Level) -> Option<BitKernel> {
-        let compile = |transition: &Transition| match transition {
-            Transition::Counts(counts) => {
-                Some(dispatch!(level, simd => counts::compile(simd, *counts)))
+        let period = rule.period();
+        let compile = |places: &[Transition]| match places {
+            [Transition::Counts(counts)] => {
+                Some(vec![dispatch!(level, simd => counts::compile(simd, *counts))])
             }
-            Transition::Table(table) => Some(table::compile(level, table)),
-            _ => None,
+            [Transition::Table(table)] => Some(vec![table::compile(level, table)]),
+            _ => match (period.x, period.y, period.skew) {
+                (2, 1, 1) => dispatch!(level, simd => triangles::compile(simd, places)),
+                (2, 2, 0) => dispatch!(level, simd => blocks::compile(simd, places)),
+                _ => None,
+            },
         };
-        let phases = rule.phases().iter().map(|phase| compile(phase).map(BoxedCircuit));
-        Some(BitKernel {
-            phases: phases.collect::<Option<_>>()?,
-            period: rule.period(),
-            states: rule.states(),
-            level,
-        })
+        let mut phases = Vec::with_capacity(rule.phases().len());
+        for places in rule.phases().chunks(period.places()) {
+            phases.extend(compile(places)?.into_iter().map(BoxedCircuit));
+        }
+        Some(BitKernel { phases, period, states: rule.states(), range: rule.range(), level })
     }
 
     /// The number of planes that the rule's states need.
@@ -135,53 +122,35 @@ impl BitKernel {
     pub(crate) fn advance<P: Plane>(&self, planes: &mut [P], phase: Phase, generations: u32) {
         match (planes, self.phases.as_slice()) {
             ([plane], [only]) => plane.advance(only, generations),
-            ([plane], [even, odd]) if self.period.t == 2 => {
-                for time in phase.time..phase.time + generations {
-                    plane.advance(if time % 2 == 0 { even } else { odd }, 1);
-                }
+            ([plane], _) if self.period.t == 1 => {
+                plane.advance(&self.phases[phase.at(0, 0, self.period)], generations)
             }
-            (planes, _) => self.advance_singly(planes, phase, generations),
+            ([plane], _) => {
+                self.circuits(phase, generations).for_each(|circuit| plane.advance(circuit, 1))
+            }
+            (planes, _) => self.advance_with_decay(planes, phase, generations),
         }
     }
 
-    #[inline(never)]
-    fn advance_singly<P: Plane>(&self, planes: &mut [P], mut phase: Phase, generations: u32) {
-        dispatch!(self.level, simd => for _ in 0..generations {
-            if let [plane] = planes {
-                self.step(plane, phase);
-            } else {
-                let mut lives = live_cells(simd, planes);
-                self.step(&mut lives, phase);
-                decay(simd, planes, &lives, self.states);
-            }
-            phase.time = if phase.time + 1 == self.period.t { 0 } else { phase.time + 1 };
-        });
-    }
-
-    /// Replaces the live cells by those that are born or survive.
+    /// The circuit of each generation.
     #[inline(always)]
-    fn step<P: Plane>(&self, plane: &mut P, phase: Phase) {
-        match self.period.is_uniform() {
-            true => plane.advance(&self.phases[phase.time as usize], 1),
-            false => self.step_by_place(plane, phase),
-        }
+    fn circuits(&self, phase: Phase, generations: u32) -> impl Iterator<Item = &BoxedCircuit> {
+        let (places, mut number) = (self.period.places(), phase.at(0, 0, self.period));
+        let end = places * self.period.t as usize;
+        (0..generations).map(move |_| {
+            let circuit = &self.phases[number];
+            number = if number + places < end { number + places } else { number + places - end };
+            circuit
+        })
     }
 
     #[inline(never)]
-    fn step_by_place<P: Plane>(&self, plane: &mut P, phase: Phase) {
-        let (before, period) = (*plane, self.period);
-        let first_columns = (0..64).step_by(period.x as usize).fold(0, |all, x| all | 1u64 << x);
-        for number in (phase.time as usize * period.places()..).take(period.places()) {
-            let mut after = before;
-            after.advance(&self.phases[number], 1);
-            for y in 0..P::ROWS {
-                if let Some(x) =
-                    (0..period.x.min(64) as usize).find(|&x| phase.at(x, y, period) == number)
-                {
-                    plane.copy(&after, y, first_columns << x);
-                }
-            }
-        }
+    fn advance_with_decay<P: Plane>(&self, planes: &mut [P], phase: Phase, generations: u32) {
+        dispatch!(self.level, simd => for circuit in self.circuits(phase, generations) {
+            let mut lives = live_cells(simd, planes);
+            lives.advance(circuit, 1);
+            decay(simd, planes, &lives, self.states);
+        });
     }
 }
 

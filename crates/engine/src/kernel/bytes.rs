@@ -7,14 +7,18 @@ use cellarium_core::rule::{FunctionError, Period};
 use cellarium_core::{Point, Rule, State, Transition};
 use fearless_simd::{Level, dispatch};
 
-use super::{Phase, diagram, function, range};
+use super::{Phase, diagram, function, range, sums};
 
 /// The cells that a kernel works on at once.
 pub(super) const CHUNK: usize = 64;
 
 /// Room for a kernel's intermediate results, kept from call to call.
 #[derive(Default)]
-pub(crate) struct Scratch(pub(super) Vec<super::Line>, Vec<State>);
+pub(crate) struct Scratch {
+    pub(super) sums: Vec<super::Line>,
+    pub(super) verdicts: Vec<State>,
+    other_place: Vec<State>,
+}
 
 /// One transition, compiled for a width of window.
 pub(super) trait Step: Send + Sync {
@@ -70,24 +74,27 @@ pub(crate) struct ByteKernel {
 }
 
 impl ByteKernel {
-    /// A kernel for windows `pitch` cells wide. `None` if the rule has a
-    /// [`BitKernel`](super::BitKernel).
-    pub(crate) fn new(rule: &Rule, pitch: usize, level: Level) -> Option<ByteKernel> {
+    /// A kernel for windows `pitch` cells wide.
+    pub(crate) fn new(rule: &Rule, pitch: usize, level: Level) -> ByteKernel {
         let (extent, states) = (Extent { pitch, range: rule.range() as usize }, rule.states());
-        let compile = |transition: &Transition| match transition {
+        let compile = |transition: &Transition| match &transition.without_table(states) {
             Transition::Range(counts) => {
-                Some(dispatch!(level, simd => range::compile(simd, counts, states, extent)))
+                dispatch!(level, simd => range::compile(simd, counts, Some(states), extent))
             }
+            Transition::Sums(sums) => sums::compile(level, sums, extent),
             Transition::Diagram(diagram) => {
-                Some(dispatch!(level, simd => diagram::compile(simd, diagram, extent)))
+                dispatch!(level, simd => diagram::compile(simd, diagram, extent))
             }
             Transition::Function(function) => {
-                Some(function::compile(function, rule.fills_space(), extent))
+                function::compile(function, rule.fills_space(), extent)
             }
-            Transition::Counts(_) | Transition::Table(_) => None,
+            Transition::Counts(_) | Transition::Table(_) => unreachable!("it has become a diagram"),
         };
-        let phases = rule.phases().iter().map(compile).collect::<Option<_>>()?;
-        Some(ByteKernel { phases, period: rule.period(), pitch })
+        ByteKernel {
+            phases: rule.phases().iter().map(compile).collect(),
+            period: rule.period(),
+            pitch,
+        }
     }
 
     /// Writes the generation after `cells` to `next`. Both are whole
@@ -104,7 +111,7 @@ impl ByteKernel {
         let (period, first) = (self.period, phase.time as usize * self.period.places());
         self.phases[first].step(cells, next, scratch)?;
         for number in first + 1..first + period.places() {
-            let mut other = std::mem::take(&mut scratch.1);
+            let mut other = std::mem::take(&mut scratch.other_place);
             other.resize(next.len(), 0);
             self.phases[number].step(cells, &mut other, scratch)?;
             for (y, (to, from)) in
@@ -115,7 +122,7 @@ impl ByteKernel {
                     .step_by(period.x as usize)
                     .for_each(|x| to[x] = from[x]);
             }
-            scratch.1 = other;
+            scratch.other_place = other;
         }
         Ok(())
     }

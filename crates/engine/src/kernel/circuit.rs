@@ -1,4 +1,4 @@
-//! Running a two-state, range-1 rule down the rows of a window.
+//! Running a two-state rule that sees one row up and one row down, along the rows of a window.
 //!
 //! A row is a machine word with one bit per cell, so a shift finds every cell's west or east
 //! neighbor. The rows are dealt out so that north and south cost nothing either. With n lines,
@@ -22,6 +22,9 @@ use super::bits::{Leaf, Line, Window};
 /// Rows in the machine's own vector.
 pub(super) type Rows<S> = <S as Simd>::u64s;
 
+/// The columns 0, 2, 4 and so on of a row.
+pub(super) const EVEN_COLUMNS: u64 = 0x5555_5555_5555_5555;
+
 /// A two-state rule as logic on whole rows. It is copied before use, so that the compiler may keep
 /// it in registers.
 pub(super) trait Circuit<S: Simd>: Copy + Send + Sync + 'static {
@@ -30,14 +33,9 @@ pub(super) trait Circuit<S: Simd>: Copy + Send + Sync + 'static {
 
     fn digest(&self, simd: S, rows: Rows<S>) -> Self::Digest;
 
-    /// The next generation of the middle rows.
-    fn next(
-        &self,
-        simd: S,
-        above: Self::Digest,
-        here: Self::Digest,
-        below: Self::Digest,
-    ) -> Rows<S>;
+    /// The next generation of the middle of three rows. Those are all even or all odd in their window,
+    /// as `parity` says.
+    fn next(&self, simd: S, rows: [Self::Digest; 3], parity: usize) -> Rows<S>;
 }
 
 /// A circuit compiled for this machine's vectors.
@@ -107,7 +105,7 @@ fn step<S: Simd, C: Circuit<S>, const N: usize>(
                 if let [line, rest @ ..] = &mut lines[N.min($index)..] {
                     let following = rest.first().unwrap_or(after);
                     let below = circuit.digest(simd, S::u64s::from_slice(simd, &following.0[lanes()]));
-                    circuit.next(simd, above, here, below).store_slice(&mut line.0[lanes()]);
+                    circuit.next(simd, [above, here, below], $index % 2).store_slice(&mut line.0[lanes()]);
                     (above, here) = (here, below);
                 }
             )*};

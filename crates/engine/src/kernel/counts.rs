@@ -18,7 +18,7 @@ use fearless_simd::prelude::*;
 use super::circuit::{Circuit, Compiled, Rows};
 
 pub(super) fn compile<S: Simd>(simd: S, counts: Counts) -> Box<dyn Compiled> {
-    let any = Polynomial::new(counts);
+    let any = Polynomial(terms(counts.birth, counts.survival));
     match (counts.neighborhood, any.0[8]) {
         _ if counts == Counts::LIFE => Box::new((simd, (Moore::<8>, Life))),
         // Most rules do the same with eight neighbors as with none, which saves a carry.
@@ -69,14 +69,8 @@ impl<S: Simd, A: Adder, V: Decision<S>> Circuit<S> for (A, V) {
     }
 
     #[inline(always)]
-    fn next(
-        &self,
-        simd: S,
-        above: Self::Digest,
-        here: Self::Digest,
-        below: Self::Digest,
-    ) -> Rows<S> {
-        self.1.lives::<A>(here.center, A::count(simd, [above, here, below]))
+    fn next(&self, simd: S, rows: [Self::Digest; 3], _: usize) -> Rows<S> {
+        self.1.lives::<A>(rows[1].center, A::count(simd, rows))
     }
 }
 
@@ -133,7 +127,7 @@ impl<S: Simd> Decision<S> for Life {
 
 /// The four functions of one bit, as places in `[0, center, !center, 1]`.
 #[derive(Clone, Copy)]
-enum OfCenter {
+pub(super) enum OfCenter {
     Never,
     Same,
     Opposite,
@@ -145,17 +139,14 @@ enum OfCenter {
 #[derive(Clone, Copy)]
 struct Polynomial([OfCenter; 9]);
 
-impl Polynomial {
-    fn new(counts: Counts) -> Polynomial {
-        use OfCenter::*;
-        let answers =
-            |count: usize| (counts.birth >> count & 1) << 1 | counts.survival >> count & 1;
-        Polynomial(std::array::from_fn(|term| {
-            let within = (0..=term).filter(|count| count & !term == 0);
-            [Never, Same, Opposite, Always]
-                [usize::from(within.map(answers).fold(0, BitXor::bitxor))]
-        }))
-    }
+/// The terms of the polynomial for these sets of counts.
+pub(super) fn terms<const N: usize>(birth: u16, survival: u16) -> [OfCenter; N] {
+    use OfCenter::*;
+    let answers = |count: usize| (birth >> count & 1) << 1 | survival >> count & 1;
+    std::array::from_fn(|term| {
+        let within = (0..=term).filter(|count| count & !term == 0);
+        [Never, Same, Opposite, Always][usize::from(within.map(answers).fold(0, BitXor::bitxor))]
+    })
 }
 
 impl<S: Simd> Decision<S> for Polynomial {
@@ -190,13 +181,13 @@ fn add_halves<S: Simd>(a: (Rows<S>, Rows<S>), b: (Rows<S>, Rows<S>)) -> Count<Ro
 
 /// A half adder: the sum and the carry.
 #[inline(always)]
-fn add2<S: Simd>(a: Rows<S>, b: Rows<S>) -> (Rows<S>, Rows<S>) {
+pub(super) fn add2<S: Simd>(a: Rows<S>, b: Rows<S>) -> (Rows<S>, Rows<S>) {
     (a ^ b, a & b)
 }
 
 /// A full adder: the sum and the carry.
 #[inline(always)]
-fn add3<S: Simd>(simd: S, a: Rows<S>, b: Rows<S>, c: Rows<S>) -> (Rows<S>, Rows<S>) {
+pub(super) fn add3<S: Simd>(simd: S, a: Rows<S>, b: Rows<S>, c: Rows<S>) -> (Rows<S>, Rows<S>) {
     // The compiler does not find that each output is one AVX-512 instruction.
     #[cfg(target_arch = "x86_64")]
     if let (8, Some(avx512)) = (S::u64s::LEN, simd.level().as_avx512()) {

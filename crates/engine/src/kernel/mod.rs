@@ -5,25 +5,32 @@
 //! `hashlife` share the same ones. Each is written once over the machine's vectors; the widest
 //! that the processor has are picked at run time.
 //!
-//! It is also told the window's [`Phase`]. Under a rule that differs from place to place, it runs the
-//! whole window under each place's transition, and keeps of each result the cells of that place.
+//! It is also told the window's [`Phase`]. Triangles and blocks have circuits of their own. Under any
+//! other rule that differs from place to place, the whole window is run in bytes under each place's
+//! transition, and the cells of that place are kept from each result.
 //!
 //! | Transition | Cells | Kernel |
 //! |---|---|---|
 //! | `Counts` | bit planes | [`counts`]: adders, one bit of every cell at once |
 //! | `Table` | bit planes | [`table`]: byte shuffles |
+//! | `Range`, on the nearest triangles | bit planes | [`triangles`]: adders |
+//! | `Table`s that make up 2x2 blocks | bit planes | [`blocks`]: polynomials |
 //! | `Range` | bytes | [`range`]: running sums |
-//! | `Diagram` | bytes | [`diagram`]: a few table lookups |
+//! | `Sums` | bytes | [`sums`]: running sums for each, then a diagram |
+//! | `Diagram` | bytes | [`diagram`]: byte shuffles, or a few table lookups |
 //! | `Function` | bytes | [`function`]: the function's memo |
 
 mod bits;
+mod blocks;
 mod bytes;
 mod circuit;
 mod counts;
 mod diagram;
 mod function;
 mod range;
+mod sums;
 mod table;
+mod triangles;
 
 pub(crate) use bits::{BitKernel, Leaf, Line, Window};
 pub(crate) use bytes::{ByteKernel, Scratch};
@@ -44,7 +51,11 @@ impl Phase {
     /// The phase of the same window, so many generations later.
     #[inline(always)]
     pub fn after(self, generations: u32, period: Period) -> Phase {
-        Phase { time: if period.t == 1 { 0 } else { (self.time + generations) % period.t }, ..self }
+        let is_same = generations == 0 || period.t == 1;
+        Phase {
+            time: if is_same { self.time } else { (self.time + generations) % period.t },
+            ..self
+        }
     }
 
     /// The number of the transition for a cell of the window.

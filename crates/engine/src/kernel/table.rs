@@ -110,8 +110,7 @@ impl<S: Simd> Circuit<S> for Shuffles<S> {
     }
 
     #[inline(always)]
-    fn next(&self, simd: S, above: Rows<S>, here: Rows<S>, below: Rows<S>) -> Rows<S> {
-        let rows = [above, here, below];
+    fn next(&self, simd: S, rows: [Rows<S>; 3], _: usize) -> Rows<S> {
         let mut lives = S::u8s::splat(simd, 0);
         lives = self.round::<0>(lives, rows);
         lives = self.round::<1>(lives, rows);
@@ -145,7 +144,7 @@ impl<S: Simd> Circuit<S> for Lookups {
     }
 
     #[inline(always)]
-    fn next(&self, simd: S, above: Rows<S>, here: Rows<S>, below: Rows<S>) -> Rows<S> {
+    fn next(&self, simd: S, [above, here, below]: [Rows<S>; 3], _: usize) -> Rows<S> {
         S::u64s::from_fn(simd, |lane| self.next_row([above[lane], here[lane], below[lane]]))
     }
 }

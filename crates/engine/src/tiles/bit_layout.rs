@@ -1,7 +1,7 @@
 //! Tiles of bit planes: 56x56 cells in the middle of a 64x64 window.
 //!
 //! The rim of four cells is stored empty, so filling it from the neighbors is a shift and an or.
-//! It is then deep enough for four generations.
+//! It is then deep enough for four generations at range 1, and two at range 2.
 
 use cellarium_core::pattern::Block;
 use cellarium_core::topology::Seam;
@@ -223,7 +223,12 @@ impl<S: Simd> BitLayout<S> {
 impl<S: Simd> Layout for BitLayout<S> {
     fn shape(&self) -> Shape {
         let lines = self.kernel.planes() * Window::LINES;
-        Shape { width: WIDTH as i64, height: HEIGHT as i64, lines, stride: RIM as u32 }
+        Shape {
+            width: WIDTH as i64,
+            height: HEIGHT as i64,
+            lines,
+            stride: RIM as u32 / self.kernel.range,
+        }
     }
 
     fn advance(&self, share: Share, worker: &mut Worker) -> Result<(), Error> {

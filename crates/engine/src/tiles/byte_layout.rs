@@ -62,8 +62,7 @@ fn pitch(rim: usize, grid: Size) -> usize {
 }
 
 impl<S: Simd> ByteLayout<S> {
-    /// `None` if the rule runs on bit planes.
-    pub(super) fn new(simd: S, rule: &Rule, grid: Size, level: Level) -> Option<ByteLayout<S>> {
+    pub(super) fn new(simd: S, rule: &Rule, grid: Size, level: Level) -> ByteLayout<S> {
         let rim = rule.range() as usize;
         let pitch = pitch(rim, grid);
         let side = pitch - 2 * rim;
@@ -80,8 +79,8 @@ impl<S: Simd> ByteLayout<S> {
                 seen_from_east: strip(side),
             }
         });
-        let kernel = ByteKernel::new(rule, pitch, level)?;
-        Some(ByteLayout { simd, kernel, pitch, rim, side, columns: columns.collect() })
+        let kernel = ByteKernel::new(rule, pitch, level);
+        ByteLayout { simd, kernel, pitch, rim, side, columns: columns.collect() }
     }
 
     #[inline(always)]

@@ -71,10 +71,9 @@ impl Tiling {
         let topology = automaton.topology().clone();
         let size = topology.size();
         let seam = if size.is_unbounded() { Seam::Dead } else { topology.seam() };
-        // Across a twisted seam, the copies would not evolve as their originals do. Nor need
-        // they under a rule that differs from place to place.
+        // Across a twisted seam, the copies would not evolve as their originals do.
         let period = automaton.rule().period();
-        if !(seam == Seam::Dead || seam == Seam::Periodic && period.is_uniform()) {
+        if !matches!(seam, Seam::Dead | Seam::Periodic) {
             shape.stride = 1;
         }
         shape.stride =

@@ -99,19 +99,16 @@ impl Tiles {
     #[doc(hidden)]
     pub fn with_vectors(start: &Snapshot, options: &Options, level: Level) -> Result<Tiles, Error> {
         start.check()?;
-        let unsupported =
-            |what: &str| Error::Unsupported { engine: EngineKind::Tiles, what: what.into() };
+
         let (rule, grid) = (start.automaton.rule(), start.automaton.topology().size());
-        let layout: Option<Box<dyn Layout>> = match BitKernel::new(rule, level) {
-            Some(kernel) => Some(dispatch!(level, simd => Box::new(BitLayout { simd, kernel }))),
-            None => {
-                dispatch!(level, simd => ByteLayout::new(simd, rule, grid, level).map(|it| Box::new(it) as _))
-            }
+        let layout: Box<dyn Layout> = match BitKernel::new(rule, level) {
+            Some(kernel) => dispatch!(level, simd => Box::new(BitLayout { simd, kernel })),
+            None => dispatch!(level, simd => Box::new(ByteLayout::new(simd, rule, grid, level))),
         };
-        let layout = layout.ok_or_else(|| unsupported("run this rule"))?;
         let tiling = Tiling::new(&start.automaton, layout.shape());
         if tiling.seam == Seam::Arbitrary && !grid.is_finite() {
-            return Err(unsupported("glue the edges of an infinite grid arbitrarily"));
+            let what = "glue the edges of an infinite grid arbitrarily".into();
+            return Err(Error::Unsupported { engine: EngineKind::Tiles, what });
         }
         let mut tiles = Tiles {
             automaton: start.automaton.clone(),

@@ -37,6 +37,12 @@ impl Tiles {
         }
         let end = self.elapsed + generations;
         let (longest, period) = (self.map.tiling.shape.stride, self.automaton.rule().period());
+        // Each generation of the rule's lead is a pass like no other.
+        while period.lead > 0 && self.elapsed < end && self.time() >= period.t {
+            self.stride = 0;
+            self.pass(1, false).inspect_err(|_| self.forget_calls())?;
+            self.stride = 0;
+        }
         let long = generations >= LONG_STEP && longest > 1 && lets_sleep(period, longest - 1);
         while self.elapsed < end {
             // Inside the pool, a thread that waits for the others spins rather than sleeps.
@@ -65,6 +71,12 @@ impl Tiles {
     /// for two passes, all cells outside them are as they were two passes ago.
     pub fn awake(&self) -> impl ExactSizeIterator<Item = Rect> {
         self.awake.iter().map(|call| self.map.tiling.area(self.map.tile(call.slot).key))
+    }
+
+    /// The generation, within the rule's period.
+    fn time(&self) -> u32 {
+        let period = self.automaton.rule().period();
+        if period.t + period.lead == 1 { 0 } else { period.time(&(&self.start + self.elapsed)) }
     }
 
     /// Whether the next pass can keep several threads busy.
@@ -137,7 +149,7 @@ impl Tiles {
             from: &self.now,
             seam: self.map.tiling.seam,
             period,
-            time: if period.t == 1 { 0 } else { period.time(&(&self.start + self.elapsed)) },
+            time: self.time(),
             generations,
             cancel: &self.options.cancel,
         };

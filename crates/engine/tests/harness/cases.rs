@@ -162,7 +162,7 @@ pub(crate) fn phased_rules() -> impl Strategy<Value = Rule> {
     (places, 1..=5u32, states, any::<u64>()).prop_filter_map(
         "B0",
         |((x, y, skew), t, states, seed)| {
-            let period = Period { x, y, t, skew };
+            let period = Period { x, y, t, skew, ..Period::ONE };
             let transition = |number: u64| {
                 let (birth, survival) = (noise(seed, [number, 0]), noise(seed, [number, 1]));
                 if seed % 4 == 0 && number % 2 == 1 {

@@ -1,6 +1,7 @@
 //! Finding rules, grids and plugins by what people call them.
 
 mod files;
+mod named;
 mod rules;
 
 use std::path::{Path, PathBuf};
@@ -70,6 +71,8 @@ pub(crate) struct Context<'a> {
     pub embedded: Option<&'a RuleFile>,
     /// A file may name a rule or a grid, but only the user may give a path to one.
     pub is_from_file: bool,
+    /// A user's list of names cannot refer to such lists, lest it go in a circle.
+    pub is_from_list: bool,
 }
 
 impl Library {
@@ -196,7 +199,7 @@ impl Library {
             let advice = match suggest(name, grid::words()) {
                 Some(near) => format!("did you mean {near}?"),
                 None => "use infinite, hex, torus:WxH, bounded:WxH, klein:WxH, cross:WxH, \
-                         sphere:N, hex-torus:WxH, hex-bounded:WxH or a plugin"
+                         sphere:N, ring:N, hex-torus:WxH, hex-bounded:WxH or a plugin"
                     .into(),
             };
             return Err(Error::new(format!("unknown grid {}", shorten(topology))).advise(advice));

@@ -3,14 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use cellarium_core::{Cancel, Rule};
-use cellarium_notation::builtin::{self, Named, stem};
+use cellarium_notation::builtin::{self, stem};
 use cellarium_notation::error::{Error, Result, shorten};
 use cellarium_notation::names::{Likeness, has_extension, key, suggest};
 use cellarium_notation::rule::{self, file};
 use foldhash::HashMap;
 
 use super::files::{RULE_EXTENSIONS, RuleFile, is_path, split_extension};
+use super::named::OwnName;
 use super::{Context, Library};
+use cellarium_notation::named::Named;
 
 /// A library forgets the rules that it has compiled when they take this many bytes. That is
 /// thousands of ordinary rules, or dozens of tables.
@@ -30,7 +32,8 @@ pub(super) struct Compiled {
 enum Candidate {
     Path(PathBuf),
     Text(RuleFile),
-    Named(Named),
+    Named(Named<'static>),
+    Own(OwnName),
 }
 
 impl Library {
@@ -57,12 +60,24 @@ impl Library {
         // A rule file without transitions gives colors to the next rule of its name.
         let mut colorings: Vec<RuleFile> = embedded.into_iter().cloned().collect();
         // Many names begin like a notation, so a mistake in one counts only if no name fits.
-        let mistake = match self.spelled(name) {
-            Some(Ok(rule)) => return Ok(colored(rule, &colorings)),
-            other => other.and_then(Result::err),
+        let (spelled, mistake) = match self.spelled(name) {
+            Some(Ok(rule)) if !rule::yields_to_files(&rule) => {
+                return Ok(colored(rule, &colorings));
+            }
+            Some(Ok(rule)) => (Some(rule), None),
+            other => (None, other.and_then(Result::err)),
         };
-        for (likeness, candidate) in self.candidates(name, context) {
+        let mut candidates = self.candidates(name, context, warnings);
+        if spelled.is_some() {
+            candidates.retain(|it| {
+                matches!(it, (Likeness::Exact | Likeness::ButForCase, Candidate::Path(_)))
+            });
+        }
+        for (likeness, candidate) in candidates {
             let found = match candidate {
+                Candidate::Own(own) => {
+                    return Ok(colored(self.own_rule(name, &own, context, warnings)?, &colorings));
+                }
                 Candidate::Path(path) => RuleFile::read(&path)?,
                 Candidate::Text(found) => found,
                 Candidate::Named(Named { rule, caveat, .. }) => {
@@ -85,22 +100,35 @@ impl Library {
             }
             return Ok(colored(rule, &colorings));
         }
-        match colorings.first() {
-            Some(without_transitions) => self.compile(without_transitions, warnings),
-            None => Err(rule::unsupported(name)
+        match (spelled, colorings.first()) {
+            (Some(rule), _) => Ok(colored(rule, &colorings)),
+            (_, Some(without_transitions)) => self.compile(without_transitions, warnings),
+            _ => Err(rule::unsupported(name)
                 .unwrap_or_else(|| self.unknown_rule(name, mistake, context))),
         }
     }
 
     /// What a name may stand for, best first: an exact name anywhere beats a loose one.
-    fn candidates(&self, name: &str, context: Context) -> Vec<(Likeness, Candidate)> {
+    fn candidates(
+        &self,
+        name: &str,
+        context: Context,
+        warnings: &mut Vec<String>,
+    ) -> Vec<(Likeness, Candidate)> {
         let paths = self.paths(name, RULE_EXTENSIONS, context).into_iter();
         let mut found: Vec<_> =
             paths.map(|(likeness, path)| (likeness, Candidate::Path(path))).collect();
-        found.extend(builtin::named(name).and_then(|line| {
-            let likeness = line.names.split(", ").filter_map(|own| Likeness::of(name, own)).min();
-            Some((likeness?, Candidate::Named(line)))
-        }));
+        if !context.is_from_list {
+            found.extend(
+                self.own_names(name, warnings)
+                    .into_iter()
+                    .map(|(likeness, own)| (likeness, Candidate::Own(own))),
+            );
+        }
+        found.extend(
+            builtin::named(name)
+                .and_then(|line| Some((line.likeness(name)?, Candidate::Named(line)))),
+        );
         let (bare, extensions) = split_extension(name, RULE_EXTENSIONS);
         let files = builtin::rule_files()
             .filter(|it| !is_path(name) && has_extension(it.path(), extensions));
@@ -126,7 +154,11 @@ impl Library {
 
     fn unknown_rule(&self, name: &str, mistake: Option<Error>, context: Context) -> Error {
         let files = self.folders(context).flat_map(|folder| self.listing(folder).to_vec());
-        let names = builtin::rule_names().map(String::from).chain(files.map(|f| stem(&f).into()));
+        let own = self.named_rules().into_iter().map(|listing| listing.name);
+        let names = builtin::rule_names()
+            .map(String::from)
+            .chain(own)
+            .chain(files.map(|f| stem(&f).into()));
         let error = Error::new(format!("unknown rule {}", shorten(name)));
         let mut here = RULE_EXTENSIONS.iter().map(|extension| format!("{name}.{extension}"));
         if let Some(file) = here.find(|file| Path::new(file).is_file()) {

@@ -151,5 +151,5 @@ fn columns_of(rows: &[Record], chosen: Option<Vec<String>>) -> Result<Option<Vec
 }
 
 pub(super) fn list(call: &mut Call) -> Result<Value> {
-    to_lua(call.lua, &call.get::<Builtins>("what")?.list())
+    to_lua(call.lua, &call.get::<Builtins>("what")?.list(&Host::of(call.lua).library))
 }

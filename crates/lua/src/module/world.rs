@@ -121,6 +121,7 @@ fn set_rule(call: &mut Call) -> Result<AnyUserData> {
 
 fn to_text(this: &World, _: &mut Call) -> Result<String> {
     let world = &this.world;
-    let (rule, generation, cells) = (world.automaton(), world.generation(), world.population());
+    let (rule, generation, cells) =
+        (world.automaton(), world.signed_generation(), world.population());
     Ok(format!("a world of {cells} cells at generation {generation} of {rule}"))
 }

@@ -1,7 +1,7 @@
 //! What Golly cannot read, though the format can hold it.
 
-use cellarium_core::rule::Background;
-use cellarium_core::{BigInt, Point, Snapshot};
+use cellarium_core::rule::{Background, Family};
+use cellarium_core::{BigInt, Rule, Snapshot};
 
 use super::Format;
 use crate::rule::{self, grid};
@@ -22,21 +22,18 @@ pub(super) fn objection(snapshot: &Snapshot, format: Format) -> Option<String> {
         let mut edges = [&it.x, &it.y, &right, &bottom].into_iter().chain(&spans);
         edges.any(|edge| *edge.magnitude() > FARTHEST.unsigned_abs().into())
     });
-    let is_out_of_phase = bounds.as_ref().is_some_and(|at| {
-        rule.period().far_place(&at.x, &at.y) != Point::ORIGIN
-            || rule.definition().period.time(&snapshot.generation) != 0
-    });
+    let is_out_of_phase = rule.definition().period.time(&snapshot.generation) != 0;
     let words = match format {
         Format::Rle if is_out_of_phase => {
-            "under this rule the position or the generation matters, and LifeViewer ignores both"
+            "under this rule the generation matters, and LifeViewer ignores it; for LifeViewer, save a generation at which the rule starts over, such as 0"
         }
         Format::Plaintext if bounds?.width >= LONGEST_LINE.into() => {
             "Golly breaks rows of plaintext at 20,000 cells; for Golly, save it as .rle"
         }
         // Plaintext has neither rule nor position, and says so.
         Format::Plaintext => return None,
-        _ if rule.definition().transition().is_none() => {
-            "Golly has no alternating rules, nor triangular ones in this spelling, though LifeViewer has"
+        _ if let Some(peer) = only_peer(rule) => {
+            return Some(format!("Golly cannot run this {} rule{peer}", rule.definition().family));
         }
         _ if rule::has_hex_letters(rule) => {
             "Golly has no isotropic hex rules, though LifeViewer has; for Golly, export the rule with \
@@ -58,4 +55,20 @@ pub(super) fn objection(snapshot: &Snapshot, format: Format) -> Option<String> {
         _ => return None,
     };
     Some(words.into())
+}
+
+/// If Golly lacks the rule, the end of a sentence that says who has it.
+fn only_peer(rule: &Rule) -> Option<&'static str> {
+    use Family::*;
+    let has_decay_and_b0 = rule.states() > 2 && rule.background() != Background::Dead;
+    match rule.definition().family {
+        Elementary | TotalisticLine => Some(", nor can LifeViewer"),
+        Bsfkl | ExtendedGenerations | Deficient => Some(", though CAViewer or lifelib can"),
+        _ if has_decay_and_b0 => Some(" with B0, though CAViewer can"),
+        Wolfram if !rule.name().ends_with(['1', '3', '5', '7', '9']) => None,
+        Wolfram | Alternating | Triangular | Tripod | Margolus | Partitioned => {
+            Some(", though LifeViewer can")
+        }
+        _ => None,
+    }
 }

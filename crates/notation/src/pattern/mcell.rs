@@ -9,8 +9,8 @@ use super::{Head, Place, from_line, through_line};
 use crate::error::{Fault, shorten};
 use crate::syntax::{Checked, after, lines, text, unsigned, whole};
 
-/// The families whose rules MCell spells as Golly does.
-const GAMES: &[&str] = &["Life", "Generations", "Larger than Life"];
+/// The families whose rules MCell spells in a way that is read here.
+const GAMES: &[&str] = &["Life", "Generations", "Larger than Life", "Margolus"];
 
 pub(super) fn recognize(text: &[u8]) -> Option<Checked<'_, Head<'_>>> {
     from_line(text, |line| after(line, "#MCell").or(after(line, "#GAME ")).is_some()).map(head)

@@ -274,10 +274,14 @@ fn cells<'a>(head: &mut Head<'a>, rule: &Rule) -> Checked<'a, Pattern> {
 pub(super) fn write(document: Annotated, out: &mut dyn Write) -> Result<()> {
     let snapshot = document.snapshot;
     check_listable(&snapshot.pattern, "RLE")?;
-    let pattern = snapshot.pattern.at_origin();
-    let cells = pattern.cells().map_err(|_| too_large(&pattern, "RLE"))?;
     let bounds = snapshot.pattern.bounds().map(|b| (b.x, b.y, b.width, b.height));
     let (x, y, width, height) = bounds.unwrap_or_default();
+    // LifeViewer takes the first cell to have even coordinates, so where that matters it does have.
+    let [left, top] =
+        [&x, &y].map(|at| u8::from(at.bit(0) && !snapshot.automaton.rule().period().is_uniform()));
+    let (x, y, width, height) = (x - left, y - top, width + left, height + top);
+    let pattern = snapshot.pattern.shift(-&x, -&y);
+    let cells = pattern.cells().map_err(|_| too_large(&pattern, "RLE"))?;
 
     // Golly heeds this line only at the very top.
     let is_implied =

@@ -1,7 +1,7 @@
 //! Rules that take turns: under `A|B`, A steps from the even generations and B from the odd ones.
 
-use cellarium_core::Rule;
-use cellarium_core::rule::{Definition, Family, Period};
+use cellarium_core::rule::{Background, Definition, Family, Period};
+use cellarium_core::{Rule, Transition};
 
 use crate::error::{Error, Result, shorten};
 
@@ -31,14 +31,29 @@ fn join(parts: &[Rule]) -> Result<Rule> {
     if let Some(other) = parts.iter().find(|part| kind(part.definition()) != kind(first)) {
         let names = format!("{} and {}", shorten(&first.name), shorten(other.name()));
         return Err(Error::new(format!(
-            "{names} differ in their number of states or their lattice"
+            "{names} differ in their number of states, their lattice or their blocks"
         )));
     }
+    if let Some(part) = parts.iter().find(|part| part.background() != Background::Dead) {
+        return Err(Error::new(format!(
+            "{} gives birth with no neighbors (B0), so it cannot take turns",
+            shorten(part.name())
+        )));
+    }
+    // Each part keeps its own time, as the blocks of a Margolus rule do.
+    let (places, own) = (first.period.places(), first.period.t as usize);
+    let t = if parts.len().is_multiple_of(own) { parts.len() } else { parts.len() * own };
+    let in_turn = |of: fn(&Definition) -> &[Transition]| -> Option<Vec<_>> {
+        let turn =
+            |time: usize| of(parts[time % parts.len()].definition()).chunks(places).nth(time % own);
+        Some((0..t).map(turn).collect::<Option<Vec<_>>>()?.concat())
+    };
     let joined = Rule::new(Definition {
         name: parts.iter().map(Rule::name).collect::<Vec<_>>().join("|"),
         family: Family::Alternating,
-        period: Period { t: first.period.t * parts.len() as u32, ..first.period },
-        transitions: parts.iter().flat_map(|part| part.definition().transitions.clone()).collect(),
+        period: Period { t: t as u32, drifts: false, ..first.period },
+        transitions: in_turn(|part| &part.transitions).unwrap_or_default(),
+        undo: in_turn(|part| &part.undo).unwrap_or_default(),
         ..first.clone()
     });
     let joined = joined.map_err(Error::new)?;

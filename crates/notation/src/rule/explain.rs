@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use cellarium_core::rule::{
-    Background, Definition, Diagram, Family, Neighborhood, RangeCounts, Spans, Table,
+    Background, Blocks, Definition, Diagram, Family, Neighborhood, RangeCounts, Spans, Table,
 };
 use cellarium_core::{Automaton, Point, Rule, Transition};
 use serde::Serialize;
@@ -30,7 +30,7 @@ pub struct Explanation {
     pub family: Family,
     /// The number of states, counting 0.
     pub states: usize,
-    /// `square`, `hex` or `triangular`.
+    /// `square`, `hex`, `triangular` or `line`.
     pub lattice: &'static str,
     /// The number of other cells that a cell looks at.
     pub neighbors: usize,
@@ -38,12 +38,14 @@ pub struct Explanation {
     pub range: u32,
     /// The rotations and reflections that it obeys.
     pub symmetry: String,
-    /// What empty space does: `dead`, `alive` or `strobing`.
+    /// What empty space does: `dead`, `alive`, `strobing` or `changing`.
     pub background: &'static str,
     /// The grid's size.
     pub grid: String,
     /// How cells change, a sentence at a time.
     pub transitions: Vec<String>,
+    /// Whether it can be run backward.
+    pub reversible: bool,
 }
 
 impl Explanation {
@@ -52,10 +54,11 @@ impl Explanation {
         let (rule, size) = (automaton.rule(), automaton.topology().size());
         let Definition { period, ref transitions, .. } = *rule.definition();
         // The places of a rule differ only in which way its neighbors lie.
-        let turns = transitions.iter().step_by(period.places());
+        let turns =
+            transitions.chunks(period.places()).take(if period.drifts { 1 } else { usize::MAX });
         let (mut neighbors, mut transitions) = (0, Vec::new());
         for (time, (count, sentences)) in turns.map(|each| describe(each, rule)).enumerate() {
-            if period.t > 1 {
+            if period.t > 1 && !period.drifts {
                 transitions.push(format!(
                     "From generations {time}, {} and so on:",
                     time + period.t as usize
@@ -64,7 +67,7 @@ impl Explanation {
             neighbors = count.max(neighbors);
             transitions.extend(sentences);
         }
-        if rule.decays() {
+        if rule.decays() && Blocks::of(&rule.phases()[..period.places()]).is_none() {
             transitions.push(of_decay(rule.states()));
         }
         let (background, remark) = match rule.background() {
@@ -72,6 +75,10 @@ impl Explanation {
             Background::Alive => {
                 ("alive", Some("Empty space is alive, so patterns list the dead cells."))
             }
+            Background::Changing => (
+                "changing",
+                Some("Empty space changes state; patterns hold its state and 0 exchanged."),
+            ),
             Background::Strobing => (
                 "strobing",
                 Some(
@@ -102,20 +109,32 @@ impl Explanation {
             background,
             grid: if size.is_unbounded() { "infinite".into() } else { size.to_string() },
             transitions,
+            reversible: !rule.definition().undo.is_empty(),
         }
     }
 }
 
-/// The number of neighbors that a transition heeds, and what it does.
-fn describe(transition: &Transition, rule: &Rule) -> (usize, Vec<String>) {
-    let table = transition.table();
+/// The number of neighbors that the transitions of one generation heed, and what they do.
+fn describe(places: &[Transition], rule: &Rule) -> (usize, Vec<String>) {
+    if let Some(blocks) = Blocks::of(places) {
+        return (3, of_blocks(&blocks));
+    }
+    let (transition, table) = (&places[0], places[0].table());
+    let is_plane = rule.lattice().geometry().dimensions == 2;
     match (transition, table, table.and_then(|it| isotropic(&it, rule.states(), rule.lattice()))) {
-        (.., Some(by_class)) if rule.period().is_uniform() => {
+        (.., Some(by_class)) if is_plane && rule.period().is_uniform() => {
             (by_class.neighborhood.ring().len(), of_classes(&by_class))
         }
+        (_, Some(table), _) if !is_plane => (2, of_line(&table)),
         (_, Some(table), _) => of_table(&table, rule),
         (Transition::Range(counts), ..) => (counts.weights().len() - 1, of_counts(counts)),
-        (Transition::Diagram(diagram), ..) => (around(diagram.offsets()), of_diagram(diagram)),
+        (Transition::Sums(sums), ..) => {
+            let center = sums.choice().offsets()[sums.tests().len()];
+            (around(&transition.offsets()), of_diagram(sums.choice(), center, rule.states()))
+        }
+        (Transition::Diagram(diagram), ..) => {
+            (around(diagram.offsets()), of_diagram(diagram, Point::ORIGIN, rule.states()))
+        }
         _ => (
             around(&transition.offsets()),
             vec!["Each neighborhood is worked out when it first occurs.".into()],
@@ -131,8 +150,9 @@ fn symmetry(rule: &Rule) -> String {
     let (group, all) = (rule.symmetries(), rule.lattice().symmetries().len());
     let mirrors = group.iter().filter(|transform| transform.is_reflection()).count();
     match (group.len() - mirrors, mirrors) {
-        _ if !rule.period().is_uniform() => "not known".into(),
-        _ if group.len() == all => format!("isotropic: all {all} rotations and reflections"),
+        _ if group.len() == all && all > 2 => {
+            format!("isotropic: all {all} rotations and reflections")
+        }
         (1, 0) => "none".into(),
         (1, _) => "one reflection".into(),
         (turns, 0) => format!("rotations by {} degrees", 360 / turns),
@@ -200,9 +220,35 @@ fn of_table(table: &Table, rule: &Rule) -> (usize, Vec<String>) {
             let above = above.map(|s| format!("{}{}{}", s & 1, s >> 1 & 1, s >> 2));
             Some(format!("when the three cells above it are {}", either(above)?))
         }
+        _ if rule.definition().family == Family::Tripod => {
+            let counts =
+                BTreeSet::from_iter(living(center).map(|square| (square & heeded).count_ones()));
+            Some(format!("with {} of its neighbors alive", either(counts)?))
+        }
         (some, all) => Some(format!("in {some} of the {all} arrangements of its neighbors")),
     };
     (heeded.count_ones() as usize, birth_and_survival(when(0), when(Table::CENTER)))
+}
+
+fn of_line(table: &Table) -> Vec<String> {
+    let spell = |three: u16| format!("{}{}{}", three & 1, three >> 1 & 1, three >> 2);
+    let living = BTreeSet::from_iter((0..8).filter(|three| table.lives(three << 3)).map(spell));
+    let when = either(living).map(|cases| format!("A cell is alive next when its left neighbor, itself and its right neighbor are {cases}."));
+    vec![when.unwrap_or("No cell is ever alive next.".into())]
+}
+
+fn of_blocks(blocks: &Blocks) -> Vec<String> {
+    let spell =
+        |value: u8| format!("{}{}/{}{}", value & 1, value >> 1 & 1, value >> 2 & 1, value >> 3);
+    let changes = (0..).zip(blocks.next).filter(|(from, to)| from != to);
+    let first = "The plane is cut into 2x2 blocks, which start at even coordinates in even generations and at odd ones in odd generations.";
+    let changes = changes
+        .map(|(from, to)| format!("A block with the rows {} becomes {}.", spell(from), spell(to)));
+    [first.into()]
+        .into_iter()
+        .chain(changes)
+        .chain(["Any other block stays as it is.".into()])
+        .collect()
 }
 
 fn of_counts(counts: &RangeCounts) -> Vec<String> {
@@ -224,14 +270,14 @@ fn of_counts(counts: &RangeCounts) -> Vec<String> {
     birth_and_survival(when(counts.birth(), false), when(counts.survival(), true))
 }
 
-/// Follows every path on which the center has a given state.
-fn of_diagram(diagram: &Diagram) -> Vec<String> {
-    let states = diagram.states();
+/// Follows every path on which the cell at `own` has a given state.
+fn of_diagram(diagram: &Diagram, own: Point, states: usize) -> Vec<String> {
+    let width = diagram.states();
     let fate = |center: usize| {
         let mut nodes = BTreeSet::from([0]);
         for (layer, &at) in diagram.layers().iter().zip(diagram.offsets()) {
-            let read = if at == Point::ORIGIN { center..center + 1 } else { 0..states };
-            let entries = nodes.iter().flat_map(|node| &layer[node * states..][read.clone()]);
+            let read = if at == own { center..center + 1 } else { 0..width };
+            let entries = nodes.iter().flat_map(|node| &layer[node * width..][read.clone()]);
             nodes = entries.map(|&entry| entry as usize).collect();
         }
         let may_stay = nodes.remove(&center);

@@ -23,6 +23,7 @@ type Build = fn(Request<'_>) -> Checked<'_, Arc<dyn Topology>>;
 /// Each kind's word for `--topology`, and the letter that Golly has for it.
 const KINDS: &[(&str, u8, Build)] = &[
     ("torus", b'T', torus),
+    ("ring", b'T', torus),
     ("bounded", b'P', plane),
     ("klein", b'K', klein_bottle),
     ("cross", b'C', |it| Ok(Arc::new(CrossSurface::new(it.width.finite()?, it.height.finite()?)))),
@@ -84,7 +85,7 @@ pub fn size(text: &str) -> Result<Size> {
 fn request(text: &[u8]) -> Option<Checked<'_, Request<'_>>> {
     let word = text.split(|&byte| byte == b':').next()?;
     let is = |name: &str| word.eq_ignore_ascii_case(name.as_bytes());
-    let (&(_, kind, build), size, is_suffix) = match KINDS.iter().find(|kind| is(kind.0)) {
+    let (&(name, kind, build), size, is_suffix) = match KINDS.iter().find(|kind| is(kind.0)) {
         Some(kind) => (kind, &text[text.len().min(word.len() + 1)..], false),
         None if text.is_empty() || word == text && ["infinite", "T", "P"].into_iter().any(is) => {
             let (width, height) = Default::default();
@@ -98,9 +99,18 @@ fn request(text: &[u8]) -> Option<Checked<'_, Request<'_>>> {
     };
     let advice = match (is_suffix, kind) {
         (true, _) => "write the width and height, as in T30,20",
+        _ if name == "ring" => "write the length, as in ring:100",
         (false, b'S') => "write the side, as in sphere:30",
         (false, _) => "write the width and height, as in torus:30x20",
     };
+    if name == "ring" {
+        let (height, width) = (Side { at: size, length: 1, ..Side::default() }, whole(size, side));
+        return Some(
+            width
+                .map(|width| Request { kind, build, width, height, is_suffix })
+                .map_err(|fault| fault.or_advise(advice)),
+        );
+    }
     Some(whole(size, sides).map_err(|fault| fault.or_advise(advice)).map(|(width, height)| {
         let height = height.unwrap_or(Side { twisted: false, shift: 0, ..width });
         Request { kind, build, width, height, is_suffix }

@@ -1,23 +1,22 @@
-//! History and Super: a two-state rule whose cells carry marks.
+//! History, Super and [Investigator](investigator): a two-state rule whose cells carry marks.
 //!
-//! Odd states are alive and even ones dead. The base rule decides birth and death, and the marks
+//! Under History and Super, odd states are alive and even ones dead. The base rule decides birth and death, and the marks
 //! decide which state stands for them.
 
-use std::sync::Arc;
-
 use cellarium_core::pattern::set_bits;
-use cellarium_core::rule::{
-    Color, Definition, Diagram, DiagramTooLarge, Family, Neighborhood, Table,
-};
+use cellarium_core::rule::{Color, Definition, Family, Neighborhood, Table};
 use cellarium_core::{Point, State, Transition};
 
-use super::{life_like, map};
+use super::{diagram, investigator, life_like, map, triangular};
 use crate::builtin;
 use crate::error::Fault;
 use crate::syntax::{Checked, after, before};
 
-const VARIANTS: [(&str, Family, usize); 2] =
-    [("History", Family::History, 7), ("Super", Family::Super, 26)];
+const VARIANTS: [(&str, Family, usize); 3] = [
+    ("History", Family::History, 7),
+    ("Super", Family::Super, 26),
+    ("Investigator", Family::Investigator, 21),
+];
 
 /// Nothing lives beside this state.
 const WALL: State = 6;
@@ -31,7 +30,7 @@ const COLORS: [Color; 26] = [
     [110, 250, 210], [40, 90, 80], [250, 110, 150], [100, 50, 70], [190, 150, 250],
 ];
 
-/// The length of `text` without a final `History` or `Super`.
+/// The length of `text` without a final `History`, `Super` or `Investigator`.
 pub(super) fn base_length(text: &[u8]) -> usize {
     VARIANTS.iter().find_map(|(word, ..)| before(text, word)).unwrap_or(text).len()
 }
@@ -42,23 +41,33 @@ pub(super) fn parse(text: &[u8]) -> Option<Checked<'_, Definition>> {
     let definition = match (after(base, "MAP"), builtin::spelling(&String::from_utf8_lossy(base))) {
         (Some(code), _) => map::read(code, map::Order::Reading),
         (_, Some(spelling)) => life_like::parse(spelling.as_bytes())?,
-        _ => life_like::parse(base)?,
+        _ => triangular::parse(base).or_else(|| life_like::parse(base))?,
     };
     Some(definition.and_then(|definition| {
         let complain = |what| Fault::new(base, format!("{family} needs a rule {what}"));
+        if matches!(definition.family, Family::Triangular | Family::Tripod) {
+            return Err(complain("on the Moore, hex or von Neumann neighborhood"));
+        }
         let is_plain = definition.family != Family::Generations;
         let table = definition.table().filter(|_| is_plain);
-        let table = table.ok_or_else(|| complain("of two states"))?;
-        if table.lives(0) {
-            return Err(complain("without B0"));
+        let mut table = table.ok_or_else(|| complain("of two states"))?;
+        // As in Golly, the marks are then those of the cells that differ from the live background.
+        if table.lives(0) && table.lives(511) {
+            table = Table::from_fn(|square| !table.lives(square ^ 511));
+        } else if table.lives(0) {
+            return Err(complain("without B0, or with survival amid all neighbors too"));
         }
-        let diagram = mark(&table, neighborhood(&definition), states);
+        let offsets = [&[Point::ORIGIN], neighborhood(&definition).ring()].concat();
+        let (marked, colors) = match family {
+            Family::Investigator => {
+                (investigator::mark(&table, &offsets), &investigator::COLORS[..])
+            }
+            _ => (mark(&table, &offsets, states), &COLORS[..states]),
+        };
         let name = if definition.name == "B3/S23" { "Life" } else { &definition.name };
-        let marked =
-            Transition::Diagram(Arc::new(diagram.map_err(|_| complain("less intricate"))?));
         let plain =
             Definition::new(format!("{name}{family}"), family, states, definition.lattice, marked);
-        Ok(Definition { colors: (0..).zip(COLORS).take(states).collect(), ..plain })
+        Ok(Definition { colors: (0..).zip(colors.iter().copied()).collect(), ..plain })
     }))
 }
 
@@ -82,13 +91,15 @@ struct Seen {
     triggered: bool,
 }
 
-fn mark(table: &Table, around: Neighborhood, states: usize) -> Result<Diagram, DiagramTooLarge> {
-    let offsets: Vec<Point> = [Point::ORIGIN].iter().chain(around.ring()).copied().collect();
+fn mark(table: &Table, offsets: &[Point], states: usize) -> Transition {
     let add = |square: &u16, depth: usize, state| {
         square | (Table::bit(offsets[depth]) * u16::from(state))
     };
-    let lives = |&square: &u16| Ok::<_, DiagramTooLarge>(table.lives(square).into());
-    let base = Diagram::build(2, offsets.clone(), usize::MAX, 0, add, lives)?;
+    let Transition::Diagram(base) =
+        diagram(2, offsets, 0, add, |&square| table.lives(square).into())
+    else {
+        unreachable!("it is a diagram")
+    };
 
     let read = |seen: &Seen, depth: usize, state: State| {
         let node = base.layers()[depth][2 * seen.node as usize + usize::from(state % 2)];
@@ -105,9 +116,7 @@ fn mark(table: &Table, around: Neighborhood, states: usize) -> Result<Diagram, D
             triggered: seen.triggered || triggers(seen.center, state),
         }
     };
-    Diagram::build(states, offsets.clone(), usize::MAX, Seen::default(), read, |seen| {
-        Ok(next(seen))
-    })
+    diagram(states, offsets, Seen::default(), read, next)
 }
 
 fn next(seen: &Seen) -> State {

@@ -11,7 +11,7 @@ use nom::multi::many0;
 
 use super::classes::{ClassSet, Classes};
 use crate::error::Fault;
-use crate::syntax::{Checked, Parsed, bounded, whole};
+use crate::syntax::{Checked, Parsed, bounded, letter, whole};
 
 const FORM: &str = "write birth and survival counts, as in B3/S23";
 
@@ -189,7 +189,7 @@ pub(super) fn state_count(input: &[u8]) -> Parsed<'_, usize> {
 }
 
 /// The classes that counts and letters such as `2-a34ei` select.
-fn conditions(text: &[u8], neighborhood: Neighborhood) -> Checked<'_, ClassSet> {
+pub(super) fn conditions(text: &[u8], neighborhood: Neighborhood) -> Checked<'_, ClassSet> {
     let letters = opt(take_while1(|byte: u8| byte.is_ascii_alphabetic()));
     let term = (recognize(satisfy(|c| c.is_ascii_digit())), opt(char('-')), letters);
     let classes = Classes::of(neighborhood);
@@ -221,6 +221,20 @@ fn conditions(text: &[u8], neighborhood: Neighborhood) -> Checked<'_, ClassSet> 
         set |= if is_minus || named == 0 { all & !named } else { named };
     }
     Ok(set)
+}
+
+/// The birth and survival conditions of a rule such as `b2s23d` or `B2/S23/D`, and what follows the `d`.
+/// They are not yet read as [`conditions`].
+pub(super) fn before_d(text: &[u8]) -> Option<(&[u8], &[u8], &[u8])> {
+    let body = || {
+        take_while(|byte: u8| {
+            byte.is_ascii_digit() || b"-aceijknqrtwyz".contains(&byte.to_ascii_lowercase())
+        })
+    };
+    let then = |name| (opt(char('/')), letter(name));
+    let (rest, (_, birth, _, survival, _)) =
+        (letter('b'), body(), then('s'), body(), then('d')).parse(text).ok()?;
+    Some((birth, survival, rest))
 }
 
 fn too_many(digit: &[u8], neighborhood: Neighborhood) -> Fault<'_> {

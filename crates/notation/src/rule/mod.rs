@@ -1,21 +1,34 @@
 //! Rule notations. Each family turns its spellings into a [`Definition`] with the canonical name.
 
 pub mod alternating;
+mod bsfkl;
 pub mod classes;
+mod deficient;
 pub mod explain;
+mod extended;
 pub mod file;
 pub mod grid;
 mod history;
+mod investigator;
+mod jvn;
 pub mod life_like;
+mod line;
 mod map;
+mod margolus;
+mod partitioned;
 mod range;
 mod shape;
 pub mod spelling;
 mod triangular;
+mod unsupported;
 mod wolfram;
 
-use cellarium_core::Rule;
-use cellarium_core::rule::Definition;
+use std::hash::Hash;
+use std::sync::Arc;
+
+use cellarium_core::rule::{Background, Definition, Diagram, DiagramTooLarge, Family};
+use cellarium_core::{Cancel, Point, Rule, State, Transition};
+pub use unsupported::unsupported;
 
 use crate::error::{Error, Result, shorten};
 use crate::syntax::Checked;
@@ -28,6 +41,13 @@ const FAMILIES: &[Parser] = &[
     history::parse,
     map::parse,
     wolfram::parse,
+    jvn::parse,
+    line::parse,
+    margolus::parse,
+    partitioned::parse,
+    bsfkl::parse,
+    extended::parse,
+    deficient::parse,
     range::parse,
     triangular::parse,
     life_like::parse,
@@ -72,12 +92,29 @@ pub(crate) fn has_hex_letters(rule: &Rule) -> bool {
         && life_like::parse(base.as_bytes()).is_some_and(|it| it.is_ok())
 }
 
-/// Why a name that Golly knows is not known here, if that is the case.
-pub fn unsupported(name: &str) -> Option<Error> {
-    let what = match crate::names::key(name).as_str() {
-        "jvn29" | "nobili32" | "hutton32" => "Golly's built-in von Neumann rules",
-        key if key.ends_with("investigator") => "Investigator rules",
-        _ => return None,
-    };
-    Some(Error::new(format!("rule {}: {what} are not supported", shorten(name))))
+/// Whether a rule file with the rule's name is to be used in its place. People keep tables for the
+/// families that Golly lacks or has only lately gained, and name them as the rules are spelled.
+pub fn yields_to_files(rule: &Rule) -> bool {
+    use Family::*;
+    match rule.definition().family {
+        LifeLike | VonNeumann | Hex | Isotropic | IsotropicHex | Map | LargerThanLife | History
+        | Super => false,
+        Wolfram => rule.name().ends_with(['1', '3', '5', '7', '9']),
+        Generations | Hrot => rule.states() > 2 && rule.background() != Background::Dead,
+        _ => true,
+    }
+}
+
+/// The transition of a machine that [`Diagram::build`] takes, and that is known to be small.
+fn diagram<M: Eq + Hash>(
+    states: usize,
+    offsets: &[Point],
+    start: M,
+    read: impl Fn(&M, usize, State) -> M,
+    answer: impl Fn(&M) -> State,
+) -> Transition {
+    let answer = |memory: &M| Ok::<_, DiagramTooLarge>(answer(memory));
+    // It takes a moment, so no request may cut it short.
+    let build = || Diagram::build(states, offsets.into(), usize::MAX, start, read, answer);
+    Transition::Diagram(Arc::new(Cancel::default().govern(build).expect("there is no limit")))
 }

@@ -1,6 +1,7 @@
 //! The neighborhoods of rules with a range: what follows the `N`.
 
-use cellarium_core::{Lattice, Point, Rect};
+use cellarium_core::rule::{Definition, Family, Period};
+use cellarium_core::{Lattice, Point, Rect, Transition};
 use nom::Parser;
 use nom::character::complete::{anychar, char, hex_digit1, one_of};
 use nom::combinator::{opt, recognize};
@@ -47,7 +48,47 @@ impl Shape {
 
     fn outlined(&(letter, lattice, has): &(char, Lattice, Outline), range: i64) -> Shape {
         let weights = around(range).filter(|at| has(at.x, at.y, range)).map(|at| (at, 1)).collect();
-        Shape { name: letter.into(), lattice, weights, weighs_center: false, values: None }
+        Shape::plain(letter.into(), lattice, weights)
+    }
+
+    pub fn plain(name: String, lattice: Lattice, weights: Vec<(Point, i32)>) -> Shape {
+        Shape { name, lattice, weights, weighs_center: false, values: None }
+    }
+
+    /// The triangles that are at most `range` steps from corner to corner away, around one that points down.
+    fn triangular(range: i64) -> Shape {
+        let is_near = |at: &Point| {
+            at.y.abs() <= range && at.x.abs() <= 2 * range - at.y.abs() + i64::from(at.y < 0)
+        };
+        Shape::plain(
+            "L".into(),
+            Lattice::Triangular,
+            around(2 * range).filter(is_near).map(|at| (at, 1)).collect(),
+        )
+    }
+
+    /// The greatest count of cells that each add 1.
+    pub fn total(&self) -> i64 {
+        self.weights.iter().map(|&(_, weight)| i64::from(weight.max(0))).sum()
+    }
+
+    /// The rule that has this `transition` for the weights. A triangle that points up has them upside down.
+    pub fn define(
+        self,
+        name: String,
+        family: Family,
+        states: usize,
+        transition: impl Fn(Vec<(Point, i32)>) -> Transition,
+    ) -> Definition {
+        let flipped = self.weights.iter().map(|&(at, weight)| (Point::new(at.x, -at.y), weight));
+        let up = (self.lattice == Lattice::Triangular).then(|| transition(flipped.collect()));
+        let mut rule =
+            Definition::new(name, family, states, self.lattice, transition(self.weights));
+        if let Some(up) = up {
+            rule.transitions.push(up);
+            rule.period = Period::TRIANGLES;
+        }
+        rule
     }
 }
 
@@ -59,10 +100,11 @@ fn around(range: i64) -> impl Iterator<Item = Point> {
     square(range).filter(|&at| at != Point::ORIGIN)
 }
 
-pub(super) fn shape(input: &[u8], range: i64, states: usize) -> Parsed<'_, Shape> {
+/// Reads a shape. It may give a value to each state only if it is told the number of `states`.
+pub(super) fn shape(input: &[u8], range: i64, states: Option<usize>) -> Parsed<'_, Shape> {
     let (rest, letter) = anychar(input)?;
     match letter.to_ascii_uppercase() {
-        'L' => Err(triangular(&input[..1]).into()),
+        'L' => Ok((rest, Shape::triangular(range))),
         '@' | 'W' => spelled_out(input, range, states),
         'G' => {
             let weight = |at: Point| ((range + 1 - at.x.abs()) * (range + 1 - at.y.abs())) as i32;
@@ -73,14 +115,14 @@ pub(super) fn shape(input: &[u8], range: i64, states: usize) -> Parsed<'_, Shape
         letter => match OUTLINES.iter().find(|outline| outline.0 == letter) {
             Some(outline) => Ok((rest, Shape::outlined(outline, range))),
             None => Err(Fault::new(&input[..1], "there is no such neighborhood")
-                .advise("use one of M N C 2 B D + X * # H A 3 G @ W")
+                .advise("use one of M N C 2 B D + X * # H A 3 L G @ W")
                 .into()),
         },
     }
 }
 
 /// `@` and a bit for each cell, or `W` and a weight for each cell and perhaps for each state.
-fn spelled_out(input: &[u8], range: i64, states: usize) -> Parsed<'_, Shape> {
+fn spelled_out(input: &[u8], range: i64, states: Option<usize>) -> Parsed<'_, Shape> {
     let weighs_center = input[0] != b'@';
     let grid = || opt(recognize(one_of("hHlL")));
     let (rest, (digits, early_grid, values, late_grid)) =
@@ -88,12 +130,14 @@ fn spelled_out(input: &[u8], range: i64, states: usize) -> Parsed<'_, Shape> {
     let (lattice, suffix) = match early_grid.or(late_grid) {
         None => (Lattice::Square, ""),
         Some(b"h" | b"H") => (Lattice::Hex, "H"),
-        Some(other) => return Err(triangular(other).into()),
+        Some(_) => (Lattice::Triangular, "L"),
     };
     let weights = if weighs_center { weights(digits, range)? } else { bits(digits, range)? };
     let lower = |digits: &[u8]| String::from_utf8_lossy(digits).to_lowercase();
     let mut name = format!("{}{}", if weighs_center { 'W' } else { '@' }, lower(digits));
     if let Some(values) = values {
+        let states = states
+            .ok_or_else(|| Fault::new(values, "this family of rules has no state weights"))?;
         if !weighs_center || values.len() != states {
             let fault = Fault::new(values, "these are no state weights");
             return Err(fault
@@ -106,7 +150,7 @@ fn spelled_out(input: &[u8], range: i64, states: usize) -> Parsed<'_, Shape> {
     Ok((rest, Shape { name: name + suffix, lattice, weights, weighs_center, values }))
 }
 
-fn nibble(&digit: &u8) -> u8 {
+pub(super) fn nibble(&digit: &u8) -> u8 {
     char::from(digit).to_digit(16).unwrap_or(0) as u8
 }
 
@@ -135,9 +179,4 @@ fn weights(digits: &[u8], range: i64) -> Checked<'_, Vec<(Point, i32)>> {
         if value < minus { value } else { minus - value }
     };
     Ok(square(range).zip(digits.chunks(digits.len() / cells).map(weight)).collect())
-}
-
-fn triangular(at: &[u8]) -> Fault<'_> {
-    Fault::new(at, "triangular neighborhoods are not supported at a range")
-        .advise("at range 1, write one like B45/S34L")
 }

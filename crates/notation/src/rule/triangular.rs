@@ -1,9 +1,10 @@
-//! Birth and survival among triangles: `B45/S34L`, `B2/S13LE`, `34/45/4L`.
+//! Birth and survival among triangles: `B45/S34L`, `B2/S13LE`, `34/45/4L`. The hex tripod, `B2/S12HT`,
+//! is spelled in the same way.
 
 use std::sync::Arc;
 
 use cellarium_core::pattern::set_bits;
-use cellarium_core::rule::{Definition, Family, Period, RangeCounts};
+use cellarium_core::rule::{Definition, Family, RangeCounts, Spans};
 use cellarium_core::{Lattice, Point, Transition};
 use nom::Parser;
 use nom::bytes::complete::{tag_no_case, take_while};
@@ -12,6 +13,7 @@ use nom::combinator::{opt, recognize};
 use nom::sequence::preceded;
 
 use super::life_like::state_count;
+use super::shape::Shape;
 use crate::error::Fault;
 use crate::syntax::{Checked, whole};
 
@@ -21,7 +23,7 @@ const DIGITS: &[u8] = b"0123456789xyz";
 /// Each suffix, with the columns of the neighbors in the rows above, beside and below a triangle
 /// that points down.
 #[rustfmt::skip]
-const SHAPES: [(&str, [&[i64]; 3]); 7] = [
+const SHAPES: [(&str, [&[i64]; 3]); 8] = [
     ("L", [&[-2, -1, 0, 1, 2], &[-2, -1, 1, 2], &[-1, 0, 1]]),
     ("LE", [&[0], &[-1, 1], &[]]),
     ("LV", [&[-2, -1, 1, 2], &[-2, 2], &[-1, 0, 1]]),
@@ -29,11 +31,12 @@ const SHAPES: [(&str, [&[i64]; 3]); 7] = [
     ("LO", [&[-1, 1], &[-2, 2], &[-1, 1]]),
     ("LB", [&[-1, 0, 1], &[-2, -1, 1, 2], &[-1, 1]]),
     ("LR", [&[-2, 2], &[], &[0]]),
+    ("HT", [&[0], &[-1], &[1]]),
 ];
 
 pub(super) fn parse(text: &[u8]) -> Option<Checked<'_, Definition>> {
     let counts = || take_while(|byte: u8| DIGITS.contains(&byte.to_ascii_lowercase()));
-    let suffix = || recognize((one_of("lL"), opt(one_of("eEvViIoObBrR"))));
+    let suffix = || recognize((one_of("lL"), opt(one_of("eEvViIoObBrR")))).or(tag_no_case("HT"));
     let states = || opt(preceded((char('/'), opt(one_of("cCgG"))), digit1));
     let survival = preceded((opt(char('/')), tag_no_case("S")), counts());
     let labeled = (preceded(tag_no_case("B"), counts()), survival, states(), suffix(), states())
@@ -71,17 +74,21 @@ fn define<'a>(
     let name =
         states.map_or(format!("B{b}/S{s}{suffix}"), |states| format!("{s}/{b}/{states}{suffix}"));
 
-    // A triangle that points up has the same neighbors upside down.
-    let [down, up] = [1, -1].map(|way: i64| {
-        let neighbors = (-1..)
-            .zip(rows)
-            .flat_map(|(y, row)| row.iter().map(move |&x| (Point::new(x, way * y), 1)));
-        let [birth, survival] = [birth, survival]
-            .map(|set| set_bits(set).map(|count| count.into()..=count.into()).collect());
-        Transition::Range(Arc::new(RangeCounts::new(neighbors, birth, survival)))
-    });
-    let mut rule =
-        Definition::new(name, Family::Triangular, states.unwrap_or(2), Lattice::Triangular, down);
-    rule.transitions.push(up);
-    Ok(Definition { period: Period { x: 2, skew: 1, ..Period::ONE }, ..rule })
+    let (family, lattice) = if *suffix == "HT" {
+        (Family::Tripod, Lattice::Hex)
+    } else {
+        (Family::Triangular, Lattice::Triangular)
+    };
+    let neighbors =
+        (-1..).zip(rows).flat_map(|(y, row)| row.iter().map(move |&x| (Point::new(x, y), 1)));
+    let [birth, survival] = [birth, survival]
+        .map(|set| set_bits(set).map(|count| count.into()..=count.into()).collect::<Spans>());
+    Ok(Shape::plain(String::new(), lattice, neighbors.collect()).define(
+        name,
+        family,
+        states.unwrap_or(2),
+        |weights| {
+            Transition::Range(Arc::new(RangeCounts::new(weights, birth.clone(), survival.clone())))
+        },
+    ))
 }

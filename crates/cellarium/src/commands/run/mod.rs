@@ -11,11 +11,11 @@ use cellarium_engine::{self as engine, EngineKind, Summary, World};
 use cellarium_io::output;
 use cellarium_notation::pattern::Format;
 use clap::ValueHint;
-use num_traits::ToPrimitive;
+use num_traits::{Signed, ToPrimitive};
 use serde::Serialize;
 use series::{Series, SeriesArgs};
 
-use crate::arguments::{EngineArgs, FormatArgs, PATTERN_HELP, RuleArgs, big_count};
+use crate::arguments::{EngineArgs, FormatArgs, PATTERN_HELP, RuleArgs};
 use crate::failure::{Failure, Outcome};
 use crate::{progress, saving, signals, terminal};
 
@@ -25,6 +25,7 @@ Examples:
   cellarium run diehard --until-stable
   cellarium run gosper-glider-gun -g 2^100 -o far.mc
   cellarium run soup:64x64 -r B36/S23 -t torus:64x64 -g 1000 -o -
+  cellarium run soup:16x16 -r Critters -g -100
   cellarium run r-pentomino -g 1200 --series sizes.csv --plot sizes.png";
 
 /// The steps of the progress bar, since a run may be too long to count in a `u64`.
@@ -37,9 +38,10 @@ pub struct Args {
     #[arg(help = PATTERN_HELP, value_hint = ValueHint::FilePath)]
     pattern: OsString,
 
-    /// How many more generations to run, such as 1000, 1e9 or 2^100 [default: 0]
-    #[arg(short, long, value_name = "N", value_parser = big_count, allow_negative_numbers = true)]
-    generations: Option<BigUint>,
+    /// How many more generations to run, such as 1000, 1e9 or 2^100; a negative number runs a
+    /// reversible rule backward [default: 0]
+    #[arg(short, long, value_name = "N", allow_hyphen_values = true)]
+    generations: Option<Integer>,
 
     /// Stop where the pattern has died, repeats or has settled, and say which; -g sets a limit
     #[arg(long)]
@@ -84,6 +86,11 @@ struct FinalBehavior {
 pub fn run(args: Args) -> Outcome {
     let to_stdout = |path: &Option<PathBuf>| path.as_deref() == Some(Path::new("-"));
     let has_stdout = !to_stdout(&args.output) && !to_stdout(&args.series.series);
+    let Integer(asked) = args.generations.clone().unwrap_or_default();
+    let (is_backward, mut generations) = (asked.is_negative(), asked.magnitude().clone());
+    if is_backward && args.until_stable {
+        return Err(Failure::Usage("--until-stable runs forward, so -g cannot be negative".into()));
+    }
     let outputs = [&args.output, &args.series.series, &args.series.plot];
     check_places(args.pattern.as_ref(), outputs)?;
     signals::files_are_due(outputs.into_iter().any(|path| path.is_some() && !to_stdout(path)));
@@ -99,7 +106,7 @@ pub fn run(args: Args) -> Outcome {
     }
 
     let _saving = (args.output.is_some() || series.is_some()).then(signals::finish_first);
-    let (mut generations, mut ending) = (args.generations.clone().unwrap_or_default(), None);
+    let mut ending = None;
     let mut world = World::new(&document.snapshot, &options)?;
     if args.until_stable {
         ending = Some(settle(&mut world, args.generations, &options)?);
@@ -110,7 +117,7 @@ pub fn run(args: Args) -> Outcome {
             world = World::new(&document.snapshot, &options)?;
         }
     }
-    let interrupted = match advance(&mut world, &generations, series.as_mut()) {
+    let interrupted = match advance(&mut world, &generations, is_backward, series.as_mut()) {
         Err(engine::Error::Canceled(_)) => true,
         ran => ran.map(|()| false)?,
     };
@@ -121,6 +128,10 @@ pub fn run(args: Args) -> Outcome {
     let record = Record { summary: world.summary(), ending: ending.filter(|_| !interrupted) };
     let saved = destination.map_or(Ok(()), |(format, file)| {
         document.snapshot = world.snapshot();
+if record.summary.generation.0.is_negative() {
+    let saved = &document.snapshot.generation;
+    terminal::warn(format!("a file cannot hold a negative generation, so it has {saved}, which the rule treats alike"));
+}
         drop(world);
         saving::save(&document, format, file)
     });
@@ -154,13 +165,13 @@ fn check_places(pattern: &Path, outputs: [&Option<PathBuf>; 3]) -> Outcome {
 
 fn settle(
     world: &mut World,
-    limit: Option<BigUint>,
+    limit: Option<Integer>,
     engine: &engine::Options,
 ) -> Outcome<FinalBehavior> {
     let progress = progress::spinner();
     progress.set_message("running until stable");
     let mut options = classify::Options::default();
-    (options.generations, options.statistics) = (limit.map(Integer::from), false);
+    (options.generations, options.statistics) = (limit, false);
     options.ignores(engine.engine).into_iter().for_each(terminal::warn);
     let Classification { kind, period, dx, dy, speed, detail, .. } =
         until_stable(world, &options, engine)?;
@@ -173,6 +184,7 @@ fn settle(
 fn advance(
     world: &mut World,
     generations: &BigUint,
+    is_backward: bool,
     mut series: Option<&mut Series>,
 ) -> Result<(), engine::Error> {
     let (start, progress) = (world.generation(), progress::share(NOTCHES.into()));
@@ -186,8 +198,11 @@ fn advance(
     let mut done = BigUint::ZERO;
     while series.as_mut().is_none_or(|series| series.add(world)) && done < *generations {
         let next = series.as_ref().map_or(generations.clone(), |it| it.next(&done, generations));
-        world.advance_watched(&(&next - &done), watch)?;
-        if series.is_some() && !progress.is_hidden() {
+        match is_backward {
+            true => world.rewind(&(&next - &done))?,
+            false => world.advance_watched(&(&next - &done), watch)?,
+        }
+        if series.is_some() && !is_backward && !progress.is_hidden() {
             watch(&world.generation());
         }
         done = next;

@@ -76,7 +76,7 @@ fn the_manual_has_every_golly_command_and_shipped_script() {
         sandbox.command("script -e").arg("for name in pairs(golly()) do print(name) end").unwrap();
     let (commands, manual) = (String::from_utf8(run.stdout).unwrap(), read("docs/golly.md"));
     commands.lines().for_each(|name| assert!(manual.contains(&format!("`{name}`")), "{name}"));
-    for script in cellarium_lua::Builtins::Scripts.list() {
+    for script in cellarium_lua::Builtins::Scripts.list(&Default::default()) {
         let name = script["name"].as_str().unwrap();
         assert!(read("docs/lua.md").contains(&format!("| `{name}` |")), "{name}");
     }

@@ -39,13 +39,14 @@ where
     }
 }
 
+/// With no number of `states`, the result for each cell is not its next state but its count's verdict.
 pub(super) fn compile<S: Simd>(
     simd: S,
     rule: &Arc<RangeCounts>,
-    states: usize,
+    states: Option<usize>,
     extent: Extent,
 ) -> Box<dyn Step> {
-    let (plan, possible) = (Plan::new(rule, extent), rule.possible_counts());
+    let (plan, possible) = (Plan::new(rule, extent, states.is_some()), rule.possible_counts());
     let has_small_changes =
         rule.counts_only_live() && plan.greatest_change.is_some_and(|most| most <= i8::MAX.into());
     macro_rules! sums {
@@ -89,13 +90,20 @@ struct Sums<S, V, const N: usize, W, const M: usize> {
     run_up: Option<usize>,
     /// The zeros before the first sum, into which taps and running sums reach back.
     lead: usize,
+    /// 0 if the verdicts themselves are wanted.
     last_state: State,
     extent: Extent,
     integers: PhantomData<(V, W)>,
 }
 
 impl<S: Simd, V: Integers<S>, const N: usize, W: Integers<S>, const M: usize> Sums<S, V, N, W, M> {
-    fn new(simd: S, rule: &Arc<RangeCounts>, states: usize, extent: Extent, plan: Plan) -> Self {
+    fn new(
+        simd: S,
+        rule: &Arc<RangeCounts>,
+        states: Option<usize>,
+        extent: Extent,
+        plan: Plan,
+    ) -> Self {
         let sign = 1 << (8 * size_of::<W::Element>() - 1);
         let spans =
             [(rule.birth(), 0), (rule.survival(), 1)].into_iter().flat_map(|(spans, state)| {
@@ -123,7 +131,7 @@ impl<S: Simd, V: Integers<S>, const N: usize, W: Integers<S>, const M: usize> Su
             weighted: taps.into_iter().collect(),
             run_up,
             lead: plan.lead + run_up.unwrap_or(0),
-            last_state: (states - 1) as State,
+            last_state: states.map_or(0, |states| (states - 1) as State),
             extent,
             integers: PhantomData,
         }
@@ -172,8 +180,8 @@ impl<S: Simd, V: Integers<S>, const N: usize, W: Integers<S>, const M: usize> Su
     #[inline(always)]
     fn sums<'a>(&self, cells: &[State], scratch: &'a mut Scratch) -> &'a [V::Element] {
         let length = self.lead + cells.len().next_multiple_of(CHUNK) + CHUNK;
-        scratch.0.resize(length / V::LEN, Line::default());
-        let sums: &mut [V::Element] = bytemuck::cast_slice_mut(&mut scratch.0);
+        scratch.sums.resize(length / V::LEN, Line::default());
+        let sums: &mut [V::Element] = bytemuck::cast_slice_mut(&mut scratch.sums);
         let (lead, values) = sums.split_at_mut(self.lead);
         lead.fill(Default::default());
         let pairs = values.iter_mut().zip(cells);
@@ -320,6 +328,8 @@ fn judge<S: Simd>(
     let (none, one) = (u8x64::splat(simd, 0), u8x64::splat(simd, 1));
     *chunk_mut(next, start) = *if last == 1 {
         ((cells + 1) & verdicts).min(one)
+    } else if last == 0 {
+        verdicts
     } else {
         let decayed = (cells.simd_eq(0) | cells.simd_eq(last)).select(none, cells + 1);
         let lives = cells.simd_le(1).select(cells + 1, none) & verdicts;

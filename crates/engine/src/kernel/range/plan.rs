@@ -26,17 +26,17 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub(super) fn new(rule: &RangeCounts, extent: Extent) -> Plan {
+    pub(super) fn new(rule: &RangeCounts, extent: Extent, knows_center: bool) -> Plan {
         let choices = [1, extent.pitch, extent.pitch - 1, extent.pitch + 1];
         let lead = (choices.iter().sum::<usize>() + 2 * CHUNK).next_multiple_of(CHUNK);
         let mut weights = vec![0; lead + 2 * extent.margin() + 1];
         for &(offset, weight) in rule.weights() {
             weights[lead + extent.index(offset)] = weight.into();
         }
-        // The center's state is known when its count is judged, so it may weigh whatever keeps
-        // the weights level.
+        // If the center's state is known when its count is judged, it may weigh whatever keeps the
+        // weights level.
         let center = lead + extent.margin();
-        let excess = weights[center + 1] - weights[center];
+        let excess = if knows_center { weights[center + 1] - weights[center] } else { 0 };
         weights[center] += excess;
 
         let (mut directions, taps) = cheapest(&weights, Vec::new(), &choices);

@@ -57,7 +57,7 @@ fn tree(rule: &Rule) -> Result<Diagram> {
     if rule.range() > 1 {
         return Err(Error::new("a rule file sees only the eight nearest cells"));
     }
-    if rule.background() == Background::Strobing {
+    if matches!(rule.background(), Background::Strobing | Background::Changing) {
         return Err(Error::new("a rule file cannot have a background that alternates"));
     }
     let (states, [transition]) = (rule.states(), rule.phases()) else {
