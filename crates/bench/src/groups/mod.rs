@@ -3,6 +3,7 @@
 mod auto;
 mod census;
 mod classify;
+mod families;
 mod jumps;
 mod lua;
 mod render;
@@ -16,8 +17,9 @@ use crate::{Bench, Result};
 
 type Group = fn(&mut Bench) -> Result;
 
-pub const ALL: [(&str, Group); 8] = [
+pub const ALL: [(&str, Group); 9] = [
     ("stepping", stepping::run),
+("families", families::run),
     ("jumps", jumps::run),
     ("auto", auto::run),
     ("scaling", scaling::run),

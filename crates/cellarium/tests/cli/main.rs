@@ -4,6 +4,7 @@ mod census;
 mod classify;
 mod conformance;
 mod convert;
+mod families;
 mod faults;
 mod frame;
 mod list;

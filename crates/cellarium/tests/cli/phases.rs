@@ -16,7 +16,7 @@ const RULES: [&str; 5] = [
 fn a_saved_run_goes_on_as_an_unbroken_one_on_every_engine() {
     let sandbox = Sandbox::new();
     for rule in RULES {
-        for grid in ["infinite", "torus:21x18"] {
+        for grid in ["infinite", "torus:22x18"] {
             let start = format!("run soup:13x12:phases -r {rule} -t {grid}");
             let whole = sandbox.succeeds(&format!("{start} -g 47 --engine reference -o -"));
             for (engine, file) in [("tiles", "part.rle"), ("hashlife", "part.mc")] {

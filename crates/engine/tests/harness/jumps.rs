@@ -62,12 +62,12 @@ fn world(start: &Snapshot, engine: EngineKind) -> World {
     World::new(start, &options(engine, 1 << 30)).unwrap()
 }
 
-fn at_every_width(start: &Snapshot) -> Vec<Box<dyn Engine>> {
+pub(crate) fn at_every_width(start: &Snapshot) -> Vec<Box<dyn Engine>> {
     let engine = |level| Box::new(Hashlife::with_vectors(start, &Options::default(), level)) as _;
     cellarium_engine::internals::levels().into_iter().map(engine).collect()
 }
 
-fn worlds(start: &Snapshot) -> Vec<Box<dyn Engine>> {
+pub(crate) fn worlds(start: &Snapshot) -> Vec<Box<dyn Engine>> {
     [EngineKind::Hashlife, EngineKind::Auto]
         .map(|kind| Box::new(Steered(world(start, kind))) as _)
         .into()

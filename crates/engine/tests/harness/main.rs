@@ -2,6 +2,7 @@
 
 mod auto;
 mod cases;
+mod families;
 mod jumps;
 mod tiles;
 

@@ -7,7 +7,7 @@ use super::{config, hold_to_reference};
 use cellarium_engine::internals::Engine;
 use cellarium_engine::{Error, Options, Tiles};
 
-fn at_every_width(start: &Snapshot) -> Vec<Box<dyn Engine>> {
+pub(crate) fn at_every_width(start: &Snapshot) -> Vec<Box<dyn Engine>> {
     let engine =
         |level| Box::new(Tiles::with_vectors(start, &Options::default(), level).unwrap()) as _;
     cellarium_engine::internals::levels().into_iter().map(engine).collect()

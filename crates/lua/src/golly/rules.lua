@@ -24,6 +24,8 @@ local HOMES = {
   ["HROT"] = "Larger than Life",
   ["History"] = "Super",
   ["Super"] = "Super",
+  ["Investigator"] = "Super",
+  ["JvN"] = "JvN",
   ["rule table"] = "RuleLoader",
   ["rule tree"] = "RuleLoader",
   ["Lua plugin"] = "RuleLoader",
@@ -41,7 +43,7 @@ local function home(rule) return HOMES[rule.family] or "QuickLife" end
 local function runs(algorithm, rule)
   if algorithm == "HashLife" then return home(rule) == "QuickLife" and rule:explain().background ~= "strobing" end
   if algorithm == "RuleLoader" and (rule.name == "B3/S23" or rule.name == "LifeHistory") then return true end
-  return algorithm == home(rule) or algorithm == "JvN" and rule.name == DEFAULT_RULES.JvN
+  return algorithm == home(rule)
 end
 
 ---Gives the current layer an algorithm, with that one's step and colors.
@@ -136,9 +138,10 @@ function g.getrule() return ca.universe.rule end
 ---@return integer
 function g.numstates() return ca.rule(ca.universe).states end
 
----@return "Square"|"Hexagonal"|"von Neumann"
+---@return "Square"|"Hexagonal"|"Triangular"|"von Neumann"
 function g.getgridtype()
   local rule = ca.rule(ca.universe)
   if rule.lattice == "hex" then return "Hexagonal" end
+  if rule.lattice == "triangular" then return "Triangular" end
   return home(rule) ~= "Larger than Life" and rule:explain().neighbors == 4 and "von Neumann" or "Square"
 end
