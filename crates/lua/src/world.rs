@@ -34,12 +34,16 @@ pub(crate) fn add_bounds<T: 'static>(class: &mut Members<T>, bounds: fn(&T) -> O
 fn step(call: &mut Call) -> Result<AnyUserData> {
     let object = call.object::<World>()?;
     let generations = call.optional("generations", integer)?.unwrap_or(1.into());
-    let mut this = object.borrow_mut::<World>()?;
-    match generations < BigInt::ZERO {
-        true => this.world.rewind(generations.magnitude()).or_fault()?,
-        false => this.world.advance(generations.magnitude()).or_fault()?,
-    }
+    advance(&mut object.borrow_mut::<World>()?.world, &generations)?;
     Ok(object)
+}
+
+/// Runs a world forward or, for a negative number, backward.
+pub(crate) fn advance(world: &mut cellarium_engine::World, generations: &BigInt) -> Result<()> {
+    match *generations < BigInt::ZERO {
+        true => world.rewind(generations.magnitude()).or_fault(),
+        false => world.advance(generations.magnitude()).or_fault(),
+    }
 }
 
 /// The next two arguments as a position.

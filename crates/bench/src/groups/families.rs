@@ -33,14 +33,18 @@ pub fn run(bench: &mut Bench) -> Result {
         if bench.wants(name) {
             let soup = inputs::soup(bench, "B34/S34:T1024,1024", 1024)?;
             let job = || advance(bench, &soup, 1_000);
-            let [ours, plain] = bench.time([job().args(&format!("-r {rule} -t torus:1024x1024")), job()])?;
+            let [ours, plain] =
+                bench.time([job().args(&format!("-r {rule} -t torus:1024x1024")), job()])?;
             bench.report(Row::cpu(name, &ours, "B34/S34", &plain).within(4.0));
         }
     }
     for (name, file, generations) in MACHINES {
         if bench.wants(name) {
             let file = bench.golly("Patterns/Self-Rep/JvN").join(file);
-            let [ours, golly] = bench.time([advance(bench, &file, generations), peers::bgolly(bench, "JvN", &file, generations)])?;
+            let [ours, golly] = bench.time([
+                advance(bench, &file, generations),
+                peers::bgolly(bench, "JvN", &file, generations),
+            ])?;
             agree(name, [ours.population()?, golly.population()?])?;
             bench.report(Row::cpu(name, &ours, "bgolly", &golly).faster(2.0));
         }

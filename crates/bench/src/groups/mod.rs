@@ -19,7 +19,7 @@ type Group = fn(&mut Bench) -> Result;
 
 pub const ALL: [(&str, Group); 9] = [
     ("stepping", stepping::run),
-("families", families::run),
+    ("families", families::run),
     ("jumps", jumps::run),
     ("auto", auto::run),
     ("scaling", scaling::run),

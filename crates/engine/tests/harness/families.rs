@@ -18,25 +18,52 @@ fn parse(text: &str) -> Rule {
 }
 
 fn triangular() -> impl Strategy<Value = String> {
-    let shapes = select(vec![("L", 12), ("LE", 3), ("LV", 9), ("LI", 6), ("LO", 6), ("LB", 9), ("LR", 3), ("HT", 3)]);
-    (shapes, any::<[u16; 2]>(), select(vec!["", "", "/3", "/6"])).prop_map(|((suffix, size), sets, states)| {
-        let [b, s] = sets.map(|set| "0123456789xyz".char_indices().filter(|it| it.0 <= size && set >> it.0 & 1 == 1).map(|it| it.1).collect::<String>());
-        format!("B{b}/S{s}{states}{suffix}")
-    })
+    let shapes = select(vec![
+        ("L", 12),
+        ("LE", 3),
+        ("LV", 9),
+        ("LI", 6),
+        ("LO", 6),
+        ("LB", 9),
+        ("LR", 3),
+        ("HT", 3),
+    ]);
+    (shapes, any::<[u16; 2]>(), select(vec!["", "", "/3", "/6"])).prop_map(
+        |((suffix, size), sets, states)| {
+            let [b, s] = sets.map(|set| {
+                "0123456789xyz"
+                    .char_indices()
+                    .filter(|it| it.0 <= size && set >> it.0 & 1 == 1)
+                    .map(|it| it.1)
+                    .collect::<String>()
+            });
+            format!("B{b}/S{s}{states}{suffix}")
+        },
+    )
 }
 
 /// Sixteen different numbers: plain or strobing blocks, or particles.
 fn reversible() -> impl Strategy<Value = String> {
     let ends = select(vec![("M0", 15), ("M15", 0), ("2PCA4,0", 15)]);
-    (ends, Just(Vec::from_iter(1..15)).prop_shuffle()).prop_map(|((first, last), middle): (_, Vec<u8>)| {
-        format!("{first},{},{last}", middle.iter().map(u8::to_string).collect::<Vec<_>>().join(","))
-    })
+    (ends, Just(Vec::from_iter(1..15)).prop_shuffle()).prop_map(
+        |((first, last), middle): (_, Vec<u8>)| {
+            format!(
+                "{first},{},{last}",
+                middle.iter().map(u8::to_string).collect::<Vec<_>>().join(",")
+            )
+        },
+    )
 }
 
 fn any_blocks() -> impl Strategy<Value = String> {
-    (select(vec![0, 0, 15, 6]), prop::collection::vec(0..16u8, 15), select(vec![0, 15])).prop_map(|(first, rest, last)| {
-        format!("M{first},{},{last}", rest[1..].iter().map(u8::to_string).collect::<Vec<_>>().join(","))
-    })
+    (select(vec![0, 0, 15, 6]), prop::collection::vec(0..16u8, 15), select(vec![0, 15])).prop_map(
+        |(first, rest, last)| {
+            format!(
+                "M{first},{},{last}",
+                rest[1..].iter().map(u8::to_string).collect::<Vec<_>>().join(",")
+            )
+        },
+    )
 }
 
 fn lines() -> impl Strategy<Value = String> {
@@ -49,11 +76,28 @@ fn lines() -> impl Strategy<Value = String> {
 }
 
 const OTHERS: [&str; 22] = [
-    "R1,C0,M1,S3..7,B3..4,NL", "R2,C3,S8-16,B9-12,NL", "R2,C0,S3-4,8,B0,4,6,N@DE54C5L", "23/03/3", "047/0358/5",
-    "012345678/03/4", "R2,C4,S1-3,6,B0,6,8-10,NN", "b3s23f0123k4l01", "R2,B0,4,7,S2,6,F0-4,K5,8-9,L0-2,5,NN",
-    "R1,B3,S2-3,F0-3,K4,L0-2,NL", "R2,B3-5,S0,2,5,G0-1-1,NB", "R3,B0,9-20,S8-18,G2-1-1,NM", "b2ae34ez5is135d0-1-1-1",
-    "R2,D1,S3-5,B1,5,7,11,NN", "R1,D0,S2-3,B0,2,NM", "b24s12ce3aknr4t5dp", "W57", "W213", "JvN29", "Hutton32",
-    "LifeInvestigator", "B016/S04678History",
+    "R1,C0,M1,S3..7,B3..4,NL",
+    "R2,C3,S8-16,B9-12,NL",
+    "R2,C0,S3-4,8,B0,4,6,N@DE54C5L",
+    "23/03/3",
+    "047/0358/5",
+    "012345678/03/4",
+    "R2,C4,S1-3,6,B0,6,8-10,NN",
+    "b3s23f0123k4l01",
+    "R2,B0,4,7,S2,6,F0-4,K5,8-9,L0-2,5,NN",
+    "R1,B3,S2-3,F0-3,K4,L0-2,NL",
+    "R2,B3-5,S0,2,5,G0-1-1,NB",
+    "R3,B0,9-20,S8-18,G2-1-1,NM",
+    "b2ae34ez5is135d0-1-1-1",
+    "R2,D1,S3-5,B1,5,7,11,NN",
+    "R1,D0,S2-3,B0,2,NM",
+    "b24s12ce3aknr4t5dp",
+    "W57",
+    "W213",
+    "JvN29",
+    "Hutton32",
+    "LifeInvestigator",
+    "B016/S04678History",
 ];
 
 fn rules() -> impl Strategy<Value = Rule> {
@@ -110,13 +154,15 @@ fn agrees_with_a_plain_stepper(text: &str, next: impl Fn([State; 3]) -> State) {
     let rule = parse(text);
     for (length, is_ring) in [(1, true), (7, true), (60, true), (WIDE, false)] {
         let whole = Rect::new(-length / 2, 0, length, 1);
-        let pattern: Pattern = soup(if is_ring { whole } else { Rect::new(-4, 0, 9, 1) }, rule.states(), 5);
+        let pattern: Pattern =
+            soup(if is_ring { whole } else { Rect::new(-4, 0, 9, 1) }, rule.states(), 5);
         let automaton = match is_ring {
             true => Automaton::new(rule.clone(), Arc::new(Torus::new(Size::new(length as u32, 1)))),
             false => rule.clone().into(),
         };
         let mut row: Vec<State> = whole.points().map(|at| pattern.get(at)).collect();
-        let mut world = World::new(&Snapshot::new(automaton, pattern), &Options::default()).unwrap();
+        let mut world =
+            World::new(&Snapshot::new(automaton, pattern), &Options::default()).unwrap();
         for generations in [1, 1, 2, 7, 24] {
             for _ in 0..generations {
                 let cell = |x: i64| row[x.rem_euclid(length) as usize];
@@ -124,7 +170,8 @@ fn agrees_with_a_plain_stepper(text: &str, next: impl Fn([State; 3]) -> State) {
             }
             world.step(generations).unwrap();
             let background = world.automaton().rule().background_at(&world.generation());
-            let seen: Vec<State> = whole.points().map(|at: Point| exchange(world.get(at), background)).collect();
+            let seen: Vec<State> =
+                whole.points().map(|at: Point| exchange(world.get(at), background)).collect();
             assert_eq!(seen, row, "{text} on {length} cells");
             assert!(background == 0 || !is_ring);
         }
@@ -134,13 +181,17 @@ fn agrees_with_a_plain_stepper(text: &str, next: impl Fn([State; 3]) -> State) {
 #[test]
 fn all_elementary_rules_hold_true_states() {
     for number in 0..=255u8 {
-        agrees_with_a_plain_stepper(&format!("Rule{number}"), |[w, c, e]| number >> (4 * w + 2 * c + e) & 1);
+        agrees_with_a_plain_stepper(&format!("Rule{number}"), |[w, c, e]| {
+            number >> (4 * w + 2 * c + e) & 1
+        });
     }
 }
 
 #[test]
 fn totalistic_codes_hold_true_states() {
     for code in (0..2187u32).step_by(13) {
-        agrees_with_a_plain_stepper(&format!("C{code}K3R1"), |[w, c, e]| (code / 3u32.pow((w + c + e).into()) % 3) as State);
+        agrees_with_a_plain_stepper(&format!("C{code}K3R1"), |[w, c, e]| {
+            (code / 3u32.pow((w + c + e).into()) % 3) as State
+        });
     }
 }

@@ -68,7 +68,7 @@ fn install(lua: &Lua) -> Result<(Table, Table)> {
     module.set("version", env!("CARGO_PKG_VERSION"))?;
     own_chunk(lua, include_str!("arguments.lua"))?.call::<()>((&module, &internals))?;
     own_chunk(lua, include_str!("prelude.lua"))?.call::<()>((&module, &internals))?;
-    lua.set_app_data(parcel::Builtins::collect(lua)?);
+    lua.set_app_data(parcel::StandardValues::collect(lua)?);
     Ok((module, internals))
 }
 

@@ -6,7 +6,7 @@ use std::{panic, thread};
 
 use mlua::{Function, Lua, Result, Table, Value};
 
-use super::parcel::{Builtins, Parcel};
+use super::parcel::{Parcel, StandardValues};
 use super::{Interpreter, math, setting};
 use crate::call::{Call, function, table};
 use crate::error::{Error, OrFault, fault, wrong};
@@ -90,7 +90,7 @@ fn pack_setup(lua: &Lua, work: Function) -> Result<Parcel> {
     let globals = lua.create_table()?;
     for entry in lua.globals().pairs::<Value, Value>() {
         let (name, value) = entry?;
-        let is_builtin = Builtins::of(lua).has_global(&name.to_string()?, &value);
+        let is_builtin = StandardValues::of(lua).has_global(&name.to_string()?, &value);
         if !is_builtin && Parcel::pack(lua, &value).is_ok() {
             globals.raw_set(name, value)?;
         }

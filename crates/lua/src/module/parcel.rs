@@ -24,15 +24,15 @@ const MAX_DEPTH: usize = 150;
 type Name = (String, Option<String>);
 
 /// The libraries that every state has from the start, and their members.
-pub(super) struct Builtins {
+pub(super) struct StandardValues {
     values: HashMap<Name, Value>,
     names: HashMap<*const c_void, Name>,
     debug: Table,
 }
 
-impl Builtins {
+impl StandardValues {
     /// Lists those of a state, which must not have run a script yet.
-    pub fn collect(lua: &Lua) -> Result<Builtins> {
+    pub fn collect(lua: &Lua) -> Result<StandardValues> {
         let mut values = HashMap::default();
         let loaded: Table = lua.globals().get::<Table>("package")?.get("loaded")?;
         for entry in loaded.pairs::<String, Table>() {
@@ -45,11 +45,11 @@ impl Builtins {
         }
         values.insert(("record printer".into(), None), record_printer(lua)?);
         let names = values.iter().map(|(name, value)| (value.to_pointer(), name.clone())).collect();
-        Ok(Builtins { values, names, debug: loaded.get("debug")? })
+        Ok(StandardValues { values, names, debug: loaded.get("debug")? })
     }
 
     /// Those that were listed for a script's state.
-    pub fn of(lua: &Lua) -> AppDataRef<'_, Builtins> {
+    pub fn of(lua: &Lua) -> AppDataRef<'_, StandardValues> {
         lua.app_data_ref().expect("the module is installed")
     }
 
@@ -86,20 +86,20 @@ enum Object {
 }
 
 struct Packer<'a> {
-    builtins: &'a Builtins,
+    builtins: &'a StandardValues,
     objects: Vec<Object>,
     packed: HashMap<*const c_void, usize>,
 }
 
 impl Parcel {
     pub fn pack(lua: &Lua, value: &Value) -> Result<Parcel> {
-        let builtins = &Builtins::of(lua);
+        let builtins = &StandardValues::of(lua);
         let mut packer = Packer { builtins, objects: Vec::new(), packed: HashMap::default() };
         Ok(Parcel { root: packer.item(value, 0)?, objects: packer.objects })
     }
 
     pub fn unpack(&self, lua: &Lua) -> Result<Value> {
-        let Builtins { values: builtins, debug, .. } = &*Builtins::of(lua);
+        let StandardValues { values: builtins, debug, .. } = &*StandardValues::of(lua);
         let blank = |object: &Object| match object {
             Object::Table { .. } => lua.create_table()?.into_lua(lua),
             Object::Function { bytecode, .. } => {

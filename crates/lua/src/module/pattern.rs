@@ -13,6 +13,7 @@ use crate::big::{Exact, integer, natural, state};
 use crate::call::{Call, Members, as_object, path};
 use crate::error::{OrFault, fault, wrong};
 use crate::script::Host;
+use crate::world::advance;
 
 /// Work that goes cell by cell takes patterns of at most this many.
 const MAX_LISTED: u64 = 1 << 26;
@@ -136,10 +137,10 @@ fn recolor(this: &Pattern, call: &mut Call) -> Result<Pattern> {
 }
 
 fn step(this: &Pattern, call: &mut Call) -> Result<Pattern> {
-    let generations = call.optional("generations", natural)?.unwrap_or(1u8.into());
+    let generations = call.optional("generations", integer)?.unwrap_or(1.into());
     let engine = &Host::of(call.lua).engine;
     let mut world = cellarium_engine::World::new(&this.0.snapshot, engine).or_fault()?;
-    world.advance(&generations).or_fault()?;
+    advance(&mut world, &generations)?;
     Ok(Pattern(world.snapshot().into()))
 }
 
@@ -198,7 +199,7 @@ fn equals(call: &mut Call) -> Result<bool> {
 /// RLE on one line, with no header: it fits in a record, and reads back as a PATTERN.
 fn to_text(this: &Pattern) -> String {
     let population = this.cells().population();
-    let bare = Snapshot::new(this.0.snapshot.automaton.rule().clone(), this.cells().at_origin());
+    let bare = Snapshot::new(this.0.snapshot.automaton.rule().clone(), this.cells().clone());
     let rle = (population <= MAX_PRINTED.into()).then(|| Document::from(bare).to_rle().ok());
     let Some(rle) = rle.flatten() else { return format!("a pattern of {population} cells") };
     let lines = rle.lines().filter(|line| !line.starts_with('#')).skip(1);

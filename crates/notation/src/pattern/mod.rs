@@ -18,7 +18,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use cellarium_core::pattern::{PatternBuilder, Visit};
-use cellarium_core::{BigInt, BigUint, Pattern, Rule, Snapshot};
+use cellarium_core::{BigInt, BigUint, Bounds, Pattern, Rect, Rule, Snapshot};
 use serde::Deserialize;
 
 use crate::builtin;
@@ -337,6 +337,16 @@ impl Format {
 /// Whether a file's name ends in `.gz`.
 pub fn is_gzip(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+/// The rectangle that a file draws. Where a cell's position matters to the rule, it starts at even
+/// coordinates, since LifeViewer and a file without a position both take it to.
+fn frame(snapshot: &Snapshot) -> Bounds {
+    let Bounds { x, y, width, height } =
+        snapshot.pattern.bounds().unwrap_or(Rect::default().into());
+    let matters = !snapshot.automaton.rule().period().is_uniform();
+    let [left, top] = [&x, &y].map(|at| u8::from(matters && at.bit(0)));
+    Bounds { x: x - left, y: y - top, width: width + left, height: height + top }
 }
 
 fn too_large(pattern: &Pattern, format: &str) -> Error {

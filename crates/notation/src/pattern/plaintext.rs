@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use cellarium_core::pattern::PatternBuilder;
-use cellarium_core::{BigInt, Pattern, Point, Rule};
+use cellarium_core::{BigInt, Bounds, Pattern, Point, Rule};
 use nom::Parser;
 use nom::character::complete::one_of;
 use nom::combinator::opt;
@@ -133,16 +133,16 @@ pub(super) fn read_row<'a>(
 pub(super) fn write(document: Annotated, out: &mut dyn Write) -> Result<Vec<String>> {
     let snapshot = document.snapshot;
     check_two_states(&snapshot.pattern, "plaintext")?;
-    let pattern = snapshot.pattern.at_origin();
-    let is_small = |area| area <= MAX_PICTURE_CELLS.into();
-    if !pattern.bounds().is_none_or(|bounds| is_small(bounds.width * bounds.height)) {
+    let Bounds { x, y, width, height } = super::frame(snapshot);
+    let pattern = snapshot.pattern.shift(-&x, -&y);
+    if width * height > MAX_PICTURE_CELLS.into() {
         return Err(too_large(&pattern, "plaintext"));
     }
     let cells = pattern.cells().map_err(|_| too_large(&pattern, "plaintext"))?;
 
     let mut warnings = Vec::from_iter(lost_generation(document, "plaintext"));
-    if let Some(bounds) = snapshot.pattern.bounds().filter(|b| b.x != BigInt::ZERO || b.y != b.x) {
-        warnings.push(format!("plaintext cannot hold the position, ({}, {})", bounds.x, bounds.y));
+    if x != BigInt::ZERO || y != x {
+        warnings.push(format!("plaintext cannot hold the position, ({x}, {y})"));
     }
     // Golly knows the format by the `!` that begins it.
     if document.name.is_none() {

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use cellarium_core::{BigInt, BigUint, Pattern, Rule};
+use cellarium_core::{BigInt, BigUint, Bounds, Pattern, Rule};
 use nom::Parser;
 use nom::bytes::complete::{tag_no_case, take_while};
 use nom::character::complete::{alpha1, char, digit1, multispace0, one_of, space0};
@@ -10,7 +10,9 @@ use nom::combinator::{opt, recognize};
 use nom::sequence::{delimited, preceded, separated_pair};
 
 use super::runs::{self, Dialect};
-use super::{Annotated, Head, Place, check_listable, from_line, note, tag, too_large, write_notes};
+use super::{
+    Annotated, Head, Place, check_listable, frame, from_line, note, tag, too_large, write_notes,
+};
 use crate::error::{Fault, Result, offset};
 use crate::rule::file;
 use crate::syntax::{Checked, Parsed, after, is_comment, lines, signed, unsigned, whole};
@@ -274,12 +276,7 @@ fn cells<'a>(head: &mut Head<'a>, rule: &Rule) -> Checked<'a, Pattern> {
 pub(super) fn write(document: Annotated, out: &mut dyn Write) -> Result<()> {
     let snapshot = document.snapshot;
     check_listable(&snapshot.pattern, "RLE")?;
-    let bounds = snapshot.pattern.bounds().map(|b| (b.x, b.y, b.width, b.height));
-    let (x, y, width, height) = bounds.unwrap_or_default();
-    // LifeViewer takes the first cell to have even coordinates, so where that matters it does have.
-    let [left, top] =
-        [&x, &y].map(|at| u8::from(at.bit(0) && !snapshot.automaton.rule().period().is_uniform()));
-    let (x, y, width, height) = (x - left, y - top, width + left, height + top);
+    let Bounds { x, y, width, height } = frame(snapshot);
     let pattern = snapshot.pattern.shift(-&x, -&y);
     let cells = pattern.cells().map_err(|_| too_large(&pattern, "RLE"))?;
 
