@@ -51,17 +51,24 @@ thread_local!(static PENDING: Pending = const { Pending(Cell::new(0)) });
 
 #[inline]
 fn count(bytes: isize) {
-    let due = PENDING.try_with(|Pending(pending)| {
-        pending.set(pending.get().saturating_add(bytes));
-        if pending.get().abs() < BATCH { 0 } else { pending.take() }
+    let is_pending = PENDING.try_with(|Pending(pending)| {
+        let total = pending.get().wrapping_add(bytes);
+        let is_small = (-BATCH..BATCH).contains(&total);
+        pending.set(if is_small { total } else { pending.get() });
+        is_small
     });
-    match due.unwrap_or(bytes) {
-        0 => {}
-        due if ledger::enter(due) => {}
-        _ => run_out(format_args!(
-            "this needs more than the {} MB of memory allowed; raise --memory",
-            allowed() >> 20
-        )),
+    if is_pending != Ok(true) {
+        enter(bytes);
+    }
+}
+
+/// Tells the ledger of `bytes`, and of all that is pending.
+#[cold]
+#[inline(never)]
+fn enter(bytes: isize) {
+    let pending = PENDING.try_with(|Pending(pending)| pending.take()).unwrap_or(0);
+    if !ledger::enter(pending.saturating_add(bytes)) {
+        run_out(format_args!("this needs more than the {} MB of memory allowed; raise --memory", allowed() >> 20));
     }
 }
 

@@ -31,7 +31,7 @@ pub enum Error {
     },
     /// The rule cannot run backward.
     #[error(
-        "{rule} cannot run backward; only a Margolus or partitioned rule can, if no two of its numbers are equal, and not between dead edges"
+        "{rule} cannot run backward; that takes a Margolus or partitioned rule whose numbers all differ, on the plane or a torus"
     )]
     Irreversible {
         /// The rule and its grid.

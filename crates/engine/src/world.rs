@@ -76,9 +76,9 @@ impl World {
     pub fn rewind(&mut self, generations: &BigUint) -> Result<(), Error> {
         let (mut now, options) = (self.snapshot(), &self.switch.options);
         let (rule, grid) = (now.automaton.rule(), now.automaton.topology());
-        // What has gone over a dead edge is lost.
+        // What has gone over a dead edge is lost, and a mirrored edge may fold a block onto itself.
         let keeps_all =
-            grid.size().is_unbounded() || matches!(grid.seam(), Seam::Periodic | Seam::Mutual);
+            grid.size().is_unbounded() || grid.seam() == Seam::Periodic;
         let backward = rule.backward(&now.generation).filter(|_| keeps_all);
         let backward =
             backward.ok_or_else(|| Error::Irreversible { rule: now.automaton.to_string() })?;

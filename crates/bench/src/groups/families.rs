@@ -38,6 +38,12 @@ pub fn run(bench: &mut Bench) -> Result {
             bench.report(Row::cpu(name, &ours, "B34/S34", &plain).within(4.0));
         }
     }
+if bench.wants("ring") {
+    let plain = advance(bench, &inputs::soup(bench, "B34/S34:T1024,1024", 1024)?, 1_000);
+    let ring = bench.cellarium("run soup:1048576x1 -r Rule30 -t ring:1048576 -g 1000").threads(1);
+    let [ours, plain] = bench.time([ring, plain])?;
+    bench.report(Row::cpu("ring", &ours, "B34/S34", &plain).within(4.0));
+}
     for (name, file, generations) in MACHINES {
         if bench.wants(name) {
             let file = bench.golly("Patterns/Self-Rep/JvN").join(file);

@@ -40,6 +40,7 @@ pub struct Cli {
 macro_rules! commands {
     ($($variant:ident => $module:ident,)*) => {
         #[derive(clap::Subcommand)]
+        #[command(defer = true)]
         enum Command {
             $($variant(Box<$module::Args>),)*
         }

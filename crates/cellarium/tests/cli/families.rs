@@ -57,11 +57,11 @@ fn a_reversible_rule_runs_backward() {
     assert_eq!(sandbox.record("run past.rle -g 3")["x"], 0);
     for arguments in ["glider", "o! -r Sand", "o! -r BBM -t bounded:8x8"] {
         assert!(
-            sandbox.fails(1, &format!("run {arguments} -g -1")).contains("cannot run backward")
+            sandbox.fails(2, &format!("run {arguments} -g -1")).contains("cannot run backward")
         );
     }
     sandbox
-        .write("back.lua", "print(ca.world('o!', { rule = 'BBM' }):step(2):step(-5).generation)");
+        .write("back.lua", "print(require('cellarium').world('o!', { rule = 'BBM' }):step(2):step(-5).generation)");
     assert_eq!(sandbox.succeeds("script back.lua"), "-3\n");
 }
 
@@ -74,7 +74,7 @@ fn a_grid_must_fit_the_rules_period() {
         ("BBM", "T30+1,30", false),
         ("BBM", "bounded:31x29", true),
         ("BBM", "klein:32x32", true),
-        ("BBM", "sphere:31", false),
+        ("BBM", "klein:31x32", false),
         ("B4/S34L", "torus:30x31", false),
         ("B4/S34L", "T30+1,31", true),
         ("B4/S34L", "sphere:30", false),

@@ -75,7 +75,7 @@ impl Transition {
     pub fn without_table(&self, states: usize) -> Transition {
         let Some(table) = self.table() else { return self.clone() };
         let offsets: Vec<Point> =
-            Table::offsets().filter(|&at| at != Point::ORIGIN).chain([Point::ORIGIN]).collect();
+            Table::offsets().filter(|&at| at != Point::ORIGIN && table.depends_on(at)).chain([Point::ORIGIN]).collect();
         let read = |&(square, _): &(u16, State), depth: usize, state: State| {
             let center = if offsets[depth] == Point::ORIGIN { state } else { 0 };
             (square | (Table::bit(offsets[depth]) * u16::from(state == 1)), center)

@@ -74,7 +74,8 @@ pub(crate) struct ByteKernel {
 }
 
 impl ByteKernel {
-    /// A kernel for windows `pitch` cells wide.
+    /// A kernel for windows `pitch` cells wide. A diagram that reads one row may have a pitch of 0, for
+/// windows of one row.
     pub(crate) fn new(rule: &Rule, pitch: usize, level: Level) -> ByteKernel {
         let (extent, states) = (Extent { pitch, range: rule.range() as usize }, rule.states());
         let compile = |transition: &Transition| match &transition.without_table(states) {

@@ -49,6 +49,16 @@ fn cells_mut(tile: &mut [Line]) -> &mut [State] {
     bytemuck::cast_slice_mut(tile)
 }
 
+/// Calls `visit` with the bit planes of a line of cells that are not all empty.
+#[inline(always)]
+pub(super) fn planes_of<S: Simd>(line: u8x64<S>, visit: impl FnOnce(&[u64])) {
+    let (mut planes, used) = ([0; 8], line.reduce_max().ilog2() as usize + 1);
+    for (bit, plane) in planes[..used].iter_mut().enumerate() {
+        *plane = !(line & (1u8 << bit)).simd_eq(0).to_bitmask();
+    }
+    visit(&planes[..used]);
+}
+
 /// A wider window wastes less on its rim; a narrower one sleeps more and stays in the cache.
 /// On a grid of few tiles, a slightly wider one may also spare a column that is mostly empty.
 fn pitch(rim: usize, grid: Size) -> usize {
@@ -270,13 +280,7 @@ impl<S: Simd> Layout for ByteLayout<S> {
         self.lines(
             tile,
             #[inline(always)]
-            |start, line, _| {
-                let (mut planes, used) = ([0; 8], line.reduce_max().ilog2() as usize + 1);
-                for (bit, plane) in planes[..used].iter_mut().enumerate() {
-                    *plane = !(line & (1u8 << bit)).simd_eq(0).to_bitmask();
-                }
-                visit(start, &planes[..used]);
-            },
+            |start, line, _| planes_of(line, |planes| visit(start, planes)),
         );
     }
 

@@ -122,13 +122,19 @@ impl Tiling {
         if farthest < Point::LIMIT as u64 { Ok(()) } else { Err(TooFar) }
     }
 
+/// What can affect `area` in one pass. A tile of one row sees no other rows.
+fn seen_from(&self, area: Rect) -> Rect {
+    let all = area.grow(self.depth);
+    if self.shape.height == 1 { Rect { y: area.y, height: 1, ..all } } else { all }
+}
+
     /// `None` if the tile sees nothing but the grid itself.
     pub(super) fn edge(&self, key: Point) -> Option<Edge> {
         let area = self.area(key);
-        let window = area.grow(self.depth);
+        let window = self.seen_from(area);
         let inside = window.intersection(self.grid).filter(|&inside| inside != window)?;
         let mut plan: Vec<(Point, Vec<Run>)> = Vec::new();
-        let seen = area.intersection(self.grid)?.grow(self.depth);
+        let seen = self.seen_from(area.intersection(self.grid)?);
         let outside = (seen.y..seen.bottom()).filter(|_| self.seam != Seam::Dead).flat_map(|y| {
             let on_grid = match (inside.y..inside.bottom()).contains(&y) {
                 true => inside.x..inside.right(),

@@ -7,7 +7,7 @@
 //! **Passes.** Finding a tile, filling its rim and seeing what changed cost about as much as two
 //! generations of Life, so a *pass* runs up to four generations on each awake tile while it is in
 //! registers. The tile's window is 64x64 cells, one word to a row, of which it owns the middle
-//! 56x56. Rules that need a byte per cell run one generation a pass.
+//! 56x56. Rules that need a byte per cell run one generation a pass, but for those [on a line](line_layout).
 //!
 //! **Sleep.** There are two buffers, and each pass reads one and writes over the other, which
 //! holds the pass before last. If a tile and all that it can see are as they were two passes ago,
@@ -31,6 +31,7 @@ mod calls;
 mod changes;
 mod edge;
 mod layout;
+mod line_layout;
 mod map;
 mod pass;
 mod patches;
@@ -50,6 +51,7 @@ use cellarium_core::{Automaton, BigUint, Bounds, Cell, Pattern, Point, Rect, Sna
 use edge::Tiling;
 use fearless_simd::{Level, dispatch};
 use layout::Layout;
+use line_layout::LineLayout;
 use map::{Tile, TileMap};
 use pass::SharedWorker;
 pub use patches::Patch;
@@ -102,6 +104,7 @@ impl Tiles {
 
         let (rule, grid) = (start.automaton.rule(), start.automaton.topology().size());
         let layout: Box<dyn Layout> = match BitKernel::new(rule, level) {
+_ if line_layout::suits(rule) => dispatch!(level, simd => Box::new(LineLayout::new(simd, rule, level))),
             Some(kernel) => dispatch!(level, simd => Box::new(BitLayout { simd, kernel })),
             None => dispatch!(level, simd => Box::new(ByteLayout::new(simd, rule, grid, level))),
         };
@@ -146,7 +149,8 @@ impl Tiles {
                 continue;
             }
             self.options.cancel.check()?;
-            let keys = self.map.tiling.keys(Rect::new(corner.x, corner.y, 8, 8));
+            let rows = if self.map.tiling.shape.height == 1 { Rect::around(block.cells().map(|(at, _)| at)) } else { None };
+let keys = self.map.tiling.keys(rows.unwrap_or(Rect::new(0, 0, 8, 8)).shift(corner));
             for key in keys.points().filter(|&key| grid.contains(key)) {
                 let slot = self.make(key)?;
                 (area, lines) = (self.map.tiling.area(key), self.lines(slot));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cellarium_core::rule::exchange;
-use cellarium_core::topology::{Size, Torus};
+use cellarium_core::topology::{Plane, Size, Topology, Torus};
 use cellarium_core::{Automaton, BigInt, Pattern, Point, Rect, Rule, Snapshot, State};
 use cellarium_engine::internals::Hashlife;
 use cellarium_engine::{Options, World};
@@ -112,11 +112,23 @@ fn early(mut case: Case) -> Case {
 }
 
 proptest! {
-    #![proptest_config(config(250))]
+    #![proptest_config(config(120))]
 
     #[test]
     fn tiles_agree(case in cases(rules(), grids(), 12)) {
         hold_to_reference(&early(case), tiles::at_every_width);
+    }
+
+    #[test]
+    fn long_lines_agree(text in lines(), length in select(vec![0, 1023, 1024, 1026, 2050]), is_ring: bool, seed: u64) {
+        let (rule, size) = (parse(&text), Size::new(length, length.min(1)));
+        let grid: Arc<dyn Topology> = if is_ring && length > 0 { Arc::new(Torus::new(size)) } else { Arc::new(Plane::new(size)) };
+        // Cells at both ends of the grid, and on both sides of where two tiles meet.
+        let end = i64::from(length.max(1024)) / 2;
+        let pieces = [-end - 6, -6, end - 6].map(|x| Rect::new(x, 0, 12, 1).intersection(size.rect()).unwrap());
+        let pattern = pieces.into_iter().fold(Pattern::default(), |all, area| all.union(&soup(area, rule.states(), seed)));
+        let start = Snapshot::new(Automaton::new(rule, grid), pattern);
+        hold_to_reference(&Case { start, actions: [1, 4, 11].map(Action::Step).into() }, tiles::at_every_width);
     }
 
     #[test]

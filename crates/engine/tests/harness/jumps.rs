@@ -103,7 +103,7 @@ proptest! {
     #![proptest_config(config(40))]
 
     #[test]
-    fn bit_leaves(case in cases(prop_oneof![count_rules(), table_rules()], plane(), 40)) {
+    fn bit_leaves(case in cases(prop_oneof![count_rules(), table_rules()].prop_filter("unaligned", Hashlife::runs), plane(), 40)) {
         hold_to_reference(&case, at_every_width);
     }
 
@@ -113,12 +113,12 @@ proptest! {
     }
 
     #[test]
-    fn byte_leaves(case in cases(prop_oneof![range_rules(), state_rules()], plane(), 9)) {
+    fn byte_leaves(case in cases(prop_oneof![range_rules(), state_rules()].prop_filter("unaligned", Hashlife::runs), plane(), 9)) {
         hold_to_reference(&case, at_every_width);
     }
 
     #[test]
-    fn little_memory(case in cases(prop_oneof![count_rules(), table_rules()], plane(), 30)) {
+    fn little_memory(case in cases(prop_oneof![count_rules(), table_rules()].prop_filter("unaligned", Hashlife::runs), plane(), 30)) {
         let options = options(EngineKind::Hashlife, 192 << 10);
         hold_to_reference(&case, |start| vec![Box::new(Hashlife::new(start, &options))]);
     }

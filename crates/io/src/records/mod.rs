@@ -147,7 +147,7 @@ impl<W: Write> Records<W> {
         }
         let mut text = Vec::with_capacity(512);
         match self.format {
-            Format::Csv => rows.iter().for_each(|row| csv::row(&mut text, row)),
+            Format::Csv => rows.iter().try_for_each(|row| csv::row(&mut text, row))?,
             _ => text = self.table(&rows).into(),
         }
         self.out.write_all(&text)

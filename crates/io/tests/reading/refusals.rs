@@ -53,7 +53,8 @@ fn mistakes_are_placed() {
         ("[M2]\n.........*$", "line 2: a leaf is only 8 by 8"),
         ("[M2]\n1 0 0 0 2", "line 2: state 2 in a rule with 2 states"),
         ("[M2]\n2000 0 0 0 0", "line 2: a node's level must be from 1 to"),
-        ("#MCell\n#GAME Margolus\n#L A", "line 2: MCell's game Margolus is not supported"),
+        ("#MCell\n#GAME Cyclic CA\n#L A", "line 2: MCell's game Cyclic CA is not supported"),
+("#MCell\n#GAME Margolus\n#L A", "line 2: there is no #RULE line"),
         ("xq4_15y", "the text ends too soon"),
         ("xq1_03_3", "states that B3/S23 lacks"),
     ] {

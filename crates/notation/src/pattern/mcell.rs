@@ -37,6 +37,7 @@ fn head(all: &[u8]) -> Checked<'_, Head<'_>> {
             return Err(Fault::new(game, message).advise("name a rule in a #GOLLY line"));
         }
         (.., Some(first)) => (first, values("#RULE").map(text).collect()),
+(_, Some(game), _) if game.eq_ignore_ascii_case(b"Margolus") => return Err(Fault::new(game, "there is no #RULE line for this game")),
         _ => (all, "B3/S23".into()),
     };
     if let Some(board) = value("#BOARD") {

@@ -1,8 +1,7 @@
 //! Rules on a line, in Wolfram's numbering: elementary (`Rule110`) and totalistic (`C1599K3R1`).
 
-use std::sync::Arc;
 
-use cellarium_core::rule::{Definition, Family, MAX_RANGE, RangeCounts, Spans, Table};
+use cellarium_core::rule::{Definition, Family, MAX_RANGE, Table};
 use cellarium_core::{BigUint, Lattice, Point, State, Transition};
 use nom::character::complete::digit1;
 use nom::sequence::preceded;
@@ -51,18 +50,9 @@ fn totalistic<'a>(digits: &'a [u8], colors: &'a [u8], reach: &'a [u8]) -> Checke
         return Err(Fault::new(reach, format!("the range is too long for {colors} colors")));
     }
     let cells: Vec<Point> = (-(range as i64)..=range as i64).map(|x| Point::new(x, 0)).collect();
-    let transition = if colors == 2 {
-        let live: Spans =
-            (0..).zip(&next).filter(|(_, state)| **state == 1).map(|(sum, _)| sum..=sum).collect();
-        Transition::Range(Arc::new(RangeCounts::new(
-            cells.iter().map(|&at| (at, 1)),
-            live.clone(),
-            live,
-        )))
-    } else {
+    
         let add = |sum: &usize, _, state: State| sum + usize::from(state);
-        diagram(colors, &cells, 0, add, |&sum| next.get(sum).copied().unwrap_or(0))
-    };
+        let transition = diagram(colors, &cells, 0, add, |&sum| next.get(sum).copied().unwrap_or(0));
     Ok(Definition::new(
         format!("C{code}K{colors}R{range}"),
         Family::TotalisticLine,

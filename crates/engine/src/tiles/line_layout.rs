@@ -1,0 +1,156 @@
+//! Tiles for rules on a line: a stretch of one row, with a byte per cell.
+//!
+//! A square tile would spend all but one of its rows on nothing.
+
+use cellarium_core::topology::Seam;
+use cellarium_core::{Point, Rect, Rule, State, Transition};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, Simd, u8x64};
+
+use super::byte_layout::planes_of;
+use super::calls::Call;
+use super::changes::{Changes, coarse};
+use super::layout::{Layout, Shape};
+use super::pass::{Share, Worker};
+use crate::Error;
+use crate::kernel::{ByteKernel, Line};
+
+const LINE: usize = size_of::<Line>();
+/// A longer tile would spend less on scheduling, and more on the space around a small pattern.
+const WIDTH: usize = 1024;
+/// The generations in a pass. The same periods then sleep as on bit planes.
+const STRIDE: usize = 4;
+
+pub(super) struct LineLayout<S> {
+    simd: S,
+    kernel: ByteKernel,
+    /// How far a cell's influence reaches in a pass.
+    rim: usize,
+}
+
+/// Whether the rule reads only a cell's own row, and its kernel can do without others.
+pub(super) fn suits(rule: &Rule) -> bool {
+    let is_level = |phase: &Transition| {
+        matches!(phase.without_table(rule.states()), Transition::Diagram(it) if it.offsets().iter().all(|at| at.y == 0))
+    };
+    rule.lattice().geometry().dimensions == 1
+        && rule.period().is_uniform()
+        && 2 * STRIDE * rule.range() as usize <= WIDTH
+        && rule.phases().iter().all(is_level)
+}
+
+impl<S: Simd> LineLayout<S> {
+    pub(super) fn new(simd: S, rule: &Rule, level: Level) -> LineLayout<S> {
+        LineLayout { simd, kernel: ByteKernel::new(rule, 0, level), rim: STRIDE * rule.range() as usize }
+    }
+
+    /// Calls `visit` with the start, the cells and the non-zero columns of each line that has any.
+    #[inline(always)]
+    fn lines(&self, tile: &[Line], mut visit: impl FnMut(i64, u8x64<S>, u64)) {
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                for (x, line) in (0..).step_by(LINE).zip(tile) {
+                    let cells = u8x64::from_slice(self.simd, bytemuck::bytes_of(line));
+                    let used = !cells.simd_eq(0).to_bitmask();
+                    if used != 0 {
+                        visit(x, cells, used);
+                    }
+                }
+            },
+        );
+    }
+
+    fn map_of(&self, area: Rect) -> Changes {
+        level([area.x < self.rim as i64, true, area.right() > (WIDTH - self.rim) as i64])
+    }
+}
+
+/// The map of changes near the west end, anywhere, and near the east end. No other row sees them.
+fn level(changed: [bool; 3]) -> Changes {
+    coarse([[false; 3], changed, [false; 3]])
+}
+
+impl<S: Simd> Layout for LineLayout<S> {
+    fn shape(&self) -> Shape {
+        Shape { width: WIDTH as i64, height: 1, lines: WIDTH / LINE, stride: STRIDE as u32 }
+    }
+
+    fn advance(&self, Share { pass, calls, to, first }: Share, worker: &mut Worker) -> Result<(), Error> {
+        let rim = self.rim;
+        let stored = |slot: usize| &bytemuck::cast_slice::<_, State>(pass.from)[slot * WIDTH..][..WIDTH];
+        worker.windows.resize(4 * WIDTH / LINE, Line::default());
+        for &Call { slot, .. } in calls {
+            let tile = pass.map.tile(slot);
+            let (mut now, mut next) = bytemuck::cast_slice_mut::<_, State>(&mut worker.windows).split_at_mut(2 * WIDTH);
+            let [west, center, east] = [3, 4, 5].map(|place| stored(tile.links[place] as usize));
+            now[..rim].copy_from_slice(&west[WIDTH - rim..]);
+            now[rim..][..WIDTH].copy_from_slice(center);
+            now[rim + WIDTH..][..rim].copy_from_slice(&east[..rim]);
+
+            let mut inside = 0..WIDTH + 2 * rim;
+            if let Some(edge) = &tile.edge {
+                inside = (edge.inside.x + rim as i64) as usize..(edge.inside.right() + rim as i64) as usize;
+                for (source, runs) in edge.sources(pass.map) {
+                    for run in runs {
+                        let length = run.length.into();
+                        now[run.to(rim).0..][..length].copy_from_slice(&stored(source)[run.from(0).0..][..length]);
+                    }
+                }
+            }
+            let width = WIDTH.min(inside.end - rim);
+            let used = width.max(LINE) + 2 * rim;
+            for done in 0..pass.generations {
+                let phase = pass.phase(tile, Point::ORIGIN).after(done, pass.period);
+                self.kernel.step(&now[..used], &mut next[..used], phase, &mut worker.scratch)?;
+                if pass.seam == Seam::Dead && tile.edge.is_some() {
+                    next[..inside.start].fill(0);
+                    next[inside.end.min(used)..used].fill(0);
+                }
+                std::mem::swap(&mut now, &mut next);
+            }
+
+            let old: &mut [State] = bytemuck::cast_slice_mut(to);
+            let (old, new) = (&mut old[(slot as usize - first) * WIDTH..][..width], &now[rim..][..width]);
+            let differs = |start: usize, end: usize| old[start.min(width)..end.min(width)] != new[start.min(width)..end.min(width)];
+            worker.calls.announce(tile, level([differs(0, rim), differs(0, WIDTH), differs(WIDTH - rim, WIDTH)]));
+            old.copy_from_slice(new);
+        }
+        Ok(())
+    }
+
+    fn occupied(&self, tile: &[Line]) -> Changes {
+        self.extent(tile).map_or(0, |extent| self.map_of(extent))
+    }
+
+    fn locate(&self, at: Point) -> Changes {
+        self.map_of(Rect::new(at.x, 0, 1, 1))
+    }
+
+    fn count(&self, tile: &[Line]) -> u64 {
+        let mut count = 0;
+        self.lines(tile, |_, _, used| count += u64::from(used.count_ones()));
+        count
+    }
+
+    fn extent(&self, tile: &[Line]) -> Option<Rect> {
+        let (mut left, mut right) = (None, 0);
+        self.lines(tile, |x, _, used| {
+            left.get_or_insert(x + i64::from(used.trailing_zeros()));
+            right = x + i64::from(used.ilog2()) + 1;
+        });
+        left.map(|left| Rect::new(left, 0, right - left, 1))
+    }
+
+    fn rows(&self, tile: &[Line], visit: &mut dyn FnMut(Point, &[u64])) {
+        self.lines(tile, #[inline(always)] |x, cells, _| planes_of(cells, |planes| visit(Point::new(x, 0), planes)));
+    }
+
+    fn get(&self, tile: &[Line], at: Point) -> State {
+        bytemuck::cast_slice(tile)[at.x as usize]
+    }
+
+    fn set(&self, tile: &mut [Line], at: Point, state: State) {
+        bytemuck::cast_slice_mut(tile)[at.x as usize] = state;
+    }
+}
