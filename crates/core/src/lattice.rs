@@ -80,6 +80,8 @@ pub enum Outline {
     Square,
     /// As a hexagon that stands on a corner.
     Hexagon,
+    /// As a triangle with one level side.
+    Triangle,
 }
 
 /// All that tells one lattice from another.
@@ -128,6 +130,7 @@ const TRIANGULAR: Geometry = Geometry {
     turn: Transform::IDENTITY,
     turns: 1,
     mirror: Transform::FLIP_X,
+    outline: Outline::Triangle,
     ..SQUARE
 };
 

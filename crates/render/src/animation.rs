@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use cellarium_core::{BigUint, Snapshot};
+use cellarium_core::{BigInt, Cancel, Snapshot};
 use cellarium_engine::World;
 use serde::Serialize;
 
@@ -11,8 +11,9 @@ use crate::error::{Result, refuse};
 use crate::output::{Encoder, MAX_FRAMES, Medium, Reel, Target};
 use crate::paint::{Caption, Frame};
 use crate::palette::Palette;
-use crate::plan::{Allowance, Plan, framing};
-use crate::stage::{Field, Stage, Subject};
+use crate::plan::{Allowance, LinePlanner, Plan, framing};
+use crate::space_time::{Future, line_of};
+use crate::stage::{Stage, Subject};
 use crate::{Options, Size};
 
 /// The frame rate of an [`Animation`] unless one is given.
@@ -54,42 +55,45 @@ pub(crate) fn shoot(
     engine: &cellarium_engine::Options,
     mut progress: impl FnMut(u64, u64),
 ) -> Result<Summary> {
-    let Plan { first, opening, lead, timing, camera, tiles_torus } = plan;
+    let Plan { first, mut generation, opening, lead, timing, camera, tiles_torus, future } = plan;
     let (frames, is_film) = (timing.shots * timing.tweens, target.medium() == Medium::Film);
     let fps = options.fps.unwrap_or(timing.fps());
     let mut shoot = Shoot::new(target, &first, camera, options, fps, frames)?;
     (shoot.stage.tiles_torus, shoot.summary.loops) = (tiles_torus, timing.loops);
+    shoot.future = future;
     if frames == 1 && lead == 0 {
-        let field = shoot.expose(&first);
-        shoot.write(field, None, &first.generation, || first.pattern.population())?;
+        let frame = shoot.expose(&first, None, &generation)?;
+        shoot.write(&frame)?;
         return shoot.finish();
     }
 
     let mut world = World::new(&opening, engine)?;
     for _ in 0..lead {
-        shoot.expose(&world);
-        world.advance(&timing.step)?;
+        shoot.stage.expose(&world, &shoot.camera.aim(&world));
+        timing.run(&mut world, 1)?;
     }
-    let (mut generation, mut first_field) = (first.generation, None);
-    for frame in 0..frames {
-        if frame > 0 && frame % timing.tweens == 0 {
-            world.advance(&timing.step)?;
-            generation += &timing.step;
+    let step = BigInt::from(timing.step.clone()) * if timing.is_backward { -1 } else { 1 };
+    let mut first_field = None;
+    for number in 0..frames {
+        if number > 0 && number % timing.tweens == 0 {
+            timing.run(&mut world, 1)?;
+            generation += &step;
         }
         engine.cancel.check()?;
-        let field = shoot.expose(&world);
+        let frame = shoot.expose(&world, None, &generation)?;
+        let field = &frame.field;
         // A film that ends as it began would show that frame twice each time around.
-        if is_film && frame + 1 == frames && !timing.loops && first_field.as_ref() == Some(&field) {
+        if is_film && number + 1 == frames && !timing.loops && first_field.as_ref() == Some(field) {
             shoot.summary.loops = true;
             break;
         }
         first_field.get_or_insert_with(|| field.clone());
-        if let Err(error) = shoot.write(field, None, &generation, || world.population()) {
+        if let Err(error) = shoot.write(&frame) {
             // Ctrl-C stops ffmpeg too, and that is no failure to report.
             engine.cancel.check()?;
             return Err(error);
         }
-        progress(frame + 1, frames);
+        progress(number + 1, frames);
     }
     shoot.finish()
 }
@@ -98,6 +102,8 @@ pub(crate) fn shoot(
 struct Shoot {
     camera: MovingCamera,
     stage: Stage,
+    /// For a line, what makes a space-time diagram of each frame.
+    future: Option<Future>,
     encoder: Box<dyn Encoder>,
     has_caption: bool,
     summary: Summary,
@@ -119,26 +125,39 @@ impl Shoot {
         Ok(Shoot {
             camera,
             stage: Stage::new(palette),
+            future: None,
             encoder: target.open(reel, frames)?,
             has_caption: options.caption,
             summary: Summary { width, height, ..Summary::default() },
         })
     }
 
-    fn expose(&mut self, subject: &impl Subject) -> Field {
-        let camera = self.camera.aim(subject);
-        self.stage.expose(subject, &camera)
+    /// The next frame. The caption of a space-time diagram is about its bottom row.
+    fn expose(
+        &mut self,
+        subject: &impl Subject,
+        label: Option<&str>,
+        generation: &BigInt,
+    ) -> Result<Frame> {
+        let (camera, width) = (self.camera.aim(subject), self.summary.width);
+        if let Some(future) = &self.future {
+            let top = Snapshot::new(subject.automaton().clone(), subject.pattern());
+            let top = top.at(generation.magnitude().clone());
+            if let Some((diagram, bottom)) = future.of(&top, &camera)? {
+                let caption = || {
+                    Caption::new(width, label, &bottom.signed_generation(), &bottom.population())
+                };
+                let field = self.stage.expose(&diagram, &camera);
+                return Ok(Frame { field, caption: self.has_caption.then(caption) });
+            }
+        }
+        let caption = || Caption::new(width, label, generation, &subject.population());
+        let field = self.stage.expose(subject, &camera);
+        Ok(Frame { field, caption: self.has_caption.then(caption) })
     }
 
-    fn write(
-        &mut self,
-        field: Field,
-        label: Option<&str>,
-        generation: &BigUint,
-        population: impl FnOnce() -> BigUint,
-    ) -> Result {
-        let caption = || Caption::new(self.summary.width, label, generation, &population());
-        self.encoder.frame(&Frame { field, caption: self.has_caption.then(caption) })?;
+    fn write(&mut self, frame: &Frame) -> Result {
+        self.encoder.frame(frame)?;
         self.summary.frames += 1;
         Ok(())
     }
@@ -153,6 +172,7 @@ impl Shoot {
 ///
 /// The first frame fixes the picture's size, colors and lattice. With a viewport or on a finite
 /// grid the camera is fixed; otherwise it fits each frame, unless the options say how it moves.
+/// Under a line rule, a frame of one row is drawn as the space-time diagram that starts from it.
 pub struct Animation {
     options: Options,
     target: Option<Target>,
@@ -177,18 +197,31 @@ impl Animation {
         if let Some(target) = self.target.take() {
             self.options.caption |= label.is_some();
             let (options, fps) = (&self.options, self.options.fps.unwrap_or(FPS));
-            let camera = framing::unplanned(frame, options)?;
-            self.shoot = Some(Shoot::new(target, frame, camera, options, fps, 1)?);
+            let (camera, future) = if line_of(frame).is_some() {
+                let mut allowance = Allowance::new(&Default::default());
+                allowance.engine.cancel = Cancel::in_force();
+                let (camera, future) = LinePlanner::new(frame, options, &allowance)?.unplanned()?;
+                (camera, Some(future))
+            } else {
+                (framing::unplanned(frame, options)?, None)
+            };
+            self.shoot =
+                Some(Shoot { future, ..Shoot::new(target, frame, camera, options, fps, 1)? });
         }
         let Some(shoot) = &mut self.shoot else { refuse!("the animation has already failed") };
-        if frame.automaton.rule().lattice() != shoot.camera.current.lens.lattice {
-            refuse!("the frames of one animation must all be square or all be hexagonal");
+        let lattices = [shoot.camera.current.lens.lattice, frame.automaton.rule().lattice()];
+        if lattices[0] != lattices[1] {
+            let [first, this] = lattices.map(|lattice| lattice.geometry().name);
+            refuse!(
+                "the frames of one animation must all have one lattice, but this one's is {this} \
+                 and the first one's is {first}"
+            );
         }
         if shoot.summary.frames == MAX_FRAMES {
             refuse!("an animation may have at most {MAX_FRAMES} frames");
         }
-        let field = shoot.expose(frame);
-        let written = shoot.write(field, label, &frame.generation, || frame.pattern.population());
+        let frame = shoot.expose(frame, label, &frame.generation.clone().into())?;
+        let written = shoot.write(&frame);
         // Half a frame may have been written, so the file must never appear.
         written.inspect_err(|_| self.shoot = None)
     }

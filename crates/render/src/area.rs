@@ -1,5 +1,6 @@
-//! Upright rectangles on either lattice.
+//! Upright rectangles on any lattice.
 
+use cellarium_core::lattice::Outline;
 use cellarium_core::pattern::Visit;
 use cellarium_core::{BigInt, Bounds, Lattice, Pattern};
 
@@ -16,6 +17,14 @@ pub struct Area {
 /// Where cell (`x`, `y`) starts, in half cells.
 pub(crate) fn column(lattice: Lattice, x: &BigInt, y: &BigInt) -> BigInt {
     x * 2 - y * lattice.geometry().shear
+}
+
+/// How many columns are about as wide as a row is tall.
+pub(crate) fn columns_per_row(lattice: Lattice) -> u32 {
+    match lattice.geometry().outline {
+        Outline::Square | Outline::Hexagon => 1,
+        Outline::Triangle => 2,
+    }
 }
 
 impl Area {
@@ -70,9 +79,14 @@ impl Area {
         &self.bottom - &self.top
     }
 
-    /// The longer side in cells.
-    pub(crate) fn side(&self) -> BigInt {
-        self.height().max(self.width() / 2)
+    /// The width, in the heights of a row.
+    pub(crate) fn breadth(&self, lattice: Lattice) -> BigInt {
+        self.width() / (2 * columns_per_row(lattice))
+    }
+
+    /// The longer side, in the heights of a row.
+    pub(crate) fn side(&self, lattice: Lattice) -> BigInt {
+        self.height().max(self.breadth(lattice))
     }
 
     pub(crate) fn union(self, other: Area) -> Area {
@@ -84,14 +98,15 @@ impl Area {
         }
     }
 
-    /// This area with `cells` more on every side.
-    pub(crate) fn grow(&self, cells: &BigInt) -> Area {
-        Area {
-            left: &self.left - cells * 2,
-            top: &self.top - cells,
-            right: &self.right + cells * 2,
-            bottom: &self.bottom + cells,
-        }
+    /// This area with `rows` more above and below, and about as much more at the sides.
+    pub(crate) fn grow(&self, rows: &BigInt, lattice: Lattice) -> Area {
+        let wider = self.widen(&(rows * columns_per_row(lattice)));
+        Area { top: &self.top - rows, bottom: &self.bottom + rows, ..wider }
+    }
+
+    /// This area with `columns` more at each side.
+    pub(crate) fn widen(&self, columns: &BigInt) -> Area {
+        Area { left: &self.left - columns * 2, right: &self.right + columns * 2, ..self.clone() }
     }
 
     /// This area, moved right by `halves` of a cell and down by `rows`.

@@ -7,12 +7,13 @@
 use std::fmt;
 
 use cellarium_core::lattice::Outline;
-use cellarium_core::{BigInt, Lattice, Pattern, Point, Rect};
+use cellarium_core::{BigInt, Bounds, Lattice, Pattern, Point, Rect};
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive};
 
 use crate::Size;
 use crate::area::{Area, column};
+use crate::paint::triangle;
 
 /// Pixels farther off than this all count as this far.
 const FAR: i64 = 1 << 40;
@@ -94,24 +95,36 @@ impl Lens {
         let (wider, taller) = match (self.zoom.level(), self.outline()) {
             // The tips of hexagons reach into the rows above and below.
             (0, Outline::Hexagon) => (1, self.row_pixels() / 3 + 1),
+            // The corners of triangles reach into the columns at the sides.
+            (0, Outline::Triangle) => (self.zoom.pixels() + 1, 1),
             (0, Outline::Square) => (0, 0),
-            _ => (2, 2),
+            (1.., _) => (2, 2),
         };
         (self.across(&area.width()) + wider, self.down(&area.height()) + taller)
     }
 
-    /// The pixels from one row to the next. Rounding makes every hexagon the same pixels.
+    /// The pixels from one row to the next. Rounding makes every cell the same pixels.
     pub(crate) fn row_pixels(self) -> u32 {
         match self.outline() {
             Outline::Hexagon => (f64::from(self.zoom.pixels()) * 0.75f64.sqrt()).round() as u32,
+            Outline::Triangle => (f64::from(self.zoom.pixels()) * 3f64.sqrt()).round() as u32,
             Outline::Square => self.zoom.pixels(),
         }
     }
 
-    /// [`Self::row_pixels`] in eighths. Zoomed out, hexagonal rows are squeezed to 7/8 of a pixel.
+    /// [`Self::row_pixels`] in eighths. Zoomed out, rows need not be whole pixels, and keep the
+    /// lattice's proportions to within 1%.
     pub(crate) fn row_eighths(self) -> u32 {
-        8 * self.row_pixels()
-            - u32::from(self.outline() == Outline::Hexagon && self.zoom.level() > 0)
+        match (self.zoom.level(), self.outline()) {
+            (1.., Outline::Hexagon) => 7,
+            (1.., Outline::Triangle) => 14,
+            (0, _) | (_, Outline::Square) => 8 * self.row_pixels(),
+        }
+    }
+
+    /// Whether triangles are drawn one by one, so that a cell is not the rectangle of its column and row.
+    fn shows_triangles(self) -> bool {
+        self.outline() == Outline::Triangle && self.zoom.level() == 0
     }
 
     /// Half cells as pixels.
@@ -167,11 +180,40 @@ impl Camera {
     /// The cell at a pixel.
     pub fn cell_at(&self, pixel: Point) -> (BigInt, BigInt) {
         let (Lens { lattice, zoom }, offset) = (self.lens, pixel - self.pin);
+        if self.lens.shows_triangles() {
+            let back = self.columns_from_downward(Point::ORIGIN);
+            let offset = offset + Point::new(back * i64::from(zoom.pixels()), 0);
+            let cell = triangle::hit(self.lens, offset).cell;
+            return (&self.x + cell.x - back, &self.y + cell.y);
+        }
         let rows = BigInt::from(offset.y) << (zoom.level() + 3);
         let rows = rows.div_floor(&self.lens.row_eighths().into());
         let halves =
             (BigInt::from(offset.x) << (zoom.level() + 1)).div_floor(&zoom.pixels().into());
         (&self.x + ((halves + &rows * lattice.geometry().shear) >> 1), &self.y + rows)
+    }
+
+    /// Whether a pixel shows a cell.
+    pub fn shows_at(&self, cell: Point, pixel: Point) -> bool {
+        if self.lens.shows_triangles() {
+            return self.cell_at(pixel) == (cell.x.into(), cell.y.into());
+        }
+        let bounds = Rect::new(cell.x, cell.y, 1, 1).into();
+        self.locate(&Area::around(&bounds, self.lens.lattice)).contains(pixel)
+    }
+
+    /// Bounds around every cell that shows in the picture.
+    pub fn seen(&self) -> Bounds {
+        let spare = self.lens.zoom.pixels().max(self.lens.row_pixels());
+        let around = self.picture().grow(spare.into());
+        let (x, y) = self.cell_at(around.corner());
+        let (right, bottom) = self.cell_at(Point::new(around.right(), around.bottom()));
+        Bounds { width: (right - &x).into_parts().1, height: (bottom - &y).into_parts().1, x, y }
+    }
+
+    /// 0 if the triangle at `offset` from the pinned one points down, and otherwise 1.
+    fn columns_from_downward(&self, offset: Point) -> i64 {
+        (&self.x + &self.y + offset.x + offset.y).is_odd().into()
     }
 
     /// Moves the camera right and down by some pixels.
@@ -204,15 +246,19 @@ impl Camera {
     }
 
     /// The cells that cover the picture with some to spare, counted from the pinned cell. The first
-    /// row is an even one. It is for cells of a pixel or more.
+    /// row is an even one, and the first triangle points down. It is for cells of a pixel or more.
     pub(crate) fn window(&self) -> Rect {
         let (cell, row) = (i64::from(self.lens.zoom.pixels()), i64::from(self.lens.row_pixels()));
         let (picture, shear) =
             (self.picture().shift(-self.pin), self.lens.lattice.geometry().shear);
         let top = (picture.y.div_euclid(row) - shear * 2) & !1;
         let bottom = picture.bottom().div_euclid(row) + 1 + shear * 3;
-        let left = picture.x.div_euclid(cell) + shear * (top / 2 - 2);
-        let right = picture.right().div_euclid(cell) + 1 + shear * (bottom / 2 + 3);
+        let mut left = picture.x.div_euclid(cell) + shear * (top / 2 - 2);
+        let mut right = picture.right().div_euclid(cell) + 1 + shear * (bottom / 2 + 3);
+        if self.lens.shows_triangles() {
+            left -= 1 + self.columns_from_downward(Point::new(left - 1, top));
+            right += 1;
+        }
         Rect::new(left, top, right - left, bottom - top)
     }
 }

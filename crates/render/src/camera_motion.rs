@@ -71,7 +71,9 @@ impl MovingCamera {
                 }
             }
             CameraMotion::Fit { margin, closest } => {
-                if let Some(area) = subject.area().map(|area| area.grow(margin)) {
+                if let Some(area) =
+                    subject.area().map(|area| area.grow(margin, camera.lens.lattice))
+                {
                     let best = Lens { zoom: *closest, ..camera.lens }.fitting(&area, camera.size);
                     // Zooming in late keeps a pulsing pattern from making the camera zoom in and out.
                     let zoom = camera.lens.zoom;

@@ -153,10 +153,14 @@ impl Exposure<'_> {
     fn mark(&mut self, at: Point, density: Density) {
         let (lens, picture) = (self.camera.lens, self.camera.picture());
         let x = at.x - ((lens.lattice.geometry().shear * at.y) >> 1);
-        let pixel = self.camera.pin + Point::new(x, (at.y * i64::from(lens.row_eighths())) >> 3);
-        if picture.contains(pixel) {
-            let pixel = &mut self.pixels[(pixel.y * picture.width + pixel.x) as usize];
-            *pixel = pixel.max(density);
+        let [top, below] = [at.y, at.y + 1].map(|y| (y * i64::from(lens.row_eighths())) >> 3);
+        // A square of triangles is taller than a pixel.
+        for y in top..below.max(top + 1) {
+            let pixel = self.camera.pin + Point::new(x, y);
+            if picture.contains(pixel) {
+                let pixel = &mut self.pixels[(pixel.y * picture.width + pixel.x) as usize];
+                *pixel = pixel.max(density);
+            }
         }
     }
 }

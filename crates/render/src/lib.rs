@@ -7,9 +7,11 @@
 //! plan      what the pattern does decides the length and the framing
 //! camera    which cells are seen, and how large
 //! stage     those cells as colors: states, ages, trails or densities
-//! paint     those colors as squares or hexagons
+//! paint     those colors as squares, hexagons or triangles
 //! output    one file for each format
 //! ```
+//!
+//! A line rule's rows are first stacked into a diagram, in `space_time`.
 //!
 //! This crate is a part of `cellarium`, which re-exports the items that are stable.
 
@@ -28,6 +30,7 @@ mod paint;
 mod palette;
 mod plan;
 pub mod plot;
+mod space_time;
 mod stage;
 mod text;
 mod theme;
@@ -46,6 +49,7 @@ pub mod live {
     pub use crate::area::Area;
     pub use crate::camera::{Camera, Lens, Zoom};
     pub use crate::palette::Palette;
+    pub use crate::space_time::{SpaceTime, Stack, line_of};
     pub use crate::stage::{Stage, Subject};
-    pub use crate::text::count;
+    pub use crate::text::{count, signed_count};
 }

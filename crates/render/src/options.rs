@@ -21,8 +21,11 @@ pub struct Options {
     #[cfg_attr(feature = "clap", arg(long, value_name = "N", value_parser = Integer::parse_count, help_heading = "Time"))]
     pub start: Option<Integer>,
     /// The generations to run after the first frame. A still shows the last of them. By default
-    /// one loop, or until the pattern settles.
-    #[cfg_attr(feature = "clap", arg(short, long, value_name = "N", value_parser = Integer::parse_count, help_heading = "Time"))]
+    /// one loop, or until the pattern settles. A negative number runs a reversible rule backward.
+    #[cfg_attr(
+        feature = "clap",
+        arg(short, long, value_name = "N", allow_hyphen_values = true, help_heading = "Time")
+    )]
     pub generations: Option<Integer>,
     /// The generations from one frame to the next.
     #[cfg_attr(feature = "clap", arg(long, value_name = "N", value_parser = Integer::parse_count, help_heading = "Time"))]
@@ -74,11 +77,7 @@ pub struct Options {
 impl Options {
     /// Fails on values that no format takes.
     pub(crate) fn check(&self) -> Result {
-        let counts = [
-            ("start", &self.start, 0),
-            ("generations", &self.generations, 0),
-            ("step", &self.step, 1),
-        ];
+        let counts = [("start", &self.start, 0), ("step", &self.step, 1)];
         for (name, value, least) in counts {
             if let Some(value) = value.as_ref().filter(|&value| *value < Integer::from(least)) {
                 refuse!("--{name} must be at least {least}, not {value}");
@@ -99,14 +98,17 @@ impl Options {
         self.theme.as_ref().map_or_else(|| Theme::for_rule(rule), ThemeChoice::resolve)
     }
 
-    /// The generations to run before the first frame. A still shows the last of `generations`.
-    pub(crate) fn skipped(&self, is_still: bool) -> BigUint {
-        let start = self.start.as_ref().and_then(Integer::to_count).unwrap_or_default();
-        start + self.generations().filter(|_| is_still).unwrap_or_default()
+    pub(crate) fn start(&self) -> BigUint {
+        self.start.as_ref().and_then(Integer::to_count).unwrap_or_default()
     }
 
+    /// How many generations to run, in either direction.
     pub(crate) fn generations(&self) -> Option<BigUint> {
-        self.generations.as_ref()?.to_count()
+        Some(self.generations.as_ref()?.0.magnitude().clone())
+    }
+
+    pub(crate) fn is_backward(&self) -> bool {
+        self.generations.as_ref().is_some_and(|generations| *generations < Integer::from(0))
     }
 
     pub(crate) fn step(&self) -> Option<BigUint> {

@@ -39,7 +39,7 @@ pub struct Palette {
     pub(crate) trails: Vec<Ink>,
     /// By state, from faint to full.
     pub(crate) shades: Vec<[Ink; SHADES]>,
-    /// By ink, from the gap between hexagons to full: without and with grid lines.
+    /// By ink, from the gap between slanted cells to full: without and with grid lines.
     pub(crate) edges: [Vec<[Ink; TINTS + 1]>; 2],
     /// From the background to the caption's color.
     pub(crate) text: [Ink; TINTS + 1],
@@ -104,8 +104,9 @@ impl Palette {
         if options.caption {
             palette.text = palette.tints(background, theme.text());
         }
-        if rule.lattice().geometry().outline == Outline::Hexagon {
-            palette.add_edges(cells, &zooms);
+        match rule.lattice().geometry().outline {
+            Outline::Hexagon | Outline::Triangle => palette.add_edges(cells, &zooms),
+            Outline::Square => {}
         }
         if zooms.start().level() > 0 {
             palette.add_shades();

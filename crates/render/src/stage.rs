@@ -1,7 +1,9 @@
 //! The cells that a camera sees, as inks: indices into the palette.
 
-use cellarium_core::topology::Seam;
-use cellarium_core::{Automaton, BigInt, Bounds, Lattice, Pattern, Point, Rect, Snapshot, State};
+use cellarium_core::topology::{self, Seam};
+use cellarium_core::{
+    Automaton, BigInt, BigUint, Bounds, Lattice, Pattern, Point, Rect, Snapshot, State,
+};
 use cellarium_engine::World;
 use num_traits::ToPrimitive;
 
@@ -19,6 +21,16 @@ pub trait Subject {
     fn pattern(&self) -> Pattern;
     /// Fills `states` with the cells of `view`, row by row.
     fn rasterize(&self, view: Rect, states: &mut [State]);
+
+    /// The number of non-zero cells.
+    fn population(&self) -> BigUint {
+        self.pattern().population()
+    }
+
+    /// The size of the grid, beyond which there are no cells.
+    fn grid(&self) -> topology::Size {
+        self.automaton().topology().size()
+    }
 
     /// The area of the non-zero cells, if there are any.
     fn area(&self) -> Option<Area> {
@@ -51,6 +63,10 @@ impl Subject for World {
 
     fn rasterize(&self, view: Rect, states: &mut [State]) {
         self.rasterize(view, states);
+    }
+
+    fn population(&self) -> BigUint {
+        self.population()
     }
 
     fn area(&self) -> Option<Area> {
@@ -94,25 +110,22 @@ impl Stage {
         let (lens, size) = (camera.lens, camera.size);
         if lens.zoom.level() > 0 {
             let mut inks = density::shade(&subject.pattern(), camera, &self.palette);
-            self.mask_pixels(subject.automaton(), camera, &mut inks);
+            self.mask_pixels(subject.grid(), camera, &mut inks);
             let lens = Lens { lattice: Lattice::Square, zoom: Zoom::cell(1) };
             return Field { lens, size, corner: Point::ORIGIN, columns: size.width as usize, inks };
         }
 
         let (window, automaton) = (camera.window(), subject.automaton());
         let mut inks = vec![0; (window.width * window.height) as usize];
-        let pinned = camera.x.to_i64().zip(camera.y.to_i64()).map(|(x, y)| Point::new(x, y));
-        let view =
-            pinned.filter(|at| at.reach() < Point::LIMIT as u64 / 2).map(|at| window.shift(at));
+        let pinned = (&camera.x, &camera.y);
         let is_tiled = self.tiles_torus && automaton.topology().seam() == Seam::Periodic;
-        match view {
-            Some(view) if is_tiled => tile(subject, view, &mut inks),
-            Some(view) => subject.rasterize(view, &mut inks),
-            None => subject.pattern().shift(-&camera.x, -&camera.y).rasterize(window, &mut inks),
+        match nearby(pinned).filter(|_| is_tiled) {
+            Some(pinned) => tile(subject, window.shift(pinned), &mut inks),
+            None => rasterize_from(subject, pinned, window, &mut inks),
         }
         self.color(automaton, camera, &mut inks);
         if !is_tiled {
-            self.mask_cells(automaton, camera, &mut inks);
+            self.mask_cells(subject.grid(), camera, &mut inks);
         }
 
         let left = window.x - lens.lattice.geometry().shear * window.y / 2;
@@ -136,8 +149,8 @@ impl Stage {
     }
 
     /// Marks the cells of the camera's window that lie beyond the grid.
-    fn mask_cells(&self, automaton: &Automaton, camera: &Camera, inks: &mut [Ink]) {
-        let Some(grid) = grid(automaton, camera) else { return };
+    fn mask_cells(&self, size: topology::Size, camera: &Camera, inks: &mut [Ink]) {
+        let Some(grid) = grid(size, camera) else { return };
         let window = camera.window();
         let [left, right] = [grid.x.clone(), grid.right()].map(|x| near(x - &camera.x) - window.x);
         let [top, bottom] = [grid.y.clone(), grid.bottom()].map(|y| near(y - &camera.y) - window.y);
@@ -147,8 +160,8 @@ impl Stage {
     }
 
     /// Marks the pixels of a zoomed-out picture that lie beyond the grid.
-    fn mask_pixels(&self, automaton: &Automaton, camera: &Camera, inks: &mut [Ink]) {
-        let Some(grid) = grid(automaton, camera) else { return };
+    fn mask_pixels(&self, size: topology::Size, camera: &Camera, inks: &mut [Ink]) {
+        let Some(grid) = grid(size, camera) else { return };
         let rows = camera.locate(&Area::around(&grid, camera.lens.lattice));
         for (y, row) in (0..).zip(inks.chunks_mut(camera.size.width as usize)) {
             let (_, cells_y) = camera.cell_at(Point::new(0, y));
@@ -167,9 +180,26 @@ impl Stage {
     }
 }
 
+/// A cell's position in machine words, if it is well within their range.
+fn nearby((x, y): (&BigInt, &BigInt)) -> Option<Point> {
+    Some(Point::new(x.to_i64()?, y.to_i64()?)).filter(|at| at.reach() < Point::LIMIT as u64 / 2)
+}
+
+/// Fills `states` with the cells of `view`, which is counted from an `origin` of any remoteness.
+pub(crate) fn rasterize_from(
+    subject: &impl Subject,
+    origin: (&BigInt, &BigInt),
+    view: Rect,
+    states: &mut [State],
+) {
+    match nearby(origin) {
+        Some(origin) => subject.rasterize(view.shift(origin), states),
+        None => subject.pattern().shift(-origin.0, -origin.1).rasterize(view, states),
+    }
+}
+
 /// The cells of a grid that has an edge. An infinite axis reaches well past what `camera` sees.
-fn grid(automaton: &Automaton, camera: &Camera) -> Option<Bounds> {
-    let size = automaton.topology().size();
+fn grid(size: topology::Size, camera: &Camera) -> Option<Bounds> {
     let mut grid = Bounds::from(size.rect());
     let reach = camera.x.magnitude() + camera.y.magnitude() + 1u8;
     let reach = reach << (camera.lens.zoom.level() + 48);

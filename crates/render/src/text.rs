@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef, point};
-use cellarium_core::BigUint;
+use cellarium_core::{BigInt, BigUint};
 
 /// The pixels from one letter to the next.
 pub(crate) const LETTER_WIDTH: usize = 7;
@@ -58,4 +58,10 @@ pub fn count(number: &BigUint) -> String {
     }
     let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
     groups.collect::<Vec<_>>().join(",")
+}
+
+/// A [`count`] that may be negative.
+pub fn signed_count(number: &BigInt) -> String {
+    let sign = if *number < BigInt::ZERO { "-" } else { "" };
+    format!("{sign}{}", count(number.magnitude()))
 }

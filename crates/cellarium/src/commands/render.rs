@@ -17,13 +17,15 @@ Examples:
   cellarium render gosper-glider-gun -o gun.gif --theme neon --trails
   cellarium render acorn -g 5206 -o ash.png               a still of that generation
   cellarium render soup:64x64 -t torus:64x64 -g 500 --age --caption -o soup.mp4
+  cellarium render 'o!' -r Rule30 -o rule30.png           a space-time diagram
   cellarium render pulsar -o frames/%04d.png              a file for each frame
   cellarium render glider --filmstrip -o phases.png";
 
 /// Draw a pattern as a picture or an animation
 ///
 /// Whatever you leave out is chosen to suit the pattern: an oscillator, a spaceship or a gun gets
-/// one seamless loop, and anything else runs until it settles.
+/// one seamless loop, and anything else runs until it settles. A line is drawn as a space-time
+/// diagram.
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES)]
 pub struct Args {

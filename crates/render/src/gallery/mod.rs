@@ -21,6 +21,7 @@ use crate::animation::shoot;
 use crate::error::{Result, refuse};
 use crate::output::{Medium, Target};
 use crate::plan::{Allowance, Plan};
+use crate::space_time::line_of;
 use crate::text::escape;
 use crate::{Error, Options, Size};
 
@@ -33,6 +34,8 @@ const THUMBNAILS: &str = "thumbnails";
 /// The hexadecimal digits in a thumbnail's name.
 const NAME_LENGTH: usize = 16;
 const THUMBNAIL_SIZE: Size = Size { width: 132, height: 132 };
+/// The pixels to a cell in the space-time diagram of a line that is too long to show whole.
+const THUMBNAIL_LINE_CELL: u32 = 2;
 const THUMBNAIL_FRAMES: u64 = 64;
 /// How far a pattern is run to learn how to show it.
 const THUMBNAIL_GENERATIONS: u32 = 2000;
@@ -153,14 +156,17 @@ impl Gallery {
         let name = Digest::of(format!("{} {look:?}", automaton.digest())).to_string();
         let picture = format!("{THUMBNAILS}/{}.gif", &name[..NAME_LENGTH]);
 
-        let options = Options { size: Some(THUMBNAIL_SIZE), ..Options::default() };
+        let is_line = line_of(start).is_some();
+        let fits = automaton.topology().size().width.is_some_and(|it| it <= THUMBNAIL_SIZE.width);
+        let cell_size = (is_line && !fits).then_some(THUMBNAIL_LINE_CELL);
+        let options = Options { size: Some(THUMBNAIL_SIZE), cell_size, ..Options::default() };
         let mut allowance = Allowance { frames: THUMBNAIL_FRAMES, ..Allowance::new(&self.engine) };
         allowance.classify.generations = Some(THUMBNAIL_GENERATIONS.into());
         allowance.classify.population = Some(MAX_CELLS.into());
         if let Some(time) = self.time {
             allowance.engine.cancel = self.engine.cancel.after(time);
         }
-        let medium = if is_small { Medium::Film } else { Medium::Still };
+        let medium = if is_small && !is_line { Medium::Film } else { Medium::Still };
         let drawn = Plan::new(start, &options, medium, &allowance).and_then(|plan| {
             let target = Target::new(&self.folder.join(&picture), &options)?;
             shoot(plan, target, &options, &allowance.engine, |_, _| {})

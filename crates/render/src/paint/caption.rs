@@ -1,6 +1,6 @@
 //! The strip of text under a picture.
 
-use cellarium_core::BigUint;
+use cellarium_core::{BigInt, BigUint};
 
 use crate::palette::{Ink, Palette, TINTS};
 use crate::text::{self, LETTER_WIDTH, LINE_HEIGHT};
@@ -24,11 +24,12 @@ impl Caption {
     pub(crate) fn new(
         width: u32,
         label: Option<&str>,
-        generation: &BigUint,
+        generation: &BigInt,
         population: &BigUint,
     ) -> Caption {
         let words = if width < WIDE { ["gen", "pop"] } else { ["generation", "population"] };
-        let left = label.map_or(format!("{} {}", words[0], text::count(generation)), String::from);
+        let left =
+            label.map_or(format!("{} {}", words[0], text::signed_count(generation)), String::from);
         let mut right = format!("{} {}", words[1], text::count(population));
         let (inset, width) = (PADDING + 2, width as usize);
         if text::width(&left) + LETTER_WIDTH + text::width(&right) + 2 * inset > width {

@@ -3,10 +3,12 @@
 mod caption;
 mod hex;
 mod square;
+mod stencil;
+pub(crate) mod triangle;
 
 pub(crate) use caption::Caption;
 use cellarium_core::lattice::Outline;
-pub(crate) use hex::gap as hex_gap;
+pub(crate) use stencil::gap;
 
 use crate::palette::{Ink, Palette};
 use crate::stage::Field;
@@ -32,7 +34,10 @@ impl Field {
     pub fn paint(&self, palette: &Palette, pixels: &mut Vec<Ink>) {
         pixels.resize(self.size.width as usize * self.size.height as usize, 0);
         match self.lens.outline() {
-            Outline::Hexagon => hex::paint(self, palette, pixels),
+            Outline::Hexagon => stencil::paint(self, palette, pixels, hex::TILE_COLUMNS, hex::hit),
+            Outline::Triangle => {
+                stencil::paint(self, palette, pixels, triangle::TILE_COLUMNS, triangle::hit)
+            }
             Outline::Square => square::paint(self, palette, pixels),
         }
     }

@@ -15,6 +15,7 @@ const MAX_STREAM_TIME: u32 = 1 << 20;
 const MAX_TORUS_SHIP: u32 = 100_000;
 
 /// The engine that planning runs on, and how much work the defaults may cause.
+#[derive(Clone)]
 pub(crate) struct Allowance {
     pub(crate) engine: cellarium_engine::Options,
     /// The most frames, when the length or the step is left open.

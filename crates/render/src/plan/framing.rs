@@ -1,12 +1,13 @@
 //! What to show, and how large.
 
+use cellarium_core::lattice::Outline;
 use cellarium_core::{BigInt, BigUint, Bounds, Snapshot};
 use cellarium_engine::World;
 use num_integer::Integer;
 
 use super::behavior::Allowance;
 use super::timing::Timing;
-use crate::area::{Area, column};
+use crate::area::{Area, column, columns_per_row};
 use crate::camera::{Camera, Lens, Zoom, near};
 use crate::camera_motion::{CameraMotion, MovingCamera, Velocity};
 use crate::error::{Result, refuse};
@@ -17,7 +18,7 @@ use crate::palette::ruled_from;
 use crate::stage::Subject;
 use crate::{CameraMode, Options, Size};
 
-/// The default scales: a side of the picture and the largest cell that it may have, in pixels.
+/// The default scales: a side of the picture and the widest cell that it may have, in pixels.
 /// Whichever pair gives the largest cells is used.
 const SCALES: [(u32, u32); 3] = [(480, 24), (800, 10), (1280, 1)];
 /// The same for each frame of a filmstrip.
@@ -27,7 +28,7 @@ const SMALL_GRID: u32 = 400;
 /// The fewest cells of room around a pattern whose future is unknown.
 const ROOM: u32 = 18;
 /// The most generations whose extent is measured.
-const SAMPLES: u64 = 1200;
+pub(super) const SAMPLES: u64 = 1200;
 
 /// The area that the options or a finite grid dictate, margin included.
 pub(super) fn dictated(start: &Snapshot, options: &Options) -> Option<Area> {
@@ -38,8 +39,8 @@ pub(super) fn dictated(start: &Snapshot, options: &Options) -> Option<Area> {
         (side <= SMALL_GRID || used * 4u8 > side.into()).then(|| size.rect().into())
     };
     let bounds = options.viewport.clone().map(|viewport| viewport.0).or_else(whole_grid)?;
-    let area = Area::around(&bounds, start.automaton.rule().lattice());
-    Some(area.grow(&options.margin.unwrap_or(0).into()))
+    let lattice = start.automaton.rule().lattice();
+    Some(Area::around(&bounds, lattice).grow(&options.margin.unwrap_or(0).into(), lattice))
 }
 
 /// The area that holds every frame's cells, or those `within` some bounds, as seen from a camera
@@ -55,7 +56,8 @@ pub(super) fn survey(
     let lattice = start.automaton.rule().lattice();
     let with_margin = |area: Option<Area>| {
         let area = area.unwrap_or_else(Area::origin);
-        area.grow(&options.margin.map_or_else(|| (area.side() / 20u8).max(2.into()), BigInt::from))
+        let default = || (area.side(lattice) / 20u8).max(2.into());
+        area.grow(&options.margin.map_or_else(default, BigInt::from), lattice)
     };
     if timing.shots == 1 && within.is_none() {
         return Ok(with_margin(start.area()));
@@ -83,7 +85,7 @@ pub(super) fn survey(
             return Ok(with_margin(all));
         }
         allowance.engine.cancel.check()?;
-        world.advance(&(&timing.step * stride))?;
+        timing.run(&mut world, stride)?;
         shot += stride;
     }
 }
@@ -102,18 +104,21 @@ pub(super) fn camera(start: &Snapshot, area: &Area, options: &Options) -> Result
         (None, Some(size)) => lens(MAX_CELL_SIZE).fitting(area, size),
         (None, None) => {
             let scales = if options.filmstrip { &STRIP_SCALES[..] } else { &SCALES };
-            let fit = |&(side, cell)| lens(cell).fitting(area, Size { width: side, height: side });
+            let fit = |&(side, widest): &(u32, u32)| {
+                let closest = lens(widest.div_ceil(columns_per_row(lattice)));
+                closest.fitting(area, Size { width: side, height: side })
+            };
             scales.iter().map(fit).max_by_key(|lens| lens.zoom).unwrap_or(lens(1))
         }
     };
-    let is_hex = lens.outline() == cellarium_core::lattice::Outline::Hexagon;
+    let is_hex = lens.outline() == Outline::Hexagon;
     let size = match size {
         Some(size) => size,
         None => {
             let (width, height) = lens.measure(area);
             // The last row and column need their closing lines.
             let is_ruled = lens.zoom.pixels() >= ruled_from(&start.automaton, options)?;
-            let line = u32::from(is_ruled && !is_hex);
+            let line = u32::from(is_ruled && lens.outline() == Outline::Square);
             let (width, height) = (width + line, height + line);
             let advice = "lower --cell-size, or give a --viewport";
             let size = check_size(&width, &(height + strip), advice)?;
@@ -137,7 +142,8 @@ pub(crate) fn unplanned(first: &Snapshot, options: &Options) -> Result<MovingCam
     let dictated = dictated(first, options);
     let default = if dictated.is_some() { CameraMode::Fixed } else { CameraMode::Fit };
     let camera = camera(first, &dictated.unwrap_or_else(|| roomy(first, options)), options)?;
-    let closest = camera.lens.zoom.max(Zoom::cell(options.cell_size.unwrap_or(12)));
+    let cell = options.cell_size.unwrap_or(12 / columns_per_row(camera.lens.lattice));
+    let closest = camera.lens.zoom.max(Zoom::cell(cell));
     let margin = options.margin.unwrap_or(2).into();
     let motion = match options.camera.unwrap_or(default) {
         CameraMode::Fixed => CameraMotion::Fixed,
@@ -150,8 +156,11 @@ pub(crate) fn unplanned(first: &Snapshot, options: &Options) -> Result<MovingCam
 /// A square around a pattern, with room for whatever it may do.
 pub(super) fn roomy(start: &Snapshot, options: &Options) -> Area {
     let area = start.area().unwrap_or_else(Area::origin);
-    let side = area.side();
-    let (wider, taller) = (&side - area.width() / 2u8, (&side - area.height()) / 2u8);
+    let lattice = start.automaton.rule().lattice();
+    let side = area.side(lattice);
+    let wider = (&side - area.breadth(lattice)) * columns_per_row(lattice);
+    let taller = (&side - area.height()) / 2u8;
     let square = area.shift(&-&wider, &-&taller).union(area.shift(&wider, &taller));
-    square.grow(&options.margin.map_or_else(|| (side / 4u8).max(ROOM.into()), BigInt::from))
+    square
+        .grow(&options.margin.map_or_else(|| (side / 4u8).max(ROOM.into()), BigInt::from), lattice)
 }

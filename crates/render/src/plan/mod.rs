@@ -7,24 +7,30 @@
 //! | is a gun         | one period, once it streams  | fixed on it and its streams' start  |
 //! | settles          | until then, and a little     | fixed on all but escaping ships     |
 //! | does other things| [`OPEN_ENDED`] frames        | fixed on all of it                  |
+//!
+//! A line is drawn as a space-time diagram, and has a planner of its own.
 
 mod behavior;
 pub(crate) mod framing;
+mod line;
 mod timing;
 
 pub(crate) use behavior::Allowance;
 use behavior::Behavior;
-use cellarium_core::{BigInt, BigUint, Bounds, Point, Rect, Snapshot};
+use cellarium_core::{BigInt, BigUint, Bounds, Rect, Snapshot};
+use cellarium_engine::World;
+pub(crate) use line::LinePlanner;
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 pub(crate) use timing::Timing;
 
-use crate::area::Area;
+use crate::area::{Area, columns_per_row};
 use crate::camera::Camera;
 use crate::camera_motion::{CameraMotion, MovingCamera, Velocity};
 use crate::error::Result;
 use crate::output::Medium;
 use crate::palette::{OLD, ruled_from};
+use crate::space_time::{Future, line_of};
 use crate::{CameraMode, Options};
 
 /// The frames of a pattern that never settles.
@@ -41,6 +47,8 @@ const FLIGHT: i64 = 12;
 pub(crate) struct Plan {
     /// The first frame.
     pub(crate) first: Snapshot,
+    /// Its generation, which is negative if a rule has been run back that far.
+    pub(crate) generation: BigInt,
     /// Where the run begins. The `lead` shots from there are not written; they give the first
     /// frame its ages and trails. In a loop, they are whole periods from the first frame itself.
     pub(crate) opening: Snapshot,
@@ -49,6 +57,8 @@ pub(crate) struct Plan {
     pub(crate) camera: MovingCamera,
     /// Whether the camera follows a spaceship across the edges of a torus.
     pub(crate) tiles_torus: bool,
+    /// For a line, what makes a space-time diagram of each frame.
+    pub(crate) future: Option<Future>,
 }
 
 /// The state of planning: the request, and the first frame as it stands.
@@ -81,22 +91,63 @@ impl Plan {
             framing::camera(start, &area, options)?;
         }
 
-        let first = allowance.advanced(start, &options.skipped(medium == Medium::Still))?;
+        // A still shows the last of the generations, unless it is a diagram of them all.
+        let is_line = line_of(start).is_some();
+        let to_last = options.generations().filter(|_| medium == Medium::Still && !is_line);
+        let to_last = to_last.unwrap_or_default();
+        let (first, rewound_to) = if options.is_backward() {
+            let mut world = World::new(start, &allowance.engine)?;
+            world.advance(&options.start())?;
+            world.rewind(&to_last)?;
+            (world.snapshot(), Some(world.signed_generation()))
+        } else {
+            (allowance.advanced(start, &(options.start() + to_last))?, None)
+        };
+        if is_line {
+            let planner = LinePlanner::new(&first, options, allowance)?;
+            let (timing, camera, future) = planner.plan(medium, given, most)?;
+            return Ok(Plan { future: Some(future), ..Plan::plain(first, timing, camera) });
+        }
+
         let mut planner =
             Planner { options, allowance, medium, most, given, first, tiles_torus: false };
-        let (timing, mut camera) = planner.plan()?;
+        let (timing, camera) = planner.plan()?;
         let Planner { first, tiles_torus, .. } = planner;
-
-        let (mut opening, mut lead) = (first.clone(), 0);
-        if options.remembers() && timing.loops {
-            lead = u64::from(OLD).next_multiple_of(timing.shots);
-        } else if options.remembers() {
-            let past = &first.generation - &start.generation;
-            lead = (&past / &timing.step).min(OLD.into()).to_u64().unwrap_or(0);
-            opening = allowance.advanced(start, &(past - &timing.step * lead))?;
-            camera.frame = -(lead as i64);
+        let mut plan = Plan { tiles_torus, ..Plan::plain(first, timing, camera) };
+        match rewound_to {
+            Some(generation) => plan.generation = generation,
+            None if options.remembers() => plan.lead_in(start, allowance)?,
+            None => {}
         }
-        Ok(Plan { first, opening, lead, timing, camera, tiles_torus })
+        Ok(plan)
+    }
+
+    fn plain(first: Snapshot, timing: Timing, camera: MovingCamera) -> Plan {
+        let (generation, opening) = (first.generation.clone().into(), first.clone());
+        Plan {
+            first,
+            generation,
+            opening,
+            lead: 0,
+            timing,
+            camera,
+            tiles_torus: false,
+            future: None,
+        }
+    }
+
+    /// Adds the shots that give the first frame its ages and trails.
+    fn lead_in(&mut self, start: &Snapshot, allowance: &Allowance) -> Result {
+        let Timing { shots, step, loops, .. } = &self.timing;
+        if *loops {
+            self.lead = u64::from(OLD).next_multiple_of(*shots);
+        } else {
+            let past = &self.first.generation - &start.generation;
+            self.lead = (&past / step).min(OLD.into()).to_u64().unwrap_or(0);
+            self.opening = allowance.advanced(start, &(past - step * self.lead))?;
+            self.camera.frame = -(self.lead as i64);
+        }
+        Ok(())
     }
 }
 
@@ -107,7 +158,10 @@ impl Planner<'_> {
         let dictated = framing::dictated(&self.first, options);
         let moves = matches!(self.medium, Medium::Film | Medium::Frames);
         let tracks_ships = tracks || (options.camera.is_none() && dictated.is_none() && moves);
+        // What a pattern will do says nothing of its past.
+        let is_forward = !options.is_backward();
         if tracks_ships
+            && is_forward
             && let Some((plane, velocity)) = behavior::unrolled_ship(&self.first, allowance)?
         {
             self.tiles_torus = true;
@@ -115,7 +169,7 @@ impl Planner<'_> {
         }
 
         let is_decided = self.given.is_some() && dictated.is_some() && !tracks;
-        let behavior = match is_decided || self.medium == Medium::Still {
+        let behavior = match is_decided || !is_forward || self.medium == Medium::Still {
             true => Behavior::Continues(None),
             false => Behavior::of(&self.first, allowance)?,
         };
@@ -158,9 +212,12 @@ impl Planner<'_> {
             }
             Behavior::Flies(velocity) if is_strip => velocity.period.magnitude().clone(),
             Behavior::Flies(Velocity { dx, dy, period }) => {
-                let room = framing::dictated(&self.first, options).map(|area| area.side());
-                let cells = room.unwrap_or(FLIGHT.into()).min(most.into());
-                let periods = cells.div_ceil(&dx.abs().max(dy.abs()));
+                let lattice = self.first.automaton.rule().lattice();
+                let room = framing::dictated(&self.first, options).map(|area| area.side(lattice));
+                let rows = room.unwrap_or(FLIGHT.into()).min(most.into());
+                // Both the distance and the speed are counted in columns.
+                let columns = columns_per_row(lattice);
+                let periods = (rows * columns).div_ceil(&dx.abs().max(dy.abs() * columns));
                 (periods * period).into_parts().1
             }
             Behavior::Settles { onset, period, .. } if is_strip => onset.max(period).clone(),
@@ -251,7 +308,7 @@ impl Planner<'_> {
         if let Some(timing) = self.given.take() {
             return Ok((timing, camera));
         }
-        let view = behavior::hull(&seen(&camera), core);
+        let view = behavior::hull(&camera.seen(), core);
         let timing = match view.as_ref().map_or(Ok(None), stream_time)?.map(|time| time + onset) {
             Some(wait) if options.start.is_none() || wait.is_zero() => {
                 self.first = allowance.advanced(&self.first, &wait)?;
@@ -268,12 +325,4 @@ impl Planner<'_> {
 fn surroundings(bounds: &Bounds) -> Bounds {
     let grown = |rect: Rect| rect.grow(FLIGHT.max(rect.width.max(rect.height) / 10)).into();
     bounds.to_rect().map_or(bounds.clone(), grown)
-}
-
-/// Bounds around every cell that shows in a camera's picture.
-fn seen(camera: &Camera) -> Bounds {
-    let around = camera.picture().grow(camera.lens.zoom.pixels().into());
-    let (x, y) = camera.cell_at(around.corner());
-    let (right, bottom) = camera.cell_at(Point::new(around.right(), around.bottom()));
-    Bounds { width: (right - &x).into_parts().1, height: (bottom - &y).into_parts().1, x, y }
 }

@@ -1,6 +1,7 @@
 //! How many frames to draw, how far apart and how fast.
 
 use cellarium_core::{BigUint, Lattice};
+use cellarium_engine::World;
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
@@ -21,6 +22,8 @@ pub(crate) struct Timing {
     pub(crate) shots: u64,
     /// The generations from one to the next.
     pub(crate) step: BigUint,
+    /// Whether each shot is that much earlier than the one before.
+    pub(crate) is_backward: bool,
     /// The frames for each shot. More than one lets the camera glide between generations.
     pub(crate) tweens: u64,
     /// Whether the shot after the last would equal the first.
@@ -35,7 +38,7 @@ impl Timing {
                  raise --step, or give fewer --generations"
             )
         };
-        Ok(Timing { shots, step, tweens: 1, loops })
+        Ok(Timing { shots, step, is_backward: false, tweens: 1, loops })
     }
 
     /// The timing if the length is not left open: one frame for a still, and otherwise the
@@ -48,7 +51,14 @@ impl Timing {
             (_, Some(all)) => (One::one(), all),
         };
         let step = options.step().unwrap_or(apart);
-        Timing::new(generations / &step + 1u8, step, false).map(Some)
+        let timing = Timing::new(generations / &step + 1u8, step, false)?;
+        Ok(Some(Timing { is_backward: options.is_backward(), ..timing }))
+    }
+
+    /// Takes a world some shots further.
+    pub(crate) fn run(&self, world: &mut World, shots: u64) -> Result {
+        let generations = &self.step * shots;
+        Ok(if self.is_backward { world.rewind(&generations) } else { world.advance(&generations) }?)
     }
 
     /// At least `span` generations, in up to `most` frames unless a step is given.

@@ -152,3 +152,19 @@ fn a_rule_keeps_its_colors_unless_told_otherwise() {
     assert!(!shown(json!({"theme": "colorblind"}), own));
     assert!(shown(json!({"colors": ["#123456"]}), [0x12, 0x34, 0x56]));
 }
+
+#[test]
+fn a_reversible_rule_is_drawn_backward() {
+    let (studio, start) = (Studio::new(), load("soup:12x12:1", "Critters:T12,12"));
+    let history: Vec<Pattern> = run(&start).take(6).collect();
+    let end = Snapshot::new(start.automaton.clone(), history[5].clone()).at(1u8);
+    let options = json!({"generations": -5, "cell_size": 1});
+    let frames = studio.draw(&end, "a.gif", options.clone());
+    assert_eq!(frames.len(), 6);
+    for (frame, cells) in frames.iter().zip(history.iter().rev()) {
+        assert_shows(frame, cells, (-6, -6), 1, &[WHITE, BLACK]);
+    }
+    assert_eq!(studio.draw(&end, "a.png", options)[0], frames[5]);
+    studio.render(&end, "a.svg", json!({"generations": -5, "caption": true})).unwrap();
+    assert!(std::fs::read_to_string(studio.path("a.svg")).unwrap().contains("gen -4"));
+}

@@ -86,7 +86,7 @@ fn impossible_requests_name_the_option_and_leave_the_file() {
         (&start, "a.gif", json!({"cell_size": 256}), "--cell-size"),
         (&start, "a.gif", json!({"cell_size": 0}), "--cell-size"),
         (&start, "a.gif", json!({"step": 0}), "--step"),
-        (&start, "a.gif", json!({"generations": -1}), "--generations"),
+        (&start, "a.gif", json!({"generations": -1}), "cannot run backward"),
         (&start, "a.png", json!({"size": 20, "caption": true}), "--size"),
     ];
     for (start, name, options, option) in cases {

@@ -1,9 +1,11 @@
 //! What is written, read back with the `image` crate and compared with the reference engine.
 
 mod cells;
+mod diagrams;
 mod formats;
 mod loops;
 mod pages;
+mod triangles;
 
 use std::fs::File;
 use std::io::BufReader;

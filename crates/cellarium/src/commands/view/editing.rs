@@ -2,6 +2,7 @@
 
 use std::time::SystemTime;
 
+use cellarium_core::rule::exchange;
 use cellarium_core::{Automaton, Bounds, Pattern, Point, Rect, Snapshot, State, soup};
 use cellarium_io::Library;
 use cellarium_render::live::Area;
@@ -21,17 +22,36 @@ impl Viewer {
             .ok_or(Failure::Error("this is too far from the origin to edit".into()))
     }
 
+    /// The cell at a pixel or, if the world is a line, its present cell in that column.
+    fn editable_near(&self, pixel: Point) -> Outcome<Point> {
+        let cell = self.cell_at(pixel)?;
+        Ok(Point { y: self.line().and_then(|y| y.try_into().ok()).unwrap_or(cell.y), ..cell })
+    }
+
+    /// Whether a cell is in the present. Those above a line are its past.
+    fn is_present(&self, cell: Point) -> bool {
+        self.line().is_none_or(|y| *y == cell.y.into())
+    }
+
+    /// How the world stores a state that is seen. A line is seen in true states.
+    fn stored(&self, seen: State) -> State {
+        let background = self.automaton().rule().background_at(&self.timeline.world.generation());
+        if self.line().is_some() { exchange(seen, background) } else { seen }
+    }
+
     fn area_of(&self, cell: Point) -> Area {
         Area::around(&Rect::new(cell.x, cell.y, 1, 1).into(), self.camera.lens.lattice)
     }
 
     pub fn cursor_pixels(&self) -> Option<Rect> {
-        self.cursor.map(|cell| self.camera.locate(&self.area_of(cell)))
+        self.cursor.map(|cell| self.cell_pixels(cell.x.into(), cell.y.into()))
     }
 
     pub fn toggle_cursor(&mut self) -> Outcome {
         if self.cursor.take().is_none() {
-            self.cursor = Some(self.cell_at(middle(self.camera.picture()))?);
+            let cell = self.editable_near(middle(self.camera.picture()))?;
+            self.cursor = Some(cell);
+            self.camera.reveal(&self.area_of(cell));
             while self.camera.lens.zoom.level() > 0 {
                 self.zoom(true, None);
             }
@@ -42,8 +62,10 @@ impl Viewer {
     /// Moves the cursor by a cell if there is one, and otherwise the camera by an eighth.
     pub fn nudge(&mut self, direction: Point) {
         if let Some(cell) = self.cursor.map(|cell| cell + direction) {
-            self.cursor = Some(cell);
-            self.camera.reveal(&self.area_of(cell));
+            if self.is_present(cell) {
+                self.cursor = Some(cell);
+                self.camera.reveal(&self.area_of(cell));
+            }
         } else {
             let Rect { width, height, .. } = self.camera.picture();
             let eighth = |side: i64| (side / 16).max(1) * 2;
@@ -62,7 +84,11 @@ impl Viewer {
 
     /// Puts the pen's state in a cell, or takes it out if it is there. Gives the state put in.
     pub fn flip(&mut self, cell: Point) -> Outcome<State> {
-        let state = if self.timeline.world.get(cell) == self.pen { 0 } else { self.pen };
+        if !self.is_present(cell) {
+            return Err(Failure::Error("only the lowest row, the present, can be edited".into()));
+        }
+        let pen = self.stored(self.pen);
+        let state = if self.timeline.world.get(cell) == pen { self.stored(0) } else { pen };
         let outside = |_| Failure::Error("that is outside the grid".into());
         self.automaton().check_cell(cell, state).map_err(outside)?;
         self.timeline.begin_edit();
@@ -85,7 +111,7 @@ impl Viewer {
         let (way, steps) = (to - from, (to - from).reach() as i64);
         for step in 1..=steps {
             let cell =
-                self.cell_at(from + Point::new(way.x * step / steps, way.y * step / steps))?;
+                self.editable_near(from + Point::new(way.x * step / steps, way.y * step / steps))?;
             if self.automaton().check_cell(cell, state).is_ok() {
                 self.timeline.world.set(cell, state)?;
             }
@@ -100,9 +126,9 @@ impl Viewer {
         let inset = if grid.is_finite() { 0 } else { picture.height.min(picture.width) / 4 };
         let part = picture.grow(-inset);
         let corners = [part.corner(), Point::new(part.right() - 1, part.bottom() - 1)];
-        let center = self.cell_at(middle(picture))?;
+        let center = self.editable_near(middle(picture))?;
         let most = Rect::new(center.x, center.y, 0, 0).grow(MAX_FILL / 2);
-        let seen = Rect::around([self.cell_at(corners[0])?, self.cell_at(corners[1])?]);
+        let seen = Rect::around([self.editable_near(corners[0])?, self.editable_near(corners[1])?]);
         let Some(rect) = seen.and_then(|seen| seen.intersection(most)?.intersection(grid.rect()))
         else {
             return Err(Failure::Error("none of the grid is in view".into()));
@@ -131,9 +157,13 @@ impl Viewer {
     }
 
     fn edit(&mut self, automaton: Automaton, pattern: Pattern) -> Outcome {
-        let generation = self.timeline.world.generation();
+        let (generation, old_line) = (self.timeline.world.generation(), self.line().cloned());
         self.timeline.replace(&Snapshot::new(automaton, pattern).at(generation))?;
         self.has_edits = true;
+        if self.line().is_some_and(|line| Some(line) != old_line.as_ref()) {
+            self.cursor = None;
+            self.fit();
+        }
         self.adopt_rule()
     }
 }

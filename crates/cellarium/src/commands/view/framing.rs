@@ -1,10 +1,13 @@
 //! Where the viewer looks.
 
-use cellarium_core::{Bounds, Point, Rect};
+use cellarium_core::{BigInt, Bounds, Point, Rect};
 use cellarium_render::Size;
 use cellarium_render::live::{Area, Camera, Lens, Subject};
 
 use super::viewer::{CLOSEST, CLOSEST_FIT, Viewer};
+
+/// The pixels that fitting leaves below a line.
+const BELOW_LINE: i64 = 2;
 
 impl Viewer {
     /// While following, keeps the whole pattern in view.
@@ -40,22 +43,36 @@ impl Viewer {
         self.is_fitted = true;
     }
 
-    /// Centers on `area`, halving the scale of `lens` until it fits.
+    /// Centers on `area`, halving the scale of `lens` until it fits. A line goes to the bottom.
     fn aim(&mut self, mut lens: Lens, area: &Area) {
         let fitting = lens.fitting(area, self.camera.size).zoom;
         while lens.zoom > fitting {
             lens.zoom = lens.zoom.halved();
         }
         self.camera = Camera::centered(lens, self.camera.size, area);
+        if let Some(row) = self.line_pixels() {
+            let bottom = self.camera.picture().bottom() - BELOW_LINE;
+            self.camera.pan(Point::new(0, row.bottom() - bottom));
+        }
         self.align();
     }
 
     /// Puts cells on whole characters, so that the mouse can point at each.
     fn align(&mut self) {
         let (x, y) = self.camera.cell_at(Point::ORIGIN);
+        self.camera.pan(Point::new(0, self.cell_pixels(x, y).y & 1));
+    }
+
+    /// The pixels of a cell's column and row.
+    pub fn cell_pixels(&self, x: BigInt, y: BigInt) -> Rect {
         let cell = Bounds { x, y, width: 1u8.into(), height: 1u8.into() };
-        let top = self.camera.locate(&Area::around(&cell, self.camera.lens.lattice)).y;
-        self.camera.pan(Point::new(0, top & 1));
+        self.camera.locate(&Area::around(&cell, self.camera.lens.lattice))
+    }
+
+    /// The pixels of a line's present row, if there is one.
+    fn line_pixels(&self) -> Option<Rect> {
+        let row = self.cell_pixels(BigInt::ZERO, self.line()?.clone());
+        Some(Rect { x: 0, width: self.camera.picture().width, ..row })
     }
 
     pub fn pan(&mut self, pixels: Point) {
@@ -63,10 +80,12 @@ impl Viewer {
         (self.is_fitted, self.follows) = (false, false);
     }
 
-    /// Zooms in or out about a pixel, or else about the cursor or the middle.
+    /// Zooms in or out about a pixel, or else about the cursor, a line or the middle.
     pub fn zoom(&mut self, closer: bool, about: Option<Point>) {
         let zoom = self.camera.lens.zoom;
-        let place = self.cursor_pixels().unwrap_or(self.camera.picture());
+        let picture = self.camera.picture();
+        let line = self.line_pixels().and_then(|row| row.intersection(picture));
+        let place = self.cursor_pixels().or(line).unwrap_or(picture);
         let about = about.unwrap_or(middle(place));
         self.camera
             .zoom_about(about, if closer { zoom.doubled().min(CLOSEST) } else { zoom.halved() });

@@ -6,6 +6,7 @@
 mod editing;
 mod framing;
 mod input;
+mod past;
 mod screen;
 #[cfg(test)]
 mod tests;
@@ -36,6 +37,7 @@ const EXAMPLES: &str = "\
 Examples:
   cellarium view gosper-glider-gun               space plays, ? lists the keys, q quits
   cellarium view soup:80x60 -r B2/S34H           hexagons
+  cellarium view 'o!' -r Rule30                  a line, with its past above it
   cellarium view -r Immigration -t torus:40x20   an empty board: draw with 1 and 2";
 
 /// How long the viewer sleeps before it looks for a signal.

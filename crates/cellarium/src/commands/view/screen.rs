@@ -1,11 +1,12 @@
 //! The viewer as characters: the picture, a status line and a help line.
 
+use std::collections::BTreeSet;
 use std::env;
 
 use cellarium_core::{BigUint, Point, State};
 use cellarium_notation::printable::printable;
 use cellarium_render::Size;
-use cellarium_render::live::count;
+use cellarium_render::live::{count, signed_count};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Color, Style, Stylize};
@@ -71,8 +72,13 @@ pub fn draw(frame: &mut Frame, viewer: &mut Viewer, depth: Depth) {
 fn draw_picture(frame: &mut Frame, place: Rect, viewer: &mut Viewer, depth: Depth) {
     viewer.resize(Size { width: place.width.into(), height: 2 * u32::from(place.height) });
     let mut pixels = Vec::new();
-    let field = viewer.stage.expose(&viewer.timeline.world, &viewer.camera);
-    let (palette, cursor) = (&viewer.stage.palette, viewer.cursor_pixels());
+    let (timeline, camera) = (&viewer.timeline, &viewer.camera);
+    let field = match timeline.line_past.as_ref().and_then(|it| it.diagram(&timeline.world, camera))
+    {
+        Some(diagram) => viewer.stage.expose(&diagram, camera),
+        None => viewer.stage.expose(&timeline.world, camera),
+    };
+    let (palette, cursor) = (&viewer.stage.palette, cursor_shape(viewer));
     field.paint(palette, &mut pixels);
     let background = palette.color(0).0;
     for position in place.positions() {
@@ -83,7 +89,7 @@ fn draw_picture(frame: &mut Frame, place: Rect, viewer: &mut Viewer, depth: Dept
             let color = if is_hidden { background } else { palette.color(ink).0 };
             let tinted = || [0, 1, 2].map(|channel| color[channel].midpoint(CURSOR[channel]));
             let pixel = Point::new(x as i64, y as i64);
-            if cursor.is_some_and(|cursor| cursor.contains(pixel)) { tinted() } else { color }
+            if cursor.contains(&pixel) { tinted() } else { color }
         });
         // The glyph covers the cells, so that the picture survives without colors.
         let (glyph, fore, back) = match (upper == background, lower == background) {
@@ -95,19 +101,30 @@ fn draw_picture(frame: &mut Frame, place: Rect, viewer: &mut Viewer, depth: Dept
         let cell = &mut frame.buffer_mut()[position];
         cell.set_char(glyph).set_fg(depth.color(fore)).set_bg(depth.color(back));
     }
-    if let Some(cursor) = cursor.and_then(|cursor| cursor.intersection(viewer.camera.picture())) {
-        frame.set_cursor_position((cursor.x as u16, cursor.y as u16 / 2));
+    // The mouse points at a character's upper pixel, and so does the terminal's own cursor if it can.
+    if let Some(pixel) = cursor.iter().find(|pixel| pixel.y % 2 == 0).or(cursor.first()) {
+        frame.set_cursor_position((pixel.x as u16, pixel.y as u16 / 2));
     }
+}
+
+/// The pixels in view that show the cursor's cell.
+fn cursor_shape(viewer: &Viewer) -> BTreeSet<Point> {
+    let Some((cell, pixels)) = viewer.cursor.zip(viewer.cursor_pixels()) else {
+        return BTreeSet::new();
+    };
+    // A triangle reaches into the columns at its sides.
+    let near = pixels.grow(pixels.width).intersection(viewer.camera.picture()).unwrap_or_default();
+    near.points().filter(|&pixel| viewer.camera.shows_at(cell, pixel)).collect()
 }
 
 fn status_line(viewer: &Viewer, depth: Depth) -> Line<'static> {
     let (world, states) = (&viewer.timeline.world, viewer.automaton().rule().states());
     let swatch = |state: State| Span::raw("■").fg(depth.color(viewer.stage.palette.state(state).0));
-    let population = world.population();
+    let (generation, population) =
+        (signed_count(&viewer.timeline.generation()), world.population());
     let mut spans = vec![
         Span::raw(if viewer.is_playing { " playing " } else { " paused " }).reversed(),
-        Span::raw(format!(" gen {}  pop {}", count(&world.generation()), count(&population)))
-            .bold(),
+        Span::raw(format!(" gen {}  pop {}", generation, count(&population))).bold(),
     ];
     if (3..=SCORED_STATES).contains(&states) && population <= SCORED_CELLS.into() {
         let mut scores = [0; SCORED_STATES];

@@ -160,7 +160,7 @@ fn zooms_from_one_cell_to_a_vast_pattern() {
 
 #[test]
 fn any_terminal_size_will_do() {
-    for rule in ["B3/S23", "B2/S34H:T9,9"] {
+    for rule in ["B3/S23", "B2/S34H:T9,9", "B45/S34L:T8,8", "Rule45", "Rule1:T9,1"] {
         let mut user = TestViewer::new(Some("3o!"), rule);
         for (width, height) in [(1, 1), (0, 0), (3, 2), (10, 4), (200, 3), (2, 60), (80, 24)] {
             user.terminal.backend_mut().resize(width, height);
@@ -178,4 +178,68 @@ fn a_glued_grid_follows_a_longer_range() {
     let mut user =
         TestViewer::on_grid(Some("soup:20x20:a"), "Life", Some(format!("{plugin}:20x20")));
     assert!(user.press("rR2,C0,M1,S10..16,B11..14,NM\nnnn").contains("gen 3  pop 39"));
+}
+
+#[test]
+fn the_mouse_and_the_cursor_hit_the_triangle_that_is_seen() {
+    for zoom in ["", "+", "++", "+++"] {
+        for (column, row) in (37..44).flat_map(|column| (9..13).map(move |row| (column, row))) {
+            let mut user = TestViewer::new(None, "B45/S34L");
+            user.press(zoom);
+            user.mouse(MouseEventKind::Down(MouseButton::Left), column, row);
+            let drawn = user.screen();
+            let clicked = drawn.lines().nth(row.into()).unwrap().chars().nth(column.into());
+            assert!(matches!(clicked, Some('█' | '▀')), "{column} {row}\n{drawn}");
+
+            // Without grid lines, the cursor alone has the shape of the cell.
+            if zoom.len() < 2 {
+                user.viewer.cursor = user.cells().cells().unwrap().next().map(|(at, _)| at);
+                assert_eq!(picture(&user.press("\n")), picture(&drawn));
+                assert!(user.cells().is_empty());
+            }
+        }
+    }
+    let pair = picture(&TestViewer::new(Some("o2bo!"), "B45/S34L").press("+"));
+    assert_eq!(pair.len(), 4, "{}", pair.join("\n"));
+}
+
+#[test]
+fn a_line_has_its_past_above_it() {
+    let mut user = TestViewer::new(Some("o!"), "Rule30");
+    let third = user.press("nnn");
+    assert_eq!(picture(&third), ["      ██", "    ██████", "  ████    ██", "████  ████████"]);
+    assert!(third.lines().nth(20).unwrap().contains("████  ████████"));
+    assert_eq!(user.press("nnbb"), third);
+    assert_eq!(user.press("g1000\nz"), TestViewer::new(Some("o!"), "Rule30").screen());
+
+    // Long steps, on and back, leave no gaps.
+    let stepped = TestViewer::new(Some("o!"), "Rule30").press(&"n".repeat(299));
+    assert_eq!(user.press("g300\nb"), stepped);
+
+    user.mouse(MouseEventKind::Down(MouseButton::Left), 40, 10);
+    assert!(user.screen().contains("only the lowest row"));
+    user.press("cxdjk\n");
+    assert_eq!(user.cells().bounds().unwrap().height, 1u8.into());
+}
+
+#[test]
+fn a_line_is_seen_and_edited_in_true_states() {
+    let mut user = TestViewer::new(Some("o!"), "Rule1");
+    let present = |screen: String| screen.lines().nth(20).unwrap().matches(' ').count();
+    assert_eq!(present(user.press("n")), 6);
+    user.mouse(MouseEventKind::Down(MouseButton::Left), 10, 20);
+    assert_eq!(present(user.screen()), 8);
+    user.mouse(MouseEventKind::Down(MouseButton::Left), 40, 20);
+    assert_eq!(present(user.screen()), 6);
+}
+
+#[test]
+fn a_reversible_rule_goes_back_past_the_start() {
+    let mut user = TestViewer::new(Some("soup:8x8:1"), "Critters");
+    let start = user.screen();
+    let earlier = user.press("bbb");
+    assert!(earlier.contains("gen -3 "), "{earlier}");
+    assert_eq!(user.press("nnn"), start);
+    assert_eq!(user.viewer.timeline.snapshot().generation, 0u8.into());
+    assert_eq!(user.press("bbb"), earlier);
 }

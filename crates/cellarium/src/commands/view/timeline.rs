@@ -1,11 +1,14 @@
 //! A world that can go back.
 //!
-//! A rule cannot be run backward, so going back runs forward again from a checkpoint.
+//! Few rules can be run backward, so going back runs forward again from a checkpoint. Those few
+//! also go back past the start.
 
 use std::time::{Duration, Instant};
 
-use cellarium_core::{BigUint, Snapshot};
+use cellarium_core::{BigInt, BigUint, Snapshot};
 use cellarium_engine::{Error, Options, World};
+
+use super::past::{self, Past};
 
 /// How often a running world is remembered, which bounds the time that going back takes.
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(1);
@@ -21,14 +24,36 @@ struct Moment {
 pub struct Timeline {
     pub world: World,
     pub engine: Options,
+    /// The generations that are on show above a line. `None` unless the world is one.
+    pub line_past: Option<Past>,
     past: Vec<Moment>,
+    /// The world's number for generation 0, which going back past it raises by whole periods of the rule.
+    origin: BigInt,
     remembered: Instant,
 }
 
 impl Timeline {
     pub fn new(start: &Snapshot, engine: Options) -> Result<Timeline, Error> {
         let world = World::new(start, &engine)?;
-        Ok(Timeline { world, engine, past: Vec::new(), remembered: Instant::now() })
+        let (line_past, origin) = (Past::of(start, None), BigInt::ZERO);
+        Ok(Timeline {
+            world,
+            engine,
+            line_past,
+            past: Vec::new(),
+            origin,
+            remembered: Instant::now(),
+        })
+    }
+
+    /// The generation, which is negative before 0.
+    pub fn generation(&self) -> BigInt {
+        self.world.signed_generation() - &self.origin
+    }
+
+    /// The present. In place of a negative generation, it has one that the rule treats alike.
+    pub fn snapshot(&self) -> Snapshot {
+        self.world.snapshot().at(self.generation().to_biguint().unwrap_or(self.world.generation()))
     }
 
     pub fn advance(&mut self, generations: &BigUint) -> Result<(), Error> {
@@ -36,7 +61,10 @@ impl Timeline {
         if !is_running || self.remembered.elapsed() > CHECKPOINT_INTERVAL {
             self.remember(Moment { snapshot: self.world.snapshot(), is_edit: false });
         }
-        self.world.advance(generations)
+        match &mut self.line_past {
+            Some(past) => past.advance(&mut self.world, generations),
+            None => self.world.advance(generations),
+        }
     }
 
     /// Call this before changing the world's cells, once for each step of undoing.
@@ -49,6 +77,7 @@ impl Timeline {
         let world = World::new(edited, &self.engine)?;
         self.begin_edit();
         self.world = world;
+        self.line_past = Past::of(edited, self.line_past.take());
         Ok(())
     }
 
@@ -60,18 +89,38 @@ impl Timeline {
         let start = self.run_start();
         let earlier =
             (start..self.past.len()).filter(|&at| self.past[at].snapshot.generation < now);
-        let last_in_time = earlier.clone().rfind(|&at| self.past[at].snapshot.generation <= wanted);
+        // A line starts earlier, so that the rows above it are run again too.
+        let lead = BigUint::from(if self.line_past.is_some() { past::DEPTH } else { 0 });
+        let last_in_time =
+            earlier.clone().rfind(|&at| &self.past[at].snapshot.generation + &lead <= wanted);
         // Failing that, the oldest checkpoint since the last edit; failing that, the edit itself.
         let Some(index) = last_in_time.or(earlier.min()).or(start.checked_sub(1)) else {
-            return Ok(false);
+            return self.reverse(generations);
         };
         let Moment { snapshot, is_edit } = &self.past[index];
         let mut world = World::new(snapshot, &self.engine)?;
-        if !is_edit {
-            world.advance(&(&wanted - (&snapshot.generation).min(&wanted)))?;
+        let replayed = &wanted - (&snapshot.generation).min(&wanted);
+        let mut line_past = Past::of(snapshot, self.line_past.clone());
+        match &mut line_past {
+            _ if *is_edit => {}
+            Some(past) => past.advance(&mut world, &replayed)?,
+            None => world.advance(&replayed)?,
         }
-        self.world = world;
+        (self.world, self.line_past) = (world, line_past);
         self.past.truncate(if *is_edit { index } else { index + 1 });
+        Ok(true)
+    }
+
+    /// Runs the rule backward from the start, which makes a new start. Says whether the rule can.
+    fn reverse(&mut self, generations: &BigUint) -> Result<bool, Error> {
+        let mut earlier = World::new(&self.world.snapshot(), &self.engine)?;
+        match earlier.rewind(generations) {
+            Err(Error::Irreversible { .. }) => return Ok(false),
+            other => other?,
+        }
+        self.world = World::new(&earlier.snapshot(), &self.engine)?;
+        self.origin += self.world.signed_generation() - earlier.signed_generation();
+        self.past.clear();
         Ok(true)
     }
 

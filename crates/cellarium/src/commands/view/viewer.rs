@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use cellarium_analysis::classify;
-use cellarium_core::{Automaton, BigUint, Point, State};
+use cellarium_core::{Automaton, BigInt, BigUint, Point, State};
 use cellarium_io::{Document, Library};
 use cellarium_render::live::{Area, Camera, Lens, Palette, Stage, Zoom, count};
 use cellarium_render::{Options, Size, ThemeChoice};
@@ -92,6 +92,11 @@ impl Viewer {
 
     pub fn automaton(&self) -> &Automaton {
         self.timeline.world.automaton()
+    }
+
+    /// The row that holds the cells, if they are a line and so are shown with their past.
+    pub fn line(&self) -> Option<&BigInt> {
+        self.timeline.line_past.as_ref().map(|past| &past.line)
     }
 
     /// Does something, and if it fails, pauses and says why.
@@ -185,7 +190,7 @@ impl Viewer {
     }
 
     pub fn save(&mut self, path: &Path) -> Outcome {
-        self.document.snapshot = self.timeline.world.snapshot();
+        self.document.snapshot = self.timeline.snapshot();
         let warnings = self.document.save(path)?;
         let saved = format!("saved {}", path.display());
         self.message = Some([saved].into_iter().chain(warnings).collect::<Vec<_>>().join("; "));

@@ -1,5 +1,7 @@
 //! SVG stills: one path for each color, and a repeating pattern for the grid.
 
+mod shapes;
+
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
@@ -8,7 +10,7 @@ use cellarium_io::output::Output;
 
 use super::Reel;
 use crate::Size;
-use crate::paint::{Caption, Frame, hex_gap};
+use crate::paint::{Caption, Frame, gap};
 use crate::palette::{Ink, Palette};
 use crate::stage::Field;
 use crate::text::{BASELINE, SVG_FONT, escape};
@@ -43,54 +45,20 @@ pub(super) fn write(file: &mut Output, reel: &Reel, frame: &Frame) -> io::Result
 
 /// The cells of one ink.
 fn cells(file: &mut impl Write, field: &Field, palette: &Palette, ink: Ink) -> io::Result<()> {
-    let (cell, rise) = (i64::from(field.lens.zoom.pixels()), i64::from(field.lens.row_pixels()));
     let is_square = field.lens.outline() == Outline::Square;
     let edges = if is_square { r#" shape-rendering="crispEdges""# } else { "" };
     write!(file, r#"<path fill="{}"{edges} d=""#, palette.color(ink))?;
-    let gap = if palette.is_outside(ink) { -0.5 } else { hex_gap(cell as u32) };
-    let scale = 1.0 - gap / cell as f64;
-    let (half, tip) = (cell as f64 / 2.0 * scale, rise as f64 / 3.0 * scale);
-    let side = 2.0 * tip;
-    let hexagon = format!(
-        "l{half:.2} {tip:.2}v{side:.2}l-{half:.2} {tip:.2} -{half:.2} -{tip:.2}v-{side:.2}z"
-    );
-    for (row, inks) in (0..).zip(field.inks.chunks(field.columns)) {
-        let (mut column, top) = (0, field.corner.y + row * rise);
-        for run in inks.chunk_by(|a, b| is_square && a == b) {
-            let (left, length) = (field.corner.x + column * cell, run.len() as i64 * cell);
-            column += run.len() as i64;
-            if run[0] == ink && is_square {
-                write!(file, "M{left} {top}h{length}v{cell}h-{length}z")?;
-            } else if run[0] == ink {
-                let x = left as f64 + ((1 - row) * cell) as f64 / 2.0 + 0.5;
-                let y = top as f64 + rise as f64 / 2.0 + 0.5 - 2.0 * tip;
-                if (-cell..i64::from(field.size.width) + cell).contains(&(x as i64)) {
-                    write!(file, "M{x} {y:.2}{hexagon}")?;
-                }
-            }
-        }
-    }
+    let gap = if palette.is_outside(ink) { -0.5 } else { gap(field.lens.zoom.pixels()) };
+    shapes::cells(file, field, ink, gap)?;
     writeln!(file, r#""/>"#)
 }
 
 fn grid(file: &mut impl Write, field: &Field, palette: &Palette) -> io::Result<()> {
-    let (cell, rise) = (f64::from(field.lens.zoom.pixels()), f64::from(field.lens.row_pixels()));
-    let (mut height, mut lines) = (cell, format!("M0 0h{cell}v{cell}H0z"));
-    if field.lens.outline() == Outline::Hexagon {
-        // Three rows of outlines, each cut off where the next tile takes over.
-        let (half, tip) = (cell / 2.0, rise / 3.0);
-        let outline = |x: f64, row: f64| {
-            let y = row * rise + tip / 2.0;
-            let (foot, side) = (y + 2.0 * tip, 2.0 * tip);
-            format!("M{x} {foot:.2}V{y:.2}l{half} -{tip:.2} {half} {tip:.2}v{side:.2}")
-        };
-        let starts = [(0.0, 0.0), (-half, 1.0), (half, 1.0), (0.0, 2.0)];
-        (height, lines) = (2.0 * rise, starts.map(|(x, row)| outline(x, row)).concat());
-    }
+    let (width, height, lines) = shapes::grid_tile(field.lens);
     let [x, y] = [field.corner.x, field.corner.y].map(|corner| corner as f64 + 0.5);
     writeln!(
         file,
-        r#"<pattern id="grid" x="{x}" y="{y}" width="{cell}" height="{height}" patternUnits="userSpaceOnUse"><path d="{lines}" fill="none" stroke="{}"/></pattern>"#,
+        r#"<pattern id="grid" x="{x}" y="{y}" width="{width}" height="{height}" patternUnits="userSpaceOnUse"><path d="{lines}" fill="none" stroke="{}"/></pattern>"#,
         palette.color(palette.grid),
     )?;
     writeln!(file, r#"<rect width="100%" height="100%" fill="url(#grid)"/>"#)
