@@ -8,10 +8,19 @@ use cellarium_core::{BigInt, Pattern, Point, Rect, State};
 use num_traits::ToPrimitive;
 
 use crate::camera::Camera;
-use crate::palette::{Ink, Palette, SHADES};
+use crate::palette::{FAINTEST, Ink, Palette, SHADES};
 
 /// Squares of up to 2 to this power pixels a side are placed in machine words.
 const WORD_LEVELS: u32 = 40;
+
+/// How the fullness of a square becomes a shade.
+#[derive(Clone, Copy)]
+pub enum Shading {
+    /// The fullest pixel gets the full color, which brings out a sparse pattern.
+    Relative,
+    /// A half-full pixel gets half of the color, which keeps the texture of a dense one.
+    Absolute,
+}
 
 /// The share of a square's cells that are non-zero, and the state that shows most.
 #[derive(Clone, Copy, Default)]
@@ -51,8 +60,13 @@ struct Exposure<'a> {
     pixels: Vec<Density>,
 }
 
-/// The ink of each pixel. The fullest pixel gets the full color.
-pub(crate) fn shade(pattern: &Pattern, camera: &Camera, palette: &Palette) -> Vec<Ink> {
+/// The ink of each pixel.
+pub(crate) fn shade(
+    pattern: &Pattern,
+    camera: &Camera,
+    palette: &Palette,
+    shading: Shading,
+) -> Vec<Ink> {
     let (picture, lens) = (camera.picture().shift(-camera.pin), camera.lens);
     let [top, bottom] =
         [picture.y, picture.bottom()].map(|y| y * 8 / i64::from(lens.row_eighths()));
@@ -75,7 +89,11 @@ pub(crate) fn shade(pattern: &Pattern, camera: &Camera, palette: &Palette) -> Ve
 
     let fullest = exposure.pixels.iter().fold(0.0, |most, pixel| pixel.share.max(most));
     let ink = |pixel: &Density| {
-        let strength = if pixel.share < fullest { (pixel.share / fullest).sqrt() } else { 1.0 };
+        let strength = match shading {
+            Shading::Relative if pixel.share < fullest => (pixel.share / fullest).sqrt(),
+            Shading::Relative => 1.0,
+            Shading::Absolute => (pixel.share - FAINTEST).max(0.0) / (1.0 - FAINTEST),
+        };
         palette.shades[usize::from(pixel.state)][(strength * (SHADES - 1) as f32).round() as usize]
     };
     exposure.pixels.iter().map(|pixel| if pixel.state == 0 { 0 } else { ink(pixel) }).collect()

@@ -20,7 +20,7 @@ pub(crate) const SHADES: usize = 12;
 /// How many different colors stand for ages.
 const AGES: f32 = 12.0;
 /// The strength of the faintest shade, so that one cell in a billion still shows.
-const FAINTEST: f32 = 0.3;
+pub(crate) const FAINTEST: f32 = 0.3;
 /// The smallest cell that gets grid lines when they are asked for, and when nothing is said.
 const RULED_FROM: [u32; 2] = [3, 6];
 

@@ -12,11 +12,12 @@ use cellarium_engine::World;
 use num_traits::ToPrimitive;
 
 use crate::camera::Camera;
+use crate::density::Shading;
 use crate::error::{Result, refuse};
 use crate::stage::{Subject, rasterize_from};
 use crate::text::count;
 
-/// The most cells in a diagram. It allows 10,000 generations of Rule 30, in about 100 MB.
+/// The most cells in a diagram. It allows 10,000 generations of Rule 30, in about 70 MB.
 pub(crate) const MAX_CELLS: u64 = 1 << 28;
 /// The most rows in a diagram, each of which takes a step of the engine.
 const MAX_ROWS: u64 = 1 << 20;
@@ -41,6 +42,8 @@ pub struct SpaceTime {
 }
 
 impl Subject for SpaceTime {
+    const SHADING: Shading = Shading::Absolute;
+
     fn automaton(&self) -> &Automaton {
         &self.automaton
     }

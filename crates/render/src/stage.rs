@@ -9,12 +9,16 @@ use num_traits::ToPrimitive;
 
 use crate::area::Area;
 use crate::camera::{Camera, Lens, Zoom, near};
+use crate::density::Shading;
 use crate::history::History;
 use crate::palette::{Ink, Palette};
 use crate::{Size, density};
 
 /// What is drawn: a world as it runs, or a snapshot that needs no engine.
 pub trait Subject {
+    /// How it is shaded when zoomed out.
+    const SHADING: Shading = Shading::Relative;
+
     /// The rule and the grid.
     fn automaton(&self) -> &Automaton;
     /// The cells.
@@ -106,10 +110,10 @@ impl Stage {
     }
 
     /// The inks of the next frame.
-    pub fn expose(&mut self, subject: &impl Subject, camera: &Camera) -> Field {
+    pub fn expose<S: Subject>(&mut self, subject: &S, camera: &Camera) -> Field {
         let (lens, size) = (camera.lens, camera.size);
         if lens.zoom.level() > 0 {
-            let mut inks = density::shade(&subject.pattern(), camera, &self.palette);
+            let mut inks = density::shade(&subject.pattern(), camera, &self.palette, S::SHADING);
             self.mask_pixels(subject.grid(), camera, &mut inks);
             let lens = Lens { lattice: Lattice::Square, zoom: Zoom::cell(1) };
             return Field { lens, size, corner: Point::ORIGIN, columns: size.width as usize, inks };

@@ -45,6 +45,24 @@ fn options_reach_the_picture() {
 }
 
 #[test]
+fn a_line_is_a_space_time_diagram() {
+    let sandbox = Sandbox::new();
+    for (line, size) in
+        [("o! -r Rule30", (777, 384)), ("soup:200x1 -r Rule110 -t ring:200", (800, 800))]
+    {
+        let record = sandbox.record(&format!("render {line} -o a.png"));
+        assert_eq!((&record["width"], &record["height"]), (&json!(size.0), &json!(size.1)));
+    }
+}
+
+#[test]
+fn only_a_reversible_rule_is_drawn_backward() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.record("render soup:8x8:1 -r Critters -g -9 -o a.gif")["frames"], 10);
+    assert!(sandbox.fails(1, "render glider -g -9 -o a.gif").contains("cannot run backward"));
+}
+
+#[test]
 fn a_plugin_supplies_a_theme() {
     let sandbox = Sandbox::new();
     sandbox.write("sea.lua", "return { background = '#012345', alive = 'gold' }");

@@ -3,26 +3,30 @@
 use cellarium_core::{BigInt, BigUint, Snapshot};
 use cellarium_engine::World;
 use num_integer::Integer;
-use num_traits::{One, ToPrimitive, Zero};
+use num_traits::{One, Zero};
 
+use super::OPEN_ENDED;
 use super::behavior::{Allowance, Behavior};
 use super::framing::{self, SAMPLES};
 use super::timing::Timing;
+use crate::Options;
 use crate::area::Area;
 use crate::camera::Camera;
-use crate::camera_motion::{CameraMotion, MovingCamera, Velocity};
+use crate::camera_motion::{CameraMotion, MovingCamera};
 use crate::error::{Result, refuse};
 use crate::output::Medium;
 use crate::space_time::{Future, MAX_CELLS, check_size};
 use crate::stage::Subject;
-use crate::{CameraMode, Options};
 
 /// By default a diagram has as many rows as its first row has cells, within these limits.
 const FEWEST_ROWS: u64 = 128;
 const MOST_ROWS: u64 = 1000;
-/// The default space at the sides, in cells. There is none above and below, where it would pass for
-/// empty generations.
+/// The least default space at the sides, in cells. A narrow diagram gets more, so that it is no sliver.
+/// There is none above and below, where it would pass for empty generations.
 const SIDE_MARGIN: u32 = 2;
+/// A diagram up to this many cells on a side gets a pixel a cell by default, since its texture is all
+/// that there is to see. It allows 2,000 generations of Rule 30.
+const LARGEST_EXACT: u32 = 4096;
 
 /// The first frame of a line, and how it is to be drawn.
 pub(crate) struct LinePlanner<'a> {
@@ -54,28 +58,13 @@ impl<'a> LinePlanner<'a> {
         let asked = asked.map(|generations| BigInt::from(generations) + 1u8);
         let rows = asked.clone().map_or_else(|| self.default_rows(), Ok)?;
 
-        let behavior = if medium == Medium::Still { None } else { self.cycle()? };
-        let tracks = match self.options.camera {
-            Some(mode) => mode != CameraMode::Fixed,
-            None => framing::dictated(self.first, self.options).is_none(),
-        };
-        let (period, velocity) = match behavior {
-            Some(Behavior::Repeats { period }) => (Some(period), None),
-            Some(Behavior::Flies(velocity)) if tracks => {
-                (Some(velocity.period.magnitude().clone()), Some(velocity))
-            }
-            _ => (None, None),
-        };
+        let period = if medium == Medium::Still { None } else { self.period()? };
         let timing = given.map_or_else(|| self.timing(period.as_ref(), &rows, most), Ok)?;
 
         let scrolled = period.unwrap_or_else(|| &timing.step * (timing.shots - 1));
         let camera = self.camera(&rows, || self.survey(&rows, scrolled))?;
-        let motion = velocity.map_or(CameraMotion::Fixed, |velocity| {
-            let dx = &velocity.dx * BigInt::from(timing.step.clone());
-            CameraMotion::Glide(Velocity { dx, ..velocity })
-        });
         let future = if asked.is_some() { self.future(asked) } else { self.default_future(rows) };
-        Ok((timing, MovingCamera::new(camera, motion), future))
+        Ok((timing, MovingCamera::new(camera, CameraMotion::Fixed), future))
     }
 
     /// For frames that are not known yet: a fixed camera with room for the fastest possible growth.
@@ -116,29 +105,30 @@ impl<'a> LinePlanner<'a> {
         Ok(rows.min(MAX_CELLS / 2 / width).max(One::one()))
     }
 
-    /// What the line does, if it may come back to its first frame soon enough for a loop.
-    fn cycle(&self) -> Result<Option<Behavior>> {
+    /// The generations after which the first row comes back in place, if that is soon enough for a loop.
+    fn period(&self) -> Result<Option<BigUint>> {
         if self.first.generation < self.first.automaton.rule().period().lead.into() {
             return Ok(None);
         }
         let mut brief = self.allowance.clone();
         brief.classify.generations = Some(self.allowance.frames.into());
-        Behavior::of(self.first, &brief).map(Some)
+        let Behavior::Repeats { period } = Behavior::of(self.first, &brief)? else {
+            return Ok(None);
+        };
+        Ok(Some(period))
     }
 
-    /// One loop of a `period`, or else a scroll by the picture's height.
+    /// One loop of a `period`, or else a scroll by up to the picture's height.
     fn timing(&self, period: Option<&BigUint>, rows: &BigInt, most: u64) -> Result<Timing> {
         // A striped background would flicker unless it scrolled by whole stripes.
         let stripes = BigUint::from(self.first.automaton.rule().period().t);
         let step = self.options.step().unwrap_or(stripes.clone());
         let stepping = Options { step: Some(step.clone().into()), ..Options::default() };
-        let frames = match period {
-            Some(period) if period / period.gcd(&step) <= most.into() => {
-                return Timing::looping(&period.lcm(&stripes), &stepping, most);
-            }
-            _ => rows.to_u64().unwrap_or(most).div_ceil(stripes.to_u64().unwrap_or(1)).min(most),
-        };
-        Timing::covering(step * (frames - 1), &stepping, most)
+        if let Some(period) = period.filter(|&period| period / period.gcd(&step) <= most.into()) {
+            return Timing::looping(&period.lcm(&stripes), &stepping, most);
+        }
+        let frames = rows.magnitude().div_ceil(&stripes).min(most.min(OPEN_ENDED).into());
+        Timing::covering(step * (frames - 1u8), &stepping, most)
     }
 
     /// The camera for the viewport, or else for some `rows` of the whole grid or of the `used` columns.
@@ -149,11 +139,25 @@ impl<'a> LinePlanner<'a> {
                 return framing::camera(first, &area, options);
             }
             Some(whole_grid) => whole_grid,
-            None => used()?.widen(&options.margin.unwrap_or(SIDE_MARGIN).into()),
+            None => {
+                let used = used()?;
+                let lacking = rows.clone().min(FEWEST_ROWS.into()) - used.width() / 2u8;
+                let default = || ((lacking + 1u8) / 2u8).max(SIDE_MARGIN.into());
+                used.widen(&options.margin.map_or_else(default, BigInt::from))
+            }
         };
         let margin = BigInt::from(options.margin.unwrap_or(0));
         let area = Area { top: -&margin, bottom: rows + margin, ..columns };
-        framing::camera(first, &area, options)
+        let camera = framing::camera(first, &area, options)?;
+        let fits = area.side(camera.lens.lattice) <= LARGEST_EXACT.into();
+        if camera.lens.zoom.level() > 0 && options.size.is_none() && fits {
+            return framing::camera(
+                first,
+                &area,
+                &Options { cell_size: Some(1), ..options.clone() },
+            );
+        }
+        Ok(camera)
     }
 
     /// The columns that are used in a diagram of so many `rows`, while it is `scrolled` by some more.

@@ -50,7 +50,8 @@ fn every_elementary_rule_is_drawn_in_true_cells() {
 #[test]
 fn no_options_are_needed() {
     let studio = Studio::new();
-    for (number, left, columns, cell) in [(30, -129, 259, 3), (1, -3, 7, 6), (255, -2, 5, 6)] {
+    for (number, left, columns, cell) in [(30, -129, 259, 3), (1, -64, 129, 6), (255, -64, 129, 6)]
+    {
         let start = seed(&format!("Rule{number}"));
         let picture = &studio.draw(&start, "a.png", json!({"grid": false}))[0];
         assert_eq!(picture.dimensions(), (columns * cell, 128 * cell), "Rule{number}");
@@ -152,4 +153,11 @@ fn a_diagram_that_is_too_large_is_refused() {
         let error = Studio::new().render(&seed(rule), "a.png", options).unwrap_err().to_string();
         assert!(error.contains(words), "{error}");
     }
+}
+
+#[test]
+fn zoomed_out_a_striped_background_is_gray() {
+    let options = json!({"generations": 399, "size": 110});
+    let picture = &Studio::new().draw(&seed("Rule1"), "a.png", options)[0];
+    assert!((110..145).contains(&rgb(picture, 5, 55)[0]), "{:?}", rgb(picture, 5, 55));
 }

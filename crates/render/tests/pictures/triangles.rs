@@ -7,7 +7,7 @@ use super::*;
 
 const RULE: &str = "B45/S34L";
 /// A spaceship under [`RULE`], and its period.
-const SHIP: (&str, usize) = ("SHIPRLE", 0);
+const SHIP: (&str, usize) = ("3bobo$2bo2bo$b2o3bo$2b4o!", 7);
 
 /// How far inside the triangle of `cell` a point is. Column x is `width` pixels from x times that.
 fn depth(cell: Point, (width, height): (f64, f64), (x, y): (f64, f64)) -> f64 {
@@ -70,7 +70,7 @@ fn a_far_triangle_points_as_its_position_says() {
 
         studio.render(&start, "a.svg", options).unwrap();
         let path = if points_down {
-            "M30.5 51.50l29.13 -50.50h-58.27z"
+            "M30.5 51.50l-29.13 -50.50h58.27z"
         } else {
             "M30.5 1.50l29.13 50.50h-58.27z"
         };

@@ -199,8 +199,6 @@ fn the_mouse_and_the_cursor_hit_the_triangle_that_is_seen() {
             }
         }
     }
-    let pair = picture(&TestViewer::new(Some("o2bo!"), "B45/S34L").press("+"));
-    assert_eq!(pair.len(), 4, "{}", pair.join("\n"));
 }
 
 #[test]

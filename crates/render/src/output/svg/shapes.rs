@@ -95,15 +95,15 @@ fn triangles(file: &mut impl Write, field: &Field, ink: Ink, gap: f64) -> io::Re
     let (cell, rise) = pitch(field.lens);
     // Each shrinks toward its center, which is a third of its height from every side.
     let scale = 1.0 - 1.5 * gap / rise;
-    let (half, height) = (cell * scale, rise * scale);
     // A gap is centered on a row of pixels, like a grid line.
     let offset = if gap == 0.0 { 0.0 } else { 0.5 };
     for at in places(field, ink) {
-        // The path goes from the tip to the level side.
-        let (tip, to_side) = if points_down(at) { (rise - gap, -height) } else { (gap, height) };
+        // Every path goes clockwise from the tip, since opposite ones would cancel where they overlap.
+        let (tip, way) = if points_down(at) { (rise - gap, -1.0) } else { (gap, 1.0) };
+        let (across, down) = (way * cell * scale, way * rise * scale);
         let x = field.corner.x as f64 + (at.x as f64 + 0.5) * cell + offset;
         let y = field.corner.y as f64 + at.y as f64 * rise + tip + offset;
-        write!(file, "M{x} {y:.2}l{half:.2} {to_side:.2}h-{:.2}z", 2.0 * half)?;
+        write!(file, "M{x} {y:.2}l{across:.2} {down:.2}h{:.2}z", -2.0 * across)?;
     }
     Ok(())
 }
