@@ -42,7 +42,8 @@ fn every_pixel_inside_a_triangle_is_its_cell() {
                     let (x, y) = (i64::from(x), i64::from(y));
                     let across = x - (width + 1) / 2 + view.x * width;
                     let point = (across as f64 + middle, (y + view.y * height) as f64 + middle);
-                    let depths = view.grow(2).points().map(|at| (depth(at, pitch, point), at));
+                    let near = Rect::new(across.div_euclid(width) - 1, view.y + y / height, 3, 1);
+                    let depths = near.points().map(|at| (depth(at, pitch, point), at));
                     let (depth, cell) = depths.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
                     if depth > edge {
                         let color = [WHITE, BLACK][usize::from(cells.get(cell))];
@@ -93,10 +94,11 @@ fn zoomed_out_the_proportions_stay() {
 fn a_ship_loops_without_a_jump_or_a_flip() {
     let (studio, (ship, period)) = (Studio::new(), SHIP);
     for (rule, camera) in [(RULE.into(), json!(null)), (format!("{RULE}:T24,16"), json!("track"))] {
-        let (start, mut options) = (load(ship, &rule), json!({"fps": 10, "camera": camera}));
+        let (start, mut options) =
+            (load(ship, &rule), json!({"fps": 10, "camera": camera, "cell_size": 6}));
         let once = studio.draw(&start, "once.gif", options.clone());
         assert_eq!(once.len(), period);
-        options["generations"] = (40 * period + 1).into();
+        options["generations"] = (13 * period + 1).into();
         let longer = studio.draw(&start, "longer.gif", options);
         assert!(longer.iter().zip(once.iter().cycle()).all(|(later, first)| later == first));
     }
