@@ -68,7 +68,10 @@ fn count(bytes: isize) {
 fn enter(bytes: isize) {
     let pending = PENDING.try_with(|Pending(pending)| pending.take()).unwrap_or(0);
     if !ledger::enter(pending.saturating_add(bytes)) {
-        run_out(format_args!("this needs more than the {} MB of memory allowed; raise --memory", allowed() >> 20));
+        run_out(format_args!(
+            "this needs more than the {} MB of memory allowed; raise --memory",
+            allowed() >> 20
+        ));
     }
 }
 

@@ -60,8 +60,10 @@ fn a_reversible_rule_runs_backward() {
             sandbox.fails(2, &format!("run {arguments} -g -1")).contains("cannot run backward")
         );
     }
-    sandbox
-        .write("back.lua", "print(require('cellarium').world('o!', { rule = 'BBM' }):step(2):step(-5).generation)");
+    sandbox.write(
+        "back.lua",
+        "print(require('cellarium').world('o!', { rule = 'BBM' }):step(2):step(-5).generation)",
+    );
     assert_eq!(sandbox.succeeds("script back.lua"), "-3\n");
 }
 

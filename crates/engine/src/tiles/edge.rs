@@ -122,11 +122,11 @@ impl Tiling {
         if farthest < Point::LIMIT as u64 { Ok(()) } else { Err(TooFar) }
     }
 
-/// What can affect `area` in one pass. A tile of one row sees no other rows.
-fn seen_from(&self, area: Rect) -> Rect {
-    let all = area.grow(self.depth);
-    if self.shape.height == 1 { Rect { y: area.y, height: 1, ..all } } else { all }
-}
+    /// What can affect `area` in one pass. A tile of one row sees no other rows.
+    fn seen_from(&self, area: Rect) -> Rect {
+        let all = area.grow(self.depth);
+        if self.shape.height == 1 { Rect { y: area.y, height: 1, ..all } } else { all }
+    }
 
     /// `None` if the tile sees nothing but the grid itself.
     pub(super) fn edge(&self, key: Point) -> Option<Edge> {

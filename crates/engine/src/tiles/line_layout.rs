@@ -30,9 +30,7 @@ pub(super) struct LineLayout<S> {
 
 /// Whether the rule reads only a cell's own row, and its kernel can do without others.
 pub(super) fn suits(rule: &Rule) -> bool {
-    let is_level = |phase: &Transition| {
-        matches!(phase.without_table(rule.states()), Transition::Diagram(it) if it.offsets().iter().all(|at| at.y == 0))
-    };
+    let is_level = |phase: &Transition| matches!(phase.without_table(rule.states()), Transition::Diagram(it) if it.offsets().iter().all(|at| at.y == 0));
     rule.lattice().geometry().dimensions == 1
         && rule.period().is_uniform()
         && 2 * STRIDE * rule.range() as usize <= WIDTH
@@ -41,7 +39,11 @@ pub(super) fn suits(rule: &Rule) -> bool {
 
 impl<S: Simd> LineLayout<S> {
     pub(super) fn new(simd: S, rule: &Rule, level: Level) -> LineLayout<S> {
-        LineLayout { simd, kernel: ByteKernel::new(rule, 0, level), rim: STRIDE * rule.range() as usize }
+        LineLayout {
+            simd,
+            kernel: ByteKernel::new(rule, 0, level),
+            rim: STRIDE * rule.range() as usize,
+        }
     }
 
     /// Calls `visit` with the start, the cells and the non-zero columns of each line that has any.
@@ -76,13 +78,19 @@ impl<S: Simd> Layout for LineLayout<S> {
         Shape { width: WIDTH as i64, height: 1, lines: WIDTH / LINE, stride: STRIDE as u32 }
     }
 
-    fn advance(&self, Share { pass, calls, to, first }: Share, worker: &mut Worker) -> Result<(), Error> {
+    fn advance(
+        &self,
+        Share { pass, calls, to, first }: Share,
+        worker: &mut Worker,
+    ) -> Result<(), Error> {
         let rim = self.rim;
-        let stored = |slot: usize| &bytemuck::cast_slice::<_, State>(pass.from)[slot * WIDTH..][..WIDTH];
+        let stored =
+            |slot: usize| &bytemuck::cast_slice::<_, State>(pass.from)[slot * WIDTH..][..WIDTH];
         worker.windows.resize(4 * WIDTH / LINE, Line::default());
         for &Call { slot, .. } in calls {
             let tile = pass.map.tile(slot);
-            let (mut now, mut next) = bytemuck::cast_slice_mut::<_, State>(&mut worker.windows).split_at_mut(2 * WIDTH);
+            let (mut now, mut next) =
+                bytemuck::cast_slice_mut::<_, State>(&mut worker.windows).split_at_mut(2 * WIDTH);
             let [west, center, east] = [3, 4, 5].map(|place| stored(tile.links[place] as usize));
             now[..rim].copy_from_slice(&west[WIDTH - rim..]);
             now[rim..][..WIDTH].copy_from_slice(center);
@@ -90,11 +98,13 @@ impl<S: Simd> Layout for LineLayout<S> {
 
             let mut inside = 0..WIDTH + 2 * rim;
             if let Some(edge) = &tile.edge {
-                inside = (edge.inside.x + rim as i64) as usize..(edge.inside.right() + rim as i64) as usize;
+                inside = (edge.inside.x + rim as i64) as usize
+                    ..(edge.inside.right() + rim as i64) as usize;
                 for (source, runs) in edge.sources(pass.map) {
                     for run in runs {
                         let length = run.length.into();
-                        now[run.to(rim).0..][..length].copy_from_slice(&stored(source)[run.from(0).0..][..length]);
+                        now[run.to(rim).0..][..length]
+                            .copy_from_slice(&stored(source)[run.from(0).0..][..length]);
                     }
                 }
             }
@@ -111,9 +121,15 @@ impl<S: Simd> Layout for LineLayout<S> {
             }
 
             let old: &mut [State] = bytemuck::cast_slice_mut(to);
-            let (old, new) = (&mut old[(slot as usize - first) * WIDTH..][..width], &now[rim..][..width]);
-            let differs = |start: usize, end: usize| old[start.min(width)..end.min(width)] != new[start.min(width)..end.min(width)];
-            worker.calls.announce(tile, level([differs(0, rim), differs(0, WIDTH), differs(WIDTH - rim, WIDTH)]));
+            let (old, new) =
+                (&mut old[(slot as usize - first) * WIDTH..][..width], &now[rim..][..width]);
+            let differs = |start: usize, end: usize| {
+                old[start.min(width)..end.min(width)] != new[start.min(width)..end.min(width)]
+            };
+            worker.calls.announce(
+                tile,
+                level([differs(0, rim), differs(0, WIDTH), differs(WIDTH - rim, WIDTH)]),
+            );
             old.copy_from_slice(new);
         }
         Ok(())
@@ -143,7 +159,11 @@ impl<S: Simd> Layout for LineLayout<S> {
     }
 
     fn rows(&self, tile: &[Line], visit: &mut dyn FnMut(Point, &[u64])) {
-        self.lines(tile, #[inline(always)] |x, cells, _| planes_of(cells, |planes| visit(Point::new(x, 0), planes)));
+        self.lines(
+            tile,
+            #[inline(always)]
+            |x, cells, _| planes_of(cells, |planes| visit(Point::new(x, 0), planes)),
+        );
     }
 
     fn get(&self, tile: &[Line], at: Point) -> State {

@@ -104,7 +104,9 @@ impl Tiles {
 
         let (rule, grid) = (start.automaton.rule(), start.automaton.topology().size());
         let layout: Box<dyn Layout> = match BitKernel::new(rule, level) {
-_ if line_layout::suits(rule) => dispatch!(level, simd => Box::new(LineLayout::new(simd, rule, level))),
+            _ if line_layout::suits(rule) => {
+                dispatch!(level, simd => Box::new(LineLayout::new(simd, rule, level)))
+            }
             Some(kernel) => dispatch!(level, simd => Box::new(BitLayout { simd, kernel })),
             None => dispatch!(level, simd => Box::new(ByteLayout::new(simd, rule, grid, level))),
         };
@@ -149,8 +151,12 @@ _ if line_layout::suits(rule) => dispatch!(level, simd => Box::new(LineLayout::n
                 continue;
             }
             self.options.cancel.check()?;
-            let rows = if self.map.tiling.shape.height == 1 { Rect::around(block.cells().map(|(at, _)| at)) } else { None };
-let keys = self.map.tiling.keys(rows.unwrap_or(Rect::new(0, 0, 8, 8)).shift(corner));
+            let rows = if self.map.tiling.shape.height == 1 {
+                Rect::around(block.cells().map(|(at, _)| at))
+            } else {
+                None
+            };
+            let keys = self.map.tiling.keys(rows.unwrap_or(Rect::new(0, 0, 8, 8)).shift(corner));
             for key in keys.points().filter(|&key| grid.contains(key)) {
                 let slot = self.make(key)?;
                 (area, lines) = (self.map.tiling.area(key), self.lines(slot));

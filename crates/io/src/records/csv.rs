@@ -11,7 +11,8 @@ use super::{flatten, is_number};
 
 /// Some locales split at semicolons, which would let a formula start in mid-entry. Calling them comment
 /// marks gets them quoted.
-static DIALECT: LazyLock<Writer> = LazyLock::new(|| WriterBuilder::new().comment(Some(b';')).build());
+static DIALECT: LazyLock<Writer> =
+    LazyLock::new(|| WriterBuilder::new().comment(Some(b';')).build());
 
 /// Adds a row and its line end to `out`.
 pub(super) fn row(out: &mut Vec<u8>, values: &[Value]) -> io::Result<()> {

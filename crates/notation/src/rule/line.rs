@@ -1,6 +1,5 @@
 //! Rules on a line, in Wolfram's numbering: elementary (`Rule110`) and totalistic (`C1599K3R1`).
 
-
 use cellarium_core::rule::{Definition, Family, MAX_RANGE, Table};
 use cellarium_core::{BigUint, Lattice, Point, State, Transition};
 use nom::character::complete::digit1;
@@ -50,9 +49,9 @@ fn totalistic<'a>(digits: &'a [u8], colors: &'a [u8], reach: &'a [u8]) -> Checke
         return Err(Fault::new(reach, format!("the range is too long for {colors} colors")));
     }
     let cells: Vec<Point> = (-(range as i64)..=range as i64).map(|x| Point::new(x, 0)).collect();
-    
-        let add = |sum: &usize, _, state: State| sum + usize::from(state);
-        let transition = diagram(colors, &cells, 0, add, |&sum| next.get(sum).copied().unwrap_or(0));
+
+    let add = |sum: &usize, _, state: State| sum + usize::from(state);
+    let transition = diagram(colors, &cells, 0, add, |&sum| next.get(sum).copied().unwrap_or(0));
     Ok(Definition::new(
         format!("C{code}K{colors}R{range}"),
         Family::TotalisticLine,
