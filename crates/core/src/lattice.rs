@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use crate::transform::Pivot;
 use crate::{Point, Transform};
 
 /// The shape of the cells.
@@ -97,6 +98,8 @@ pub struct Geometry {
     pub neighborhood: Neighborhood,
     /// The half cells by which each row starts further left than the row above.
     pub shear: i64,
+    /// Whether cells point down and up by turns, so that two of them side by side make one step.
+    alternates: bool,
     /// How a cell is drawn.
     pub outline: Outline,
 }
@@ -109,6 +112,7 @@ const SQUARE: Geometry = Geometry {
     mirror: Transform::TRANSPOSE,
     neighborhood: Neighborhood::Moore,
     shear: 0,
+    alternates: false,
     outline: Outline::Square,
 };
 
@@ -122,12 +126,12 @@ const HEX: Geometry = Geometry {
     ..SQUARE
 };
 
-/// Turning triangles moves their coordinates in a way that no [`Transform`] can express.
 const TRIANGULAR: Geometry = Geometry {
     name: "triangular",
-    turn: Transform::IDENTITY,
-    turns: 1,
-    mirror: Transform::FLIP_X,
+    turn: HEX.turn.about(Pivot::Vertex),
+    turns: 6,
+    mirror: Transform::new(-1, 0, -1, 1).about(Pivot::Vertex),
+    alternates: true,
     ..SQUARE
 };
 
@@ -152,13 +156,13 @@ impl Lattice {
         }
     }
 
-    /// The smallest clockwise turn that maps the lattice to itself: 90° or 60°. Triangles have none.
+    /// The smallest clockwise turn that maps the lattice to itself: 90° or 60°. A line has none.
     pub const fn turn(self) -> Transform {
         self.geometry().turn
     }
 
-    /// The symmetries about the origin: the rotations, starting with the identity, then the
-    /// reflections. Squares have 8, hexagons 12 and triangles 2.
+    /// The symmetries about one point: the rotations, starting with the identity, then the
+    /// reflections. Squares have 8, hexagons and triangles 12, and a line 2.
     pub fn symmetries(self) -> Vec<Transform> {
         let Geometry { turn, turns, mirror, .. } = self.geometry();
         let turned = move |last: &Transform| Some(last.then(turn));
@@ -168,16 +172,45 @@ impl Lattice {
 }
 
 impl Geometry {
-    /// The columns, `dy` rows down, that are at most `steps` from cell to touching cell away.
+    /// Whether a `shift` takes each cell to one of the same shape.
+    pub fn allows(self, shift: Point) -> bool {
+        !self.alternates || (shift.x + shift.y) % 2 == 0
+    }
+
+    /// How many rows up or down so many `steps` from cell to touching cell can lead.
     #[inline]
-    pub fn columns_within(self, steps: i64, dy: i64) -> RangeInclusive<i64> {
+    pub fn rows_within(self, steps: i64) -> i64 {
+        if self.dimensions > 1 { steps } else { 0 }
+    }
+
+    /// How far right of the cell `at` those are that lie `dy` rows down and at most `steps` away.
+    #[inline]
+    pub fn columns_within(self, at: Point, steps: i64, dy: i64) -> RangeInclusive<i64> {
+        if self.alternates {
+            let toward_base = if self.allows(at) { dy < 0 } else { dy > 0 };
+            let reach = 2 * steps - dy.abs() + i64::from(toward_base);
+            return -reach..=reach;
+        }
         let lean = self.shear * dy;
         lean.max(0) - steps..=lean.min(0) + steps
     }
 
-    /// The steps that an offset takes, and how many of them are off the nearest axis.
+    /// The cells at most `steps` away from the one `at`, in reading order.
+    pub fn surroundings(self, at: Point, steps: i64) -> impl Iterator<Item = Point> {
+        let rows = self.rows_within(steps);
+        (-rows..=rows).flat_map(move |dy| {
+            self.columns_within(at, steps, dy).map(move |dx| at + Point::new(dx, dy))
+        })
+    }
+
+    /// The steps that an [allowed](Geometry::allows) shift takes, and how many of them are off the nearest
+    /// axis. Among triangles the axes are the lines between them, and a step is one side long.
     pub fn legs(self, Point { x, y }: Point) -> (i64, i64) {
-        let across = [x.abs(), y.abs(), (x - self.shear * y).abs()];
+        let across = match self.alternates {
+            true => [(x + y) / 2, y, (x - y) / 2],
+            false => [x, y, x - self.shear * y],
+        };
+        let across = across.map(i64::abs);
         (across.into_iter().fold(0, i64::max), across.into_iter().fold(i64::MAX, i64::min))
     }
 }
@@ -185,11 +218,16 @@ impl Geometry {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Rect;
 
     #[test]
     fn symmetries_form_a_group() {
-        for (lattice, order) in [(Lattice::Square, 8), (Lattice::Hex, 12), (Lattice::Triangular, 2)]
-        {
+        for (lattice, order) in [
+            (Lattice::Square, 8),
+            (Lattice::Hex, 12),
+            (Lattice::Triangular, 12),
+            (Lattice::Line, 2),
+        ] {
             let group = lattice.symmetries();
             assert_eq!(group.iter().collect::<std::collections::HashSet<_>>().len(), order);
             for &first in &group {
@@ -208,5 +246,22 @@ mod tests {
         let east = Point::new(1, 0);
         assert_eq!(Lattice::Square.turn().apply(east), Point::new(0, 1));
         assert_eq!(Lattice::Hex.turn().apply(east), Point::new(1, 1));
+        assert_eq!(Lattice::Triangular.turn().apply(Point::ORIGIN), east);
+    }
+
+    #[test]
+    fn symmetries_keep_distances() {
+        for lattice in [Lattice::Square, Lattice::Hex, Lattice::Triangular] {
+            let steps = |from: Point, to: Point| {
+                (0..).find(|&steps| lattice.geometry().surroundings(from, steps).any(|at| at == to))
+            };
+            for turn in lattice.symmetries() {
+                for from in [Point::new(-3, 1), Point::new(-2, 1)] {
+                    for to in Rect::new(-6, -2, 9, 6).points() {
+                        assert_eq!(steps(turn.apply(from), turn.apply(to)), steps(from, to));
+                    }
+                }
+            }
+        }
     }
 }

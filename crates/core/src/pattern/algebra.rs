@@ -81,12 +81,17 @@ impl Pattern {
         builder.finish(root, self.level, self.x.clone(), self.y.clone())
     }
 
-    /// The pattern turned or mirrored about the origin. The symmetries that only the hex lattice
-    /// has move each cell in turn, so they take as long as [`cells`](Pattern::cells) and fail as it does.
+    /// The pattern turned or mirrored. The symmetries that only hexagons or triangles
+    /// have move each cell in turn, so they take as long as [`cells`](Pattern::cells) and fail as it does.
     pub fn transform(&self, transform: Transform) -> Result<Pattern, TooFar> {
-        if !transform.is_square() {
+        let Some(upright) = transform.upright() else {
             return Ok(self.cells()?.map(|(at, state)| (transform.apply(at), state)).collect());
-        }
+        };
+        let origin = transform.apply(Point::ORIGIN);
+        Ok(self.transform_upright(upright).shift(origin.x, origin.y))
+    }
+
+    fn transform_upright(&self, transform: Transform) -> Pattern {
         let rearrange = |quarters: [Node; 4]| {
             std::array::from_fn(|to| {
                 let from = within(transform.inverse(), Point::new(to as i64 % 2, to as i64 / 2), 2);
@@ -100,7 +105,7 @@ impl Pattern {
         let (east, south) = (transform.apply(Point::new(1, 0)), transform.apply(Point::new(0, 1)));
         let corner =
             |by_x: i64, by_y: i64| &self.x * by_x + &self.y * by_y + &last * (by_x + by_y).min(0);
-        Ok(builder.finish(root, self.level, corner(east.x, south.x), corner(east.y, south.y)))
+        builder.finish(root, self.level, corner(east.x, south.x), corner(east.y, south.y))
     }
 
     fn combine(&self, other: &Pattern, operation: Operation) -> Pattern {

@@ -31,8 +31,9 @@ pub use table::Table;
 pub use transition::Transition;
 
 pub use crate::lattice::Neighborhood;
+use crate::pattern::TooFar;
 use crate::topology::Size;
-use crate::{BigUint, Digest, Lattice, State, Transform};
+use crate::{BigUint, Cell, Digest, Lattice, Pattern, State, Transform};
 
 /// The farthest that a neighbor may be.
 pub const MAX_RANGE: u64 = 500;
@@ -60,6 +61,8 @@ pub struct Definition {
     pub undo: Vec<Transition>,
     /// The colors that the rule asks for.
     pub colors: Vec<(State, Color)>,
+    /// If states have directions: what each becomes when its cell is turned or mirrored.
+    pub turned_state: Option<fn(Transform, State) -> State>,
 }
 
 impl Definition {
@@ -72,7 +75,17 @@ impl Definition {
         transition: Transition,
     ) -> Definition {
         let (period, transitions, colors) = (Period::ONE, vec![transition], Vec::new());
-        Definition { name, family, states, lattice, period, transitions, undo: Vec::new(), colors }
+        Definition {
+            name,
+            family,
+            states,
+            lattice,
+            period,
+            transitions,
+            undo: Vec::new(),
+            colors,
+            turned_state: None,
+        }
     }
 
     /// The transition, unless there are several.
@@ -225,9 +238,33 @@ impl Rule {
         self.0.range
     }
 
-    /// The symmetries of the lattice that the rule obeys, starting with the identity.
+    /// The symmetries of the lattice that the rule obeys, starting with the identity. Where states have
+    /// directions, as in a partitioned rule, they hold if [`transform`](Rule::transform) turns those too.
     pub fn symmetries(&self) -> &[Transform] {
         self.0.symmetries.get_or_init(|| symmetry::obeyed(&self.0.definition))
+    }
+
+    /// All symmetries of the lattice, obeyed or not. If the rule has blocks, they keep those whole.
+    #[doc(hidden)]
+    pub fn lattice_symmetries(&self) -> Vec<Transform> {
+        symmetry::of_lattice(&self.0.definition)
+    }
+
+    /// A pattern [turned or mirrored](Pattern::transform), along with any directions that its states have.
+    pub fn transform(&self, pattern: &Pattern, transform: Transform) -> Result<Pattern, TooFar> {
+        let moved = pattern.transform(transform)?;
+        Ok(match self.0.definition.turned_state {
+            Some(turned) => moved.map_states(|state| turned(transform, state)),
+            None => moved,
+        })
+    }
+
+    /// The same for one cell.
+    #[doc(hidden)]
+    #[inline]
+    pub fn transform_cell(&self, (at, state): Cell, transform: Transform) -> Cell {
+        let turned = self.0.definition.turned_state;
+        (transform.apply(at), turned.map_or(state, |turned| turned(transform, state)))
     }
 
     /// The rule's identity. Rules that differ in any neighborhood have different ones.

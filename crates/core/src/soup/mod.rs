@@ -3,11 +3,13 @@
 //! A soup's cells come from the SHA-256 of its seed. Soup n of a census has the census's seed
 //! followed by n in decimal, so `soup:16x16:bench42` is soup 42 of `--seed bench`.
 
+mod fit;
 mod symmetry;
 
 use std::fmt;
 use std::str::FromStr;
 
+pub use fit::fit;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use symmetry::Part::{All, Lower, Upper};
@@ -41,6 +43,8 @@ pub enum SoupError {
     TwoSizes(Size),
     #[error(transparent)]
     Canceled(#[from] Canceled),
+    #[error("a line has no symmetry {0}; use C1, D2_+1 or D2_+2")]
+    NotOfLine(Symmetry),
 }
 
 /// The sides of a soup's random part, written `16x16`.

@@ -80,6 +80,10 @@ impl Symmetry {
     /// Catagolue counts this shape among its symmetries: 8 rows of 32 cells.
     pub(super) const WIDE: Symmetry = Symmetry(1);
 
+    pub(super) fn all() -> impl Iterator<Item = Symmetry> {
+        (0..SYMMETRIES.len()).map(Symmetry)
+    }
+
     pub(super) fn names() -> String {
         SYMMETRIES.iter().map(|(name, ..)| *name).collect::<Vec<_>>().join(", ")
     }

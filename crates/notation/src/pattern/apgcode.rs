@@ -2,6 +2,9 @@
 //!
 //! The cells are cut into strips five rows tall, with one base-32 digit for each column of a
 //! strip. A multi-state object has one such layer for each bit of its cells' values.
+//!
+//! A code stands for cells at the origin in a certain [`generation`]. Under a rule that differs from
+//! place to place, it begins with as many blank columns and rows as keep each cell in its phase.
 
 use cellarium_core::pattern::set_bits;
 use cellarium_core::{Cell, Pattern, Point, Rect, Rule, State};
@@ -26,6 +29,8 @@ const MAX_CELLS: usize = 1 << 22;
 /// now. The canonical code is the shortest of these over all phases and orientations.
 pub fn encode(cells: &[Cell], rule: &Rule) -> String {
     let Some(bounds) = Rect::around(cells.iter().map(|&(at, _)| at)) else { return "0".into() };
+    let corner = bounds.corner() - rule.period().place(bounds.corner());
+    let bounds = bounds.union(Rect::new(corner.x, corner.y, 1, 1));
     let (mut code, mut next) = (String::with_capacity(32), (0, 0, 0));
     let mut push = |(layer, strip, x): (u32, i64, i64), digit: u8| {
         while next.0 < layer {
@@ -77,7 +82,12 @@ fn push_zeros(code: &mut String, mut count: i64) {
     }
 }
 
-/// The cells of a whole code, with their top-left corner at the origin.
+/// The generation that codes stand for: the first that begins a period of the rule and its background.
+pub fn generation(rule: &Rule) -> u32 {
+    rule.period().lead.next_multiple_of(rule.period().t)
+}
+
+/// The cells of a whole code, whose top-left corner is the origin.
 pub fn decode(code: &str, rule: &Rule) -> Result<Pattern> {
     let source = code.as_bytes();
     read(source, rule).map_err(|fault| fault.in_text(source).within(shorten(code)))
@@ -144,7 +154,10 @@ pub fn find(line: &[u8]) -> Option<(&[u8], &[u8])> {
 pub(super) fn recognize(text: &[u8]) -> Option<Checked<'_, Head<'_>>> {
     let line = lines(from_line(text, |line| find(line.trim_ascii()).is_some())?).next()?;
     let (code, field) = find(line.trim_ascii())?;
-    let mut head = Head::new(code, |head, rule| read(head.body, rule));
+    let mut head = Head::new(code, |head, rule| {
+        head.generation = generation(rule).into();
+        read(head.body, rule)
+    });
     // A slash marks the rule. After anything else, the field may be a count or a common name.
     if line[offset(line, code) + code.len()..].starts_with(b"/")
         || !field.is_empty() && is_known_rule(&syntax::text(field))

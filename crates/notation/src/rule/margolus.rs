@@ -32,6 +32,7 @@ fn define(next: [u8; 16]) -> Definition {
         transitions: phases(next).collect(),
         undo: inverse(next).into_iter().flat_map(phases).collect(),
         colors: Vec::new(),
+        turned_state: None,
     }
 }
 

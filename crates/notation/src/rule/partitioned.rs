@@ -4,7 +4,7 @@
 //! arrives at a cell becomes.
 
 use cellarium_core::rule::{Color, Definition, Family};
-use cellarium_core::{Lattice, Point, State, Transition};
+use cellarium_core::{Lattice, Point, State, Transform, Transition};
 
 use super::diagram;
 use super::margolus::{inverse, sixteen, spell};
@@ -42,6 +42,7 @@ fn read(text: &[u8]) -> Checked<'_, Definition> {
                 .map(|back| gather(back, MOVES.map(|(at, from, to)| (-at, to, from)), same)),
         ),
         colors: (0..16).map(|state| (state, color(state))).collect(),
+        turned_state: Some(turned),
         ..Definition::new(name, Family::Partitioned, 16, Lattice::Square, gather(same, MOVES, next))
     })
 }
@@ -60,6 +61,13 @@ fn gather(
     diagram(16, &Vec::from_iter(moves.iter().map(|it| it.0)), 0, read, |&arrived| {
         after[usize::from(arrived)]
     })
+}
+
+/// The set of the same particles, each going the way that a `transform` takes it.
+fn turned(transform: Transform, state: State) -> State {
+    let bit = |source: Point| MOVES.iter().find(|it| it.0 == source).map_or(0, |it| it.1);
+    let present = MOVES.iter().filter(|&&(_, bit, _)| state & bit != 0);
+    present.map(|&(source, ..)| bit(transform.apply_to_shift(source))).sum()
 }
 
 fn color(state: State) -> Color {
