@@ -3,6 +3,7 @@
 use cellarium_core::{Cell, Point, Rect, Rule, Transform};
 use cellarium_notation::pattern::apgcode::encode;
 
+use crate::ring::Ring;
 use crate::space::{self, Lap, Motion};
 
 /// A pattern whose empty space alone takes more characters than this gets no apgcode.
@@ -14,6 +15,11 @@ pub(crate) struct Naming<'a> {
     rule: &'a Rule,
     group: &'a [Transform],
     lap: Lap<'a>,
+    ring: Option<Ring>,
+    /// A code can stand for the generations that are multiples of this.
+    tick: u64,
+    /// Whether it has been seen never to change, though it takes two generations for its blocks to come back.
+    pub is_still: bool,
     /// The transforms that map the first phase onto itself. They do the same for every phase.
     pub symmetries: Vec<Transform>,
     /// The first age at which the pattern is an image of its first phase.
@@ -25,46 +31,72 @@ pub(crate) struct Naming<'a> {
 }
 
 impl<'a> Naming<'a> {
-    /// The search among the orientations in `group`, which the automaton must obey.
-    pub fn new(rule: &'a Rule, group: &'a [Transform], lap: Lap<'a>) -> Self {
-        let is_symmetry =
-            |&turn: &Transform| turn == Transform::IDENTITY || maps(turn, lap.cells, lap.cells);
+    /// The search for the code of a `lap`. Unless that `is_clear` of its grid's edges, it cannot be turned or
+    /// moved, except on a `ring`.
+    pub fn new(rule: &'a Rule, lap: Lap<'a>, is_clear: bool, ring: Option<Ring>) -> Self {
+        let group = if is_clear { rule.symmetries() } else { &[Transform::IDENTITY] };
+        let tick = if is_clear && rule.period().drifts { 1 } else { rule.period().t.into() };
+        let is_symmetry = |&turn: &Transform| {
+            turn == Transform::IDENTITY || maps(rule, turn, lap.cells, lap.cells, 0)
+        };
         let symmetries: Vec<Transform> = group.iter().copied().filter(is_symmetry).collect();
         let mut orientations = Vec::with_capacity(group.len());
-        for &turn in group {
+        for &turn in if ring.is_some() { rule.symmetries() } else { group } {
             if !symmetries.iter().any(|same| orientations.contains(&same.then(turn))) {
                 orientations.push(turn);
             }
         }
         let (modulus, turned) = (lap.motion.period, Vec::with_capacity(lap.cells.len()));
-        let (best, is_too_long) = (None, false);
-        Naming { rule, group, lap, symmetries, modulus, orientations, best, is_too_long, turned }
+        let (best, is_too_long, is_still) = (None, false, false);
+        Naming {
+            rule,
+            group,
+            lap,
+            ring,
+            tick,
+            is_still,
+            symmetries,
+            modulus,
+            orientations,
+            best,
+            is_too_long,
+            turned,
+        }
     }
 
     /// Considers the phase that comes `age` generations after the first.
     pub fn offer(&mut self, phase: &[Cell], age: u64) {
-        let beat = u64::from(self.rule.period().t);
+        let Lap { cells: first, generation, motion } = self.lap;
+        self.is_still |= self.rule.period().drifts
+            && age == 1
+            && motion == Motion { period: 2, shift: Point::ORIGIN }
+            && phase == first;
         // The identity is left out: it takes a whole period, unless the grid has edges.
         if (1..self.modulus).contains(&age)
-            && age.is_multiple_of(beat)
-            && self.lap.motion.period.is_multiple_of(age)
-            && self.group[1..].iter().any(|&turn| maps(turn, self.lap.cells, phase))
+            && age.is_multiple_of(self.tick)
+            && motion.period.is_multiple_of(age)
+            && self.group[1..].iter().any(|&turn| maps(self.rule, turn, first, phase, age))
         {
             self.modulus = age;
         }
-        // A code stands for generation 0, the start of the rule's period.
-        if age >= self.modulus || !(self.lap.generation + age).is_multiple_of(beat) {
+        if age >= self.modulus || !(generation + age).is_multiple_of(self.tick) {
             return;
         }
+        // A code stands for the start of the rule's period. Where the phases drift, a step makes up for that.
+        let drift = ((generation + age) % u64::from(self.rule.period().t)) as i64;
+        let placed = phase.iter().map(|&(at, state)| (at + Point::new(drift, drift), state));
         let Rect { width, height, .. } = space::bounds(phase).unwrap_or_default();
         let rows = (phase.len() as i64).min(width.max(height) / 5 + 1);
         self.is_too_long |= (width.max(height) / 20).saturating_mul(rows.max(4)) > MAX_PADDING;
         if self.is_too_long {
             return;
         }
-        for turn in &self.orientations {
+        for &turn in &self.orientations {
             self.turned.clear();
-            self.turned.extend(phase.iter().map(|&(at, state)| (turn.apply(at), state)));
+            self.turned.extend(placed.clone().map(|cell| self.rule.transform_cell(cell, turn)));
+            if let Some(ring) = self.ring {
+                ring.unroll(&mut self.turned);
+            }
             let code = encode(&self.turned, self.rule);
             if self.best.as_ref().is_none_or(|best| (code.len(), &code) < (best.len(), best)) {
                 self.best = Some(code);
@@ -77,20 +109,25 @@ impl<'a> Naming<'a> {
         let best = self.best.filter(|_| !self.is_too_long)?;
         let Lap { cells, motion, .. } = self.lap;
         Some(match motion {
-            Motion { period: 1, shift: Point::ORIGIN } => format!("xs{}_{best}", cells.len()),
+            Motion { period, shift: Point::ORIGIN } if period == 1 || self.is_still => {
+                format!("xs{}_{best}", cells.len())
+            }
             Motion { period, shift: Point::ORIGIN } => format!("xp{period}_{best}"),
             Motion { period, .. } => format!("xq{period}_{best}"),
         })
     }
 }
 
-/// Whether `turn`, with some shift, maps `from` onto `onto`, which is in reading order.
-fn maps(turn: Transform, from: &[Cell], onto: &[Cell]) -> bool {
-    if from.len() != onto.len() || from.is_empty() {
-        return from.len() == onto.len();
+/// Whether `turn` maps `from` onto `onto`, with some shift that the rule allows in so many `generations`.
+/// `onto` is in reading order.
+fn maps(rule: &Rule, turn: Transform, from: &[Cell], onto: &[Cell], generations: u64) -> bool {
+    if from.len() != onto.len() {
+        return false;
     }
     // The image that comes first must land on the first cell, which gives the shift.
-    let turned = from.iter().rev().map(|&(at, state)| (turn.apply(at - from[0].0), state));
-    let shift = onto[0].0 - turned.clone().map(|(at, _)| at).fold(Point::ORIGIN, Point::min);
-    turned.clone().all(|(at, state)| onto.binary_search(&(at + shift, state)).is_ok())
+    let Some(first) = from.iter().map(|&(at, _)| turn.apply(at)).min() else { return true };
+    let shift = onto[0].0 - first;
+    let mut turned = from.iter().rev().map(|&cell| rule.transform_cell(cell, turn));
+    turned.all(|(at, state)| onto.binary_search(&(at + shift, state)).is_ok())
+        && rule.period().allows(shift, generations)
 }

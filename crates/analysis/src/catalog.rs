@@ -108,6 +108,9 @@ impl Catalog {
         generation: u64,
         budget: Budget,
     ) -> Result<Option<Part>> {
+        if tracer.space.is_early(generation) {
+            return Ok(None);
+        }
         let anchor = tracer.space.anchor(cells.first().map_or(Point::ORIGIN, |cell| cell.0));
         let (corner, mut all) = (anchor - Point::new(1 << SHAPE_BITS, 1 << SHAPE_BITS), 0);
         self.shape.clear();
@@ -183,7 +186,7 @@ impl Catalog {
     ) -> Result<Option<Vec<Code>>> {
         // What reaches across a grid's edge is no object of the plane, and is not taken apart.
         let pieces = match cycle.bounds().filter(|&bounds| tracer.space.is_clear(bounds)) {
-            Some(_) => separate::split(tracer, cycle.lap(), limits.neighbors)?,
+            Some(_) => separate::split(tracer, cycle.lap(), limits.neighbors)?.map(|it| it.objects),
             None => Some(Vec::new()),
         };
         let Some(pieces) = pieces else { return Ok(None) };
@@ -209,8 +212,8 @@ impl Catalog {
             let Species { cycle, objects, .. } = &*part.species;
             let cells = cycle.motion.period * cycle.phases[0].len() as u64;
             named += if objects.get().is_none() { cells } else { 0 };
-            let may_name = named <= MAX_COUNTED && tracer.space.period.is_uniform();
-            let codes = if may_name { self.objects(tracer, part, limits)? } else { None };
+            let codes =
+                if named <= MAX_COUNTED { self.objects(tracer, part, limits)? } else { None };
             let Some(codes) = codes.filter(|all| all.iter().all(|code| code.starts_with('x')))
             else {
                 return Ok(None);

@@ -36,7 +36,7 @@ impl Cycle {
 
     /// The canonical apgcode, unless the cells are so scattered that it would be too long.
     pub fn apgcode(&self, rule: &Rule) -> Option<String> {
-        let mut naming = Naming::new(rule, rule.symmetries(), self.lap());
+        let mut naming = Naming::new(rule, self.lap(), true, None);
         for (age, phase) in (0..).zip(&self.phases) {
             naming.offer(phase, age);
         }
@@ -74,13 +74,16 @@ impl Tracer {
     /// How `cells` come back, if they do within the budget's generations and, after the first few,
     /// its effort. They must be in reading order, at generation `time`.
     pub fn motion(&mut self, cells: &[Cell], time: u64, budget: Budget) -> Result<Option<Motion>> {
+        if self.space.is_early(time) {
+            return Ok(None);
+        }
         self.runner.restart(cells, time)?;
         let (space, spent) = (self.space, self.runner.effort().saturating_add(budget.effort));
-        for period in (1..=budget.generations / space.beat).map(|beats| beats * space.beat) {
-            self.step(space.beat)?;
+        for period in (1..=budget.generations / space.tick).map(|ticks| ticks * space.tick) {
+            self.step(space.tick)?;
             let count = self.runner.count();
             if count == cells.len() as u64
-                && let Some(shift) = space.shift(cells, self.cells()?)
+                && let Some(shift) = space.shift(cells, self.cells()?, period)
             {
                 return Ok(Some(Motion { period, shift }));
             }

@@ -25,6 +25,7 @@ mod flight;
 mod metered;
 mod parts;
 pub mod population;
+mod ring;
 mod separate;
 mod settle;
 pub mod soup;

@@ -47,6 +47,9 @@ impl MeteredRun {
         let rule = start.automaton.rule();
         let effort = |phase: &Transition| match phase {
             Transition::Counts(_) => 200,
+            // Blocks, and triangles at the shortest range, have circuits of their own.
+            Transition::Table(_) if !rule.period().is_uniform() => 100,
+            Transition::Range(_) if !rule.period().is_uniform() && rule.range() <= 2 => 400,
             Transition::Table(_) => 800,
             // Such a tile has a byte for each cell, and is wider for a longer range.
             Transition::Range(_) => (7 * u64::from(rule.range())).max(64).pow(2),

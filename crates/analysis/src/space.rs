@@ -2,7 +2,7 @@
 
 use cellarium_core::rule::{Neighborhood, Period};
 use cellarium_core::topology::Size;
-use cellarium_core::{Automaton, Cell, Point, Rect, Transition};
+use cellarium_core::{Automaton, BigUint, Cell, Point, Rect, Transition};
 
 /// How a pattern comes back.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -18,7 +18,7 @@ pub(crate) struct Motion {
 pub(crate) struct Lap<'a> {
     /// The first phase, in reading order.
     pub cells: &'a [Cell],
-    /// The generation of those cells. Only its time within the rule's period matters.
+    /// The generation of those cells, which is not [early](Space::is_early). Only its time within the rule's period matters.
     pub generation: u64,
     pub motion: Motion,
 }
@@ -32,8 +32,12 @@ pub(crate) struct Space {
     pub range: i64,
     /// The period of the rule.
     pub period: Period,
-    /// The rule's period in time. Every pattern's period is a multiple of it.
+    /// The rule's period in time.
     pub beat: u64,
+    /// Every pattern's period is a multiple of this: the beat, unless moving can make up for the rest.
+    pub tick: u64,
+    /// Whether cells have neighbors in other rows than their own.
+    pub joins_rows: bool,
     /// Whether an empty grid comes to life.
     pub fills: bool,
     /// The number of cells that the rule reads to update one cell.
@@ -59,8 +63,25 @@ impl Space {
             size: automaton.topology().size(),
             range: rule.range().into(),
             beat: rule.period().t.into(),
+            tick: if rule.period().drifts { 1 } else { rule.period().t.into() },
+            joins_rows: rule.lattice().geometry().dimensions > 1,
             fills: rule.fills_space(),
         }
+    }
+
+    /// A small generation from which patterns go on as they do from the given one.
+    pub fn generation(self, generation: &BigUint) -> u64 {
+        let Period { t, lead, .. } = self.period;
+        match self.period.time(generation) {
+            time if time >= t => (time - t).into(),
+            time => (lead.next_multiple_of(t) + time).into(),
+        }
+    }
+
+    /// Whether the background has yet to begin its cycle, so that nothing of this generation comes again.
+    #[inline]
+    pub fn is_early(self, generation: u64) -> bool {
+        generation < self.period.lead.into()
     }
 
     /// Cells that are further apart than this have no neighbor in common.
@@ -80,27 +101,40 @@ impl Space {
     pub fn anchor(self, offset: Point) -> Point {
         let free = self.slide(offset);
         let anchor = free - self.period.place(free);
-        if self.allows(anchor) { anchor } else { Point::ORIGIN }
+        if self.allows(anchor, 0) {
+            return anchor;
+        }
+        // Skewed phases would take a step across the tube. This many steps along it take none.
+        let places = self.period.places() as i64;
+        free - Point::new(free.x.rem_euclid(places), free.y.rem_euclid(places))
     }
 
-    /// Whether a pattern may slide by `shift`.
+    /// Whether a pattern may slide by `shift` in so many `generations`.
     #[inline]
-    pub fn allows(self, shift: Point) -> bool {
-        self.slide(shift) == shift && self.period.allows(shift, 0)
+    pub fn allows(self, shift: Point, generations: u64) -> bool {
+        self.slide(shift) == shift && self.period.allows(shift, generations)
     }
 
-    /// The slide that takes `earlier` to `later`, if there is one. Both are in reading order.
-    pub fn shift(self, earlier: &[Cell], later: &[Cell]) -> Option<Point> {
+    /// The slide that takes `earlier` to `later` in so many `generations`, if there is one. Both are in
+    /// reading order.
+    pub fn shift(self, earlier: &[Cell], later: &[Cell], generations: u64) -> Option<Point> {
         let first = earlier.first().zip(later.first());
         let shift = first.map_or(Point::ORIGIN, |(from, to)| self.slide(to.0 - from.0));
         let moved = earlier.iter().map(|&(at, state)| (at + shift, state));
-        (earlier.len() == later.len() && self.allows(shift) && moved.eq(later.iter().copied()))
-            .then_some(shift)
+        (earlier.len() == later.len()
+            && self.allows(shift, generations)
+            && moved.eq(later.iter().copied()))
+        .then_some(shift)
     }
 
     /// Whether cells that stay within `bounds` behave as they would on the infinite plane.
     pub fn is_clear(self, bounds: Rect) -> bool {
         let reach = bounds.grow(self.range);
+        let reach = if self.joins_rows {
+            reach
+        } else {
+            Rect { y: bounds.y, height: bounds.height, ..reach }
+        };
         self.size.is_unbounded() || !self.fills && self.size.rect().union(reach) == self.size.rect()
     }
 }

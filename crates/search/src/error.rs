@@ -26,8 +26,6 @@ pub enum Error {
     Write(#[from] io::Error),
     #[error("soups run on the infinite plane, but {0} has edges; leave the grid out")]
     Bounded(String),
-    #[error("there are no apgcodes under {0}, so what its soups leave cannot be counted")]
-    NoApgcodes(String),
     #[error("`{option}` must be from 1 to {MAX_COUNT}, not {value}")]
     Count { option: &'static str, value: u64 },
     #[error("cannot read {}: {cause}", .path.display())]

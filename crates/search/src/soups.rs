@@ -12,16 +12,15 @@ use crate::Error;
 pub(crate) struct Soups {
     pub runner: SoupRunner,
     recipe: Recipe,
+    /// Where a soup's top-left cell goes, to put it around the origin in the phases that it has there.
+    corner: Point,
     cells: Vec<Cell>,
 }
 
 /// Fails unless soups can be run under `automaton`.
 pub(crate) fn check(automaton: &Automaton) -> Result<(), Error> {
-    if !automaton.topology().size().is_unbounded() {
-        return Err(Error::Bounded(automaton.to_string()));
-    }
-    let is_uniform = automaton.rule().period().is_uniform();
-    if is_uniform { Ok(()) } else { Err(Error::NoApgcodes(automaton.to_string())) }
+    let is_unbounded = automaton.topology().size().is_unbounded();
+    if is_unbounded { Ok(()) } else { Err(Error::Bounded(automaton.to_string())) }
 }
 
 impl Soups {
@@ -34,16 +33,17 @@ impl Soups {
     ) -> Result<Soups, Error> {
         check(automaton)?;
         let runner = SoupRunner::new(automaton, budget, care, &all.per_thread())?;
-        Ok(Soups { runner, recipe, cells: Vec::new() })
+        let corner = -Point::new(recipe.extent().x / 2, recipe.extent().y / 2);
+        let corner = corner - automaton.rule().period().place(corner);
+        Ok(Soups { runner, recipe, corner, cells: Vec::new() })
     }
 
     /// Runs soup `number` of `seed`.
     pub fn run(&mut self, seed: &str, number: u64) -> Result<SoupEnd, Error> {
-        let extent = self.recipe.extent();
-        let corner = -Point::new(extent.x / 2, extent.y / 2);
         self.cells.clear();
-        self.recipe
-            .cells(format!("{seed}{number}").as_bytes(), |at| self.cells.push((corner + at, 1)))?;
+        self.recipe.cells(format!("{seed}{number}").as_bytes(), |at| {
+            self.cells.push((self.corner + at, 1))
+        })?;
         Ok(self.runner.run(&self.cells)?)
     }
 

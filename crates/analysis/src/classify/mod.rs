@@ -128,14 +128,15 @@ impl Classifier {
         statistics: bool,
         record: &mut Classification,
     ) -> Result<Snapshot> {
+        let generation = self.tracer.space.generation(&start.generation);
         if let Some(cells) = listed(start, QUICK.0.min(budget.population))
             && !cells.is_empty()
             && let quick = Budget::of_generations(budget.generations.min(QUICK.1))
-            && let Some(motion) = self.tracer.motion(&cells, time(start), quick)?
+            && let Some(motion) = self.tracer.motion(&cells, generation, quick)?
         {
             (record.onset, record.generations) = (Some(0), motion.period);
             self.set_cycle(motion, record);
-            let lap = Lap { cells: &cells, generation: time(start), motion };
+            let lap = Lap { cells: &cells, generation, motion };
             self.survey(lap, statistics, record)?;
             return Ok(start.clone());
         }
@@ -169,7 +170,8 @@ impl Classifier {
             false => MAX_LISTED.min(MAX_SURVEYED / motion.period / orientations),
         };
         if let Some(cells) = &listed(&last, affordable) {
-            self.survey(Lap { cells, generation: time(&last), motion }, statistics, record)?;
+            let generation = self.tracer.space.generation(&last.generation);
+            self.survey(Lap { cells, generation, motion }, statistics, record)?;
         } else {
             record.detail = Some(TOO_LARGE.into());
         }
@@ -286,10 +288,7 @@ fn listed(snapshot: &Snapshot, most: u64) -> Option<Vec<Cell>> {
     Some(cells)
 }
 
-/// A pattern's generation, within its rule's period.
-fn time(snapshot: &Snapshot) -> u64 {
-    snapshot.automaton.rule().period().time(&snapshot.generation).into()
-}
-
+#[cfg(test)]
+mod family_tests;
 #[cfg(test)]
 mod tests;

@@ -2,16 +2,17 @@
 
 use std::ops::ControlFlow;
 
-use cellarium_core::{Cell, Transform};
+use cellarium_core::Cell;
 
 use super::activity::Activity;
 use super::rule_range::RuleRange;
-use super::{Classification, Classifier, Structure, symmetry};
+use super::{Classification, Classifier, Kind, Structure, symmetry};
 use crate::apgcode::Naming;
-use crate::catalog::{Catalog, ObjectCounts};
+use crate::catalog::{Catalog, ObjectCounts, Part};
 use crate::contacts::contacts;
 use crate::flight::FUTURE;
-use crate::separate::{self, Sets};
+use crate::ring::{Ring, Rotation};
+use crate::separate::{self, Sets, Split};
 use crate::space::{self, Lap};
 use crate::{Budget, Result};
 
@@ -25,17 +26,16 @@ impl Classifier {
     ) -> Result<()> {
         let Lap { cells, generation, motion } = lap;
         let (rule, space) = (self.tracer.automaton.rule().clone(), self.tracer.space);
-        // A pattern cannot be turned if it feels the edges of its grid, or its place under the rule.
-        let is_uniform = space.period.is_uniform();
-        let mut is_clear = is_uniform;
+        let mut is_clear = true;
         if !space.size.is_unbounded() {
             self.tracer.replay(lap, |phase| {
                 is_clear &= space::bounds(phase).is_some_and(|all| space.is_clear(all));
             })?;
         }
-        let group = if is_clear { rule.symmetries() } else { &[Transform::IDENTITY] };
 
-        let mut naming = Naming::new(&rule, group, lap);
+        let ring = Ring::of(&self.tracer.automaton, cells);
+        let mut naming = Naming::new(&rule, lap, is_clear, ring);
+        let mut rotation = ring.map(|ring| Rotation::new(ring, lap));
         let mut activity = Activity::new(motion);
         let range = (statistics && is_clear)
             .then(|| self.rule_range.get_or_insert_with(|| RuleRange::of(&rule)));
@@ -43,25 +43,30 @@ impl Classifier {
         self.tracer.replay(lap, |phase| {
             naming.offer(phase, age);
             activity.add(phase, age);
+            if let Some(rotation) = rotation.as_mut().filter(|_| age.is_multiple_of(space.beat)) {
+                rotation.offer(phase, age);
+            }
             if let Some(range) = &range {
                 range.scan(phase, generation + age, &mut used);
             }
             age += 1;
         })?;
         record.action = activity.bounds;
+        record.detail = rotation.and_then(Rotation::describe);
+        if naming.is_still {
+            (record.kind, record.period, naming.modulus) = (Kind::StillLife, Some(1u64.into()), 1);
+        }
         if statistics {
             activity.report(cells, record);
             if let Some(range) = range {
                 range.report(&used, record);
             }
-            record.modulus = Some(naming.modulus).filter(|_| is_uniform);
+            record.modulus = Some(naming.modulus);
             let name = |bounds| symmetry::name(&naming.symmetries, bounds, rule.lattice());
             record.symmetry = space::bounds(cells).filter(|_| is_clear).map(name);
         }
-        record.apgcode = naming.code().filter(|_| is_uniform);
-        if !is_uniform {
-            record.detail = Some("there are no apgcodes under this rule".into());
-        } else if record.apgcode.is_none() {
+        record.apgcode = naming.code();
+        if record.apgcode.is_none() {
             record.detail = Some("the cells are too scattered for an apgcode".into());
         }
         if is_clear { self.separate(lap, record) } else { Ok(()) }
@@ -69,8 +74,8 @@ impl Classifier {
 
     /// Fills in which objects a periodic pattern consists of.
     fn separate(&mut self, lap: Lap, record: &mut Classification) -> Result<()> {
-        let pieces = separate::split(&self.tracer, lap, separate::MAX_NEIGHBORS)?;
-        let Some(pieces) = pieces else { return Ok(()) };
+        let split = separate::split(&self.tracer, lap, separate::MAX_NEIGHBORS)?;
+        let Some(Split { objects: pieces, are_linked }) = split else { return Ok(()) };
         if pieces.len() == 1 {
             record.structure = Some(Structure::Strict);
             record.objects = record.apgcode.clone().map(|code| ObjectCounts::from([(code, 1)]));
@@ -83,14 +88,25 @@ impl Classifier {
         let Some(objects) = objects else { return Ok(()) };
         record.objects = catalog.count(&mut self.tracer, &objects)?;
 
+        // The square around a cell stands for its neighborhood, unless the two are nothing alike.
+        let space = self.tracer.space;
+        let is_pseudo = match space.period.is_uniform() && space.joins_rows {
+            true => self.all_touch(&objects)?,
+            false => are_linked,
+        };
+        record.structure =
+            Some(if is_pseudo { Structure::Pseudo } else { Structure::Constellation });
+        Ok(())
+    }
+
+    /// Whether a chain of objects, each within twice the rule's range of the next, links any two.
+    fn all_touch(&self, objects: &[Part]) -> Result<bool> {
         let mut touching = Sets::default();
         touching.reset(objects.len());
-        contacts(&objects, &self.tracer, &FUTURE, |a, b, _| {
+        contacts(objects, &self.tracer, &FUTURE, |a, b, _| {
             touching.join(a as u32, b as u32);
             ControlFlow::Continue(())
         })?;
-        record.structure =
-            Some(if touching.count() == 1 { Structure::Pseudo } else { Structure::Constellation });
-        Ok(())
+        Ok(touching.count() == 1)
     }
 }

@@ -54,7 +54,7 @@ impl fmt::Display for Kind {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Direction {
-    /// Along a row of cells.
+    /// Along a row of cells, or a line between triangles.
     Orthogonal,
     /// Halfway between two orthogonal directions.
     Diagonal,
@@ -140,7 +140,7 @@ pub struct Classification {
     pub objects: Option<BTreeMap<String, u64>>,
     /// About which power of time a growing population follows.
     pub exponent: Option<f64>,
-    /// Why something is not known.
+    /// Why something is not known, or a remark that no other key has room for.
     pub detail: Option<String>,
     /// Where the action is in the end: a gun's stationary part, or all phases of what stays.
     #[serde(skip)]

@@ -33,6 +33,12 @@ struct Classes {
 
 impl RuleRange {
     pub fn of(rule: &Rule) -> Option<RuleRange> {
+        // Ranges are spelled as rules of the plane, and `scan` can undo only a background of two states.
+        if rule.lattice().geometry().dimensions == 1
+            || rule.states() > 2 && rule.background() != Background::Dead
+        {
+            return None;
+        }
         let transition = rule.definition().transition()?;
         let table = transition.table().filter(|_| !rule.fills_space())?;
         let whole = rule.lattice().geometry().neighborhood;

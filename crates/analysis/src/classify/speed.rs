@@ -1,15 +1,20 @@
 //! Speeds as the community writes them.
 
 use cellarium_core::Lattice;
+use num_integer::Integer;
 
 use super::Direction;
 use crate::flight::Velocity;
+use crate::space;
 
 /// The speed and the kind of direction, which are the same for all images of a velocity.
 pub(super) fn describe(velocity: Velocity, lattice: Lattice) -> (String, Direction) {
-    let (long, short) = lattice.geometry().legs(velocity.shift);
-    // Halfway between two axes, a sheared lattice takes a step along each for one across.
-    let diagonal = (1 + lattice.geometry().shear) * short;
+    // A shift in lowest terms may be no whole number of steps, but twice as much is.
+    let (long, short) = lattice.geometry().legs(space::scale(velocity.shift, 2));
+    let common = long.gcd(&short).gcd(&(2 * velocity.period as i64));
+    let [long, short, period] = [long, short, 2 * velocity.period as i64].map(|it| it / common);
+    // Halfway between two of six axes, it takes a step along each for one across.
+    let diagonal = if lattice.geometry().turns == 6 { 2 * short } else { short };
     let direction = match short {
         0 => Direction::Orthogonal,
         _ if long == diagonal => Direction::Diagonal,
@@ -20,7 +25,7 @@ pub(super) fn describe(velocity: Velocity, lattice: Lattice) -> (String, Directi
         1 => "c".into(),
         _ => format!("{long}c"),
     };
-    (if velocity.period == 1 { cells } else { format!("{cells}/{}", velocity.period) }, direction)
+    (if period == 1 { cells } else { format!("{cells}/{period}") }, direction)
 }
 
 #[cfg(test)]
@@ -39,9 +44,13 @@ mod tests {
             (Lattice::Hex, 2, 2, 10, "c/5", Direction::Orthogonal),
             (Lattice::Hex, 1, -1, 7, "(2,1)c/7", Direction::Diagonal),
             (Lattice::Hex, 3, 2, 7, "(3,1)c/7", Direction::Oblique),
+            (Lattice::Triangular, 2, 0, 4, "c/4", Direction::Orthogonal),
+            (Lattice::Triangular, 0, 2, 7, "(2,1)c/7", Direction::Diagonal),
+            (Lattice::Triangular, 5, 1, 8, "(3,1)c/8", Direction::Oblique),
+            (Lattice::Line, 2, 0, 3, "2c/3", Direction::Orthogonal),
         ] {
             for turn in lattice.symmetries() {
-                let velocity = Velocity::new(turn.apply(Point::new(x, y)), period);
+                let velocity = Velocity::new(turn.apply_to_shift(Point::new(x, y)), period);
                 assert_eq!(describe(velocity, lattice), (speed.into(), direction));
             }
         }

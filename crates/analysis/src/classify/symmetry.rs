@@ -1,6 +1,6 @@
 //! The names of symmetries, as Catagolue has them for soups.
 
-use cellarium_core::{Lattice, Rect, Transform};
+use cellarium_core::{Lattice, Point, Rect, Transform};
 
 /// The name of the `group` of a pattern that fills `bounds`. Where four turns make a circle, the digit at
 /// the end says where the center or the axis is: 1 on a cell, 2 on an edge, 4 on a corner.
@@ -16,8 +16,9 @@ pub(super) fn name(group: &[Transform], bounds: Rect, lattice: Lattice) -> &'sta
     let [even_width, even_height] =
         [bounds.width, bounds.height].map(|side| usize::from(side % 2 == 0));
     let center = even_width + even_height;
-    let [flips_x, flips_y] =
-        [Transform::FLIP_X, Transform::FLIP_Y].map(|flip| group.contains(&flip));
+    // A mirror may lie anywhere, so it is told by what it does to a knight's move.
+    let [flips_x, flips_y] = [Point::new(-2, 1), Point::new(2, -1)]
+        .map(|image| group.iter().any(|turn| turn.apply_to_shift(Point::new(2, 1)) == image));
     match (group.len(), is_mirrored) {
         (1, _) => "C1",
         (2, false) => ["C2_1", "C2_2", "C2_4"][center],

@@ -89,19 +89,24 @@ impl Clusters {
     /// Cuts the cells into runs, and joins each run to the near ones above it.
     fn link(&mut self, lattice: Lattice, cells: &[Cell], gap: i64) {
         self.runs.clear();
-        let mut start = 0;
-        for run in cells.chunk_by(|a, b| a.0.y == b.0.y && b.0.x - a.0.x <= gap) {
+        let (mut start, geometry) = (0, lattice.geometry());
+        let beside = *geometry.columns_within(Point::ORIGIN, gap, 0).end();
+        for run in cells.chunk_by(|a, b| a.0.y == b.0.y && b.0.x - a.0.x <= beside) {
             let (first, last, end) = (run[0].0, run[run.len() - 1].0, start + run.len());
             self.runs.push(Run { y: first.y, left: first.x, right: last.x, cells: start..end });
             start = end;
         }
         self.sets.reset(self.runs.len());
         // What lies so many rows above each run comes in reading order too, so one pass finds it.
-        for rise in 1..=gap {
-            let (mut first, near) = (0, lattice.geometry().columns_within(gap, -rise));
+        for rise in 1..=geometry.rows_within(gap) {
+            let mut first = 0;
             for (index, run) in (0..).zip(&self.runs) {
-                let (y, left, right) =
-                    (run.y - rise, run.left + near.start(), run.right + near.end());
+                let near = |x: i64| geometry.columns_within(Point::new(x, run.y), gap, -rise);
+                let (y, left, right) = (
+                    run.y - rise,
+                    run.left + near(run.left).start(),
+                    run.right + near(run.right).end(),
+                );
                 while (self.runs[first].y, self.runs[first].right) < (y, left) {
                     first += 1;
                 }

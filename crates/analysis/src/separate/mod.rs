@@ -51,30 +51,52 @@ struct Contact {
     sightings: Vec<Sighting>,
 }
 
+/// What periodic cells come apart into.
+pub(crate) struct Split {
+    /// The true objects in the first phase, each in reading order, ordered by their first cells.
+    pub objects: Vec<Vec<Cell>>,
+    /// Whether contacts link them all together.
+    pub are_linked: bool,
+}
+
+impl Split {
+    fn whole(cells: &[Cell]) -> Split {
+        Split { objects: vec![cells.to_vec()], are_linked: true }
+    }
+}
+
 /// The rule, applied to one cell at a time.
 struct Neighborhoods<'a> {
     rule: &'a Rule,
     /// For each phase, the offsets that matter, with their places among all of them.
     offsets: Vec<Vec<(u32, Point)>>,
+    /// For each phase, the place of the cell itself among those.
+    centers: Vec<u32>,
     /// For each phase, an empty neighborhood.
     blanks: Vec<Vec<State>>,
 }
 
 impl<'a> Neighborhoods<'a> {
     fn new(rule: &'a Rule) -> Neighborhoods<'a> {
+        let rows = rule.lattice().geometry().rows_within(rule.range().into());
         let matters = |transition: &Transition, at: Point| match transition {
             _ if at == Point::ORIGIN => true,
+            _ if at.y.abs() > rows => false,
             Transition::Counts(counts) => counts.neighborhood.ring().contains(&at),
             Transition::Table(table) => table.depends_on(at),
             _ => true,
         };
-        let (mut offsets, mut blanks) = (Vec::new(), Vec::new());
-        for transition in rule.phases() {
+        let (mut offsets, mut centers, mut blanks) = (Vec::new(), Vec::new(), Vec::new());
+        // Against a background a phase may read the whole square, whatever the rule as written needs.
+        for (transition, written) in
+            rule.phases().iter().zip(rule.definition().transitions.iter().cycle())
+        {
             let all = transition.offsets();
+            centers.push(all.iter().take_while(|&&at| at != Point::ORIGIN).count() as u32);
             blanks.push(vec![0; all.len()]);
-            offsets.push((0..).zip(all).filter(|&(_, at)| matters(transition, at)).collect());
+            offsets.push((0..).zip(all).filter(|&(_, at)| matters(written, at)).collect());
         }
-        Neighborhoods { rule, offsets, blanks }
+        Neighborhoods { rule, offsets, centers, blanks }
     }
 
     /// The next state of a cell whose only live neighbors are those `seen`.
@@ -92,10 +114,10 @@ impl<'a> Neighborhoods<'a> {
 }
 
 /// The [`objects`] among periodic cells, unless it would take looking at more than `most` neighbors.
-pub(crate) fn split(tracer: &Tracer, lap: Lap, most: u64) -> Result<Option<Vec<Vec<Cell>>>> {
+pub(crate) fn split(tracer: &Tracer, lap: Lap, most: u64) -> Result<Option<Split>> {
     // Most objects are all of a piece, which is quick to see.
     if tracer.space.sees_all_around && Clusters::is_connected(lap.cells) {
-        return Ok(Some(vec![lap.cells.to_vec()]));
+        return Ok(Some(Split::whole(lap.cells)));
     }
     if lap.motion.period.saturating_mul(lap.cells.len() as u64 * tracer.space.neighbors) > most {
         return Ok(None);
@@ -103,11 +125,10 @@ pub(crate) fn split(tracer: &Tracer, lap: Lap, most: u64) -> Result<Option<Vec<V
     objects(tracer.automaton.rule(), lap, &tracer.cancel).map(Some)
 }
 
-/// The true objects in a lap's first phase, each in reading order, ordered by their first cells.
-///
-/// The cells must be on the infinite plane, under a rule that does the same everywhere. An object's
-/// own period may be a divisor of the lap's.
-fn objects(rule: &Rule, lap: Lap, cancel: &Cancel) -> Result<Vec<Vec<Cell>>> {
+/// The true objects in a lap, which must be on the infinite plane. An object's own period may be a
+/// divisor of the lap's.
+fn objects(rule: &Rule, lap: Lap, cancel: &Cancel) -> Result<Split> {
+    let period = rule.period();
     let Lap { cells: start, generation, motion } = lap;
     let mut neighborhoods = Neighborhoods::new(rule);
     let mut islands = Sets::default();
@@ -122,13 +143,15 @@ fn objects(rule: &Rule, lap: Lap, cancel: &Cancel) -> Result<Vec<Vec<Cell>>> {
     let mut seen: Vec<(Sighting, Option<u32>)> = Vec::with_capacity(room);
     let mut site = Vec::new();
 
-    for time in generation..generation + motion.period {
-        let phase = (time % u64::from(rule.period().t)) as usize;
+    for generation in generation..generation + motion.period {
+        let time = (generation % u64::from(period.t)) as u32;
         cancel.check()?;
-        let mut center = 0;
-        for &(offset, step) in &neighborhoods.offsets[phase] {
-            center = if step == Point::ORIGIN { offset } else { center };
-            for &((at, state), island) in &now {
+        let phases =
+            neighborhoods.offsets.iter().enumerate().skip(period.phase(Point::ORIGIN, time));
+        let each = |(phase, offsets)| std::iter::repeat(phase).zip(offsets);
+        for (phase, &(offset, step)) in phases.take(period.places()).flat_map(each) {
+            let is_seen = |&&((at, _), _): &&(Cell, u32)| period.phase(at - step, time) == phase;
+            for &((at, state), island) in now.iter().filter(is_seen) {
                 let place = *places.entry(at - step).or_insert_with(|| {
                     sites.push((at - step, None));
                     sites.len() - 1
@@ -139,6 +162,7 @@ fn objects(rule: &Rule, lap: Lap, cancel: &Cancel) -> Result<Vec<Vec<Cell>>> {
         }
         now.clear();
         for &(at, latest) in &sites {
+            let phase = period.phase(at, time);
             let chain = std::iter::successors(latest, |&link| seen[link as usize].1);
             site.clear();
             site.extend(chain.map(|link| seen[link as usize].0));
@@ -147,14 +171,16 @@ fn objects(rule: &Rule, lap: Lap, cancel: &Cancel) -> Result<Vec<Vec<Cell>>> {
             if state != 0 {
                 now.push(((at, state), island));
             }
-            if state != 0 || site.iter().any(|sighting| sighting.offset == center) {
+            if state != 0
+                || site.iter().any(|sighting| sighting.offset == neighborhoods.centers[phase])
+            {
                 site.iter().for_each(|other| islands.join(island, other.island));
             } else if site.iter().any(|other| islands.first(other.island) != island) {
                 site.iter_mut().for_each(|seen| seen.island = islands.first(seen.island));
                 contacts.insert(Contact { phase, sightings: site.clone() });
             }
             if islands.count() == 1 {
-                return Ok(vec![start.to_vec()]);
+                return Ok(Split::whole(start));
             }
         }
         places.clear();
@@ -169,10 +195,13 @@ fn objects(rule: &Rule, lap: Lap, cancel: &Cancel) -> Result<Vec<Vec<Cell>>> {
 
     let mut groups = partition::finest(islands, &contacts, &mut neighborhoods)?;
     let mut objects = vec![Vec::new(); groups.count()];
-    for (&cell, &number) in start.iter().zip(groups.number()) {
+    for (&cell, &number) in start.iter().zip(groups.clone().number()) {
         objects[number as usize].push(cell);
     }
-    Ok(objects)
+    for Contact { sightings, .. } in &contacts {
+        sightings.iter().for_each(|other| groups.join(sightings[0].island, other.island));
+    }
+    Ok(Split { objects, are_linked: groups.count() == 1 })
 }
 
 #[cfg(test)]

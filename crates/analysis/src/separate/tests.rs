@@ -36,7 +36,7 @@ fn check(rule: &Rule, picture: &str, period: u64, (dx, dy): (i64, i64)) {
     assert_eq!(after(rule, &cells, period), after(rule, &cells, 0).shift(dx, dy), "not periodic");
     let motion = Motion { period, shift: Point::new(dx, dy) };
     let found = objects(rule, Lap { cells: &cells, generation: 0, motion }, &Cancel::default());
-    assert_eq!(found.unwrap(), expected);
+    assert_eq!(found.unwrap().objects, expected);
 }
 
 #[test]

@@ -96,7 +96,7 @@ impl<'a> FrameMap<'a> {
             let stays = |&(at, state): &Cell| {
                 holds(before, (at - shift, state)) && holds(after, (at + shift, state))
             };
-            shift.x.abs() <= reach && space.allows(shift) && near.iter().all(stays)
+            shift.x.abs() <= reach && space.allows(shift, period) && near.iter().all(stays)
         };
         let shifts =
             space::rows(before, at.y - reach, at.y + reach).iter().map(move |cell| at - cell.0);

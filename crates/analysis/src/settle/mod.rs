@@ -81,7 +81,7 @@ pub(crate) fn settle(
     let mut run = Settling {
         budget: *budget,
         prover: Prover::default(),
-        start_time: tracer.space.period.time(&start.generation).into(),
+        start_time: tracer.space.generation(&start.generation),
         sightings: Sightings::new(tracer.space),
         growth: Peaks::new(population),
         population,
@@ -129,7 +129,7 @@ struct Settling<'a> {
     traced: u64,
     budget: Budget,
     prover: Prover,
-    /// The first generation, within the rule's period.
+    /// A small generation that is as good as the first.
     start_time: u64,
     age: u64,
     population: u64,
@@ -223,6 +223,9 @@ impl Settling<'_> {
 
     /// Adds the current cells to `territory`, and stops if they have been seen before.
     fn look(&mut self, territory: &mut Territory) -> Result<(), Stop> {
+        if self.tracer.space.is_early(self.start_time + self.age) {
+            return Ok(());
+        }
         let span = match self.list()? {
             true => self.sightings.note_cells(&self.cells, self.age),
             false => self.sightings.note_tree(&self.runner.pattern(), self.age),
@@ -241,7 +244,7 @@ impl Settling<'_> {
     }
 
     fn try_linear(&mut self, period: u64, limit: u64) -> Result<(), Stop> {
-        if !self.list()? {
+        if self.tracer.space.is_early(self.start_time + self.age) || !self.list()? {
             return Ok(());
         }
         self.cells.sort_by_key(|&(at, _)| at);

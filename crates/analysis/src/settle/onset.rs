@@ -27,22 +27,26 @@ pub(crate) fn onset(
     };
     let cells = |snapshot: &Snapshot| Ok::<Vec<Cell>, Error>(snapshot.pattern.cells()?.collect());
     let (space, end) = (tracer.space, settled.age);
+    let start_time = space.generation(&start.generation);
+    let is_early = |age: u64| space.is_early(start_time + age);
     match &settled.fate {
         Fate::Unsettled { .. } => Ok((end, settled.snapshot.clone())),
         Fate::Periodic(motion) => {
             // The pattern runs beside its own future of one period.
             let both =
                 |[now, later]: &[Snapshot; 2], by| Ok([advance(now, by)?, advance(later, by)?]);
-            let repeats = |[now, later]: &[Snapshot; 2], _| {
-                Ok(recurrence::shift(space, &now.pattern, &later.pattern).is_some())
+            let repeats = |[now, later]: &[Snapshot; 2], age| {
+                let shift = recurrence::shift(space, &now.pattern, &later.pattern, motion.period);
+                Ok(shift.is_some() && (!is_early(age) || now.pattern.is_empty()))
             };
             let pair = [start.clone(), advance(start, motion.period)?];
             bisect((0, pair), end, both, repeats).map(|(age, [now, _])| (age, now))
         }
         Fate::Linear(diagram) => {
-            let generation = space.period.time(&settled.snapshot.generation).into();
+            let generation = space.generation(&settled.snapshot.generation);
             let fits = |now: &Snapshot, age| {
-                diagram.foretells(tracer, generation, &cells(now)?, end - age)
+                Ok(!is_early(age)
+                    && diagram.foretells(tracer, generation, &cells(now)?, end - age)?)
             };
             bisect((0, start.clone()), end, advance, fits)
         }
@@ -51,7 +55,9 @@ pub(crate) fn onset(
                 let mut expected: Vec<Cell> =
                     parts.iter().flat_map(|it| it.cells(age as i64 - end as i64)).collect();
                 expected.sort_unstable();
-                Ok(now.pattern.population() == expected.len().into() && cells(now)? == expected)
+                Ok(!is_early(age)
+                    && now.pattern.population() == expected.len().into()
+                    && cells(now)? == expected)
             };
             let mut first = bisect((0, start.clone()), end, advance, is_apart)?;
             // Parts may brush past each other and make sparks that leave no trace.

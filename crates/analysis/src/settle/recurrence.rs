@@ -46,24 +46,29 @@ impl Sightings {
 /// The pattern's least period, if that divides `span`. Otherwise the runner ends `span` further on.
 pub(super) fn prove(runner: &mut MeteredRun, space: Space, span: u64) -> Result<Option<Motion>> {
     let (start, mut age) = (runner.pattern(), 0);
-    for period in divisors(span).into_iter().filter(|period| period.is_multiple_of(space.beat)) {
+    for period in divisors(span).into_iter().filter(|period| period.is_multiple_of(space.tick)) {
         runner.step(period - age)?;
         age = period;
-        if let Some(shift) = shift(space, &start, &runner.pattern()) {
+        if let Some(shift) = shift(space, &start, &runner.pattern(), period) {
             return Ok(Some(Motion { period, shift }));
         }
     }
     Ok(None)
 }
 
-/// The slide that takes `earlier` to `later`, if there is one.
-pub(super) fn shift(space: Space, earlier: &Pattern, later: &Pattern) -> Option<Point> {
+/// The slide that takes `earlier` to `later` in so many `generations`, if there is one.
+pub(super) fn shift(
+    space: Space,
+    earlier: &Pattern,
+    later: &Pattern,
+    generations: u64,
+) -> Option<Point> {
     let (Some(from), Some(to)) = (earlier.bounds(), later.bounds()) else {
         return (earlier.is_empty() && later.is_empty()).then_some(Point::ORIGIN);
     };
     let word = |difference: BigInt| i64::try_from(difference).ok();
     let shift = space.slide(Point::new(word(to.x - from.x)?, word(to.y - from.y)?));
-    (space.allows(shift) && earlier.shift(shift.x, shift.y) == *later).then_some(shift)
+    (space.allows(shift, generations) && earlier.shift(shift.x, shift.y) == *later).then_some(shift)
 }
 
 /// The numbers that divide `number`, from 1 up.

@@ -118,7 +118,7 @@ fn source(tracer: &mut Tracer, map: &FrameMap, lap: Motion) -> Result<Emitter> {
     for period in recurrence::divisors(lap.period) {
         let laps = (lap.period / period) as i64;
         let shift = Point::new(lap.shift.x / laps, lap.shift.y / laps);
-        if space::scale(shift, laps) != lap.shift || !tracer.space.period.allows(shift, period) {
+        if space::scale(shift, laps) != lap.shift || !tracer.space.allows(shift, period) {
             continue;
         }
         later = tracer.advance(&later, generation + age, period - age)?;

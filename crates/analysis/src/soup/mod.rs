@@ -94,7 +94,7 @@ impl Surveyor {
 }
 
 impl SoupRunner {
-    /// A runner for an automaton on the infinite plane, whose rule does the same everywhere.
+    /// A runner for an automaton on the infinite plane.
     pub fn new(
         automaton: &Automaton,
         budget: Budget,

@@ -52,7 +52,75 @@ fn a_triangle_depends_on_which_way_it_points() {
         sandbox.record("run dot.rle -g 1")["y"].clone()
     };
     assert_eq!([after(0), after(1), after(-2)], [-1, 0, -1]);
-    assert!(sandbox.fails(1, "census -r B45/S34L").contains("no apgcodes"));
+}
+
+#[test]
+fn a_census_finds_what_classify_does_in_the_same_soups() {
+    let sandbox = Sandbox::new();
+    for (rule, size, shape) in [
+        ("B45/S34L", "11x9", "11x9"),
+        ("BBM", "3x3", "3x3"),
+        ("MargSingRot", "3x2", "3x2"),
+        ("Rule133", "6x5", "30x1"),
+        ("Rule35", "6x5", "30x1"),
+    ] {
+        let census =
+            format!("census -r {rule} --size {size} --seed s --soups 8 --max-generations 2000");
+        let soups: Vec<String> = (0..8).map(|number| format!("soup:{shape}:s{number}")).collect();
+        let classified =
+            sandbox.records(&format!("classify {} -r {rule} -g 2000", soups.join(" ")));
+        let counted = sandbox.records(&format!("{census} --per-soup"));
+        let pairs = counted.iter().zip(&classified).filter(|(_, it)| it["objects"].is_object());
+        assert!(pairs.clone().count() >= 4, "{rule}");
+        pairs.for_each(|(soup, record)| assert_eq!(soup["objects"], record["objects"], "{rule}"));
+    }
+}
+
+#[test]
+fn a_soup_symmetry_that_the_cells_lack_is_pointed_out() {
+    let sandbox = Sandbox::new();
+    let census = |rest: &str| format!("census --soups 1 --max-generations 24 -r {rest}");
+    let warning = sandbox.warnings(&census("B45/S34L --symmetry D8_1"));
+    assert!(warning.contains("those of C1, C2_2, D2_+2 do"), "{warning}");
+    for (rest, is_lost) in [
+        ("BBM --symmetry D8_4", false),
+        ("BBM --symmetry D8_1", true),
+        ("Rule73 --symmetry D2_+2", false),
+    ] {
+        assert_eq!(sandbox.warnings(&census(rest)).contains("do not stay"), is_lost, "{rest}");
+    }
+    assert!(sandbox.fails(1, &census("Rule73 --symmetry C4_1")).contains("a line has no"));
+}
+
+#[test]
+fn a_sweep_takes_rules_of_any_lattice_together() {
+    let sandbox = Sandbox::new();
+    let sweep = "sweep --soups 2 --size 6x6 --max-generations 200";
+    let rows = sandbox.records(&format!("{sweep} Rule0 Rule30 B45/S34L Rule168..Rule170"));
+    let verdicts: Vec<_> = rows.iter().map(|row| row["verdict"].as_str().unwrap()).collect();
+    assert_eq!(verdicts, ["dies", "explosive", "stable", "dies", "stable"]);
+    for family in ["elementary", "margolus", "triangular"] {
+        assert_eq!(sandbox.records(&format!("{sweep} --random 3 --family {family}")).len(), 3);
+    }
+}
+
+#[test]
+fn scripts_turn_and_find_triangles_and_blocks() {
+    let script = r#"
+        local c = require "cellarium"
+        for rule, angle in pairs { ["B45/S34L"] = 60, BBM = 90, PCA_4 = 90 } do
+            local soup = c.pattern("soup:9x7", { rule = rule })
+            assert(soup:rotate(angle):step(3) == soup:step(3):rotate(angle), rule)
+            assert(soup:flip("x"):flip("y") == soup:rotate(180), rule)
+        end
+        local function triangles(rle) return c.pattern(rle, { rule = "B45/S34L" }) end
+        assert(#triangles("obo!"):components() == 1 and #triangles("o2bo!"):components() == 2)
+        assert(#triangles("o5bo4bo!"):find("o!") == 2)
+        assert(#triangles("o5bo4bo!"):find("o!", { any_orientation = true }) == 3)
+    "#;
+    let sandbox = Sandbox::new();
+    sandbox.write("turn.lua", script);
+    sandbox.succeeds("script turn.lua");
 }
 
 #[test]

@@ -22,7 +22,9 @@ pub(super) fn census(call: &mut Call) -> Result<Table> {
 
     let mut search = Search::open(&setting.fresh(lua)?, &options).or_fault()?;
     let (ignored, doubt) = (ignored_engine("a census", engine.engine), search.doubt());
-    Host::of(lua).library.warn_once(ignored.into_iter().chain(doubt.map(String::from)).collect());
+    Host::of(lua).library.warn_once(
+        ignored.into_iter().chain(doubt.map(String::from)).chain(search.lost_symmetry()).collect(),
+    );
     let (rows, mut done) = (lua.create_table()?, 0);
     let progress = Host::of(lua).console.progress(Some(search.remaining()), "soups");
     let mut collect = |event: Event| -> Result<()> {

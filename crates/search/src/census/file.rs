@@ -135,7 +135,7 @@ impl Census {
 
     /// The totals, commonest first.
     pub fn records(&self) -> Vec<Record<'_>> {
-        let is_square = !self.settings.hexagonal;
+        let is_square = self.settings.is_square();
         let records = self.objects.iter().map(|(apgcode, Sightings { count, sample_soups })| {
             let name = common_name(apgcode).filter(|_| is_square);
             Record { apgcode, count: *count, sample_soups, name }

@@ -111,6 +111,11 @@ impl Search {
         self.doubt.as_deref()
     }
 
+    /// A warning, if the rule's cells or blocks lack the symmetry that the soups are to have.
+    pub fn lost_symmetry(&self) -> Option<String> {
+        self.census.settings.recipe().ok()?.lost_symmetry(self.automaton.rule())
+    }
+
     /// The object of a record or, if its code holds no cells, the first soup that leaves it.
     pub fn example(&self, record: &Record) -> Snapshot {
         let settings = &self.census.settings;
@@ -118,8 +123,11 @@ impl Search {
             let seed = format!("{}{}", settings.seed, record.sample_soups.first()?);
             settings.recipe().ok()?.pattern(&seed).ok()
         };
-        let pattern = apgcode::decode(record.apgcode, self.automaton.rule()).ok().or_else(soup);
-        Snapshot::new(self.automaton.clone(), pattern.unwrap_or_default())
+        let (automaton, rule) = (self.automaton.clone(), self.automaton.rule());
+        match apgcode::decode(record.apgcode, rule) {
+            Ok(object) => Snapshot::new(automaton, object).at(apgcode::generation(rule)),
+            Err(_) => Snapshot::new(automaton, soup().unwrap_or_default()),
+        }
     }
 
     /// How many soups are still to run.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use cellarium_core::rule::Family;
-use cellarium_core::soup::{Recipe, Size, SoupError, Stream, Symmetry};
+use cellarium_core::soup::{self, Recipe, Size, SoupError, Stream, Symmetry};
 use cellarium_core::{Automaton, Digest, Lattice, Point, Rule};
 use cellarium_io::Library;
 use serde::{Deserialize, Serialize};
@@ -30,7 +30,7 @@ pub struct Options {
     /// D4_+2, D4_+4, D4_x1, D4_x4, D8_1 or D8_4.
     #[cfg_attr(feature = "clap", arg(long, value_name = "NAME", default_value_t = Options::default().symmetry))]
     pub symmetry: Symmetry,
-    /// The size of its random part, which the symmetry copies.
+    /// The size of its random part, which the symmetry copies. On a line, as many cells in one row.
     #[cfg_attr(feature = "clap", arg(long, value_name = "WxH", default_value_t = Options::default().size))]
     pub size: Size,
     /// The share of cells that start alive.
@@ -76,7 +76,10 @@ impl Default for Options {
 #[serde(deny_unknown_fields)]
 pub(super) struct Settings {
     pub rule: String,
-    pub hexagonal: bool,
+    hexagonal: bool,
+    /// The lattice, if it is neither square nor hexagonal.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    lattice: Option<String>,
     /// All that a file of version 1 says about what the rule does: see [`sample`].
     rule_digest: String,
     pub seed: String,
@@ -93,12 +96,15 @@ pub(super) struct Settings {
 
 impl Settings {
     pub fn new(automaton: &Automaton, options: &Options) -> Result<Settings, Error> {
-        let Options { symmetry, size, density, .. } = *options;
+        let (lattice, density) = (automaton.rule().lattice(), options.density);
+        let (size, symmetry) = soup::fit(lattice, options.size, options.symmetry)?;
+        let is_other = ![Lattice::Square, Lattice::Hex].contains(&lattice);
         let extent = Recipe::new(size, density, symmetry)?.extent();
         let roomy = ROOM * (extent.x * extent.y).max(256) as u64;
         Ok(Settings {
             rule: automaton.to_string(),
-            hexagonal: automaton.rule().lattice() == Lattice::Hex,
+            hexagonal: lattice == Lattice::Hex,
+            lattice: is_other.then(|| lattice.geometry().name.into()),
             rule_digest: sample(automaton.rule()),
             rule_identity: Some(automaton.rule().digest().to_string()),
             seed: options.seed.clone(),
@@ -108,6 +114,11 @@ impl Settings {
             max_generations: count("max_generations", options.max_generations)?,
             max_population: count("max_population", options.max_population.unwrap_or(roomy))?,
         })
+    }
+
+    /// Whether the cells are the squares of a plane.
+    pub fn is_square(&self) -> bool {
+        !self.hexagonal && self.lattice.is_none()
     }
 
     pub fn recipe(&self) -> Result<Recipe, SoupError> {

@@ -8,8 +8,8 @@ mod verdict;
 
 use cellarium_analysis::soup::Care;
 use cellarium_analysis::{Budget, Classification, classify, ignored_engine};
-use cellarium_core::soup::{Recipe, Size, Symmetry};
-use cellarium_core::{Automaton, Snapshot};
+use cellarium_core::soup::{self, Recipe, Size, Symmetry};
+use cellarium_core::{Automaton, Lattice, Snapshot};
 use cellarium_engine::{self as engine, EngineKind};
 use cellarium_io::{Library, Overrides};
 use rules::RuleList;
@@ -57,7 +57,7 @@ pub struct Options {
     /// How many soups each rule gets.
     #[cfg_attr(feature = "clap", arg(long, value_name = "N", value_parser = cellarium_core::Integer::parse_u64, default_value_t = Options::default().soups))]
     pub soups: u64,
-    /// Their size.
+    /// Their size. On a line, as many cells in one row.
     #[cfg_attr(feature = "clap", arg(long, value_name = "WxH", default_value_t = Options::default().size))]
     pub size: Size,
     /// The share of their cells that start alive.
@@ -112,6 +112,12 @@ impl Options {
         self.pattern.is_none() && self.start.is_none()
     }
 
+    /// The soups of a lattice.
+    fn recipe(&self, lattice: Lattice) -> Result<Recipe> {
+        let (size, symmetry) = soup::fit(lattice, self.size, Symmetry::default())?;
+        Ok(Recipe::new(size, self.density, symmetry)?)
+    }
+
     /// The options for classifying the pattern.
     fn budgets(&self) -> classify::Options {
         let mut budgets = classify::Options::default();
@@ -147,7 +153,7 @@ pub struct Sweep {
     rules: RuleList,
     recipe: Recipe,
     budget: Budget,
-    /// The pattern, or else the first soup.
+    /// The pattern, or else the first soup of the `recipe`.
     start: Snapshot,
 }
 
@@ -155,7 +161,7 @@ impl Sweep {
     /// Reads the rules and the pattern, so that a mistake in any of them shows before any work.
     pub fn new(library: &Library, options: &Options) -> Result<Sweep, Error> {
         let rules = RuleList::new(library, options)?;
-        let recipe = Recipe::new(options.size, options.density, Symmetry::default())?;
+        let recipe = options.recipe(Lattice::Square)?;
         let roomy = EXPANSION * options.size.area().max(1024);
         let generations = count("max_generations", options.max_generations.unwrap_or(GENERATIONS))?;
         let population = count("max_population", options.max_population.unwrap_or(roomy))?;
@@ -194,7 +200,11 @@ impl Sweep {
         let work = |(): &mut (), index| {
             let mut start = self.start.clone();
             start.automaton = self.rules.get(index)?;
-            match self.examine(&start, engine) {
+            let recipe = self.options.recipe(start.automaton.rule().lattice())?;
+            if self.options.runs_soups() && recipe != self.recipe {
+                start.pattern = recipe.pattern(&format!("{}0", self.options.seed))?;
+            }
+            match self.examine(&start, recipe, engine) {
                 Ok(record) => Ok((record, start)),
                 Err(error) if engine.cancel.check().is_err() => Err(error),
                 Err(error) => Err(error.at(&start.automaton)),
@@ -207,11 +217,16 @@ impl Sweep {
         })
     }
 
-    fn examine(&self, start: &Snapshot, engine: &engine::Options) -> Result<Record> {
+    fn examine(
+        &self,
+        start: &Snapshot,
+        recipe: Recipe,
+        engine: &engine::Options,
+    ) -> Result<Record> {
         let Options { seed, soups, .. } = &self.options;
         if self.options.runs_soups() {
             let mut maker =
-                Soups::new(&start.automaton, self.recipe, self.budget, Care::Glance, engine)?;
+                Soups::new(&start.automaton, recipe, self.budget, Care::Glance, engine)?;
             let rule = start.automaton.to_string();
             return Ok(Record::Soups(Behavior::of(rule, &mut maker, seed, *soups)?));
         }
