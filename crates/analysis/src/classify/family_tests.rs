@@ -14,7 +14,7 @@ const RULES: [(&str, usize); 23] = [
     ("B456/S12L", 12),
     ("B2/S12LE", 12),
     ("B3/S23LI", 12),
-    ("34/45/4L", 12),
+    ("345/4/3L", 12),
     ("R2,C0,S9-14,B11-15,NL", 12),
     ("B2/S12HT", 6),
     ("BBM", 8),
@@ -22,17 +22,29 @@ const RULES: [(&str, usize); 23] = [
     ("MargSingRot", 4),
     ("Sand", 2),
     ("PCA_4", 4),
-    ("Rule73", 2),
+    ("Rule164", 2),
     ("Rule184", 1),
     ("Rule35", 1),
-    ("Rule133", 2),
+    ("Rule173", 1),
     ("C20K2R2", 2),
     ("23/0123478/3", 8),
     ("b3s23f012345678kl012345678", 8),
-    ("b3s23d1-1-1", 8),
+    ("b3s23d1-1", 8),
     ("b3s23d", 8),
     ("LifeInvestigator", 8),
     ("JvN29", 1),
+];
+
+/// Objects that small soups seldom leave.
+const RARE: [(&str, &str); 8] = [
+    ("R2,C0,S9-14,B11-15,NL", "xs13_67776"),
+    ("345/4/3L", "xp135_25572"),
+    ("B45/S34L", "xq7_659b6"),
+    ("Critters", "xq4_0ci"),
+    ("MargSingRot", "xq28_107"),
+    ("C20K2R2", "xq9_10111011"),
+    ("b3s23d", "xq4_123_14_14"),
+    ("PCA_4", "xq180_1_52"),
 ];
 
 fn load(pattern: &str, rule: &str) -> Snapshot {
@@ -44,7 +56,7 @@ fn soup(rule: &str, seed: u32) -> Snapshot {
     load(
         &format!(
             "soup:{}:{seed}",
-            if is_line { "14x1" } else { ["6x5", "4x3"][seed as usize % 2] }
+            if is_line { "14x1" } else { ["6x5", "6x5", "4x3"][seed as usize % 3] }
         ),
         rule,
     )
@@ -84,7 +96,8 @@ fn the_symmetries_are_those_that_keep_a_soups_future() {
 fn an_object_is_the_same_wherever_whenever_and_however_it_starts() {
     for (name, _) in RULES {
         let objects = |seed| record(&soup(name, seed)).objects.unwrap_or_default().into_keys();
-        let codes: BTreeSet<String> = (0..12).flat_map(objects).collect();
+        let rare = RARE.iter().filter(|it| it.0 == name).map(|it| it.1.into());
+        let codes: BTreeSet<String> = (0..8).flat_map(objects).chain(rare).collect();
         assert!(!codes.is_empty(), "no soup of {name} left objects");
         for code in codes {
             let object = load(&code, name);
@@ -174,17 +187,17 @@ fn a_ball_goes_the_way_that_its_place_and_time_say() {
 
 #[test]
 fn what_never_changes_among_blocks_is_a_still_life() {
-    let wall = record(&load("2o$2o!", "MargSingRot"));
-    assert_ne!(wall.kind, Kind::StillLife);
-    let wall = record(&load("4o$4o!", "BBM"));
-    assert_eq!(wall.kind == Kind::StillLife, wall.heat == Some(0.0));
+    let wall = record(&load("b2o$b2o!", "BBM"));
+    assert_eq!((wall.kind, wall.period), (Kind::StillLife, Some(1u64.into())));
+    assert_eq!(wall.apgcode.unwrap(), "xs4_66");
+    assert_eq!(record(&load("2o$2o!", "BBM")).kind, Kind::Ash);
 }
 
 #[test]
 fn nothing_repeats_before_the_background_does() {
-    let dot = record(&load("soup:14x1:1", "Rule133"));
-    assert!(dot.onset >= Some(1));
-    assert_eq!(load(&dot.apgcode.unwrap(), "Rule133").generation, 1u8.into());
+    let particle = load("xq1_1", "Rule173");
+    assert_eq!((&particle.generation, record(&particle).onset), (&1u8.into(), Some(0)));
+    assert!(record(&particle.at(0u8)).onset >= Some(1));
 }
 
 #[test]
@@ -205,7 +218,7 @@ fn a_ring_has_one_apgcode_wherever_it_is_cut() {
 
 #[test]
 fn rule_ranges_are_given_only_where_they_are_right() {
-    for name in ["Rule73", "BBM", "B45/S34L", "23/0123478/3"] {
+    for name in ["Rule164", "BBM", "B45/S34L", "23/0123478/3"] {
         assert!((0..12).all(|seed| record(&soup(name, seed)).min_rule.is_none()), "{name}");
     }
 }

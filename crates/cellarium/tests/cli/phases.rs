@@ -58,10 +58,10 @@ fn a_triangle_depends_on_which_way_it_points() {
 fn a_census_finds_what_classify_does_in_the_same_soups() {
     let sandbox = Sandbox::new();
     for (rule, size, shape) in [
-        ("B45/S34L", "11x9", "11x9"),
+        ("B456/S12L", "11x9", "11x9"),
         ("BBM", "3x3", "3x3"),
         ("MargSingRot", "3x2", "3x2"),
-        ("Rule133", "6x5", "30x1"),
+        ("Rule173", "6x5", "30x1"),
         ("Rule35", "6x5", "30x1"),
     ] {
         let census =
@@ -96,7 +96,7 @@ fn a_soup_symmetry_that_the_cells_lack_is_pointed_out() {
 fn a_sweep_takes_rules_of_any_lattice_together() {
     let sandbox = Sandbox::new();
     let sweep = "sweep --soups 2 --size 6x6 --max-generations 200";
-    let rows = sandbox.records(&format!("{sweep} Rule0 Rule30 B45/S34L Rule168..Rule170"));
+    let rows = sandbox.records(&format!("{sweep} Rule0 Rule30 B456/S12L Rule168..Rule170"));
     let verdicts: Vec<_> = rows.iter().map(|row| row["verdict"].as_str().unwrap()).collect();
     assert_eq!(verdicts, ["dies", "explosive", "stable", "dies", "stable"]);
     for family in ["elementary", "margolus", "triangular"] {
