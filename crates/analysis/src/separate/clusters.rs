@@ -99,14 +99,14 @@ impl Clusters {
         self.sets.reset(self.runs.len());
         // What lies so many rows above each run comes in reading order too, so one pass finds it.
         for rise in 1..=geometry.rows_within(gap) {
-            let mut first = 0;
+            // What is near a cell may depend on whether x + y is even.
+            let [even, odd] = [0, 1].map(|x| geometry.columns_within(Point::new(x, 0), gap, -rise));
+            let (mut first, lefts, rights) =
+                (0, [*even.start(), *odd.start()], [*even.end(), *odd.end()]);
             for (index, run) in (0..).zip(&self.runs) {
-                let near = |x: i64| geometry.columns_within(Point::new(x, run.y), gap, -rise);
-                let (y, left, right) = (
-                    run.y - rise,
-                    run.left + near(run.left).start(),
-                    run.right + near(run.right).end(),
-                );
+                let reach = |x: i64, by: &[i64; 2]| x + by[((x + run.y) & 1) as usize];
+                let (y, left, right) =
+                    (run.y - rise, reach(run.left, &lefts), reach(run.right, &rights));
                 while (self.runs[first].y, self.runs[first].right) < (y, left) {
                     first += 1;
                 }

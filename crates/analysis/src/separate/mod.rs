@@ -128,7 +128,7 @@ pub(crate) fn split(tracer: &Tracer, lap: Lap, most: u64) -> Result<Option<Split
 /// The true objects in a lap, which must be on the infinite plane. An object's own period may be a
 /// divisor of the lap's.
 fn objects(rule: &Rule, lap: Lap, cancel: &Cancel) -> Result<Split> {
-    let period = rule.period();
+    let (period, is_uniform) = (rule.period(), rule.period().is_uniform());
     let Lap { cells: start, generation, motion } = lap;
     let mut neighborhoods = Neighborhoods::new(rule);
     let mut islands = Sets::default();
@@ -146,12 +146,15 @@ fn objects(rule: &Rule, lap: Lap, cancel: &Cancel) -> Result<Split> {
     for generation in generation..generation + motion.period {
         let time = (generation % u64::from(period.t)) as u32;
         cancel.check()?;
-        let phases =
-            neighborhoods.offsets.iter().enumerate().skip(period.phase(Point::ORIGIN, time));
+        let first_phase = period.phase(Point::ORIGIN, time);
+        let phase_at = |at: Point| if is_uniform { first_phase } else { period.phase(at, time) };
+        let phases = neighborhoods.offsets.iter().enumerate().skip(first_phase);
         let each = |(phase, offsets)| std::iter::repeat(phase).zip(offsets);
         for (phase, &(offset, step)) in phases.take(period.places()).flat_map(each) {
-            let is_seen = |&&((at, _), _): &&(Cell, u32)| period.phase(at - step, time) == phase;
-            for &((at, state), island) in now.iter().filter(is_seen) {
+            for &((at, state), island) in &now {
+                if !is_uniform && phase_at(at - step) != phase {
+                    continue;
+                }
                 let place = *places.entry(at - step).or_insert_with(|| {
                     sites.push((at - step, None));
                     sites.len() - 1
@@ -162,7 +165,7 @@ fn objects(rule: &Rule, lap: Lap, cancel: &Cancel) -> Result<Split> {
         }
         now.clear();
         for &(at, latest) in &sites {
-            let phase = period.phase(at, time);
+            let phase = phase_at(at);
             let chain = std::iter::successors(latest, |&link| seen[link as usize].1);
             site.clear();
             site.extend(chain.map(|link| seen[link as usize].0));
@@ -199,6 +202,9 @@ fn objects(rule: &Rule, lap: Lap, cancel: &Cancel) -> Result<Split> {
         objects[number as usize].push(cell);
     }
     for Contact { sightings, .. } in &contacts {
+        if groups.count() == 1 {
+            break;
+        }
         sightings.iter().for_each(|other| groups.join(sightings[0].island, other.island));
     }
     Ok(Split { objects, are_linked: groups.count() == 1 })
