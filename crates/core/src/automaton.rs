@@ -114,8 +114,8 @@ impl Snapshot {
     /// Moves the cells by about so much: less, if that would change their phases under the rule.
     #[doc(hidden)]
     pub fn slide(&mut self, x: BigInt, y: BigInt) {
-        let (x, y) = self.automaton.rule.period().round(x, y);
-        self.pattern = self.pattern.shift(x, y);
+        let excess = self.automaton.rule.period().far_place(&x, &y);
+        self.pattern = self.pattern.shift(x - excess.x, y - excess.y);
     }
 
     /// Moves the cells to the middle of the grid.

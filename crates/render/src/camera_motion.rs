@@ -14,7 +14,7 @@ const EASING: i64 = 4;
 
 /// A displacement in cells, and the time that it takes.
 #[derive(Clone, Debug)]
-pub(crate) struct Velocity {
+pub(crate) struct Drift {
     pub(crate) dx: BigInt,
     pub(crate) dy: BigInt,
     pub(crate) period: BigInt,
@@ -23,7 +23,7 @@ pub(crate) struct Velocity {
 pub(crate) enum CameraMotion {
     Fixed,
     /// At a steady velocity, whose period counts frames.
-    Glide(Velocity),
+    Glide(Drift),
     /// Following the middle of the pattern, at one scale.
     Follow,
     /// So that the pattern and a margin of cells stay in view, at a scale up to `closest`.
@@ -89,7 +89,7 @@ impl MovingCamera {
 }
 
 /// Whole periods move the pinned cell and only the rest moves pixels, so a loop is exact.
-fn glide(mut camera: Camera, Velocity { dx, dy, period }: &Velocity, frame: i64) -> Camera {
+fn glide(mut camera: Camera, Drift { dx, dy, period }: &Drift, frame: i64) -> Camera {
     let (periods, rest) = BigInt::from(frame).div_mod_floor(period);
     camera.x += dx * &periods;
     camera.y += dy * &periods;

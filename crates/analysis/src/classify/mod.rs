@@ -13,7 +13,7 @@ use cellarium_engine::{self as engine, World};
 use num_integer::Integer;
 pub use options::Options;
 pub use record::{Classification, Direction, Kind, Structure};
-use rule_range::RuleRange;
+use rule_range::RangeFinder;
 
 use crate::Result;
 use crate::budget::{Budget, Limit};
@@ -74,7 +74,7 @@ pub struct Classifier {
     tracer: Tracer,
     engine: engine::Options,
     /// Worked out when first needed.
-    rule_range: Option<Option<RuleRange>>,
+    rule_range: Option<Option<RangeFinder>>,
 }
 
 impl Classifier {
@@ -128,14 +128,15 @@ impl Classifier {
         statistics: bool,
         record: &mut Classification,
     ) -> Result<Snapshot> {
+        let generation = self.tracer.space.generation(&start.generation);
         if let Some(cells) = listed(start, QUICK.0.min(budget.population))
             && !cells.is_empty()
             && let quick = Budget::of_generations(budget.generations.min(QUICK.1))
-            && let Some(motion) = self.tracer.motion(&cells, time(start), quick)?
+            && let Some(motion) = self.tracer.motion(&cells, generation, quick)?
         {
             (record.onset, record.generations) = (Some(0), motion.period);
             self.set_cycle(motion, record);
-            let lap = Lap { cells: &cells, generation: time(start), motion };
+            let lap = Lap { cells: &cells, generation, motion };
             self.survey(lap, statistics, record)?;
             return Ok(start.clone());
         }
@@ -169,7 +170,8 @@ impl Classifier {
             false => MAX_LISTED.min(MAX_SURVEYED / motion.period / orientations),
         };
         if let Some(cells) = &listed(&last, affordable) {
-            self.survey(Lap { cells, generation: time(&last), motion }, statistics, record)?;
+            let generation = self.tracer.space.generation(&last.generation);
+            self.survey(Lap { cells, generation, motion }, statistics, record)?;
         } else {
             record.detail = Some(TOO_LARGE.into());
         }
@@ -255,10 +257,11 @@ const TOO_LARGE: &str = "the cycle is too large for an apgcode and statistics";
 /// How far to move a very distant pattern toward the origin so that its coordinates fit in `i64`.
 fn remoteness(snapshot: &Snapshot) -> (BigInt, BigInt) {
     let (size, (x, y)) = (snapshot.automaton.topology().size(), snapshot.pattern.root_corner());
+    let places = snapshot.automaton.rule().period().places();
     let far = |side: Option<u32>, at: &BigInt| {
-        if side.is_none() && at.bits() > 56 { at.clone() } else { BigInt::ZERO }
+        if side.is_none() && at.bits() > 56 { at - at % places } else { BigInt::ZERO }
     };
-    snapshot.automaton.rule().period().round(far(size.width, x), far(size.height, y))
+    (far(size.width, x), far(size.height, y))
 }
 
 fn moved(mut snapshot: Snapshot, x: BigInt, y: BigInt) -> Snapshot {
@@ -286,10 +289,7 @@ fn listed(snapshot: &Snapshot, most: u64) -> Option<Vec<Cell>> {
     Some(cells)
 }
 
-/// A pattern's generation, within its rule's period.
-fn time(snapshot: &Snapshot) -> u64 {
-    snapshot.automaton.rule().period().time(&snapshot.generation).into()
-}
-
+#[cfg(test)]
+mod family_tests;
 #[cfg(test)]
 mod tests;

@@ -16,7 +16,7 @@ const MAX_NAMES: usize = 1 << 12;
 type Squares = [u64; 8];
 
 /// Works out ranges around one rule that has a 3x3 table.
-pub(super) struct RuleRange {
+pub(super) struct RangeFinder {
     rule: Rule,
     /// The squares whose center lives.
     living: Squares,
@@ -31,8 +31,14 @@ struct Classes {
     names: HashMap<Squares, Option<String>>,
 }
 
-impl RuleRange {
-    pub fn of(rule: &Rule) -> Option<RuleRange> {
+impl RangeFinder {
+    pub fn of(rule: &Rule) -> Option<RangeFinder> {
+        // Ranges are spelled as rules of the plane, and `scan` can undo only a background of two states.
+        if rule.lattice().geometry().dimensions == 1
+            || rule.states() > 2 && rule.background() != Background::Dead
+        {
+            return None;
+        }
         let transition = rule.definition().transition()?;
         let table = transition.table().filter(|_| !rule.fills_space())?;
         let whole = rule.lattice().geometry().neighborhood;
@@ -62,7 +68,7 @@ impl RuleRange {
             insert(&mut living, square);
         }
         let (by_symmetry, by_count) = (Classes::new(by_symmetry), Classes::new(by_count));
-        Some(RuleRange { rule: rule.clone(), living, by_symmetry, by_count })
+        Some(RangeFinder { rule: rule.clone(), living, by_symmetry, by_count })
     }
 
     /// Adds to `used` the squares that decide the generation after `cells`, which are in reading order.

@@ -8,7 +8,7 @@ use cellarium_render::{Colors, Options, ThemeChoice, render};
 use clap::ValueHint;
 
 use crate::arguments::{EngineArgs, FormatArgs, PATTERN_HELP, RuleArgs};
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::progress;
 
 const EXAMPLES: &str = "\
@@ -92,6 +92,12 @@ pub fn run(args: Args) -> Outcome {
     let summary = render(&start, &args.output, &options, &args.engine.options(), |done, all| {
         progress.set_length(all);
         progress.set_position(done);
+    })
+    .map_err(|error| match error {
+        cellarium_render::Error::Engine(cellarium_engine::Error::Irreversible { .. }) => {
+            Failure::Usage(error.to_string())
+        }
+        other => other.into(),
     })?;
     drop(progress);
     args.format.print(&summary)

@@ -59,7 +59,7 @@ fn a_line_is_a_space_time_diagram() {
 fn only_a_reversible_rule_is_drawn_backward() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.record("render soup:8x8:1 -r Critters -g -9 -o a.gif")["frames"], 10);
-    assert!(sandbox.fails(1, "render glider -g -9 -o a.gif").contains("cannot run backward"));
+    assert!(sandbox.fails(2, "render glider -g -9 -o a.gif").contains("cannot run backward"));
 }
 
 #[test]

@@ -109,10 +109,4 @@ impl Period {
             _ => Point::new(0, 2 * x - 1),
         }
     }
-
-    /// An allowed shift that is less than a period short of the given one.
-    pub fn round(self, x: BigInt, y: BigInt) -> (BigInt, BigInt) {
-        let excess = self.far_place(&x, &y);
-        (x - excess.x, y - excess.y)
-    }
 }

@@ -6,7 +6,7 @@ use cellarium_core::{BigUint, Bounds, Integer, Pattern, Point, Rect, Snapshot};
 use cellarium_engine::World;
 use num_traits::Zero;
 
-use crate::camera_motion::Velocity;
+use crate::camera_motion::Drift;
 use crate::error::Result;
 
 /// The generations that a stream gets to cross a picture.
@@ -45,13 +45,13 @@ pub(super) enum Behavior {
     /// It is a still life or an oscillator.
     Repeats { period: BigUint },
     /// It is a spaceship.
-    Flies(Velocity),
+    Flies(Drift),
     /// It is a gun from `onset` on, with its stationary part in `core`.
     Fires { onset: BigUint, period: BigUint, core: Bounds },
     /// Nothing new happens after `onset`, and nothing but escaping spaceships leaves `action`.
-    Settles { onset: BigUint, period: BigUint, action: Option<Bounds>, velocity: Option<Velocity> },
+    Settles { onset: BigUint, period: BigUint, action: Option<Bounds>, velocity: Option<Drift> },
     /// It goes on. A puffer has a velocity.
-    Continues(Option<Velocity>),
+    Continues(Option<Drift>),
 }
 
 impl Behavior {
@@ -60,7 +60,7 @@ impl Behavior {
         let onset = BigUint::from(found.onset.unwrap_or(0));
         let period = found.period.as_ref().and_then(Integer::to_count).unwrap_or(1u8.into());
         let velocity = (found.dx.zip(found.dy))
-            .map(|(dx, dy)| Velocity { dx: dx.0, dy: dy.0, period: period.clone().into() })
+            .map(|(dx, dy)| Drift { dx: dx.0, dy: dy.0, period: period.clone().into() })
             .filter(|velocity| !(velocity.dx.is_zero() && velocity.dy.is_zero()));
         Ok(match (found.kind, velocity, found.action.map(Bounds::from)) {
             (Kind::Spaceship, Some(velocity), _) if onset.is_zero() => Behavior::Flies(velocity),
@@ -77,7 +77,7 @@ impl Behavior {
     }
 
     /// The velocity that a camera can keep up with, if one is known.
-    pub(super) fn velocity(&self) -> Option<&Velocity> {
+    pub(super) fn velocity(&self) -> Option<&Drift> {
         match self {
             Behavior::Flies(velocity) => Some(velocity),
             Behavior::Settles { velocity, .. } | Behavior::Continues(velocity) => velocity.as_ref(),
@@ -91,7 +91,7 @@ impl Behavior {
 pub(super) fn unrolled_ship(
     start: &Snapshot,
     allowance: &Allowance,
-) -> Result<Option<(Snapshot, Velocity)>> {
+) -> Result<Option<(Snapshot, Drift)>> {
     let topology = start.automaton.topology();
     if topology.seam() != Seam::Periodic || start.pattern.population() > MAX_TORUS_SHIP.into() {
         return Ok(None);

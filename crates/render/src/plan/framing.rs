@@ -9,7 +9,7 @@ use super::behavior::Allowance;
 use super::timing::Timing;
 use crate::area::{Area, column, columns_per_row};
 use crate::camera::{Camera, Lens, Zoom, near};
-use crate::camera_motion::{CameraMotion, MovingCamera, Velocity};
+use crate::camera_motion::{CameraMotion, Drift, MovingCamera};
 use crate::error::{Result, refuse};
 use crate::options::MAX_CELL_SIZE;
 use crate::output::{MAX_PIXELS, check_size};
@@ -49,7 +49,7 @@ pub(super) fn survey(
     start: &Snapshot,
     timing: &Timing,
     within: Option<&Bounds>,
-    velocity: Option<&Velocity>,
+    velocity: Option<&Drift>,
     options: &Options,
     allowance: &Allowance,
 ) -> Result<Area> {
@@ -70,7 +70,7 @@ pub(super) fn survey(
         };
         // A gliding camera sees a shot from anywhere up to where it will be for the next.
         let views = [shot, shot + u64::from(timing.tweens > 1)].map(|shot| match velocity {
-            Some(Velocity { dx, dy, period }) => {
+            Some(Drift { dx, dy, period }) => {
                 let time = BigInt::from(&timing.step * shot);
                 let (halves, rows) = (-column(lattice, dx, dy) * &time, -dy * time);
                 let area = area.as_ref()?;

@@ -26,7 +26,7 @@ pub(crate) use timing::Timing;
 
 use crate::area::{Area, columns_per_row};
 use crate::camera::Camera;
-use crate::camera_motion::{CameraMotion, MovingCamera, Velocity};
+use crate::camera_motion::{CameraMotion, Drift, MovingCamera};
 use crate::error::Result;
 use crate::output::Medium;
 use crate::palette::{OLD, ruled_from};
@@ -211,7 +211,7 @@ impl Planner<'_> {
                 return Timing::looping(velocity.period.magnitude(), options, most);
             }
             Behavior::Flies(velocity) if is_strip => velocity.period.magnitude().clone(),
-            Behavior::Flies(Velocity { dx, dy, period }) => {
+            Behavior::Flies(Drift { dx, dy, period }) => {
                 let lattice = self.first.automaton.rule().lattice();
                 let room = framing::dictated(&self.first, options).map(|area| area.side(lattice));
                 let rows = room.unwrap_or(FLIGHT.into()).min(most.into());
@@ -256,7 +256,7 @@ impl Planner<'_> {
         &self,
         ship: &Snapshot,
         behavior: &Behavior,
-        velocity: &Velocity,
+        velocity: &Drift,
     ) -> Result<(Timing, MovingCamera)> {
         let options = self.options;
         let is_free = self.given.is_none() && options.step.is_none() && options.fps.is_none();
@@ -278,8 +278,8 @@ impl Planner<'_> {
             camera = frame(&timing)?;
         }
         let step = BigInt::from(timing.step.clone());
-        let Velocity { dx, dy, period } = velocity;
-        let per_frame = Velocity { dx: dx * &step, dy: dy * &step, period: period * timing.tweens };
+        let Drift { dx, dy, period } = velocity;
+        let per_frame = Drift { dx: dx * &step, dy: dy * &step, period: period * timing.tweens };
         Ok((timing, MovingCamera::new(camera, CameraMotion::Glide(per_frame))))
     }
 

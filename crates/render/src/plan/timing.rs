@@ -7,7 +7,7 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use crate::Options;
 use crate::area::column;
-use crate::camera_motion::Velocity;
+use crate::camera_motion::Drift;
 use crate::error::{Result, refuse};
 use crate::output::{MAX_FRAMES, Medium};
 
@@ -85,8 +85,8 @@ impl Timing {
 
     /// Adds frames until the grid scrolls a quarter of a cell at a time. By half a cell, it would
     /// only seem to flicker.
-    pub(super) fn smooth(&mut self, velocity: &Velocity, lattice: Lattice) {
-        let Velocity { dx, dy, period } = velocity;
+    pub(super) fn smooth(&mut self, velocity: &Drift, lattice: Lattice) {
+        let Drift { dx, dy, period } = velocity;
         let quarters = (column(lattice, dx, dy).abs() * 2u8).max(dy.abs() * 4u8);
         while self.step.is_one()
             && self.tweens < 4

@@ -119,6 +119,9 @@ pub fn run(args: Args) -> Outcome {
     }
     let interrupted = match advance(&mut world, &generations, is_backward, series.as_mut()) {
         Err(engine::Error::Canceled(_)) => true,
+        Err(error @ engine::Error::Irreversible { .. }) => {
+            return Err(Failure::Usage(error.to_string()));
+        }
         ran => ran.map(|()| false)?,
     };
     if options.engine == EngineKind::Hashlife && world.engine() != options.engine {
