@@ -219,6 +219,15 @@ impl Loader<'_> {
             let warning = format!("line {line} looks like another pattern, and {advice}");
             head.notes.warnings.push(warning);
         }
+        // A line that ends holds true states, and the infinite one the cells that differ from the background.
+        let had_ends = head.rule.as_ref().map(|(_, rule)| rule.contains(':'));
+        if automaton.rule().lattice().geometry().dimensions == 1
+            && had_ends.is_some_and(|had| had == automaton.topology().size().is_unbounded())
+            && Automaton::from(automaton.rule().clone()).rule().background_at(&head.generation) != 0
+        {
+            let cause = "the infinite line is not empty in this generation, so on this grid the cells mean something else";
+            head.notes.warnings.push(cause.into());
+        }
         let pattern = (head.cells)(&mut head, automaton.rule())
             .map_err(|fault| fault.in_file(text, entry.first_line).within(&entry.origin))?;
         let snapshot = Snapshot::new(automaton, pattern).at(head.generation);

@@ -8,6 +8,7 @@ mod rule_range;
 mod speed;
 mod symmetry;
 
+use cellarium_core::rule::Background;
 use cellarium_core::{Automaton, BigInt, BigUint, Cancel, Canceled, Cell, Point, Rect, Snapshot};
 use cellarium_engine::{self as engine, World};
 use num_integer::Integer;
@@ -160,6 +161,10 @@ impl Classifier {
         let Some(motion) = motion else { return Ok(last) };
         if last.pattern.is_empty() && (motion.period == 1 || !self.tracer.space.fills) {
             record.kind = Kind::Dies;
+            if self.tracer.automaton.rule().background() == Background::Changing {
+                record.detail =
+                    Some("only the background is left, and that is not always empty".into());
+            }
             return Ok(last);
         }
         self.set_cycle(motion, record);

@@ -6,14 +6,14 @@ use crate::report::Row;
 use crate::{Bench, Result, inputs, peers};
 
 const ON_A_TORUS: [(&str, &str); 12] = [
-    ("triangular", "B45/S34L"),
+    ("triangular", "B345/S3456L"),
     ("triangular-edges", "B1/S12LE"),
-    ("triangular-decay", "34/45/4L"),
+    ("triangular-decay", "345/34/4L"),
     ("triangular-b0", "B03458y/S2346789xL"),
     ("critters", "Critters"),
     ("billiards", "BBM"),
     ("alternating", "B34/S34|B36/S23"),
-    ("alternating-isotropic", "B2n3/S23-q|B34/S34|B2-a/S12"),
+    ("three-turns", "B2e3/S23|B34/S34|B35/S234"),
     ("rule-30", "Rule30"),
     ("rule-45", "Rule45"),
     ("three-colors", "C1599K3R1"),
@@ -23,9 +23,9 @@ const ON_A_TORUS: [(&str, &str); 12] = [
 /// A name, a file in Golly's `Patterns/Self-Rep/JvN`, and generations.
 const MACHINES: [(&str, &str, u64); 4] = [
     ("jvn-sphinx", "sphinx.mc.gz", 1 << 20),
-    ("jvn-small", "small-JvN-self-replicator.rle", 1 << 18),
+    ("jvn-small", "small-JvN-self-replicator.rle", 1 << 13),
     ("nobili", "codon5-auto-retract.rle", 1 << 20),
-    ("hutton", "Hutton-replicator.rle", 1 << 20),
+    ("hutton", "Hutton-replicator.rle", 1 << 14),
 ];
 
 pub fn run(bench: &mut Bench) -> Result {

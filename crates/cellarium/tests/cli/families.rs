@@ -175,3 +175,31 @@ fn a_file_with_the_name_of_a_newer_notation_is_still_used() {
     assert!(sandbox.warnings("rule Rule110 --path .").contains("elsewhere means another"));
     assert_eq!(sandbox.record("rule Rule110")["lattice"], "line");
 }
+
+#[test]
+fn a_file_comes_before_a_newer_built_in_name() {
+    let sandbox = Sandbox::new();
+    for (file, name) in [("sand", "Sand"), ("super", "Super"), ("Rule-30", "Rule30")] {
+        sandbox.succeeds(&format!("rule HighLife -o {file}.rule"));
+        assert_eq!(sandbox.record(&format!("rule {name} --path ."))["rule"], file);
+    }
+}
+
+#[test]
+fn counts_that_only_a_weighted_center_reaches_tell_rules_apart() {
+    let rule = |text| cellarium_notation::rule::parse(text).unwrap().unwrap();
+    assert_ne!(rule("R2,D0,S73-81,B3,NG"), rule("R2,D0,S,B3,NG"));
+    assert_ne!(rule("R2,B3,S73-81,G0-1-1,NG"), rule("R2,B3,S,G0-1-1,NG"));
+}
+
+#[test]
+fn a_lines_background_is_never_passed_over() {
+    let sandbox = Sandbox::new();
+    sandbox.succeeds("run o! -r Rule45 -g 1 -o line.rle");
+    assert!(sandbox.warnings("run line.rle -t ring:9").contains("mean something else"));
+    assert_eq!(sandbox.warnings("run line.rle"), "");
+    assert!(
+        sandbox.record("classify o! -r Rule255")["detail"].as_str().unwrap().contains("background")
+    );
+    assert_eq!(sandbox.record("run o! -r Rule51|Rule204 -t ring:9 -g 2")["population"], 8);
+}

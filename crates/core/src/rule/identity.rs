@@ -15,6 +15,8 @@
 //! difference drops out, so a table, a tree and a plugin that do the same get the same signature.
 //! Two rules that differ anywhere get the same one with a chance of about 2^-100.
 
+use std::sync::Arc;
+
 use super::{Diagram, RangeCounts, Spans, Sums, Table, Transition, decay};
 use crate::modular::{PRIME, times};
 use crate::{Digest, Point, State};
@@ -120,9 +122,7 @@ fn digest_of_range(range: &RangeCounts) -> Digest {
         let share = own * i64::from(range.value(state));
         let spans: Spans =
             spans.as_slice().iter().map(|it| it.start() - share..=it.end() - share).collect();
-        let spans = spans.within(&around);
-        let ends = spans.as_slice().iter().flat_map(|span| [*span.start(), *span.end()]);
-        [spans.as_slice().len() as i64].into_iter().chain(ends).collect()
+        numbers_of(&spans.within(&around))
     };
     let numbers = (values.iter().map(|&value| value.into()))
         .chain(without_own(range.birth(), 0))
@@ -132,7 +132,24 @@ fn digest_of_range(range: &RangeCounts) -> Digest {
 }
 
 fn digest_of_sums(sums: &Sums) -> Digest {
-    let tests = sums.tests().iter().map(|test| digest_of_range(test).to_string());
-    let label = tests.chain([sums.choice().digest().to_string()]).collect::<Vec<_>>().join(" ");
-    Digest::of_numbers(&label, [i64::from(sums.tests()[0].weights()[0].1).cast_unsigned()])
+    let of_test = |test: &Arc<RangeCounts>| {
+        let values = (0..=State::MAX).map(|state| test.value(state).into());
+        values
+            .chain(numbers_of(test.birth()))
+            .chain(numbers_of(test.survival()))
+            .collect::<Vec<i64>>()
+    };
+    let weights =
+        sums.tests()[0].weights().iter().flat_map(|&(at, weight)| [at.x, at.y, weight.into()]);
+    let numbers = sums.tests().iter().flat_map(of_test).chain(weights);
+    Digest::of_numbers(
+        &format!("{} sums {}", sums.tests().len(), sums.choice().digest()),
+        numbers.map(i64::cast_unsigned),
+    )
+}
+
+/// How many spans there are, and their ends.
+fn numbers_of(spans: &Spans) -> Vec<i64> {
+    let ends = spans.as_slice().iter().flat_map(|span| [*span.start(), *span.end()]);
+    [spans.as_slice().len() as i64].into_iter().chain(ends).collect()
 }

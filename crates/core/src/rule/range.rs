@@ -1,6 +1,7 @@
 //! Transitions by a weighted count over any range: Larger than Life and HROT.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use crate::{Point, State, Transform};
 
@@ -54,7 +55,7 @@ impl Spans {
 /// weight times the value of the state there.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RangeCounts {
-    weights: Vec<(Point, i32)>,
+    weights: Arc<[(Point, i32)]>,
     values: Vec<u8>,
     birth: Spans,
     survival: Spans,
@@ -87,13 +88,28 @@ impl RangeCounts {
             }
         }
         list[1..].sort_unstable();
-        list.shrink_to_fit();
+        RangeCounts::sharing(list.into(), values, birth, survival)
+    }
+
+    /// Another count with the same weights, which are not copied.
+    pub fn recounted(&self, values: &[u8], birth: Spans, survival: Spans) -> RangeCounts {
+        RangeCounts::sharing(self.weights.clone(), values, birth, survival)
+    }
+
+    fn sharing(
+        weights: Arc<[(Point, i32)]>,
+        values: &[u8],
+        birth: Spans,
+        survival: Spans,
+    ) -> RangeCounts {
         let used = values.iter().rposition(|&value| value != 0).map_or(0, |last| last + 1);
-        let mut range =
-            RangeCounts { weights: list, values: values[..used].into(), birth, survival };
-        let all = range.possible_counts();
-        (range.birth, range.survival) = (range.birth.within(&all), range.survival.within(&all));
-        range
+        let all = RangeCounts::counts_of(&weights, values);
+        RangeCounts {
+            weights,
+            values: values[..used].into(),
+            birth: birth.within(&all),
+            survival: survival.within(&all),
+        }
     }
 
     /// Each offset with its weight: the center first, even if it weighs nothing, then the cells
@@ -153,12 +169,7 @@ impl RangeCounts {
     pub(super) fn exchanged(&self, background: State) -> RangeCounts {
         let values: Vec<u8> =
             (0..=State::MAX).map(|state| self.value(super::exchange(state, background))).collect();
-        RangeCounts::with_values(
-            self.weights.clone(),
-            &values,
-            self.birth.clone(),
-            self.survival.clone(),
-        )
+        self.recounted(&values, self.birth.clone(), self.survival.clone())
     }
 
     pub(super) fn inverted(&self, before: bool, after: bool) -> RangeCounts {

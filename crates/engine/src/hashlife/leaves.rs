@@ -12,8 +12,11 @@ use crate::kernel::{BitKernel, ByteKernel, Leaf, Phase, Scratch};
 /// The longest range that `hashlife` runs. Leaves grow with the range, and large ones rarely repeat.
 pub(crate) const MAX_RANGE: u32 = 32;
 
-/// A kernel works on 64 cells at once, which takes this many rows around 4x4 leaves.
-const LEAST_ROWS: usize = 11;
+/// A kernel gives 64 results at once, which takes this many cells of a window of 4x4 leaves.
+const LEAST_CELLS: usize = 64 + 2 * 9;
+/// Of those results, which start at (1, 1), the ones that can reach the center in the last generation and
+/// in the one before.
+const SMALL_CONES: [u64; 2] = [0x1e_1e1e_1e00, 0x3f3f_3f3f_3f3f];
 
 /// The layout of leaves under one rule.
 pub(super) struct Leaves {
@@ -72,8 +75,8 @@ impl Leaves {
             side,
             range: rule.range() as usize,
             period: rule.period(),
-            now: vec![0; (4 * side * side).max(LEAST_ROWS * 2 * side)],
-            next: vec![0; (4 * side * side).max(LEAST_ROWS * 2 * side)],
+            now: vec![0; (4 * side * side).max(LEAST_CELLS)],
+            next: vec![0; (4 * side * side).max(LEAST_CELLS)],
             scratch: Scratch::default(),
         };
         Some(Leaves { level, lag, words: side * side / 8, cells: Cells::Bytes(bytes), corner })
@@ -200,6 +203,7 @@ impl Bytes {
             let cone = if side > 4 { top * pitch..(top + rows) * pitch } else { 0..self.now.len() };
             let corner = phase.corner + Point::new(0, if side > 4 { top as i64 } else { 0 });
             let phase = Phase { corner, ..phase.after(done as u32, self.period) };
+            self.scratch.unwanted = if side > 4 { 0 } else { !SMALL_CONES[generations - done - 1] };
             self.kernel.step(
                 &self.now[cone.clone()],
                 &mut self.next[cone],

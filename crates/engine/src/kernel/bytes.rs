@@ -18,6 +18,8 @@ pub(crate) struct Scratch {
     pub(super) sums: Vec<super::Line>,
     pub(super) verdicts: Vec<State>,
     other_place: Vec<State>,
+    /// In a window of one chunk, the results that the caller will not look at, a bit for each.
+    pub(crate) unwanted: u64,
 }
 
 /// One transition, compiled for a width of window.
@@ -98,8 +100,8 @@ impl ByteKernel {
         }
     }
 
-    /// Writes the generation after `cells` to `next`. Both are whole
-    /// rows, equally many, and have at least 64 cells from the first that gets a result to the
+    /// Writes the generation after `cells` to `next`. Both are equally long,
+    /// and have at least 64 cells from the first that gets a result to the
     /// last. The ring of garbage holds valid states or what was there before.
     #[inline]
     pub(crate) fn step(

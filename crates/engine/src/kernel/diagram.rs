@@ -12,7 +12,7 @@ use cellarium_core::State;
 use cellarium_core::pattern::set_bits;
 use cellarium_core::rule::{Diagram, FunctionError};
 use fearless_simd::prelude::*;
-use fearless_simd::{Simd, u8x64};
+use fearless_simd::{Simd, i8x64, u8x64};
 
 use super::bytes::{CHUNK, Extent, Scratch, Step, chunk, chunk_mut};
 
@@ -20,6 +20,8 @@ use super::bytes::{CHUNK, Extent, Scratch, Step, chunk, chunk_mut};
 const STAGE_ENTRIES: usize = 1 << 14;
 /// A shuffle looks up this many entries.
 const PART: usize = 16;
+/// The chunks that are shuffled together: half of AVX2's registers.
+const GROUP: usize = 4;
 /// With more parts than this in all, shuffles cost more than lookups do on a sparse pattern.
 const MAX_PARTS: usize = 40;
 
@@ -30,15 +32,22 @@ pub(super) fn compile<S: Simd>(simd: S, diagram: &Diagram, extent: Extent) -> Bo
 
 /// A diagram, compiled for this machine's vectors.
 pub(super) trait Reader: Send + Sync {
-    /// Fills in a window. Each layer's input for the first result is at one of the `starts`.
-    fn read(&self, inputs: &[State], starts: &[usize], next: &mut [State], extent: Extent);
+    /// Fills in a window. Each layer's input for the first result is at one of the `starts`. The
+    /// `unwanted` cells of each chunk may be given any state.
+    fn read(
+        &self,
+        inputs: &[State],
+        starts: &[usize],
+        next: &mut [State],
+        extent: Extent,
+        unwanted: u64,
+    );
 }
 
 pub(super) fn reader<S: Simd>(simd: S, diagram: &Diagram) -> Box<dyn Reader> {
-    let fills_space = diagram.next(std::iter::repeat(0)) != 0;
     match Shuffles::new(diagram) {
-        Some(walk) => Box::new(Chunks { simd, walk, fills_space }),
-        None => Box::new(Chunks { simd, walk: Stages::new(diagram), fills_space }),
+        Some(shuffles) => Box::new((simd, shuffles)),
+        None => Box::new((simd, Stages::new(diagram))),
     }
 }
 
@@ -53,56 +62,36 @@ impl Step for Neighborhoods {
         &self,
         cells: &[State],
         next: &mut [State],
-        _: &mut Scratch,
+        scratch: &mut Scratch,
     ) -> Result<(), FunctionError> {
-        self.reader.read(cells, &self.starts, next, self.extent);
+        self.reader.read(cells, &self.starts, next, self.extent, scratch.unwanted);
         Ok(())
     }
 }
 
-/// A way to take a chunk of cells through a diagram. Those that are not `busy` must come out as 0.
-trait Walk: Send + Sync + 'static {
-    fn walk<S: Simd>(
-        &self,
-        simd: S,
-        inputs: &[State],
-        starts: &[usize],
-        busy: u64,
-    ) -> [State; CHUNK];
+fn fills_space(diagram: &Diagram) -> bool {
+    diagram.next(std::iter::repeat(0)) != 0
 }
 
-struct Chunks<S, W> {
-    simd: S,
-    walk: W,
-    fills_space: bool,
-}
-
-impl<S: Simd, W: Walk> Reader for Chunks<S, W> {
-    fn read(&self, inputs: &[State], starts: &[usize], next: &mut [State], extent: Extent) {
-        let simd = self.simd;
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                for first in extent.chunks(next.len()) {
-                    let (inputs, mut anything) =
-                        (&inputs[first..], u8x64::splat(simd, self.fills_space.into()));
-                    for &start in starts {
-                        anything |= u8x64::load_array_ref(simd, chunk(inputs, start));
-                    }
-                    *chunk_mut(next, first + extent.margin()) =
-                        match !anything.simd_eq(0).to_bitmask() {
-                            0 => [0; CHUNK],
-                            busy => self.walk.walk(simd, inputs, starts, busy),
-                        };
-                }
-            },
-        );
+/// The bitwise or of all the inputs of `N` chunks, lane by lane.
+#[inline(always)]
+fn anything<S: Simd, const N: usize>(simd: S, inputs: &[State], starts: &[usize]) -> u8x64<S> {
+    let mut all = u8x64::splat(simd, 0);
+    for &start in starts {
+        for cells in inputs[start..][..N * CHUNK].as_chunks().0 {
+            all |= u8x64::load_array_ref(simd, cells);
+        }
     }
+    all
 }
 
-/// Each layer's entries, in parts that are repeated to fill a vector. An entry is where its node starts
-/// in the next layer or, in the last layer, the answer.
-struct Shuffles(Vec<Vec<[u8; CHUNK]>>);
+struct Shuffles {
+    /// Each layer's entries, in parts that are repeated to fill a vector. An entry is where its node starts
+    /// in the next layer or, in the last layer, the answer.
+    layers: Vec<Vec<[u8; CHUNK]>>,
+    /// Whether empty space stays empty, and looking for it costs much less than walking it.
+    skips_space: bool,
+}
 
 impl Shuffles {
     fn new(diagram: &Diagram) -> Option<Shuffles> {
@@ -117,26 +106,85 @@ impl Shuffles {
             };
             layer.chunks(PART).map(repeat).collect()
         };
-        is_small.then(|| Shuffles(layers.iter().enumerate().map(split).collect()))
+        let skips_space = !fills_space(diagram) && parts > 2 * layers.len();
+        is_small.then(|| Shuffles {
+            layers: layers.iter().enumerate().map(split).collect(),
+            skips_space,
+        })
+    }
+
+    /// Writes `N` chunks of results. Several at once share the cost of the loops.
+    #[inline(always)]
+    fn walk<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        inputs: &[State],
+        starts: &[usize],
+        next: &mut [State],
+    ) {
+        let mut nodes = [u8x64::splat(simd, 0); N];
+        if !self.skips_space
+            || anything::<S, N>(simd, inputs, starts).simd_eq(0).to_bitmask() != u64::MAX
+        {
+            for (parts, &start) in self.layers.iter().zip(starts) {
+                let (first, others) = (u8x64::load_array_ref(simd, &parts[0]), &parts[1..]);
+                for (nodes, cells) in
+                    nodes.iter_mut().zip(inputs[start..][..N * CHUNK].as_chunks().0)
+                {
+                    *nodes += u8x64::load_array_ref(simd, cells);
+                }
+                if others.is_empty() {
+                    for nodes in &mut nodes {
+                        *nodes = first.swizzle_dyn_within_blocks(*nodes);
+                    }
+                    continue;
+                }
+                for nodes in &mut nodes {
+                    let index = *nodes;
+                    let (within, mut beyond) = (index & (PART as u8 - 1), i8x64::from_bytes(index));
+                    *nodes = first.swizzle_dyn_within_blocks(within);
+                    for part in others {
+                        beyond -= PART as i8;
+                        let found =
+                            u8x64::load_array_ref(simd, part).swizzle_dyn_within_blocks(within);
+                        *nodes = beyond.simd_lt(0).select(*nodes, found);
+                    }
+                }
+            }
+        }
+        for (next, nodes) in next[..N * CHUNK].as_chunks_mut().0.iter_mut().zip(nodes) {
+            nodes.store_array(next);
+        }
     }
 }
 
-impl Walk for Shuffles {
-    #[inline(always)]
-    fn walk<S: Simd>(&self, simd: S, inputs: &[State], starts: &[usize], _: u64) -> [State; CHUNK] {
-        let mut nodes = u8x64::splat(simd, 0);
-        for (parts, &start) in self.0.iter().zip(starts) {
-            let index = nodes + u8x64::load_array_ref(simd, chunk(inputs, start));
-            let (within, mut beyond) =
-                (index & (PART as u8 - 1), fearless_simd::i8x64::from_bytes(index));
-            nodes = u8x64::load_array_ref(simd, &parts[0]).swizzle_dyn_within_blocks(within);
-            for part in &parts[1..] {
-                beyond -= PART as i8;
-                let found = u8x64::load_array_ref(simd, part).swizzle_dyn_within_blocks(within);
-                nodes = beyond.simd_lt(0).select(nodes, found);
-            }
-        }
-        *nodes
+impl<S: Simd> Reader for (S, Shuffles) {
+    fn read(&self, inputs: &[State], starts: &[usize], next: &mut [State], extent: Extent, _: u64) {
+        let ((simd, shuffles), margin) = (self, extent.margin());
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let results = next.len() - 2 * margin;
+                let bulk = results / (GROUP * CHUNK) * (GROUP * CHUNK);
+                for first in (0..bulk).step_by(GROUP * CHUNK) {
+                    shuffles.walk::<S, GROUP>(
+                        *simd,
+                        &inputs[first..],
+                        starts,
+                        &mut next[first + margin..],
+                    );
+                }
+                for first in (bulk..results).step_by(CHUNK).map(|first| first.min(results - CHUNK))
+                {
+                    shuffles.walk::<S, 1>(
+                        *simd,
+                        &inputs[first..],
+                        starts,
+                        &mut next[first + margin..],
+                    );
+                }
+            },
+        );
     }
 }
 
@@ -150,6 +198,7 @@ struct Stage {
 struct Stages {
     stages: Vec<Stage>,
     states: u16,
+    fills_space: bool,
 }
 
 impl Stages {
@@ -170,13 +219,12 @@ impl Stages {
             let numbers = states.pow(stages[index].layers.len() as u32) as u32;
             stages[index - 1].entries.iter_mut().for_each(|node| *node *= numbers);
         }
-        Stages { stages, states: states as u16 }
+        Stages { stages, states: states as u16, fills_space: fills_space(diagram) }
     }
-}
 
-impl Walk for Stages {
+    /// The results for a chunk. Those that are not `busy` are 0.
     #[inline(always)]
-    fn walk<S: Simd>(&self, _: S, inputs: &[State], starts: &[usize], busy: u64) -> [State; CHUNK] {
+    fn walk(&self, inputs: &[State], starts: &[usize], busy: u64) -> [State; CHUNK] {
         let mut nodes = [0u32; CHUNK];
         for stage in &self.stages {
             let mut numbers = [0u16; CHUNK];
@@ -193,5 +241,32 @@ impl Walk for Stages {
         let mut next = [0; CHUNK];
         next.iter_mut().zip(&nodes).for_each(|(state, &answer)| *state = answer as State);
         next
+    }
+}
+
+impl<S: Simd> Reader for (S, Stages) {
+    fn read(
+        &self,
+        inputs: &[State],
+        starts: &[usize],
+        next: &mut [State],
+        extent: Extent,
+        unwanted: u64,
+    ) {
+        let (simd, stages) = self;
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                for first in extent.chunks(next.len()) {
+                    let around = anything::<S, 1>(*simd, &inputs[first..], starts)
+                        | u8::from(stages.fills_space);
+                    *chunk_mut(next, first + extent.margin()) =
+                        match !(around.simd_eq(0).to_bitmask() | unwanted) {
+                            0 => [0; CHUNK],
+                            busy => stages.walk(&inputs[first..], starts, busy),
+                        };
+                }
+            },
+        );
     }
 }

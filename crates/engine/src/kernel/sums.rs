@@ -37,7 +37,7 @@ impl Step for Tests {
         windows.extend_from_slice(cells);
         let starts =
             (0..=self.tests.len()).map(|window| window * cells.len() + self.extent.margin());
-        self.choice.read(&windows, &Vec::from_iter(starts), next, self.extent);
+        self.choice.read(&windows, &Vec::from_iter(starts), next, self.extent, scratch.unwanted);
         scratch.verdicts = windows;
         Ok(())
     }

@@ -10,6 +10,8 @@
 //!
 //! So a shift turns one tile's map into what another sees of it.
 
+use cellarium_core::Rect;
+
 /// A set of the blocks of a window.
 pub(super) type Changes = u64;
 
@@ -64,4 +66,15 @@ pub(super) fn seen_by(tiles: Around) -> Changes {
 pub(super) fn coarse(changed: [[bool; 3]; 3]) -> Changes {
     let block = |place: usize| 8 * [0, 3, 7][place / 3] + [0, 3, 7][place % 3];
     (0..9).fold(0, |map, place| map | Changes::from(changed[place / 3][place % 3]) << block(place))
+}
+
+/// The same for a tile of one row, which no other row sees.
+#[inline(always)]
+pub(super) fn level(changed: [bool; 3]) -> Changes {
+    coarse([[false; 3], changed, [false; 3]])
+}
+
+/// The map of changes in `area`, in such a tile of this `width` whose neighbors see `rim` cells into it.
+pub(super) fn of_row(area: Rect, width: usize, rim: usize) -> Changes {
+    level([area.x < rim as i64, true, area.right() > (width - rim) as i64])
 }

@@ -7,7 +7,7 @@
 //! **Passes.** Finding a tile, filling its rim and seeing what changed cost about as much as two
 //! generations of Life, so a *pass* runs up to four generations on each awake tile while it is in
 //! registers. The tile's window is 64x64 cells, one word to a row, of which it owns the middle
-//! 56x56. Rules that need a byte per cell run one generation a pass, but for those [on a line](line_layout).
+//! 56x56. Rules that need a byte per cell run one generation a pass, but for those [on a line](byte_row_layout).
 //!
 //! **Sleep.** There are two buffers, and each pass reads one and writes over the other, which
 //! holds the pass before last. If a tile and all that it can see are as they were two passes ago,
@@ -24,14 +24,15 @@
 //! **Edges.** A tile near the edge of a grid has a [copy plan](edge) for what lies beyond.
 
 mod bit_layout;
+mod bit_row_layout;
 #[doc(hidden)]
 pub mod buffer;
 mod byte_layout;
+mod byte_row_layout;
 mod calls;
 mod changes;
 mod edge;
 mod layout;
-mod line_layout;
 mod map;
 mod pass;
 mod patches;
@@ -42,8 +43,10 @@ mod stride;
 mod wake;
 
 use bit_layout::BitLayout;
+use bit_row_layout::BitRowLayout;
 use buffer::Buffer;
 use byte_layout::ByteLayout;
+use byte_row_layout::ByteRowLayout;
 use calls::{Call, Calls};
 use cellarium_core::pattern::TooFar;
 use cellarium_core::topology::Seam;
@@ -51,7 +54,6 @@ use cellarium_core::{Automaton, BigUint, Bounds, Cell, Pattern, Point, Rect, Sna
 use edge::Tiling;
 use fearless_simd::{Level, dispatch};
 use layout::Layout;
-use line_layout::LineLayout;
 use map::{Tile, TileMap};
 use pass::SharedWorker;
 pub use patches::Patch;
@@ -104,8 +106,11 @@ impl Tiles {
 
         let (rule, grid) = (start.automaton.rule(), start.automaton.topology().size());
         let layout: Box<dyn Layout> = match BitKernel::new(rule, level) {
-            _ if line_layout::suits(rule) => {
-                dispatch!(level, simd => Box::new(LineLayout::new(simd, rule, level)))
+            _ if let Some(phases) = bit_row_layout::polynomials(rule) => {
+                dispatch!(level, simd => Box::new(BitRowLayout { simd, phases }))
+            }
+            _ if byte_row_layout::suits(rule) => {
+                dispatch!(level, simd => Box::new(ByteRowLayout::new(simd, rule, level)))
             }
             Some(kernel) => dispatch!(level, simd => Box::new(BitLayout { simd, kernel })),
             None => dispatch!(level, simd => Box::new(ByteLayout::new(simd, rule, grid, level))),

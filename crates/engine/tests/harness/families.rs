@@ -120,11 +120,11 @@ proptest! {
     }
 
     #[test]
-    fn long_lines_agree(text in lines(), length in select(vec![0, 1023, 1024, 1026, 2050]), is_ring: bool, seed: u64) {
+    fn long_lines_agree(text in lines(), length in select(vec![0, 0, 1023, 1026, 4095, 4096, 4098, 8200]), is_ring: bool, seed: u64) {
         let (rule, size) = (parse(&text), Size::new(length, length.min(1)));
         let grid: Arc<dyn Topology> = if is_ring && length > 0 { Arc::new(Torus::new(size)) } else { Arc::new(Plane::new(size)) };
         // Cells at both ends of the grid, and on both sides of where two tiles meet.
-        let end = i64::from(length.max(1024)) / 2;
+        let end = i64::from(if length > 0 { length } else { 1024 << (seed % 2 * 2) }) / 2;
         let pieces = [-end - 6, -6, end - 6].map(|x| Rect::new(x, 0, 12, 1).intersection(size.rect()).unwrap());
         let pattern = pieces.into_iter().fold(Pattern::default(), |all, area| all.union(&soup(area, rule.states(), seed)));
         let start = Snapshot::new(Automaton::new(rule, grid), pattern);

@@ -69,9 +69,7 @@ impl Library {
         };
         let mut candidates = self.candidates(name, context, warnings);
         if spelled.is_some() {
-            candidates.retain(|it| {
-                matches!(it, (Likeness::Exact | Likeness::ButForCase, Candidate::Path(_)))
-            });
+            candidates.retain(|(_, candidate)| matches!(candidate, Candidate::Path(_)));
         }
         for (likeness, candidate) in candidates {
             let found = match candidate {
@@ -125,10 +123,20 @@ impl Library {
                     .map(|(likeness, own)| (likeness, Candidate::Own(own))),
             );
         }
-        found.extend(
-            builtin::named(name)
-                .and_then(|line| Some((line.likeness(name)?, Candidate::Named(line)))),
-        );
+        if let Some(line) = builtin::named(name) {
+            // People's files had these names before they were built in, so any such file comes first.
+            let is_newer = || {
+                ["history", "super"].contains(&&*key(name))
+                    || rule::parse(line.rule)
+                        .is_some_and(|it| it.is_ok_and(|it| rule::yields_to_files(&it)))
+            };
+            let likeness = if !found.is_empty() && is_newer() {
+                Some(Likeness::ButForPunctuation)
+            } else {
+                line.likeness(name)
+            };
+            found.extend(likeness.map(|likeness| (likeness, Candidate::Named(line))));
+        }
         let (bare, extensions) = split_extension(name, RULE_EXTENSIONS);
         let files = builtin::rule_files()
             .filter(|it| !is_path(name) && has_extension(it.path(), extensions));

@@ -22,7 +22,8 @@ pub(super) fn objection(snapshot: &Snapshot, format: Format) -> Option<String> {
         let mut edges = [&it.x, &it.y, &right, &bottom].into_iter().chain(&spans);
         edges.any(|edge| *edge.magnitude() > FARTHEST.unsigned_abs().into())
     });
-    let is_out_of_phase = rule.definition().period.time(&snapshot.generation) != 0;
+    let is_out_of_phase =
+        rule.definition().transition().is_none() && rule.period().time(&snapshot.generation) != 0;
     let words = match format {
         Format::Rle if is_out_of_phase => {
             "under this rule the generation matters, and LifeViewer ignores it; for LifeViewer, save a generation at which the rule starts over, such as 0"
@@ -62,7 +63,9 @@ fn only_peer(rule: &Rule) -> Option<&'static str> {
     use Family::*;
     let has_decay_and_b0 = rule.states() > 2 && rule.background() != Background::Dead;
     match rule.definition().family {
-        Elementary | TotalisticLine => Some(", nor can LifeViewer"),
+        _ if rule.lattice().geometry().dimensions == 1 => Some(", nor can LifeViewer"),
+        Margolus if rule.fills_space() || rule.period().lead > 0 => Some(", nor can LifeViewer"),
+        Alternating if rule.period().t > 2 => Some(", though CAViewer may"),
         Bsfkl | ExtendedGenerations | Deficient => Some(", though CAViewer or lifelib can"),
         _ if has_decay_and_b0 => Some(" with B0, though CAViewer can"),
         Wolfram if !rule.name().ends_with(['1', '3', '5', '7', '9']) => None,

@@ -34,7 +34,10 @@ fn join(parts: &[Rule]) -> Result<Rule> {
             "{names} differ in their number of states, their lattice or their blocks"
         )));
     }
-    if let Some(part) = parts.iter().find(|part| part.background() != Background::Dead) {
+    // On the plane, such a rule may be taken to start on a live background, which the others would not.
+    let is_plane = first.lattice.geometry().dimensions == 2;
+    if let Some(part) = parts.iter().find(|part| is_plane && part.background() != Background::Dead)
+    {
         return Err(Error::new(format!(
             "{} gives birth with no neighbors (B0), so it cannot take turns",
             shorten(part.name())

@@ -76,10 +76,10 @@ fn with_commas(text: &[u8]) -> Checked<'_, Definition> {
     let (first, some) = (sets.len().div_ceil(2), [Spans::from_iter([1..=shape.total()])]);
     let name = format!("R{range},D{flag},S{},B{},N{}", list(&survival), list(&birth), shape.name);
     Ok(shape.define(name, Family::Deficient, states, |weights| {
+        let neighbors = RangeCounts::new(weights, Spans::default(), Spans::default());
         let test = |counted: &dyn Fn(usize) -> bool, sets: &[Spans]| {
             let values: Vec<u8> = (0..states).map(|state| counted(state).into()).collect();
-            Arc::new(RangeCounts::with_values(
-                weights.clone(),
+            Arc::new(neighbors.recounted(
                 &values,
                 sets[0].clone(),
                 sets.get(1).cloned().unwrap_or_default(),

@@ -104,7 +104,14 @@ fn request(text: &[u8]) -> Option<Checked<'_, Request<'_>>> {
         (false, _) => "write the width and height, as in torus:30x20",
     };
     if name == "ring" {
-        let (height, width) = (Side { at: size, length: 1, ..Side::default() }, whole(size, side));
+        let (height, width) = (
+            Side { at: size, length: 1, ..Side::default() },
+            whole(size, side).and_then(|side| {
+                side.finite()
+                    .map(|_| side)
+                    .map_err(|_| Fault::new(size, "a ring needs at least one cell"))
+            }),
+        );
         return Some(
             width
                 .map(|width| Request { kind, build, width, height, is_suffix })

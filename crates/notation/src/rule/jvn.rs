@@ -112,7 +112,11 @@ impl Seen {
         match (pulse, aiming) {
             (Some(Arrow { is_special: true, .. }), _) => self.special = true,
             (Some(_), _) => self.ordinary |= if is_confluent { axis } else { 1 },
-            (_, Some(Arrow { is_special: false, is_excited: false, .. })) => self.quiet = true,
+            (_, Some(Arrow { is_special: false, is_excited: false, .. })) => {
+                self.quiet = is_confluent
+                    || variant == Variant::Hutton
+                        && own.is_some_and(|own| own.is_special && own.is_excited);
+            }
             _ => {}
         }
         if own.is_some() {
@@ -120,9 +124,17 @@ impl Seen {
                 !is_target && matches!((state, axis), (27 | 28 | 31, _) | (29, 1) | (30, 2));
         }
         match variant {
-            Variant::Hutton if is_target => self.target = state,
+            Variant::Hutton if is_target => {
+                // Some states are all alike as targets.
+                self.target = match state {
+                    1..=3 => 1,
+                    17..=20 => SPECIAL,
+                    ORDINARY.. => ORDINARY,
+                    _ => state,
+                };
+            }
             Variant::Hutton if self.center < ORDINARY => self.driver = self.driver.or(pulse),
-            Variant::Hutton if is_confluent && arrow.is_some() => {
+            Variant::Hutton if self.center == CONFLUENT && arrow.is_some() => {
                 self.arrows[usize::from(aiming.is_none())] += 1
             }
             Variant::Nobili if is_confluent => match aiming {

@@ -3,7 +3,7 @@
 use crate::error::{Error, shorten};
 
 /// How CAViewer and Catagolue end the names of isotropic rules with neighbors at range 2.
-const FAR_NEIGHBORHOODS: [&str; 7] = ["fc", "fe", "v2", "c2", "c3", "/k", "nk"];
+const FAR_NEIGHBORHOODS: [&str; 7] = ["fc", "fe", "v2", "c2", "c3", "/k", "/nk"];
 
 /// Why text that is no rule here is a rule elsewhere, if that is the case.
 pub fn unsupported(name: &str) -> Option<Error> {

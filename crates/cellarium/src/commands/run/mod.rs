@@ -131,10 +131,10 @@ pub fn run(args: Args) -> Outcome {
     let record = Record { summary: world.summary(), ending: ending.filter(|_| !interrupted) };
     let saved = destination.map_or(Ok(()), |(format, file)| {
         document.snapshot = world.snapshot();
-if record.summary.generation.0.is_negative() {
-    let saved = &document.snapshot.generation;
-    terminal::warn(format!("a file cannot hold a negative generation, so it has {saved}, which the rule treats alike"));
-}
+        if record.summary.generation.0.is_negative() {
+            let (cause, saved) = ("a file cannot hold a negative generation", world.generation());
+            terminal::warn(format!("{cause}, so it has {saved}, which the rule treats alike"));
+        }
         drop(world);
         saving::save(&document, format, file)
     });

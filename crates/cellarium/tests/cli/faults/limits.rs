@@ -58,7 +58,7 @@ fn time_covers_loading_a_plugin() {
 fn running_out_of_memory_is_an_error_and_no_abort() {
     let sandbox = sandbox();
     for (arguments, _) in HUNGRY {
-        let line = format!("ulimit -v 300000; cellarium {arguments} --memory 9G");
+        let line = format!("ulimit -v 200000; cellarium {arguments} --memory 9G");
         let run = sandbox.shell(&line).output().unwrap();
         if !run.status.success() {
             assert_eq!(run.status.code(), Some(1), "{arguments}");

@@ -22,7 +22,7 @@ fn every_reader_gets_its_text_in_the_same_way() {
     sandbox.succeeds("census --soups 2 -o clean.json");
     let plugin = "-- A comment\nreturn { by_count = function(_, count) return count[1] % 2 end }\n";
     let readers = [
-        ("rules.list", "Life\nB36/S23\n/2/3\n".into(), "sweep rules.list --pattern block"),
+        ("rules.list", "Life\nB36/S23\n23/3/3\n".into(), "sweep rules.list --pattern block"),
         (
             "main.lua",
             "#!/usr/bin/env cellarium\n-- A comment\nprint(1)\n".into(),

@@ -9,7 +9,7 @@ use fearless_simd::{Level, Simd, u8x64};
 
 use super::byte_layout::planes_of;
 use super::calls::Call;
-use super::changes::{Changes, coarse};
+use super::changes::{Changes, level, of_row};
 use super::layout::{Layout, Shape};
 use super::pass::{Share, Worker};
 use crate::Error;
@@ -21,7 +21,7 @@ const WIDTH: usize = 1024;
 /// The generations in a pass. The same periods then sleep as on bit planes.
 const STRIDE: usize = 4;
 
-pub(super) struct LineLayout<S> {
+pub(super) struct ByteRowLayout<S> {
     simd: S,
     kernel: ByteKernel,
     /// How far a cell's influence reaches in a pass.
@@ -37,9 +37,9 @@ pub(super) fn suits(rule: &Rule) -> bool {
         && rule.phases().iter().all(is_level)
 }
 
-impl<S: Simd> LineLayout<S> {
-    pub(super) fn new(simd: S, rule: &Rule, level: Level) -> LineLayout<S> {
-        LineLayout {
+impl<S: Simd> ByteRowLayout<S> {
+    pub(super) fn new(simd: S, rule: &Rule, level: Level) -> ByteRowLayout<S> {
+        ByteRowLayout {
             simd,
             kernel: ByteKernel::new(rule, 0, level),
             rim: STRIDE * rule.range() as usize,
@@ -62,18 +62,9 @@ impl<S: Simd> LineLayout<S> {
             },
         );
     }
-
-    fn map_of(&self, area: Rect) -> Changes {
-        level([area.x < self.rim as i64, true, area.right() > (WIDTH - self.rim) as i64])
-    }
 }
 
-/// The map of changes near the west end, anywhere, and near the east end. No other row sees them.
-fn level(changed: [bool; 3]) -> Changes {
-    coarse([[false; 3], changed, [false; 3]])
-}
-
-impl<S: Simd> Layout for LineLayout<S> {
+impl<S: Simd> Layout for ByteRowLayout<S> {
     fn shape(&self) -> Shape {
         Shape { width: WIDTH as i64, height: 1, lines: WIDTH / LINE, stride: STRIDE as u32 }
     }
@@ -136,11 +127,11 @@ impl<S: Simd> Layout for LineLayout<S> {
     }
 
     fn occupied(&self, tile: &[Line]) -> Changes {
-        self.extent(tile).map_or(0, |extent| self.map_of(extent))
+        self.extent(tile).map_or(0, |extent| of_row(extent, WIDTH, self.rim))
     }
 
     fn locate(&self, at: Point) -> Changes {
-        self.map_of(Rect::new(at.x, 0, 1, 1))
+        of_row(Rect::new(at.x, 0, 1, 1), WIDTH, self.rim)
     }
 
     fn count(&self, tile: &[Line]) -> u64 {
