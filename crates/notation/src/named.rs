@@ -5,8 +5,8 @@
 //!   Day & Night, Day Night | B3678/S34678 | What it does. | What other programs mean by the name.
 //! ```
 //!
-//! The last two fields may be left out. After the first, a `|` ends a field only if a space is beside it,
-//! so that `A|B` is one rule.
+//! The last two fields may be left out. If the first `|` has a space beside it, only those that have
+//! one end a field, so that `A|B` is one rule.
 
 use crate::names::Likeness;
 
@@ -45,9 +45,11 @@ pub fn read(list: &str) -> impl Iterator<Item = (usize, Result<Named<'_>, &'stat
 fn line(text: &str) -> Result<Named<'_>, &'static str> {
     const FORM: &str = "write a name and a rule, as in `Mine | B36/S23`";
     let (names, mut rest) = text.split_once('|').ok_or(FORM)?;
+    let is_tight = !names.ends_with(char::is_whitespace) && !rest.starts_with(char::is_whitespace);
     let mut field = || {
         let is_end = |&at: &usize| {
-            rest[..at].ends_with([' ', '\t'])
+            is_tight
+                || rest[..at].ends_with([' ', '\t'])
                 || rest[at + 1..].chars().next().is_none_or(char::is_whitespace)
         };
         let end = rest.match_indices('|').map(|(at, _)| at).find(is_end).unwrap_or(rest.len());
@@ -58,11 +60,14 @@ fn line(text: &str) -> Result<Named<'_>, &'static str> {
     let (rule, description, caveat) = (field(), field(), Some(field()).filter(|it| !it.is_empty()));
     if names.trim().is_empty() || rule.is_empty() {
         Err(FORM)
-    } else if !description.contains(' ')
-        && crate::rule::parse(description).is_some_and(|it| it.is_ok())
-    {
-        Err("the description is a rule; to make rules take turns, write A|B without spaces")
+    } else if !description.contains(' ') && is_rule(description) {
+        Err("the description is a rule; to make rules take turns, write `Name | A|B`")
     } else {
         Ok(Named { names, rule, description, caveat })
     }
+}
+
+/// Every description in the built-in list has a space, so reading that list never comes here.
+fn is_rule(word: &str) -> bool {
+    crate::rule::parse(word).is_some_and(|it| it.is_ok()) || crate::builtin::named(word).is_some()
 }

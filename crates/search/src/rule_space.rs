@@ -37,8 +37,11 @@ fn has_any(rule: &Isotropic, [birth, survival]: [ClassSet; 2]) -> bool {
 fn transitions(rule: &Rule) -> Result<Isotropic> {
     let table = rule.definition().table().filter(|_| rule.lattice().geometry().dimensions > 1);
     table.and_then(|table| isotropic(&table, rule.states(), rule.lattice())).ok_or_else(|| {
-        Error::new(format!("{} has no list of birth and survival conditions to vary", rule.name()))
-            .advise("use a Life-like, isotropic, Generations or elementary rule")
+        Error::new(format!(
+            "the conditions for birth and survival of {} cannot be varied",
+            rule.name()
+        ))
+        .advise("use a Life-like, isotropic, Generations or elementary rule")
     })
 }
 

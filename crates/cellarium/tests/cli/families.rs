@@ -162,7 +162,9 @@ fn a_folder_may_name_rules() {
         "{warnings}"
     );
     assert!(
-        sandbox.fails(1, "rule Loop --path mine").contains("named.txt: line 6: unknown rule Loop")
+        sandbox
+            .fails(1, "rule Loop --path mine")
+            .contains("named.txt: line 6: Loop cannot be used")
     );
     assert_eq!(sandbox.records("list rules --path mine")[1]["description"], "Two in turn.");
 }
@@ -202,4 +204,13 @@ fn a_lines_background_is_never_passed_over() {
         sandbox.record("classify o! -r Rule255")["detail"].as_str().unwrap().contains("background")
     );
     assert_eq!(sandbox.record("run o! -r Rule51|Rule204 -t ring:9 -g 2")["population"], 8);
+}
+
+#[test]
+fn wires_turn_with_their_pattern() {
+    let sandbox = Sandbox::new();
+    let code = "local wire = require('cellarium').pattern('M3I!', { rule = 'Nobili32' })
+        print(wire:rotate(90):step(2):rotate(-90) == wire:step(2), wire:rotate(90))";
+    sandbox.write("turn.lua", code);
+    assert_eq!(sandbox.succeeds("script turn.lua"), "true\tP$L$L$L!\n");
 }

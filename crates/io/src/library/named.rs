@@ -2,7 +2,7 @@
 
 use cellarium_core::Rule;
 use cellarium_notation::builtin::Listing;
-use cellarium_notation::error::{Result, shorten};
+use cellarium_notation::error::{Error, Result, shorten};
 use cellarium_notation::limits::MAX_RULE_BYTES;
 use cellarium_notation::named::{self, Named};
 use cellarium_notation::names::Likeness;
@@ -64,8 +64,16 @@ impl Library {
         warnings: &mut Vec<String>,
     ) -> Result<Rule> {
         let context = Context { is_from_file: true, is_from_list: true, ..context };
-        let rule =
-            self.rule(&own.rule, context, warnings).map_err(|error| error.within(&own.place))?;
+        let advice = "give a rule string, a built-in name or a rule file's name, and no grid";
+        let is_beyond =
+            || own.rule.contains(':') || !self.own_names(&own.rule, &mut Vec::new()).is_empty();
+        let rule = self.rule(&own.rule, context, warnings).map_err(|error| match is_beyond() {
+            true => {
+                Error::new(format!("{} cannot be used here", shorten(&*own.rule))).advise(advice)
+            }
+            false => error,
+        });
+        let rule = rule.map_err(|error| error.within(&own.place))?;
         if let Some(usual) = self.built_in(name).filter(|usual| *usual != rule) {
             let (name, [own_rule, usual]) =
                 (shorten(name), [&rule, &usual].map(|it| shorten(it.name())));

@@ -30,9 +30,15 @@ fn join(parts: &[Rule]) -> Result<Rule> {
     let kind = |it: &Definition| (it.states, it.lattice, it.period);
     if let Some(other) = parts.iter().find(|part| kind(part.definition()) != kind(first)) {
         let names = format!("{} and {}", shorten(&first.name), shorten(other.name()));
-        return Err(Error::new(format!(
-            "{names} differ in their number of states, their lattice or their blocks"
-        )));
+        let (ours, theirs) = (first, other.definition());
+        let what = match () {
+            _ if ours.states != theirs.states => {
+                format!("have {} and {} states", ours.states, theirs.states)
+            }
+            _ if ours.lattice != theirs.lattice => "are on different lattices".into(),
+            _ => "do not both have blocks".into(),
+        };
+        return Err(Error::new(format!("{names} {what}, so they cannot take turns")));
     }
     // On the plane, such a rule may be taken to start on a live background, which the others would not.
     let is_plane = first.lattice.geometry().dimensions == 2;

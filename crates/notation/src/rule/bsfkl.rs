@@ -24,8 +24,14 @@ pub(super) fn parse(text: &[u8]) -> Option<Checked<'_, Definition>> {
         );
     }
     let digits = |name| preceded((opt(char('/')), letter(name)), digit0);
-    let sets =
-        whole(text, (digits('b'), digits('s'), digits('f'), digits('k'), digits('l'))).ok()?;
+    (digits('b'), digits('s'), digits('f'), digits('k')).parse(text).ok()?;
+    let sets = match whole(text, (digits('b'), digits('s'), digits('f'), digits('k'), digits('l')))
+    {
+        Ok(sets) => sets,
+        Err(fault) => {
+            return Some(Err(fault.advise("a BSFKL rule has all five letters, as in b3s23f01kl8")));
+        }
+    };
     let written = <[&[u8]; 5]>::from(sets).map(|digits| {
         digits
             .chunks(1)

@@ -44,7 +44,7 @@ pub struct Explanation {
     pub grid: String,
     /// How cells change, a sentence at a time.
     pub transitions: Vec<String>,
-    /// Whether it can be run backward.
+    /// Whether Cellarium can run it backward.
     pub reversible: bool,
 }
 
@@ -56,7 +56,8 @@ impl Explanation {
         // The places of a rule differ only in which way its neighbors lie.
         let turns =
             transitions.chunks(period.places()).take(if period.drifts { 1 } else { usize::MAX });
-        let (mut neighbors, mut transitions) = (0, Vec::new());
+        let (mut neighbors, mut transitions) = (0, Vec::<String>::new());
+        transitions.extend(gist(rule.definition().family).map(String::from));
         for (time, (count, sentences)) in turns.map(|each| describe(each, rule)).enumerate() {
             if period.t > 1 && !period.drifts {
                 transitions.push(format!(
@@ -112,6 +113,28 @@ impl Explanation {
             reversible: !rule.definition().undo.is_empty(),
         }
     }
+}
+
+/// How the rules of a family work, where the fates of their states do not show that.
+fn gist(family: Family) -> Option<&'static str> {
+    Some(match family {
+        Family::Partitioned => {
+            "A state is a set of four particles, each of which moves to a neighbor; the numbers say what each set of arrivals becomes."
+        }
+        Family::TotalisticLine => {
+            "The sum of a cell and its neighbors picks a digit of the code, lowest first, and that is its next state."
+        }
+        Family::Bsfkl => {
+            "B, S and L count the neighbors in state 1, and F and K those in state 2. Birth takes B and F; K kills state 1 and S keeps it; L kills state 2."
+        }
+        Family::ExtendedGenerations => {
+            "The states from 1 up come in runs, active and inactive by turns. Only active cells count as neighbors or can survive; any other cell goes on to the next state."
+        }
+        Family::Deficient => {
+            "Each condition for birth has a state of its own, from 2 up. A cell is born in that state, unless a neighbor is in it."
+        }
+        _ => return None,
+    })
 }
 
 /// The number of neighbors that the transitions of one generation heed, and what they do.

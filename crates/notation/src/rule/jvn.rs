@@ -11,7 +11,7 @@
 //! An arrow *aims* at the cell that it points to, which is its *target*.
 
 use cellarium_core::rule::{Color, Definition, Family};
-use cellarium_core::{Lattice, Point, State};
+use cellarium_core::{Lattice, Point, State, Transform};
 
 use super::diagram;
 use crate::syntax::Checked;
@@ -52,6 +52,7 @@ pub(super) fn parse(text: &[u8]) -> Option<Checked<'_, Definition>> {
     let colors = (0..states as State).map(|state| (state, color(state))).collect();
     Some(Ok(Definition {
         colors,
+        turned_state: Some(turned),
         ..Definition::new(name.into(), Family::Jvn, states, Lattice::Square, transition)
     }))
 }
@@ -233,6 +234,19 @@ impl Seen {
             (7, false) => turned(SPECIAL, 3),
             _ => turned(ORDINARY, 1),
         }
+    }
+}
+
+/// Arrows and crossings point another way when their pattern is turned.
+fn turned(transform: Transform, state: State) -> State {
+    let turn = |direction: u8| {
+        let behind = transform.apply(OFFSETS[usize::from(direction) + 1]);
+        OFFSETS[1..].iter().position(|&at| at == behind).map_or(direction, |it| it as u8)
+    };
+    match (Arrow::of(state), state) {
+        (Some(arrow), _) => state - arrow.direction + turn(arrow.direction),
+        (_, 29 | 30) => 29 + turn(state - 29) % 2,
+        _ => state,
     }
 }
 

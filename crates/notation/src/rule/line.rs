@@ -2,6 +2,7 @@
 
 use cellarium_core::rule::{Definition, Family, MAX_RANGE, Table};
 use cellarium_core::{BigUint, Lattice, Point, State, Transition};
+use nom::Parser;
 use nom::character::complete::digit1;
 use nom::sequence::preceded;
 
@@ -19,8 +20,10 @@ pub(super) fn parse(text: &[u8]) -> Option<Checked<'_, Definition>> {
         );
     }
     let field = |name| preceded(letter(name), digit1);
-    let (code, colors, range) = whole(text, (field('c'), field('k'), field('r'))).ok()?;
-    Some(totalistic(code, colors, range))
+    let (rest, (code, colors)) = (field('c'), field('k')).parse(text).ok()?;
+    let range = whole(rest, field('r'))
+        .map_err(|fault| fault.advise("end a totalistic code with its range, as in C1599K3R1"));
+    Some(range.and_then(|range| totalistic(code, colors, range)))
 }
 
 /// Whether rule `number` gives a live cell for three cells, the leftmost in the lowest bit.
