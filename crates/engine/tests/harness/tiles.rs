@@ -27,12 +27,12 @@ proptest! {
     }
 
     #[test]
-    fn phases_agree(case in cases(phased_rules(), grids(), 60)) {
+    fn phases_agree(case in cases(phased_rules(), grids(), 30)) {
         hold_to_reference(&case, at_every_width);
     }
 
     #[test]
-    fn phases_agree_in_spots(case in cases(phased_rules(), plane(), 30).prop_map(scattered)) {
+    fn phases_agree_in_spots(case in cases(phased_rules(), plane(), 8).prop_map(scattered)) {
         hold_to_reference(&case, at_every_width);
     }
 

@@ -57,7 +57,8 @@ fn time_covers_loading_a_plugin() {
 #[test]
 fn running_out_of_memory_is_an_error_and_no_abort() {
     let sandbox = sandbox();
-    for (arguments, _) in HUNGRY {
+    // Converting fits in that much, and takes long.
+    for (arguments, _) in HUNGRY.iter().filter(|it| !it.0.starts_with("convert")) {
         let line = format!("ulimit -v 200000; cellarium {arguments} --memory 9G");
         let run = sandbox.shell(&line).output().unwrap();
         if !run.status.success() {
