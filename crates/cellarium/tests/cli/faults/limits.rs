@@ -71,17 +71,20 @@ fn running_out_of_memory_is_an_error_and_no_abort() {
 #[test]
 #[ignore = "needs GNU time"]
 fn memory_bounds_the_whole_command() {
-    /// The program's 16 MB of data, and room for its code and stacks.
-    const BASE: u64 = 32;
+    /// The program's 16 MB of data, and room for stacks and for the code that a small run does not touch.
+    const EXTRA: u64 = 24;
     let sandbox = sandbox();
+    let peak = || sandbox.read("peak").trim().parse::<u64>().unwrap() >> 10;
+    // The code is three times as large in this build as in a release.
+    sandbox.shell("env time -q -f %M -o peak cellarium run glider").assert().success();
+    let idle = peak();
     for (arguments, allowed) in HUNGRY {
         let line = format!("env time -q -f %M -o peak cellarium {arguments} --memory {allowed}M");
         let run = sandbox.shell(&line).output().unwrap();
         if !run.status.success() {
             assert_says(&String::from_utf8_lossy(&[run.stdout, run.stderr].concat()), "--memory");
         }
-        let peak = sandbox.read("peak").trim().parse::<u64>().unwrap() >> 10;
-        assert!(peak <= allowed + BASE, "{arguments} took {peak} MB");
+        assert!(peak() <= idle + EXTRA + allowed, "{arguments} took {} MB", peak());
     }
 }
 
