@@ -28,7 +28,7 @@ impl Span {
 
     /// One generation, starting from a `time` other than 0 within the rule's period.
     pub const fn single(time: u32) -> Span {
-        Span::new(time)
+        Span::new(256 - time)
     }
 
     /// Exponents that differ by this many share a span, so a memo holds one such era at a time.
@@ -36,7 +36,7 @@ impl Span {
 
     /// 2^`exponent` generations.
     pub const fn power(exponent: u32) -> Span {
-        Span::new(Span::MAX_PERIOD + exponent % Span::ERA)
+        Span::new(2 + exponent % Span::ERA)
     }
 
     const fn new(byte: u32) -> Span {

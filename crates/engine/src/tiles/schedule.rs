@@ -37,11 +37,8 @@ impl Tiles {
         }
         let end = self.elapsed + generations;
         let (longest, period) = (self.map.tiling.shape.stride, self.automaton.rule().period());
-        // Each generation of the rule's lead is a pass like no other.
-        while period.lead > 0 && self.elapsed < end && self.time() >= period.t {
-            self.stride = 0;
-            self.pass(1, false).inspect_err(|_| self.forget_calls())?;
-            self.stride = 0;
+        if period.lead > 0 {
+            self.run_lead(end)?;
         }
         let long = generations >= LONG_STEP && longest > 1 && lets_sleep(period, longest - 1);
         while self.elapsed < end {
@@ -71,6 +68,17 @@ impl Tiles {
     /// for two passes, all cells outside them are as they were two passes ago.
     pub fn awake(&self) -> impl ExactSizeIterator<Item = Rect> {
         self.awake.iter().map(|call| self.map.tiling.area(self.map.tile(call.slot).key))
+    }
+
+    /// Runs what is left of the rule's lead, up to generation `end`. Each generation is a pass like no other.
+    #[cold]
+    fn run_lead(&mut self, end: u64) -> Result<(), Error> {
+        while self.elapsed < end && self.time() >= self.automaton.rule().period().t {
+            self.stride = 0;
+            self.pass(1, false).inspect_err(|_| self.forget_calls())?;
+            self.stride = 0;
+        }
+        Ok(())
     }
 
     /// The generation, within the rule's period.
@@ -136,6 +144,7 @@ impl Tiles {
         }
     }
 
+    #[inline(always)]
     fn pass(&mut self, generations: u32, is_shared: bool) -> Result<(), Error> {
         let period = self.automaton.rule().period();
         if generations != self.stride || !lets_sleep(period, generations) {

@@ -328,12 +328,11 @@ fn judge<S: Simd>(
     let (none, one) = (u8x64::splat(simd, 0), u8x64::splat(simd, 1));
     *chunk_mut(next, start) = *if last == 1 {
         ((cells + 1) & verdicts).min(one)
-    } else if last == 0 {
-        verdicts
     } else {
         let decayed = (cells.simd_eq(0) | cells.simd_eq(last)).select(none, cells + 1);
         let lives = cells.simd_le(1).select(cells + 1, none) & verdicts;
-        lives.simd_eq(0).select(decayed, one)
+        // A third branch, for when the verdicts are wanted, would slow the loops of the other two.
+        u8x64::splat(simd, last).simd_eq(0).select(verdicts, lives.simd_eq(0).select(decayed, one))
     };
 }
 
