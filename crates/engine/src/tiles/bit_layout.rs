@@ -317,8 +317,12 @@ impl<S: Simd> Layout for BitLayout<S> {
 
     fn set(&self, tile: &mut [Line], at: Point, state: State) {
         let (x, y) = (at.x as usize + RIM, at.y as usize + RIM);
-        for (bit, plane) in planes_mut(tile).iter_mut().enumerate() {
-            *plane.row_mut(y) = plane.row(y) & !(1 << x) | u64::from(state >> bit & 1) << x;
+        let put = |plane: &mut Window, bit: State| {
+            *plane.row_mut(y) = plane.row(y) & !(1 << x) | u64::from(bit) << x
+        };
+        match planes_mut(tile) {
+            [only] => put(only, state),
+            planes => (0..).zip(planes).for_each(|(bit, plane)| put(plane, state >> bit & 1)),
         }
     }
 

@@ -195,7 +195,7 @@ impl Tiles {
 
     /// Changes some cells.
     pub fn set_all(&mut self, cells: impl IntoIterator<Item = Cell>) -> Result<(), Error> {
-        let (mut area, mut slot) = (Rect::default(), 0);
+        let (mut area, mut slot, mut lines) = (Rect::default(), 0, 0..0);
         let (grid, states) =
             (self.automaton.topology().size().rect(), self.automaton.rule().states());
         for (at, state) in cells {
@@ -206,9 +206,10 @@ impl Tiles {
             if !area.contains(at) {
                 let key = self.map.tiling.key(at);
                 (area, slot) = (self.map.tiling.area(key), self.make(key)?);
+                lines = self.lines(slot);
             }
-            let (at, lines) = (at - area.corner(), self.lines(slot));
-            self.layout.set(&mut self.now[lines], at, state);
+            let at = at - area.corner();
+            self.layout.set(&mut self.now[lines.clone()], at, state);
             self.note_edit(slot, at);
         }
         Ok(())
