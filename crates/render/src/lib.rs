@@ -20,6 +20,7 @@ mod area;
 mod camera;
 mod camera_motion;
 mod color;
+mod color_map;
 mod density;
 mod error;
 mod gallery;
@@ -37,6 +38,7 @@ mod theme;
 
 pub use animation::{Animation, Summary, render};
 pub use color::{Color, Colors};
+pub use color_map::{ColorMap, color_map};
 pub use error::Error;
 pub use gallery::Gallery;
 pub use options::{CameraMode, Options, Size, Viewport};

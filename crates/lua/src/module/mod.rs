@@ -57,6 +57,7 @@ fn install(lua: &Lua) -> Result<(Table, Table)> {
     natives.add("render", pictures::render)?;
     natives.add("animation", pictures::animation)?;
     natives.add("plot", pictures::plot)?;
+    natives.add("heatmap", pictures::heatmap)?;
     natives.add("gallery", pictures::gallery)?;
     natives.add("write", output::write)?;
     natives.add("list", output::list)?;

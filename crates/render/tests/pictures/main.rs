@@ -5,6 +5,7 @@ mod diagrams;
 mod formats;
 mod loops;
 mod pages;
+mod plots;
 mod triangles;
 
 use std::fs::File;

@@ -1,51 +1,11 @@
-//! Plots and galleries.
+//! Galleries.
 
 use std::fs;
 
-use cellarium_render::plot::Series;
-use cellarium_render::{Gallery, plot};
+use cellarium_render::Gallery;
 use serde_json::json;
 
 use super::*;
-
-#[test]
-fn a_power_law_is_straight_only_on_logarithmic_axes() {
-    let studio = Studio::new();
-    let cubes =
-        [Series::new("", (0..=1000).map(|x| (f64::from(x), f64::from(x).powi(3))).collect())];
-    for is_log in [true, false] {
-        let options = json!({"log_x": is_log, "log_y": is_log, "theme": {"states": ["red"]}});
-        plot(&cubes, &studio.path("a.png"), &serde_json::from_value(options).unwrap()).unwrap();
-        let picture = image::open(studio.path("a.png")).unwrap().into_rgba8();
-        let line =
-            picture.enumerate_pixels().filter(|(.., pixel)| pixel.0[0] > 200 && pixel.0[1] < 90);
-        let line: Vec<(i64, i64)> = line.map(|(x, y, _)| (x.into(), y.into())).collect();
-        let (left, right) = (line.iter().min().unwrap(), line.iter().max().unwrap());
-        let middle = line.iter().find(|spot| spot.0 == left.0.midpoint(right.0)).unwrap();
-        let height = (left.1 - middle.1) as f64 / (left.1 - right.1) as f64;
-        assert!((height - if is_log { 0.5 } else { 0.125 }).abs() < 0.01, "{height}");
-    }
-}
-
-#[test]
-fn a_plot_survives_any_numbers_and_words() {
-    let studio = Studio::new();
-    let wild =
-        vec![(0.0, f64::NAN), (1.0, f64::INFINITY), (2.0, -1e300), (f64::MAX, 3.0), (4.0, 1e300)];
-    let options = serde_json::from_value(json!({"title": "a <b> & \u{1b} 生"})).unwrap();
-    for series in
-        [vec![], vec![Series::new("x".repeat(300), wild)], vec![Series::new("", vec![(1.0, 1.0)])]]
-    {
-        for name in ["a.png", "a.svg"] {
-            plot(&series, &studio.path(name), &options).unwrap();
-        }
-        let svg = fs::read_to_string(studio.path("a.svg")).unwrap();
-        assert!(
-            svg.contains("a &lt;b&gt; &amp;   生") && !svg.contains("NaN") && !svg.contains("inf")
-        );
-    }
-    assert!(plot(&[], &studio.path("a.gif"), &options).is_err());
-}
 
 #[test]
 fn a_gallery_keeps_names_as_text() {

@@ -1,11 +1,12 @@
 //! Pictures, animations, plots and galleries.
 
+mod plots;
+
 use std::path::PathBuf;
 
-use cellarium_render::plot::Series;
 use cellarium_render::{self as render, Gallery, ThemeChoice};
 use mlua::{AnyUserData, Lua, Result, Table, Value};
-use serde::Deserialize;
+pub(super) use plots::{heatmap, plot};
 
 use super::output::record;
 use super::setting::{self, Setting};
@@ -13,7 +14,6 @@ use super::source;
 use crate::call::{Call, Members, path, table};
 use crate::data::to_lua;
 use crate::error::{OrFault, fault, wrong};
-use crate::fields::deserialize;
 use crate::plugin;
 use crate::script::Host;
 
@@ -76,52 +76,6 @@ fn add(call: &mut Call) -> Result<()> {
 fn finish(call: &mut Call) -> Result<Value> {
     let animation = call.object::<Animation>()?.borrow_mut::<Animation>()?.0.take();
     to_lua(call.lua, &animation.ok_or(FINISHED).or_fault()?.finish().or_fault()?)
-}
-
-/// A point of a plot. A lone number is a y, whose x is its index in the list.
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "a point must be a number or { x, y }")]
-enum Spot {
-    Height(Number),
-    Pair(Number, Number),
-}
-
-/// A float, nil for a gap, or a big integer, which JSON holds as text.
-#[derive(Deserialize)]
-#[serde(untagged)]
-enum Number {
-    Float(Option<f64>),
-    Big(cellarium_core::Integer),
-}
-
-fn line(name: &str, spots: Vec<Spot>) -> Series {
-    let float = |number| match number {
-        Number::Float(float) => float.unwrap_or(f64::NAN),
-        Number::Big(big) => num_traits::ToPrimitive::to_f64(&big.0).unwrap_or(f64::NAN),
-    };
-    let point = |(place, spot): (u32, Spot)| match spot {
-        Spot::Height(y) => (place.into(), float(y)),
-        Spot::Pair(x, y) => (float(x), float(y)),
-    };
-    Series::new(name, (1..).zip(spots).map(point).collect())
-}
-
-/// One list of points, or several by name.
-fn lines(data: &Value) -> Result<Vec<Series>> {
-    if table(data)?.raw_len() > 0 {
-        return Ok(vec![line("", deserialize(data)?)]);
-    }
-    let named: std::collections::BTreeMap<String, Vec<Spot>> = deserialize(data).map_err(|_| {
-        fault("expected a list of numbers or of { x, y }, or a table of such lists by name")
-    })?;
-    Ok(named.into_iter().map(|(name, spots)| line(&name, spots)).collect())
-}
-
-pub(super) fn plot(call: &mut Call) -> Result<()> {
-    let (lines, path) = (call.next("data", lines)?, call.next("path", path)?);
-    let mut options: render::plot::Options = call.options()?.rest()?;
-    find_theme(call.lua, &mut options.theme)?;
-    render::plot(&lines, &path, &options).or_fault()
 }
 
 pub(super) fn gallery(call: &mut Call) -> Result<PathBuf> {
