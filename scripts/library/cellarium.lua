@@ -119,6 +119,30 @@
 ---@field y_label? string
 ---@field log_x? boolean
 ---@field log_y? boolean
+---@field x_limits? number[] the lowest and the highest value
+---@field y_limits? number[]
+---@field style? cellarium.PlotStyle for the series that have none
+---@field size? string|integer[]
+---@field theme? string|table
+
+---@alias cellarium.PlotStyle "line"|"points"|"line_points"|"bars"|"histogram"
+
+---A list of `{ x, y }`, of `{ x, y, error }`, or of numbers whose x is their place in the list.
+---@alias cellarium.Points (number|number[])[]
+
+---One set of data in a plot. It has either `points` or `values`.
+---@class cellarium.Series
+---@field name? string|number its entry in the legend
+---@field points? cellarium.Points
+---@field values? number[] numbers to count in a histogram
+---@field bins? integer
+---@field style? cellarium.PlotStyle
+
+---@class cellarium.HeatmapOptions
+---@field color_map? "viridis"|"magma"|"inferno"|"plasma"|"cividis"|"gray"|"diverging"|"cyclic"
+---@field limits? number[] the values at the two ends of the color map
+---@field title? string
+---@field label? string what the values measure
 ---@field size? string|integer[]
 ---@field theme? string|table
 
@@ -432,11 +456,17 @@ function ca.render(source, path, options) end
 ---@return cellarium.Animation
 function ca.animation(path, options) end
 
----Draws a line chart as PNG or SVG.
----@param data table a list of numbers or of `{ x, y }`, or a table of such lists by name
+---Draws a chart as PNG or SVG.
+---@param data cellarium.Series[]|cellarium.Points|table<string, cellarium.Points>
 ---@param path string
 ---@param options? cellarium.PlotOptions
 function ca.plot(data, path, options) end
+
+---Draws a table of numbers as colors, with a color bar, as PNG or SVG.
+---@param rows number[][] from the top down
+---@param path string
+---@param options? cellarium.HeatmapOptions
+function ca.heatmap(rows, path, options) end
 
 ---Writes a web page with a thumbnail of each record's `pattern`, and gives its path.
 ---@param records table[]

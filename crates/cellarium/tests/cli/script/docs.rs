@@ -62,6 +62,7 @@ fn the_declarations_have_every_option() {
         ("SweepOptions", "sweep("),
         ("RenderOptions", "render({}, 'a.gif', "),
         ("PlotOptions", "plot({ 1 }, 'a.png', "),
+        ("HeatmapOptions", "heatmap({ { 1 } }, 'a.png', "),
     ];
     for (class, call) in calls {
         let real = offered(&format!("ca.{call}{{ qqqq = 1 }})"));

@@ -28,3 +28,20 @@ fails("too large", function() glider:shift(ca.integer "2^1000" ^ 9, 0) end)
 local loop = {}
 loop.itself = loop
 fails("holds itself", function() ca.write(loop) end)
+
+-- Plots name the place of a mistake in their data.
+---@param data table
+---@param options? table
+---@return function
+local function plot(data, options) return function() ca.plot(data, "a.svg", options) end end
+fails("series 2: bad key `points`: point 2: number 1", plot { { points = { 1 } }, { points = { 1, { true, 2 } } } })
+fails("did you mean `points`?", plot { { name = "a", point = { 1 } } })
+fails("either `points` or `values`", plot { { name = "a" } })
+fails("point 3 is missing", plot { [0] = 5, 1, 2 })
+fails("negative error", plot { { 1, 2, -1 } })
+fails("from 1 to 10000 bins", plot { { values = { 1 }, bins = 0 } })
+fails("above 0 on a logarithmic axis", plot({ 1 }, { log_y = true, y_limits = { 0, 1 } }))
+fails("x_limits must go from a lower number", plot({ 1 }, { x_limits = { 2, 1 } }))
+fails("row 2 of the heat map has 1 numbers", function() ca.heatmap({ { 1, 2 }, { 3 } }, "a.png") end)
+fails("row 1: column 2: expected a number", function() ca.heatmap({ { 1, "x" } }, "a.png") end)
+fails("did you mean `viridis`?", function() ca.heatmap({ { 1 } }, "a.png", { color_map = "virdis" }) end)
