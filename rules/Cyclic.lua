@@ -1,5 +1,5 @@
--- Twelve states eat each other in a ring; a random mix of them all winds itself into spirals.
-local STATES = 12
+-- Twelve states eat each other in a ring; a soup of density `all` winds itself into spirals.
+local STATES = parameters { states = 12 }.states
 
 local colors = {}
 for state = 0, STATES - 1 do

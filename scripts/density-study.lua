@@ -14,10 +14,8 @@ local torus = not rule.width and not rule.height and ("torus:%dx%d"):format(opti
 rule = ca.rule(rule, torus)
 ca.need(rule.width and rule.height, "a density needs a grid that is finite both ways")
 
--- While the background is alive, a pattern's cells are the dead ones.
-local background = rule:explain().background
-local begins_inverted = background == "alive"
-local ends_inverted = begins_inverted or background == "strobing" and options.generations % 2 == 1
+-- While the background is alive, a soup's cells are the dead ones.
+local begins_inverted = ca.pattern({}, { rule = rule, topology = torus }).background ~= 0
 
 ---The mean density that fields of one density come to.
 ---@param twentieths integer
@@ -27,8 +25,7 @@ local function measure(twentieths)
   local density = (begins_inverted and 20 - twentieths or twentieths) / 20
   for trial = 1, options.trials do
     local soup = ca.soup { rule = rule, topology = torus, size = size, density = density, seed = options.seed .. trial }
-    local population = soup:step(options.generations).population
-    cells = cells + (ends_inverted and area - population or population)
+    cells = cells + area - soup:step(options.generations):counts()[0]
   end
   return { initial = twentieths / 20, final = math.floor(cells / options.trials / area * 1e5 + 0.5) / 1e5 }
 end

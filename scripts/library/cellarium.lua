@@ -13,6 +13,9 @@
 ---A RULE as the command line takes it, a rule, or a pattern or world whose rule is meant.
 ---@alias cellarium.RuleSource string|cellarium.Rule|cellarium.Pattern|cellarium.World
 
+---The share of cells in state 1; or those of the states from 1 up; or `"all"`, an equal share for every state.
+---@alias cellarium.Density number|number[]|string
+
 ---@class cellarium.Setting
 ---@field rule? cellarium.RuleSource
 ---@field topology? string as `--topology` takes it
@@ -29,7 +32,7 @@
 ---@class cellarium.SoupOptions: cellarium.PatternOptions
 ---@field seed? string|integer by default, one from `math.random`
 ---@field size? string|integer `"WxH"` or the side of a square; 16 by default
----@field density? number
+---@field density? cellarium.Density
 ---@field symmetry? string such as `"D2_+1"`
 
 ---@class cellarium.WorldOptions: cellarium.Setting, cellarium.Resources
@@ -71,7 +74,7 @@
 ---@field seed? string|integer
 ---@field symmetry? string
 ---@field size? string|integer
----@field density? number
+---@field density? cellarium.Density
 ---@field max_generations? integer
 ---@field max_population? integer
 ---@field shard? string `"I/N"`
@@ -87,7 +90,7 @@
 ---@field seed? string|integer
 ---@field soups? integer
 ---@field size? string|integer
----@field density? number
+---@field density? cellarium.Density
 ---@field pattern? cellarium.Source
 ---@field max_generations? integer
 ---@field max_population? integer
@@ -148,16 +151,38 @@
 
 ---@alias cellarium.Picture { frames: integer, width: integer, height: integer, loops: boolean }
 
+---A state, a boolean for 1 or 0, or odds: the probability of each state. With what is left, the cell stays.
+---@alias cellarium.Result integer|boolean|table<integer|boolean, number>
+
+---A block as a list of four states, or the probability of each of some such lists.
+---@alias cellarium.BlockResult integer[]|table<integer[], number>
+
+---A position and a generation, modulo a rule's period.
+---@alias cellarium.At { x: integer, y: integer, t: integer }
+
+---Declares a rule plugin's parameters, and gives their values.
+---@generic Values: table<string, number|boolean|string>
+---@param defaults Values
+---@return Values
+function parameters(defaults) end
+
 ---What a rule plugin returns.
 ---@class cellarium.RuleDefinition
 ---@field name? string
 ---@field description? string
 ---@field states? integer 2 to 256
 ---@field neighborhood? "moore"|"von_neumann"|"hex"|integer[][]
----@field lattice? "square"|"hex"
----@field colors? table<integer, string>
----@field by_count? fun(cell: integer, count: integer[]): integer
----@field by_position? fun(cell: integer, n: table<string|integer, integer>): integer
+---@field lattice? "square"|"hex"|"triangular"|"line"
+---@field colors? table<integer, string>|string a color for each state, or a color map
+---@field period? { x?: integer, y?: integer, t?: integer }
+---@field rate? number the chance that a cell is updated in a generation
+---@field update? "parallel"|"random"
+---@field seed? integer|string
+---@field sums? table<string, fun(state: integer): integer|boolean>
+---@field by_count? fun(cell: integer, count: integer[], at?: cellarium.At): cellarium.Result
+---@field by_position? fun(cell: integer, n: table<string|integer, integer>, at?: cellarium.At): cellarium.Result
+---@field by_sums? fun(cell: integer, sums: table<string, integer>, at?: cellarium.At): cellarium.Result
+---@field by_block? fun(nw: integer, ne: integer, sw: integer, se: integer, at: cellarium.At): ...
 
 ---Cells that never change, with the rule, grid and generation that they came with.
 ---@class cellarium.Pattern
@@ -166,6 +191,7 @@
 ---@field rule string
 ---@field generation integer
 ---@field population integer
+---@field background integer the true state of empty space
 ---@field x? integer nil if the pattern is empty
 ---@field y? integer
 ---@field width? integer
@@ -246,6 +272,37 @@ function pattern:get(x, y) end
 ---@return integer
 function pattern:count(state) end
 
+---The true states of a finite grid, or else of the bounds, and the position of the first.
+---@return integer[][] rows
+---@return integer x
+---@return integer y
+function pattern:rows() end
+
+---The number of cells in each true state. On an infinite grid, that of the background is nil.
+---@return table<integer, integer>
+function pattern:counts() end
+
+---The Shannon entropy, in bits, of the blocks of up to 16 cells at every position.
+---@param width? integer 1 by default
+---@param height? integer by default the width, or 1 on a line
+---@return number
+function pattern:entropy(width, height) end
+
+---The sizes of the clusters of cells in one state, largest first.
+---@param options? { state?: integer, corners?: boolean }
+---@return integer[]
+function pattern:clusters(options) end
+
+---State 1 wherever the true states differ.
+---@param other cellarium.Source
+---@return cellarium.Pattern
+function pattern:xor(other) end
+
+---The number of cells whose true states differ.
+---@param other cellarium.Source
+---@return integer
+function pattern:hamming(other) end
+
 ---Iterates over the x, y and state of each non-zero cell, in reading order.
 ---@return fun(): integer, integer, integer
 function pattern:cells() end
@@ -275,7 +332,7 @@ function pattern:apgcode() end
 
 ---Writes a pattern file.
 ---@param path string
----@param format? "rle"|"plaintext"|"life106"|"macrocell" by default, what the extension says
+---@param format? "rle"|"plaintext"|"life106"|"macrocell"|"npy"|"csv" by default, what the extension says
 function pattern:save(path, format) end
 
 ---A pattern in motion. Its methods change it, and give it back.
@@ -283,6 +340,7 @@ function pattern:save(path, format) end
 ---@field rule string
 ---@field generation integer
 ---@field population integer
+---@field background integer the true state of empty space
 ---@field x? integer nil if the world is empty
 ---@field y? integer
 ---@field width? integer
@@ -329,6 +387,52 @@ function world:paste(source, dx, dy) end
 ---@return cellarium.World
 function world:set_rule(rule, topology) end
 
+---The true states of a finite grid, or else of the bounds, and the position of the first.
+---@return integer[][] rows
+---@return integer x
+---@return integer y
+function world:rows() end
+
+---The number of cells in each true state. On an infinite grid, that of the background is nil.
+---@return table<integer, integer>
+function world:counts() end
+
+---The Shannon entropy, in bits, of the blocks of up to 16 cells at every position.
+---@param width? integer 1 by default
+---@param height? integer by default the width, or 1 on a line
+---@return number
+function world:entropy(width, height) end
+
+---The sizes of the clusters of cells in one state, largest first.
+---@param options? { state?: integer, corners?: boolean }
+---@return integer[]
+function world:clusters(options) end
+
+---State 1 wherever the true states differ.
+---@param other cellarium.Source
+---@return cellarium.Pattern
+function world:xor(other) end
+
+---The number of cells whose true states differ.
+---@param other cellarium.Source
+---@return integer
+function world:hamming(other) end
+
+---Runs on, and gives the share of those generations in which each cell changed.
+---@param generations integer
+---@return number[][] rows
+---@return integer x the position of the first cell
+---@return integer y
+function world:activity(generations) end
+
+---Runs on, and gives each cell's mean state, or the share of the time that it is in `state`.
+---@param generations integer
+---@param state? integer
+---@return number[][] rows
+---@return integer x the position of the first cell
+---@return integer y
+function world:average(generations, state) end
+
 ---The cells as they are now.
 ---@return cellarium.Pattern
 function world:pattern() end
@@ -339,7 +443,9 @@ function world:pattern() end
 ---@field family string
 ---@field states integer
 ---@field range integer
----@field lattice "square"|"hex"
+---@field lattice "square"|"hex"|"triangular"|"line"
+---@field chance boolean
+---@field parameters table<string, number|boolean|string>
 ---@field width? integer the grid's; nil if it is infinite
 ---@field height? integer
 local rule = {}
@@ -386,6 +492,12 @@ function ca.pattern(source, options) end
 ---@param options? cellarium.PatternOptions
 ---@return cellarium.Pattern
 function ca.draw(width, height, paint, options) end
+
+---The pattern of some rows of true states, or of one row. Rows of a grid's size fill it.
+---@param rows (integer|boolean)[][]|(integer|boolean)[]
+---@param options? cellarium.PatternOptions
+---@return cellarium.Pattern
+function ca.from_rows(rows, options) end
 
 ---A random pattern.
 ---@param options? cellarium.SoupOptions

@@ -22,6 +22,7 @@ pub mod classify;
 mod contacts;
 mod cycle;
 mod flight;
+pub mod measure;
 mod metered;
 mod parts;
 pub mod population;

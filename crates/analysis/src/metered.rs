@@ -57,6 +57,7 @@ impl MeteredRun {
                 (7 * u64::from(rule.range())).max(64).pow(2) * sums.tests().len() as u64
             }
             Transition::Diagram(_) | Transition::Function(_) => 2000 * u64::from(rule.range()),
+            Transition::Totals(_) | Transition::Chance(_) => 6000 * u64::from(rule.range()),
         };
         let tile_effort =
             rule.phases().iter().map(effort).fold(0, u64::max) * rule.period().places() as u64;
@@ -86,7 +87,15 @@ impl MeteredRun {
             }
             Engine::World(world) => {
                 world.step(generations)?;
-                let effort = self.count().saturating_mul(generations);
+                let (rule, grid) = (
+                    self.start.automaton.rule().clone(),
+                    self.start.automaton.topology().size().rect(),
+                );
+                let cells = match rule.definition().random_order {
+                    Some(_) => 2 * (grid.width * grid.height) as u64,
+                    None => self.count().max(rule.has_chance().into()),
+                };
+                let effort = cells.saturating_mul(generations);
                 self.effort = self.effort.saturating_add(effort.saturating_mul(CELL_EFFORT));
             }
         }

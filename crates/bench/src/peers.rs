@@ -35,3 +35,9 @@ pub fn lifelib(bench: &Bench, program: &str) -> Option<Job> {
 pub fn lifelib_run(bench: &Bench, rule: &str, file: &Path, generations: u64) -> Option<Job> {
     Some(lifelib(bench, LIFELIB_RUN)?.arg(rule).arg(file).arg(generations.to_string()))
 }
+
+/// Python running a program that uses NumPy and prints `seconds N`, if NumPy is installed.
+pub fn numpy(bench: &Bench, program: &str) -> Option<Job> {
+    let python = |program| bench.program("python3").arg("-c").arg(program);
+    python("import numpy").run().is_ok().then(|| python(program).clocking_itself())
+}

@@ -65,7 +65,7 @@ pub mod notation {
 
 /// Censuses of soups and sweeps of rules.
 pub mod search {
-    pub use cellarium_core::soup::{Size, SoupError, Symmetry};
+    pub use cellarium_core::soup::{Density, Size, SoupError, Symmetry};
     pub use cellarium_search::{Error, Shard, ShardError};
 
     /// Counting what random soups leave behind.

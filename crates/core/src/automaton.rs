@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 
+use crate::rule::Period;
 use crate::topology::{Plane, Seam};
 use crate::{Bounds, Digest, Pattern, Point, Rect, Rule, State, Topology};
 
@@ -93,11 +94,16 @@ pub enum Misfit {
     Place { grid: String },
     #[error(
         "{rule} gives birth amid empty cells, which would fill an infinite grid; \
-         use a finite one, such as torus:100x100"
+         use a finite one, such as torus:100x100 or, for a line, ring:100"
     )]
     Fills { rule: String },
     #[error("{cause}")]
     Edges { cause: String },
+    #[error(
+        "{rule} visits every cell in a random order, so it needs a finite grid, \
+         such as torus:100x100 or, for a line, ring:100"
+    )]
+    Endless { rule: String },
 }
 
 impl Snapshot {
@@ -162,6 +168,9 @@ impl Snapshot {
     pub fn check(&self) -> Result<(), Misfit> {
         let Automaton { rule, topology } = &self.automaton;
         let size = topology.size();
+        if rule.definition().random_order.is_some() && !size.is_finite() {
+            return Err(Misfit::Endless { rule: rule.name().into() });
+        }
         if rule.fills_space() && !size.is_finite() {
             return Err(Misfit::Fills { rule: rule.name().into() });
         }
@@ -236,14 +245,26 @@ impl Automaton {
             return Ok(());
         }
         let (rule, suffix) = (self.rule.name(), topology.suffix());
-        let pieces = if period.skew == 0 { "blocks" } else { "triangles" };
+        let Period { x, y, skew, .. } = period;
+        let (pieces, advice) = match (x, y, skew) {
+            (2, 2, 0) => ("blocks", "even sides and an even shift".into()),
+            (_, _, 1..) => ("triangles", "even sides and an even shift".into()),
+            _ => (
+                "phases",
+                format!(
+                    "a width that is a multiple of {x}, and a height that is a multiple of {y}"
+                ),
+            ),
+        };
         let cause = format!(
-            "the {pieces} of {rule} do not meet across the edges of the grid {suffix}; use a torus with even sides and an even shift"
+            "the {pieces} of {rule} do not meet across the edges of the grid {suffix}; use a torus with {advice}"
         );
         Err(Misfit::Edges { cause })
     }
 
-    fn check_state(&self, state: State) -> Result<(), Misfit> {
+    /// Fails unless the rule has this state.
+    #[doc(hidden)]
+    pub fn check_state(&self, state: State) -> Result<(), Misfit> {
         let states = self.rule.states();
         if usize::from(state) >= states {
             return Err(Misfit::State { state, states, rule: self.rule.name().into() });

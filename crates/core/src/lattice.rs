@@ -206,6 +206,18 @@ impl Geometry {
         })
     }
 
+    /// The offsets of the cells that share an edge with a `cell` or, with `corners`, any point.
+    pub fn touching(self, cell: Point, corners: bool) -> Vec<Point> {
+        let around =
+            self.surroundings(cell, 1).map(|at| at - cell).filter(|&at| at != Point::ORIGIN);
+        // A triangle's level edge is on the side where more cells touch it. Hexagons never meet at just a corner.
+        let has_edge = |at: &Point| {
+            let [own, opposite] = [at.y, -at.y].map(|dy| self.columns_within(cell, 1, dy).count());
+            self.shear != 0 || Neighborhood::VonNeumann.ring().contains(at) && own >= opposite
+        };
+        around.filter(|at| corners || has_edge(at)).collect()
+    }
+
     /// The steps that an [allowed](Geometry::allows) shift takes, and how many of them are off the nearest
     /// axis. Among triangles the axes are the lines between them, and a step is one side long.
     pub fn legs(self, Point { x, y }: Point) -> (i64, i64) {

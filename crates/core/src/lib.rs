@@ -16,6 +16,7 @@
 //!
 //! This crate is a part of `cellarium`, which re-exports the items that are stable.
 
+mod array;
 mod automaton;
 mod cancel;
 mod digest;
@@ -30,6 +31,7 @@ pub mod soup;
 pub mod topology;
 mod transform;
 
+pub use array::{Array, ArrayError};
 pub use automaton::{Automaton, Misfit, Snapshot};
 pub use cancel::{Cancel, Canceled};
 pub use digest::Digest;

@@ -105,6 +105,12 @@ impl Transform {
         (self.pivot != Pivot::Vertex && self.xx * self.xy == 0 && self.yx * self.yy == 0)
             .then(|| self.about(Pivot::Cell))
     }
+
+    /// Whether it maps a set of offsets onto itself.
+    pub(crate) fn keeps(self, offsets: &[Point]) -> bool {
+        let all: std::collections::BTreeSet<Point> = offsets.iter().copied().collect();
+        offsets.iter().all(|&at| all.contains(&self.apply(at)))
+    }
 }
 
 /// The centers and vertices of the triangles together make a hex lattice. This is a triangle's center

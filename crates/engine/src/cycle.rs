@@ -4,15 +4,18 @@
 //! and then, at uneven intervals, and each look is fingerprinted. Two looks will soon fall on the
 //! same phase, even of a long period. The time between them is then run once more, and comparing
 //! cells proves that it is a multiple of the period.
+//!
+//! Under chance a repeat proves nothing, so each look asks instead whether the world is [`absorbed`].
 
 use std::time::{Duration, Instant};
 
 use cellarium_core::rule::Period;
 use cellarium_core::topology::Size;
-use cellarium_core::{Automaton, BigInt, BigUint, Pattern, Point};
+use cellarium_core::{Automaton, BigInt, BigUint, Pattern, Point, Snapshot};
 use foldhash::HashMap;
 
 use crate::engine::Engine;
+use crate::{Options, absorbed};
 
 /// The shortest interval between looks.
 pub(crate) const LEAST_INTERVAL: u64 = 960;
@@ -40,6 +43,7 @@ pub(crate) struct Repeat {
 type Likeness = (u64, [BigInt; 2], Point, u32);
 
 pub(crate) struct CycleDetector {
+    automaton: Automaton,
     size: Size,
     period: Period,
     /// The generation of the next look.
@@ -54,6 +58,7 @@ pub(crate) struct CycleDetector {
 impl CycleDetector {
     pub fn new(automaton: &Automaton, generation: &BigUint) -> CycleDetector {
         CycleDetector {
+            automaton: automaton.clone(),
             size: automaton.topology().size(),
             period: automaton.rule().period(),
             next: generation + LEAST_INTERVAL,
@@ -65,9 +70,20 @@ impl CycleDetector {
     }
 
     /// Looks at an engine that has reached the [`next`](CycleDetector::next) look.
-    pub fn look(&mut self, engine: &dyn Engine) -> Option<Repeat> {
+    pub fn look(&mut self, engine: &dyn Engine, options: &Options) -> Option<Repeat> {
         let (running, started) = (self.last_look.elapsed(), Instant::now());
         let (pattern, now) = (engine.pattern(), engine.generation());
+        if self.automaton.rule().has_chance() {
+            let now = Snapshot::new(self.automaton.clone(), pattern).at(now);
+            // A look that fails only finds nothing. The run itself reports what is wrong.
+            let found = absorbed(&now, self.interval / LEAST_INTERVAL * 16, options).ok().flatten();
+            self.pace(running, started.elapsed());
+            self.last_look = Instant::now();
+            return found.map(|(period, by)| Repeat {
+                period: period.into(),
+                shift: (by.x.into(), by.y.into()),
+            });
+        }
         if let Some((earlier, period)) = self.suspect.take() {
             let ([x0, y0], [x1, y1]) = (self.corner(&earlier, false), self.corner(&pattern, false));
             let shift = (x1 - x0, y1 - y0);

@@ -21,6 +21,11 @@ pub trait Engine: Send {
     /// The number of non-zero cells.
     fn population(&self) -> BigUint;
 
+    /// The number of cells in each of the rule's `states`. That of 0 means nothing.
+    fn counts(&self, states: usize) -> Vec<BigUint> {
+        self.pattern().counts(states)
+    }
+
     /// The smallest rectangle that holds every non-zero cell.
     fn bounds(&self) -> Option<Bounds>;
 
@@ -29,4 +34,9 @@ pub trait Engine: Send {
 
     /// Changes one cell, which the caller has checked against the automaton.
     fn set(&mut self, at: Point, state: State) -> Result<(), Error>;
+}
+
+/// A generation modulo 2^64, which is what draws go by.
+pub(crate) fn low_word(generation: &BigUint) -> u64 {
+    generation.iter_u64_digits().next().unwrap_or(0)
 }

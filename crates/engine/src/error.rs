@@ -31,7 +31,7 @@ pub enum Error {
     },
     /// The rule cannot run backward.
     #[error(
-        "{rule} cannot run backward; that takes a Margolus or partitioned rule whose numbers all differ, on the plane or a torus"
+        "{rule} cannot run backward; that takes a rule of blocks or particles in which no two cases have the same result, on the plane or a torus"
     )]
     Irreversible {
         /// The rule and its grid.

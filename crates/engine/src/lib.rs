@@ -5,11 +5,13 @@
 //!
 //! This crate is a part of `cellarium`, which re-exports the items that are stable.
 
+mod absorbed;
 mod cycle;
 mod engine;
 mod error;
 mod hashlife;
 mod hints;
+mod in_place;
 mod kernel;
 mod mapped;
 mod options;
@@ -19,6 +21,7 @@ mod switch;
 mod tiles;
 mod world;
 
+pub use absorbed::absorbed;
 pub use error::Error;
 pub use options::{EngineKind, Options};
 pub use tiles::{Patch, Tiles};
@@ -29,6 +32,7 @@ pub use world::{Summary, World};
 pub mod internals {
     pub use crate::engine::Engine;
     pub use crate::hashlife::Hashlife;
+    pub use crate::in_place::InPlace;
     pub use crate::kernel::{level, levels};
     pub use crate::race::Clock;
     pub use crate::reference::Reference;

@@ -7,8 +7,8 @@ use cellarium_core::{
 };
 use foldhash::HashMap;
 
-use crate::engine::Engine;
-use crate::{EngineKind, Error, Options};
+use crate::engine::{Engine, low_word};
+use crate::{EngineKind, Error, Options, in_place};
 
 /// The most positions that are walked in one generation beyond the edges or across a whole grid.
 const MAX_WALK: i64 = 1 << 24;
@@ -70,12 +70,40 @@ impl Reference {
 
         let mut next = HashMap::default();
         for (at, tally) in tallies {
-            match rule.phases()[period.phase(at, time)].next(rule.states(), &tally)? {
+            match rule.phases()[period.phase(at, time)].next_at(
+                rule.states(),
+                &tally,
+                (at, low_word(&self.generation), &**self.automaton.topology()),
+            )? {
                 0 => None,
                 state => next.insert(at, state),
             };
         }
         self.cells = next;
+        self.generation += 1u8;
+        Ok(())
+    }
+
+    /// Updates one cell after another, each by what its neighbors are at that moment.
+    fn step_in_order(&mut self, seed: u64) -> Result<(), Error> {
+        let (rule, topology) = (self.automaton.rule(), &**self.automaton.topology());
+        let (grid, generation) = (topology.size().rect(), low_word(&self.generation));
+        let mut cells: HashMap<Point, State> =
+            walk(grid)?.map(|at| (at, 0)).chain(self.live()).collect();
+        for [x, y] in in_place::order(grid, seed, generation) {
+            let at = grid.corner() + Point::new(x.into(), y.into());
+            let transition =
+                &rule.phases()[rule.period().phase(at, rule.period().time(&self.generation))];
+            let state = |offset| topology.resolve(at + offset).map_or(0, |cell| cells[&cell]);
+            let around: Vec<State> = transition.offsets().into_iter().map(state).collect();
+            cells.insert(
+                at,
+                transition.next_at(rule.states(), &around, (at, generation, topology))?,
+            );
+            self.cancel.check()?;
+        }
+        cells.retain(|_, state| *state != 0);
+        self.cells = cells;
         self.generation += 1u8;
         Ok(())
     }
@@ -135,7 +163,10 @@ impl Engine for Reference {
         let end = &self.generation + generations;
         while self.generation < end {
             self.cancel.check()?;
-            self.step()?;
+            match self.automaton.rule().definition().random_order {
+                Some(seed) => self.step_in_order(seed)?,
+                None => self.step()?,
+            }
         }
         Ok(())
     }

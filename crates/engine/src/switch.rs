@@ -10,6 +10,7 @@ use num_traits::{CheckedSub, ToPrimitive};
 use crate::cycle::{CycleDetector, LEAST_INTERVAL, Repeat};
 use crate::engine::Engine;
 use crate::hashlife::Hashlife;
+use crate::in_place::InPlace;
 use crate::race::{Clock, Race};
 use crate::reference::Reference;
 use crate::{EngineKind, Error, Options, Tiles};
@@ -40,6 +41,7 @@ const MAX_EARLY_COLLECTIONS: u64 = 1000;
 enum Current {
     Reference(Reference),
     Tiles(Box<Tiles>),
+    InPlace(Box<InPlace>),
     Hashlife(Box<Hashlife>),
 }
 
@@ -74,9 +76,9 @@ impl EngineSwitch {
             EngineKind::Reference => Current::Reference(Reference::new(start, options)?),
             EngineKind::Hashlife if can_leap(&start.automaton) => hashlife(),
             _ if races && repetitive => hashlife(),
-            _ => match Tiles::new(start, options) {
+            _ => match on_tiles(start, options) {
                 Err(error) if is_too_much(&error) && race.take().is_some() => hashlife(),
-                tiles => Current::Tiles(Box::new(tiles?)),
+                tiles => tiles?,
             },
         };
         let (automaton, options) = (start.automaton.clone(), options.clone());
@@ -96,6 +98,7 @@ impl EngineSwitch {
         match &self.current {
             Current::Reference(engine) => engine,
             Current::Tiles(engine) => &**engine,
+            Current::InPlace(engine) => &**engine,
             Current::Hashlife(engine) => &**engine,
         }
     }
@@ -104,6 +107,7 @@ impl EngineSwitch {
         match &mut self.current {
             Current::Reference(engine) => engine,
             Current::Tiles(engine) => &mut **engine,
+            Current::InPlace(engine) => &mut **engine,
             Current::Hashlife(engine) => &mut **engine,
         }
     }
@@ -163,7 +167,7 @@ impl EngineSwitch {
             if let Some(due) =
                 detector.as_mut().filter(|detector| detector.next == now && now < end)
             {
-                self.cycle = due.look(self.engine());
+                self.cycle = due.look(self.engine(), &self.options);
                 detector.take_if(|_| self.cycle.is_some());
             }
             watch(&now);
@@ -185,9 +189,9 @@ impl EngineSwitch {
         snapshot.generation += &cycle.period * &times;
         let times = BigInt::from(times);
         snapshot.pattern = snapshot.pattern.shift(&cycle.shift.0 * &times, &cycle.shift.1 * &times);
-        let on_tiles = matches!(self.current, Current::Tiles(_));
+        let was_on_tiles = self.engine().kind() == EngineKind::Tiles;
         self.start_hashlife(&snapshot);
-        if on_tiles {
+        if was_on_tiles {
             // The answer is at hand even if it is too far away for tiles to go on from.
             let _ = self.start_tiles();
         }
@@ -324,9 +328,17 @@ impl EngineSwitch {
         // The old engine's memory is freed before the new one takes any.
         let snapshot = self.snapshot();
         self.start_hashlife(&snapshot);
-        self.current = Current::Tiles(Box::new(Tiles::new(&snapshot, &self.options)?));
+        self.current = on_tiles(&snapshot, &self.options)?;
         Ok(())
     }
+}
+
+/// What users know as `tiles`.
+fn on_tiles(start: &Snapshot, options: &Options) -> Result<Current, Error> {
+    Ok(match start.automaton.rule().definition().random_order {
+        Some(_) => Current::InPlace(Box::new(InPlace::new(start, options)?)),
+        None => Current::Tiles(Box::new(Tiles::new(start, options)?)),
+    })
 }
 
 /// Whether `hashlife` can run the automaton while the pattern is clear of the grid's edges.

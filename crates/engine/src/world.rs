@@ -3,7 +3,7 @@
 use cellarium_core::pattern::TooFar;
 use cellarium_core::topology::Seam;
 use cellarium_core::{
-    Automaton, BigInt, BigUint, Bounds, Integer, Pattern, Point, Rect, Snapshot, State,
+    Array, Automaton, BigInt, BigUint, Bounds, Integer, Pattern, Point, Rect, Snapshot, State,
 };
 use serde::Serialize;
 
@@ -126,6 +126,23 @@ impl World {
     /// The number of non-zero cells.
     pub fn population(&self) -> BigUint {
         self.switch.engine().population()
+    }
+
+    /// The number of cells in each true state. It is `None` for the background of an infinite grid.
+    pub fn counts(&self) -> Vec<Option<BigUint>> {
+        let stored = self.switch.engine().counts(self.automaton().rule().states());
+        self.automaton().true_counts(stored, &self.generation())
+    }
+
+    /// The true state of empty space.
+    pub fn background(&self) -> State {
+        self.automaton().rule().background_at(&self.generation())
+    }
+
+    /// The true states of the cells in `area`.
+    #[doc(hidden)]
+    pub fn array(&self, area: Rect) -> Array {
+        Array::capture(area, self.background(), |states| self.rasterize(area, states))
     }
 
     /// The smallest rectangle that holds every non-zero cell, if there are any.

@@ -61,7 +61,7 @@ impl Library {
             return loader.first(Entries::new(file, &text, path.parent()), Some(path));
         }
         if after(text.as_bytes(), "soup:").is_some() {
-            let soup = soup::parse(&text).map_err(Error::new)?;
+            let soup = soup::parse(&text, loader.given()?.rule().states()).map_err(Error::new)?;
             return loader.document_of(soup, Place::Anywhere, &text);
         }
         let is_path = text.contains(std::path::is_separator);
@@ -102,6 +102,17 @@ impl Library {
 
     /// The pattern in one of a file's [`Entries`].
     pub fn read(&self, entry: &Entry, overrides: &Overrides) -> Result<Document> {
+        if let Some((array, doubt)) = entry.array.as_deref() {
+            let automaton = Loader { library: self, overrides }.given()?;
+            let snapshot = array.to_snapshot(automaton, Default::default()).map_err(|misfit| {
+                let advice =
+                    "an array does not say its rule or grid; give those with --rule and --topology";
+                Error::new(misfit).advise(advice).within(&entry.origin)
+            })?;
+            let warnings =
+                doubt.iter().map(|it| format!("{}: {it}", shorten(&*entry.origin))).collect();
+            return Ok(Document { warnings, ..snapshot.into() });
+        }
         let head = pattern::recognize(&entry.text).ok_or_else(|| unrecognized(entry));
         let head = head
             .and_then(|head| head.map_err(|fault| fault.in_file(&entry.text, entry.first_line)));
@@ -145,8 +156,13 @@ impl Loader<'_> {
         }
     }
 
+    /// The rule and grid of cells that come without any.
+    fn given(&self) -> Result<Automaton> {
+        self.choose("B3/S23", Context::default(), &mut Vec::new())
+    }
+
     fn document_of(&self, pattern: Pattern, place: Place, origin: &str) -> Result<Document> {
-        let automaton = self.choose("B3/S23", Context::default(), &mut Vec::new())?;
+        let automaton = self.given()?;
         let (start, corner) =
             (Snapshot::new(automaton.clone(), pattern), automaton.topology().size().corner());
         // Such cells have no phases to keep, so if they fill a grid they may start at its corner.
@@ -166,6 +182,7 @@ impl Loader<'_> {
             name: String::new(),
             text: part.into(),
             first_line: line_of(part).unwrap_or(1),
+            settings: Vec::new(),
         });
         let (folder, is_from_file) = (entry.folder.as_deref(), !overrides.has_rule());
         let context =

@@ -5,6 +5,7 @@
 //!
 //! This crate is a part of `cellarium`, which re-exports the items that are stable.
 
+pub mod array;
 pub mod builtin;
 pub mod error;
 pub mod limits;

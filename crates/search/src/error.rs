@@ -26,6 +26,14 @@ pub enum Error {
     Write(#[from] io::Error),
     #[error("soups run on the infinite plane, but {0} has edges; leave the grid out")]
     Bounded(String),
+    #[error(
+        "{0} has chance, so its soups leave no fixed objects to count; sweep can measure what they come to"
+    )]
+    Chance(String),
+    #[error(
+        "`{0}` is no range of a parameter; write it like 0.1..0.5 or 1..3 by 0.25, from low to high"
+    )]
+    ParameterRange(String),
     #[error("`{option}` must be from 1 to {MAX_COUNT}, not {value}")]
     Count { option: &'static str, value: u64 },
     #[error("cannot read {}: {cause}", .path.display())]

@@ -19,6 +19,9 @@ pub(crate) struct Soups {
 
 /// Fails unless soups can be run under `automaton`.
 pub(crate) fn check(automaton: &Automaton) -> Result<(), Error> {
+    if automaton.rule().has_chance() {
+        return Err(Error::Chance(automaton.rule().name().into()));
+    }
     let is_unbounded = automaton.topology().size().is_unbounded();
     if is_unbounded { Ok(()) } else { Err(Error::Bounded(automaton.to_string())) }
 }
@@ -41,8 +44,8 @@ impl Soups {
     /// Runs soup `number` of `seed`.
     pub fn run(&mut self, seed: &str, number: u64) -> Result<SoupEnd, Error> {
         self.cells.clear();
-        self.recipe.cells(format!("{seed}{number}").as_bytes(), |at| {
-            self.cells.push((self.corner + at, 1))
+        self.recipe.cells(format!("{seed}{number}").as_bytes(), |at, state| {
+            self.cells.push((self.corner + at, state))
         })?;
         Ok(self.runner.run(&self.cells)?)
     }

@@ -1,6 +1,7 @@
 //! Saying what a pattern is.
 
 mod activity;
+mod chance;
 mod options;
 mod periodic;
 mod record;
@@ -129,6 +130,9 @@ impl Classifier {
         statistics: bool,
         record: &mut Classification,
     ) -> Result<Snapshot> {
+        if start.automaton.rule().has_chance() {
+            return self.follow_chance(start, budget, statistics, record);
+        }
         let generation = self.tracer.space.generation(&start.generation);
         if let Some(cells) = listed(start, QUICK.0.min(budget.population))
             && !cells.is_empty()

@@ -37,7 +37,7 @@ impl Classifier {
         let mut naming = Naming::new(&rule, lap, is_clear, ring);
         let mut rotation = ring.map(|ring| Rotation::new(ring, lap));
         let mut activity = Activity::new(motion);
-        let range = (statistics && is_clear)
+        let range = (statistics && is_clear && !rule.has_chance())
             .then(|| self.rule_range.get_or_insert_with(|| RangeFinder::of(&rule)));
         let (range, mut used, mut age) = (range.and_then(Option::as_mut), Default::default(), 0);
         self.tracer.replay(lap, |phase| {
@@ -69,7 +69,8 @@ impl Classifier {
         if record.apgcode.is_none() {
             record.detail = Some("the cells are too scattered for an apgcode".into());
         }
-        if is_clear { self.separate(lap, record) } else { Ok(()) }
+        // Under chance, a piece that is taken away from the others may not be certain.
+        if is_clear && !rule.has_chance() { self.separate(lap, record) } else { Ok(()) }
     }
 
     /// Fills in which objects a periodic pattern consists of.

@@ -11,7 +11,8 @@ fn automaton(rule: &str) -> Automaton {
 }
 
 fn cells(seed: &str, number: u64) -> Vec<Cell> {
-    let recipe = Recipe::new(Default::default(), 0.5, Default::default()).unwrap();
+    let recipe =
+        Recipe::new(Default::default(), &Default::default(), Default::default(), 2).unwrap();
     recipe.pattern(&format!("{seed}{number}")).unwrap().cells().unwrap().collect()
 }
 

@@ -6,6 +6,7 @@ mod classify;
 mod families;
 mod jumps;
 mod lua;
+mod models;
 mod render;
 mod scaling;
 mod stepping;
@@ -17,7 +18,7 @@ use crate::{Bench, Result};
 
 type Group = fn(&mut Bench) -> Result;
 
-pub const ALL: [(&str, Group); 9] = [
+pub const ALL: [(&str, Group); 10] = [
     ("stepping", stepping::run),
     ("families", families::run),
     ("jumps", jumps::run),
@@ -27,6 +28,7 @@ pub const ALL: [(&str, Group); 9] = [
     ("classify", classify::run),
     ("render", render::run),
     ("lua", lua::run),
+    ("models", models::run),
 ];
 
 /// `cellarium run` on a file.

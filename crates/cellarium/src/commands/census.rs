@@ -42,7 +42,7 @@ pub fn run(args: Args) -> Outcome {
     let mut search = Search::open(&automaton, &args.options)?;
     ignored_engine("a census", engine.engine).into_iter().for_each(terminal::warn);
     search.doubt().into_iter().for_each(terminal::warn);
-    search.lost_symmetry().into_iter().for_each(terminal::warn);
+    search.warnings().into_iter().for_each(terminal::warn);
     let title = format!("Census of {automaton}");
     let gallery =
         args.gallery.as_ref().map(|to| Gallery::create(to, &title, &engine)).transpose()?;

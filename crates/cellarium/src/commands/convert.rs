@@ -24,7 +24,7 @@ pub struct Args {
     #[arg(value_name = "IN", help = PATTERN_HELP, value_hint = ValueHint::FilePath)]
     input: OsString,
 
-    /// A file ending in .rle, .cells, .lif or .mc, perhaps with .gz; - prints the pattern
+    /// A file ending in .rle, .cells, .lif, .mc, .npy or .csv, perhaps with .gz; - prints the pattern
     #[arg(value_name = "OUT", value_hint = ValueHint::FilePath)]
     output: PathBuf,
 
@@ -38,7 +38,7 @@ pub struct Args {
 
     /// The format to write [default: by OUT's extension, or rle]
     #[arg(long, value_name = "FORMAT")]
-    #[arg(value_parser = one_of::<Format>(&["rle", "plaintext", "life106", "macrocell"]))]
+    #[arg(value_parser = one_of::<Format>(&["rle", "plaintext", "life106", "macrocell", "npy", "csv"]))]
     to: Option<Format>,
 
     #[command(flatten)]

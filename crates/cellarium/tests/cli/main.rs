@@ -10,6 +10,7 @@ mod frame;
 mod list;
 mod manual;
 mod merge;
+mod models;
 mod phases;
 mod released;
 mod render;

@@ -77,4 +77,13 @@ fn the_examples_of_plots_run() {
 #[test]
 fn the_examples_of_plugins_run() {
     run_examples("docs/plugins.md");
+    run_examples("docs/models.md");
+}
+
+#[test]
+fn the_course_runs() {
+    run_examples("docs/course.md");
+    let page = read("docs/course.md");
+    let experiments = page.split("```lua\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+    assert!(experiments.map(|code| code.lines().count()).all(|lines| lines < 25));
 }

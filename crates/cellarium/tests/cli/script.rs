@@ -29,6 +29,16 @@ fn worlds_and_rules_run() {
 }
 
 #[test]
+fn models_do_what_their_functions_say() {
+    passes(include_str!("script/models.lua"));
+}
+
+#[test]
+fn arrays_and_measurements_go_by_true_states() {
+    passes(include_str!("script/measures.lua"));
+}
+
+#[test]
 fn analysis_and_output_work() {
     passes(include_str!("script/analysis.lua"));
 }

@@ -14,6 +14,7 @@ enum Operation {
     Union,
     Intersection,
     Difference,
+    Mismatches,
 }
 
 impl Pattern {
@@ -60,6 +61,11 @@ impl Pattern {
     /// The cells of this pattern at which `other` has none.
     pub fn difference(&self, other: &Pattern) -> Pattern {
         self.combine(other, Operation::Difference)
+    }
+
+    /// State 1 wherever the two have different states: their exclusive or.
+    pub fn xor(&self, other: &Pattern) -> Pattern {
+        self.combine(other, Operation::Mismatches).map_states(|_| 1)
     }
 
     /// The cells inside `bounds`.
@@ -110,7 +116,8 @@ impl Pattern {
 
     fn combine(&self, other: &Pattern, operation: Operation) -> Pattern {
         match (self.is_empty(), other.is_empty(), operation) {
-            (true, _, Operation::Union) | (_, true, Operation::Intersection) => {
+            (true, _, Operation::Union | Operation::Mismatches)
+            | (_, true, Operation::Intersection) => {
                 return other.clone();
             }
             (true, _, _) | (_, true, _) => return self.clone(),
@@ -215,7 +222,8 @@ impl TreeBuilder {
         known: &mut HashMap<(Node, Node), Node>,
     ) -> Node {
         match (ours, theirs, operation) {
-            (Node::EMPTY, _, Operation::Union) | (_, Node::EMPTY, Operation::Intersection) => {
+            (Node::EMPTY, _, Operation::Union | Operation::Mismatches)
+            | (_, Node::EMPTY, Operation::Intersection) => {
                 return theirs;
             }
             (Node::EMPTY, _, _) | (_, Node::EMPTY, _) => return ours,
@@ -231,6 +239,9 @@ impl TreeBuilder {
                 Operation::Union => ours.overlay(theirs, theirs.occupied()),
                 Operation::Intersection => nothing.overlay(ours, theirs.occupied()),
                 Operation::Difference => ours.overlay(nothing, theirs.occupied()),
+                Operation::Mismatches => {
+                    Block(std::array::from_fn(|plane| ours.0[plane] ^ theirs.0[plane]))
+                }
             })
         } else {
             let (ours, theirs) = (self.tree.children(ours), self.tree.children(theirs));

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use foldhash::HashMap;
 use num_bigint::{BigInt, BigUint};
 
 use super::{Block, Node, Pattern, Visit};
@@ -42,6 +43,32 @@ impl Pattern {
             }),
         };
         self.measures.population.get_or_init(work).clone()
+    }
+
+    /// The number of cells in each state, of which there are at least `states`. State 0 is not counted.
+    #[doc(hidden)]
+    pub fn counts(&self, states: usize) -> Vec<BigUint> {
+        let mut counts = vec![BigUint::ZERO; states.max(usize::from(self.max_state()) + 1)];
+        if self.tree.is_two_state() {
+            counts[1] = self.population();
+            return counts;
+        }
+        // How often each square of one level occurs.
+        let mut squares = HashMap::from_iter([(self.root, BigUint::from(1u8))]);
+        for _ in Block::LEVEL..self.level {
+            for (node, times) in std::mem::take(&mut squares) {
+                for child in self.tree.children(node).into_iter().filter(|&it| it != Node::EMPTY) {
+                    *squares.entry(child).or_default() += &times;
+                }
+            }
+        }
+        for (node, times) in squares {
+            self.tree
+                .block(node)
+                .cells()
+                .for_each(|(_, state)| counts[usize::from(state)] += &times);
+        }
+        counts
     }
 
     /// The highest state of any cell.

@@ -36,12 +36,13 @@ impl Orbit {
     }
 
     /// Follows empty space until it repeats. Where that does not stay uniform, or the rule is a table or
-    /// a plugin with cases of its own for it, patterns hold true states and the orbit is the dead one.
+    /// a plugin with cases of its own for it, or has chance, patterns hold true states and the orbit is the dead one.
     pub fn of(rule: &Definition) -> Result<Orbit, FunctionError> {
         use Family::{Bsfkl, Deficient, ExtendedGenerations, TotalisticLine};
         let (period, t) = (rule.period, rule.period.t as usize);
-        if !rule.transitions.iter().all(Transition::tells_only_live)
-            && ![TotalisticLine, Bsfkl, ExtendedGenerations, Deficient].contains(&rule.family)
+        if rule.random_order.is_some()
+            || !rule.transitions.iter().all(Transition::tells_only_live)
+                && ![TotalisticLine, Bsfkl, ExtendedGenerations, Deficient].contains(&rule.family)
         {
             return Ok(Orbit::dead(period));
         }

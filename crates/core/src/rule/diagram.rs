@@ -35,14 +35,39 @@ impl Diagram {
     ///
     /// # Panics
     ///
-    /// If there are no offsets, or an answer is no state.
+    /// If there are no offsets.
     pub fn build<M: Eq + Hash, E: From<DiagramTooLarge>>(
         states: usize,
         offsets: Vec<Point>,
         limit: usize,
         start: M,
+        read: impl FnMut(&M, usize, State) -> M,
+        mut answer: impl FnMut(&M) -> Result<State, E>,
+    ) -> Result<Diagram, E> {
+        Diagram::numbered(states, offsets, limit, start, read, |it| answer(it).map(u32::from))
+    }
+
+    /// The same for a machine that is known to be small, so that nothing need cut it short.
+    pub fn small<M: Eq + Hash>(
+        states: usize,
+        offsets: Vec<Point>,
+        start: M,
+        read: impl FnMut(&M, usize, State) -> M,
+        answer: impl Fn(&M) -> State,
+    ) -> Diagram {
+        let answer = |memory: &M| Ok::<_, DiagramTooLarge>(answer(memory));
+        let build = || Diagram::build(states, offsets, usize::MAX, start, read, answer);
+        Cancel::default().govern(build).expect("there is no limit")
+    }
+
+    /// Like [`build`](Diagram::build), but the answers are any numbers, such as those of [`Results`](super::Results).
+    pub fn numbered<M: Eq + Hash, E: From<DiagramTooLarge>>(
+        states: usize,
+        offsets: Vec<Point>,
+        limit: usize,
+        start: M,
         mut read: impl FnMut(&M, usize, State) -> M,
-        answer: impl FnMut(&M) -> Result<State, E>,
+        answer: impl FnMut(&M) -> Result<u32, E>,
     ) -> Result<Diagram, E> {
         assert!(!offsets.is_empty(), "a diagram reads at least one cell");
         let (mut memories, mut layers, mut reads) = (vec![start], Vec::new(), 0);
@@ -58,11 +83,8 @@ impl Diagram {
             layers.push(layer.collect::<Vec<u32>>());
             memories = next.into_items();
         }
-        let answers = memories.iter().map(answer).collect::<Result<Vec<State>, E>>()?;
-        assert!(answers.iter().all(|&state| usize::from(state) < states), "an answer is no state");
-
         // Merge equal nodes from the bottom up.
-        let mut renamed: Vec<u32> = answers.into_iter().map(u32::from).collect();
+        let mut renamed = memories.iter().map(answer).collect::<Result<Vec<u32>, E>>()?;
         for layer in layers.iter_mut().rev() {
             layer.iter_mut().for_each(|entry| *entry = renamed[*entry as usize]);
             let mut nodes = Numbering::new();
@@ -89,10 +111,27 @@ impl Diagram {
 
     /// The next state, given the state at each of the [`offsets`](Diagram::offsets).
     pub fn next(&self, cells: impl IntoIterator<Item = State>) -> State {
+        self.answer(cells) as State
+    }
+
+    /// The same diagram with other answers.
+    pub fn renumbered(&self, number: impl Fn(u32) -> u32) -> Diagram {
+        let mut diagram = self.clone();
+        diagram.layers.last_mut().into_iter().flatten().for_each(|it| *it = number(*it));
+        diagram
+    }
+
+    /// The greatest answer.
+    pub(super) fn last_answer(&self) -> u32 {
+        self.layers.last().into_iter().flatten().copied().fold(0, u32::max)
+    }
+
+    #[inline]
+    pub(super) fn answer(&self, cells: impl IntoIterator<Item = State>) -> u32 {
         let descend = |node: u32, (layer, cell): (&Vec<u32>, State)| {
             layer[node as usize * self.states + usize::from(cell)]
         };
-        self.layers.iter().zip(cells).fold(0, descend) as State
+        self.layers.iter().zip(cells).fold(0, descend)
     }
 
     /// The diagram with 0 and `before` exchanged in the questions of the layers from `first` on, and 0 and

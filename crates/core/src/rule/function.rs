@@ -90,12 +90,7 @@ impl Function {
     }
 
     pub(super) fn obeys(&self, transform: Transform) -> bool {
-        let sorted = |mut points: Vec<Point>| {
-            points.sort_unstable();
-            points
-        };
-        let moved = self.offsets.iter().map(|&at| transform.apply(at)).collect();
-        self.by_count && sorted(moved) == sorted(self.offsets.clone())
+        self.by_count && transform.keeps(&self.offsets)
     }
 }
 

@@ -17,7 +17,8 @@
 
 use std::sync::Arc;
 
-use super::{Diagram, RangeCounts, Spans, Sums, Table, Transition, decay};
+use super::chance::mix;
+use super::{Chance, Diagram, RangeCounts, Spans, Sums, Table, Totals, Transition, decay};
 use crate::modular::{PRIME, times};
 use crate::{Digest, Point, State};
 
@@ -26,14 +27,9 @@ use crate::{Digest, Point, State};
 struct Weights(u64);
 
 impl Weights {
-    /// A number that looks random, by SplitMix64's mixing.
+    /// A number that looks random.
     fn draw(self, inputs: [i64; 3]) -> u64 {
-        let mix = |bits: u64, input: i64| {
-            let bits = (bits ^ input as u64).wrapping_add(0x9e37_79b9_7f4a_7c15);
-            let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-            let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-            bits ^ bits >> 31
-        };
+        let mix = |bits: u64, input: i64| mix(bits ^ input as u64);
         inputs.into_iter().fold(mix(0, self.0 as i64), mix) % PRIME
     }
 
@@ -44,13 +40,13 @@ impl Weights {
         [rest].into_iter().chain(others).collect()
     }
 
-    fn label(self, next: State) -> u64 {
+    fn label(self, next: u32) -> u64 {
         self.draw([i64::MAX, i64::MAX, next.into()])
     }
 
     fn sum_of_diagram(self, diagram: &Diagram) -> u64 {
         let states = diagram.states();
-        let labels = (0..states).map(|state| self.label(state as State)).collect();
+        let labels = (0..=diagram.last_answer()).map(|answer| self.label(answer)).collect();
         let layers = diagram.layers().iter().zip(diagram.offsets()).rev();
         layers.fold(labels, |below: Vec<u64>, (layer, &offset)| {
             let weights = self.at(offset, states);
@@ -75,7 +71,7 @@ impl Weights {
             *share = (*share + weight) % PRIME;
         }
         let fate = |center: usize| {
-            let label = |lives| self.label(decay(center as State, lives, states));
+            let label = |lives| self.label(decay(center as State, lives, states).into());
             weigh(&shares[usize::from(center == 1)], [false, true].map(label))
         };
         weigh(&self.at(Point::ORIGIN, states), (0..states).map(fate))
@@ -108,6 +104,8 @@ impl Transition {
             Transition::Sums(sums) => digest_of_sums(sums),
             Transition::Diagram(diagram) => diagram.digest(),
             Transition::Function(function) => function.digest(),
+            Transition::Totals(totals) => digest_of_totals(totals),
+            Transition::Chance(chance) => digest_of_chance(chance, states),
         }
     }
 }
@@ -146,6 +144,23 @@ fn digest_of_sums(sums: &Sums) -> Digest {
         &format!("{} sums {}", sums.tests().len(), sums.choice().digest()),
         numbers.map(i64::cast_unsigned),
     )
+}
+
+fn digest_of_totals(totals: &Totals) -> Digest {
+    let mut neighbors = totals.offsets().to_vec();
+    neighbors.sort_unstable();
+    let answers: Vec<u8> = totals.answers().iter().flat_map(|it| it.to_le_bytes()).collect();
+    let places = neighbors.iter().flat_map(|at| [at.x, at.y]).map(i64::cast_unsigned);
+    let numbers = totals.values().iter().map(|&value| value.into()).chain(places);
+    Digest::of_numbers(&format!("totals {}", Digest::of(answers)), numbers)
+}
+
+fn digest_of_chance(chance: &Chance, states: usize) -> Digest {
+    let shares = chance.odds().iter().flat_map(|odds| odds.shares());
+    let shares = shares.flat_map(|&(last, state)| [last.into(), state.into()]);
+    let draws = [chance.seed(), chance.anchor().x as u64, chance.anchor().y as u64];
+    let label = format!("chance {}", chance.cases().digest(states));
+    Digest::of_numbers(&label, draws.into_iter().chain(shares))
 }
 
 /// How many spans there are, and their ends.

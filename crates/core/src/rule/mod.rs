@@ -2,32 +2,40 @@
 
 mod background;
 mod blocks;
+mod chance;
 mod closure;
 mod counts;
 mod diagram;
 mod family;
+mod fates;
 mod function;
 mod identity;
+mod parameter;
 mod period;
 mod range;
 mod sums;
 mod symmetry;
 mod table;
+mod totals;
 mod transition;
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use background::Orbit;
 pub use background::{Background, exchange};
 pub use blocks::Blocks;
+pub use chance::{Chance, Dice, Odds, Results, TooManyOdds};
 pub use counts::Counts;
 pub use diagram::{Diagram, DiagramTooLarge};
 pub use family::Family;
 pub use function::{Function, FunctionError};
+pub use parameter::Parameter;
 pub use period::Period;
 pub use range::{RangeCounts, Spans};
 pub use sums::Sums;
 pub use table::Table;
+pub use totals::Totals;
 pub use transition::Transition;
 
 pub use crate::lattice::Neighborhood;
@@ -63,6 +71,10 @@ pub struct Definition {
     pub colors: Vec<(State, Color)>,
     /// If states have directions: what each becomes when its cell is turned or mirrored.
     pub turned_state: Option<fn(Transform, State) -> State>,
+    /// If a generation updates its cells one by one, in place: the seed of their random order.
+    pub random_order: Option<u64>,
+    /// The value of each parameter of a plugin.
+    pub parameters: BTreeMap<String, Parameter>,
 }
 
 impl Definition {
@@ -85,6 +97,8 @@ impl Definition {
             undo: Vec::new(),
             colors,
             turned_state: None,
+            random_order: None,
+            parameters: BTreeMap::new(),
         }
     }
 
@@ -142,6 +156,7 @@ struct Lowered {
     phases: Vec<Transition>,
     range: u32,
     fills_space: bool,
+    has_chance: bool,
     symmetries: OnceLock<Vec<Transform>>,
     digest: OnceLock<Digest>,
     carried_file: Option<Arc<[u8]>>,
@@ -176,6 +191,8 @@ impl Rule {
         let phases = orbit.phases(&definition.transitions, definition.states);
         Rule(Arc::new(Lowered {
             fills_space: phases.iter().any(|phase| phase.amid(definition.states, 0) != Ok(0)),
+            has_chance: definition.random_order.is_some()
+                || phases.iter().any(|phase| matches!(phase, Transition::Chance(_))),
             symmetries: OnceLock::new(),
             digest: OnceLock::new(),
             carried_file: None,
@@ -238,6 +255,29 @@ impl Rule {
         self.0.range
     }
 
+    /// Whether chance has a part in it. Its draws are settled by its seed, so runs still repeat exactly.
+    pub fn has_chance(&self) -> bool {
+        self.0.has_chance
+    }
+
+    /// The rules in which chance always gives the lowest state that it can, and the highest, to all cells
+    /// at once. Where they agree, chance has no say.
+    #[doc(hidden)]
+    pub fn extremes(&self) -> [Rule; 2] {
+        let Lowered { definition, orbit, range, .. } = &*self.0;
+        [false, true].map(|is_highest| {
+            let extreme = |transition: &Transition| match transition {
+                Transition::Chance(chance) => {
+                    Transition::Chance(Arc::new(chance.extreme(is_highest)))
+                }
+                certain => certain.clone(),
+            };
+            let transitions = definition.transitions.iter().map(extreme).collect();
+            let definition = Definition { transitions, random_order: None, ..definition.clone() };
+            Rule::against(definition, orbit.clone(), *range)
+        })
+    }
+
     /// The symmetries of the lattice that the rule obeys, starting with the identity. Where states have
     /// directions, as in a partitioned rule, they hold if [`transform`](Rule::transform) turns those too.
     pub fn symmetries(&self) -> &[Transform] {
@@ -271,10 +311,12 @@ impl Rule {
     #[doc(hidden)]
     pub fn digest(&self) -> Digest {
         *self.0.digest.get_or_init(|| {
-            let Definition { states, lattice, period, ref transitions, .. } = self.0.definition;
+            let Definition { states, lattice, period, ref transitions, random_order, .. } =
+                self.0.definition;
             let digests: Vec<String> =
                 transitions.iter().map(|each| each.digest(states).to_string()).collect();
-            let label = format!("{} on {}", digests.join("|"), lattice.geometry().name);
+            let order = random_order.map(|seed| format!(" in order {seed}")).unwrap_or_default();
+            let label = format!("{} on {}{order}", digests.join("|"), lattice.geometry().name);
             let layout =
                 [period.x, period.y, period.skew].into_iter().filter(|_| !period.is_uniform());
             let numbers = [states as u64, self.fills_space().into()];
@@ -317,10 +359,10 @@ impl Rule {
     /// Whether the states from 2 up are stages of decay, as opposed to kinds of cell.
     #[doc(hidden)]
     pub fn decays(&self) -> bool {
-        let knows_states = |it: &Transition| {
-            matches!(it, Transition::Sums(_) | Transition::Diagram(_) | Transition::Function(_))
+        let decays = |it: &Transition| {
+            matches!(it, Transition::Counts(_) | Transition::Table(_) | Transition::Range(_))
         };
-        !self.0.definition.transitions.iter().any(knows_states)
+        self.0.definition.transitions.iter().all(decays)
     }
 
     /// What empty space does.

@@ -39,17 +39,7 @@ impl Sums {
         };
         // A diagram tells its questions apart by their offsets.
         let questions = (0..=tests.len() as i64).map(|x| Point::new(x, 0)).collect();
-        let build = || {
-            Diagram::build::<_, DiagramTooLarge>(
-                states.max(4),
-                questions,
-                usize::MAX,
-                (start, 0),
-                read,
-                |it| Ok(it.1),
-            )
-        };
-        let choice = Cancel::default().govern(build).expect("there is no limit");
+        let choice = Diagram::small(states.max(4), questions, (start, 0), read, |it| it.1);
         Sums { states, tests, choice }
     }
 

@@ -1,8 +1,8 @@
 //! Finding the symmetries of its lattice that a rule obeys.
 
-use super::{Definition, Diagram, DiagramTooLarge, RangeCounts, Table, Transition};
+use super::{Definition, Diagram, RangeCounts, Table, Transition};
 use crate::transform::Pivot;
-use crate::{Cancel, Point, Rect, State, Transform};
+use crate::{Point, Rect, State, Transform};
 
 /// The symmetries of the rule's lattice, in their order. If it has blocks, they are about the middle of one.
 pub(super) fn of_lattice(rule: &Definition) -> Vec<Transform> {
@@ -92,8 +92,5 @@ fn moved_diagram(
     let read = |&node: &u32, depth: usize, state: State| {
         diagram.layers()[depth][node as usize * states + usize::from(back(state))]
     };
-    let answer = |&state: &u32| Ok::<_, DiagramTooLarge>(there(state as State));
-    // It is no larger than the original, and the answer is remembered, so no request may cut it short.
-    let build = || Diagram::build(states, offsets.collect(), usize::MAX, 0, read, answer);
-    Cancel::default().govern(build).expect("there is no limit")
+    Diagram::small(states, offsets.collect(), 0, read, |&state| there(state as State))
 }

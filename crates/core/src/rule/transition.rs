@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{
-    Counts, Diagram, DiagramTooLarge, Function, FunctionError, RangeCounts, Sums, Table, decay,
+    Chance, Counts, Diagram, Dice, Function, FunctionError, RangeCounts, Sums, Table, Totals, decay,
 };
-use crate::{Cancel, Point, State, Transform};
+use crate::{Point, State, Topology, Transform};
 
 /// How a cell's next state follows from its neighborhood, cheapest kind first.
 ///
@@ -22,8 +22,12 @@ pub enum Transition {
     Sums(Arc<Sums>),
     /// By the states of any cells, worked out in advance.
     Diagram(Arc<Diagram>),
+    /// By sums of any values that the neighbors' states have.
+    Totals(Arc<Totals>),
     /// By the states of any cells, worked out on demand.
     Function(Arc<Function>),
+    /// By a draw, whose odds a diagram or totals choose.
+    Chance(Arc<Chance>),
 }
 
 impl Transition {
@@ -36,11 +40,13 @@ impl Transition {
             Transition::Sums(sums) => Transition::Range(sums.tests()[0].clone()).offsets(),
             Transition::Diagram(diagram) => diagram.offsets().to_vec(),
             Transition::Function(function) => function.offsets().to_vec(),
+            Transition::Totals(totals) => totals.offsets().to_vec(),
+            Transition::Chance(chance) => chance.cases().offsets(),
         }
     }
 
     /// The next state of a cell, by the definition, given the state at each of the
-    /// [`offsets`](Transition::offsets).
+    /// [`offsets`](Transition::offsets). Under chance, the highest that it may be.
     pub fn next(&self, states: usize, cells: &[State]) -> Result<State, FunctionError> {
         let square = || (0..9).filter(|&bit| cells[bit] == 1).map(|bit| 1 << bit).sum();
         Ok(match self {
@@ -49,8 +55,50 @@ impl Transition {
             Transition::Range(range) => decay(cells[0], range.lives(cells), states),
             Transition::Sums(sums) => sums.next(cells),
             Transition::Diagram(diagram) => diagram.next(cells.iter().copied()),
+            Transition::Totals(totals) => totals.answer(cells) as State,
             Transition::Function(function) => return function.next(cells),
+            Transition::Chance(chance) => {
+                chance.odds()[chance.cases().answer(cells)].states().fold(0, State::max)
+            }
         })
+    }
+
+    /// The same for the cell `at` in one generation, with any chance decided.
+    #[inline]
+    pub fn next_at(
+        &self,
+        states: usize,
+        cells: &[State],
+        (at, generation, grid): (Point, u64, &(dyn Topology + 'static)),
+    ) -> Result<State, FunctionError> {
+        let Transition::Chance(chance) = self else { return self.next(states, cells) };
+        Ok(chance.pick(
+            chance.cases().answer(cells),
+            at,
+            Dice::new(chance.seed(), generation),
+            grid,
+        ))
+    }
+
+    /// The answer of the [`cases`](Chance::cases) of a transition with chance.
+    #[inline]
+    fn answer(&self, cells: &[State]) -> usize {
+        match self {
+            Transition::Diagram(diagram) => diagram.answer(cells.iter().copied()) as usize,
+            Transition::Totals(totals) => totals.answer(cells) as usize,
+            _ => unreachable!("only diagrams and totals choose odds"),
+        }
+    }
+
+    /// Such cases with other answers.
+    pub(super) fn renumbered(&self, number: impl Fn(u32) -> u32) -> Transition {
+        match self {
+            Transition::Diagram(diagram) => {
+                Transition::Diagram(Arc::new(diagram.renumbered(number)))
+            }
+            Transition::Totals(totals) => Transition::Totals(Arc::new(totals.renumbered(number))),
+            _ => unreachable!("only diagrams and totals choose odds"),
+        }
     }
 
     /// The 3x3 table, for the kinds that have one.
@@ -82,12 +130,8 @@ impl Transition {
             let center = if offsets[depth] == Point::ORIGIN { state } else { 0 };
             (square | (Table::bit(offsets[depth]) * u16::from(state == 1)), center)
         };
-        let next = |&(square, center): &(u16, State)| {
-            Ok::<_, DiagramTooLarge>(decay(center, table.lives(square), states))
-        };
-        // It takes milliseconds, so no request may cut it short.
-        let build = || Diagram::build(states, offsets.clone(), usize::MAX, (0, 0), read, next);
-        Transition::Diagram(Arc::new(Cancel::default().govern(build).expect("there is no limit")))
+        let next = |&(square, center): &(u16, State)| decay(center, table.lives(square), states);
+        Transition::Diagram(Arc::new(Diagram::small(states, offsets.clone(), (0, 0), read, next)))
     }
 
     /// The next state of a cell whose whole neighborhood is in one `state`.
@@ -111,13 +155,18 @@ impl Transition {
                 diagram.layers().iter().map(|layer| size_of_val(&layer[..])).sum()
             }
             Transition::Function(function) => size_of_val(function.offsets()),
+            Transition::Totals(totals) => size_of_val(totals.answers()),
+            Transition::Chance(chance) => chance.cases().bytes() + 64 * chance.odds().len(),
         }
     }
 
     pub(super) fn has_states(&self, states: usize) -> bool {
         match self {
             Transition::Sums(sums) => sums.states() == states,
-            Transition::Diagram(diagram) => diagram.states() == states,
+            Transition::Diagram(diagram) => {
+                diagram.states() == states && (diagram.last_answer() as usize) < states
+            }
+            Transition::Totals(totals) => totals.values().len() == states,
             Transition::Function(function) => function.states() == states,
             _ => true,
         }
@@ -170,7 +219,9 @@ impl Transition {
             Transition::Diagram(diagram) => {
                 Transition::Diagram(Arc::new(diagram.exchanged(0, before, after)))
             }
-            Transition::Function(_) => unreachable!("a rule with a function holds true states"),
+            Transition::Totals(_) | Transition::Function(_) | Transition::Chance(_) => {
+                unreachable!("such a rule holds true states")
+            }
         }
     }
 
@@ -183,6 +234,8 @@ impl Transition {
             Transition::Sums(sums) => sums.tests()[0].obeys(transform),
             Transition::Diagram(diagram) => diagram.obeys(transform),
             Transition::Function(function) => function.obeys(transform),
+            Transition::Totals(totals) => transform.keeps(totals.offsets()),
+            Transition::Chance(chance) => chance.cases().obeys(transform),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Soups are made of squares. This is what they mean on other lattices.
 
-use super::{Recipe, Size, SoupError, Symmetry};
+use super::{Density, Recipe, Size, SoupError, Symmetry};
 use crate::rule::Period;
 use crate::{Lattice, Point, Rule, Transform};
 
@@ -34,7 +34,7 @@ impl Recipe {
             return None;
         }
         let is_kept = |&symmetry: &Symmetry| {
-            Recipe::new(self.size, self.density, symmetry)
+            Recipe::new(self.size, &Density::default(), symmetry, 2)
                 .is_ok_and(|it| it.is_symmetric_under(rule))
         };
         let all = Symmetry::all().filter(|&symmetry| symmetry != Symmetry::WIDE);
@@ -57,8 +57,15 @@ impl Recipe {
         let [width, height] =
             [self.size.width, self.size.height].map(|side| SAMPLE_SIDE + side % 2);
         let mut cells = Vec::new();
-        let sample = Recipe { size: Size { width, height }, density: 0.5, ..*self };
-        sample.cells(b"sample", |at| cells.push(at)).expect("only a tall soup can be interrupted");
+        let sample = Recipe {
+            size: Size { width, height },
+            ends: vec![1 << 15],
+            is_half: true,
+            ..self.clone()
+        };
+        sample
+            .cells(b"sample", |at, _| cells.push(at))
+            .expect("only a tall soup can be interrupted");
         let image = |turn: Transform| {
             let mut image: Vec<Point> = cells.iter().map(|&at| turn.apply(at)).collect();
             image.sort_unstable();

@@ -3,12 +3,14 @@
 //! A soup's cells come from the SHA-256 of its seed. Soup n of a census has the census's seed
 //! followed by n in decimal, so `soup:16x16:bench42` is soup 42 of `--seed bench`.
 
+mod density;
 mod fit;
 mod symmetry;
 
 use std::fmt;
 use std::str::FromStr;
 
+pub use density::Density;
 pub use fit::fit;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -17,7 +19,8 @@ pub use symmetry::Symmetry;
 use symmetry::{FLIP_X, FLIP_Y, Piece, SWAP, SYMMETRIES};
 
 use crate::pattern::{PatternBuilder, set_bits};
-use crate::{Cancel, Canceled, Pattern, Point};
+use crate::rule::Family;
+use crate::{Cancel, Canceled, Pattern, Point, Rule, State};
 
 /// The most cells that the random part of a soup may cover.
 pub const MAX_SOUP_AREA: u64 = 1 << 30;
@@ -33,8 +36,14 @@ pub enum SoupError {
     Size(String),
     #[error("a soup of {0} cells is too large; the limit is {MAX_SOUP_AREA} cells")]
     TooLarge(Size),
-    #[error("`{0}` is no density; use a fraction from 0 to 1, like 0.375, or write 37.5%")]
+    #[error(
+        "`{0}` is no density; use a fraction from 0 to 1, like 0.375 or 37.5%, or one for each state from 1 up, like 0.3,0.2, or `all`"
+    )]
     Density(String),
+    #[error("the shares in the density {0} add up to more than 1")]
+    Overfull(String),
+    #[error("the density {0} has too many shares: the first is that of state 1, and the rule's last state is {last}", last = .1 - 1)]
+    TooManyShares(String, usize),
     #[error("`{0}` is no soup symmetry; use one of {names}", names = Symmetry::names())]
     Symmetry(String),
     #[error("symmetry {0} needs a square soup, not {1}")]
@@ -58,6 +67,12 @@ pub struct Size {
 impl Size {
     /// A square with sides of 32 cells.
     pub const LARGE: Size = Size { width: 32, height: 32 };
+
+    /// The size of a grid, if it is finite and not too large for a soup.
+    #[doc(hidden)]
+    pub fn of_grid(grid: crate::topology::Size) -> Option<Result<Size, SoupError>> {
+        Some(format!("{}x{}", grid.width?, grid.height?).parse())
+    }
 
     /// The number of cells covered.
     pub fn area(self) -> u64 {
@@ -109,36 +124,63 @@ macro_rules! serialize_as_text {
 
 serialize_as_text!(Size, Symmetry);
 
-/// Reads a density, given as `0.375` or as `37.5%`.
-pub fn parse_density(text: &str) -> Result<f64, SoupError> {
-    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
-    let density = number.trim().parse().ok().map(|number: f64| number / whole);
-    density.filter(|d| (0.0..=1.0).contains(d)).ok_or_else(|| SoupError::Density(text.into()))
-}
-
 /// A kind of soup: everything but the seed.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Recipe {
     size: Size,
-    density: f64,
+    density: Density,
+    /// For each state from 1 up, the first 16-bit draw that is past its share.
+    ends: Vec<u32>,
+    /// Whether just half of the cells are in state 1, so that each takes only one random bit.
+    is_half: bool,
     symmetry: Symmetry,
 }
 
 impl Recipe {
-    /// Soups that copy a random rectangle of `size`, in which a share `density` of cells is alive.
-    pub fn new(size: Size, density: f64, symmetry: Symmetry) -> Result<Recipe, SoupError> {
+    /// Soups that copy a random rectangle of `size`, for a rule of so many `states`.
+    pub fn new(
+        size: Size,
+        density: &Density,
+        symmetry: Symmetry,
+        states: usize,
+    ) -> Result<Recipe, SoupError> {
         let needs_square = |&(part, turn, ..): &Piece| part != All || turn & SWAP != 0;
-        if !(0.0..=1.0).contains(&density) {
-            Err(SoupError::Density(density.to_string()))
-        } else if symmetry == Symmetry::WIDE && size != Size::default() {
+        let shares = density.shares(states)?;
+        let end = |total: &mut f64, share: &f64| {
+            *total += share;
+            Some((*total * 65536.0).round() as u32)
+        };
+        let (ends, is_half) = (shares.iter().scan(0.0, end).collect(), shares == [0.5]);
+        if symmetry == Symmetry::WIDE && size != Size::default() {
             Err(SoupError::TwoSizes(size))
         } else if symmetry == Symmetry::WIDE {
-            Recipe::new(Size { width: 32, height: 8 }, density, Symmetry::default())
+            Recipe::new(Size { width: 32, height: 8 }, density, Symmetry::default(), states)
         } else if size.width != size.height && SYMMETRIES[symmetry.0].1.iter().any(needs_square) {
             Err(SoupError::NotSquare(symmetry, size))
         } else {
-            Ok(Recipe { size, density, symmetry })
+            Ok(Recipe { size, density: density.clone(), ends, is_half, symmetry })
         }
+    }
+
+    /// A warning, if `rule` has states that these soups can never come to hold.
+    pub fn unreached(&self, rule: &Rule) -> Option<String> {
+        // The extra states of these only mark cells.
+        if matches!(
+            rule.definition().family,
+            Family::History | Family::Super | Family::Investigator
+        ) {
+            return None;
+        }
+        let shares = (1..=State::MAX).zip([0].iter().chain(&self.ends).zip(&self.ends));
+        let drawn = shares.filter(|(_, (start, end))| start < end).map(|(state, _)| state);
+        let states = match rule.unreached(drawn)[..] {
+            [] => return None,
+            [only] => format!("state {only}"),
+            [first, second] => format!("states {first} and {second}"),
+            ref all => format!("{} of its states, the first of which is {}", all.len(), all[0]),
+        };
+        let advice = "use --density all, or a share for each state, as in --density 0.3,0.2";
+        Some(format!("under {}, these soups never reach {states}; {advice}", rule.name()))
     }
 
     /// The width and height of a whole soup, whose top-left cell is the origin.
@@ -156,12 +198,26 @@ impl Recipe {
         )
     }
 
-    /// Gives each live cell of the soup with this seed; those on a seam may come more than once.
-    pub fn cells(&self, seed: &[u8], mut visit: impl FnMut(Point)) -> Result<(), Canceled> {
+    /// Gives each live cell of the soup with this seed. One on a seam may come more than once, and
+    /// its last state counts.
+    pub fn cells(&self, seed: &[u8], mut visit: impl FnMut(Point, State)) -> Result<(), Canceled> {
+        if self.ends.len() == 1 || self.symmetry == Symmetry::default() {
+            return self.copies(seed, visit);
+        }
+        // Where copies overlap the highest state wins, which keeps the symmetry.
+        let mut cells = Vec::new();
+        self.copies(seed, |at, state| cells.push((at, state)))?;
+        cells.sort_by_key(|&(_, state)| state);
+        cells.into_iter().for_each(|(at, state)| visit(at, state));
+        Ok(())
+    }
+
+    /// The live cells of each copy of the random rectangle in turn.
+    fn copies(&self, seed: &[u8], mut visit: impl FnMut(Point, State)) -> Result<(), Canceled> {
         let last = Point::new(i64::from(self.size.width) - 1, i64::from(self.size.height) - 1);
         for piece @ &(part, turn, ..) in SYMMETRIES[self.symmetry.0].1 {
             let corner = self.corner(piece);
-            self.runs(seed, |start, bits| {
+            self.runs(seed, |start, bits, states| {
                 for bit in set_bits(bits.into()) {
                     let (x, y) = (start.x + i64::from(bit), start.y);
                     if part == Upper && x + y > last.x || part == Lower && x + y < last.x {
@@ -170,7 +226,7 @@ impl Recipe {
                     let (x, y) = if turn & SWAP == 0 { (x, y) } else { (y, x) };
                     let x = if turn & FLIP_X == 0 { x } else { last.x - x };
                     let y = if turn & FLIP_Y == 0 { y } else { last.y - y };
-                    visit(corner + Point::new(x, y));
+                    visit(corner + Point::new(x, y), states[bit as usize % 8]);
                 }
             })?;
         }
@@ -180,30 +236,33 @@ impl Recipe {
     /// The soup with this seed.
     pub fn pattern(&self, seed: &str) -> Result<Pattern, Canceled> {
         let mut builder = PatternBuilder::default();
-        if self.symmetry == Symmetry::default() {
-            self.runs(seed.as_bytes(), |start, bits| builder.row(start, &[bits.into()]))?;
+        if self.ends.len() == 1 && self.symmetry == Symmetry::default() {
+            self.runs(seed.as_bytes(), |start, bits, _| builder.row(start, &[bits.into()]))?;
         } else {
-            self.cells(seed.as_bytes(), |at| builder.set(at, 1))?;
+            self.cells(seed.as_bytes(), |at, state| builder.set(at, state))?;
         }
         Ok(builder.finish())
     }
 
     /// The soup with this seed as a PATTERN argument, which [`parse`] reads.
     pub fn spelling(&self, seed: &str) -> String {
-        let Recipe { size, density, symmetry } = self;
+        let Recipe { size, density, symmetry, .. } = self;
         let start = format!("soup:{size}:{}", seed.replace('%', "%25").replace(':', "%3A"));
-        match (*density == 0.5, *symmetry == Symmetry::default()) {
+        match (*density == Density::default(), *symmetry == Symmetry::default()) {
             (true, true) => start,
             (false, true) => format!("{start}:{density}"),
             (_, false) => format!("{start}:{density}:{symmetry}"),
         }
     }
 
-    /// The random rectangle, eight cells at a time. A row is a big-endian number whose lowest bit
+    /// The random rectangle, eight cells at a time: which are alive, and their states. A row is a big-endian number whose lowest bit
     /// is at the left. At half density a cell takes one bit of the stream, otherwise two bytes.
-    fn runs(&self, seed: &[u8], mut visit: impl FnMut(Point, u8)) -> Result<(), Canceled> {
+    fn runs(
+        &self,
+        seed: &[u8],
+        mut visit: impl FnMut(Point, u8, [State; 8]),
+    ) -> Result<(), Canceled> {
         let mut stream = Stream::new(seed);
-        let threshold = (self.density * 65536.0).round() as u32;
         let width = i64::from(self.size.width);
         for y in 0..self.size.height.into() {
             // A census makes small soups by the million, and has its own checks.
@@ -211,14 +270,17 @@ impl Recipe {
                 Cancel::poll()?;
             }
             for x in (0..(width + 7) / 8).rev().map(|byte| 8 * byte) {
-                let bits = match self.density == 0.5 {
+                let mut states = [1; 8];
+                let bits = match self.is_half {
                     true => stream.byte(),
                     false => (0..8).fold(0, |bits, bit| {
-                        let draw = u16::from_be_bytes([stream.byte(), stream.byte()]);
-                        bits | u8::from(u32::from(draw) < threshold) << bit
+                        let draw = u32::from(u16::from_be_bytes([stream.byte(), stream.byte()]));
+                        let share = self.ends.partition_point(|&end| end <= draw);
+                        states[bit] = (share + 1) as State;
+                        bits | u8::from(share < self.ends.len()) << bit
                     }),
                 };
-                visit(Point::new(x, y), bits & (0xff >> (x + 8 - width).max(0)));
+                visit(Point::new(x, y), bits & (0xff >> (x + 8 - width).max(0)), states);
             }
         }
         Ok(())
@@ -250,8 +312,8 @@ impl Stream {
 }
 
 /// Reads `soup:WxH[:SEED[:DENSITY[:SYMMETRY]]]`. A part left empty has its default. In a seed,
-/// `%3A` stands for a colon and `%25` for `%`.
-pub fn parse(text: &str) -> Result<Pattern, SoupError> {
+/// `%3A` stands for a colon and `%25` for `%`. The rule has so many `states`.
+pub fn parse(text: &str, states: usize) -> Result<Pattern, SoupError> {
     let parts: Vec<&str> = text.split(':').collect();
     if !parts[0].eq_ignore_ascii_case("soup") || parts.len() > 5 {
         return Err(SoupError::Malformed(text.into()));
@@ -259,9 +321,9 @@ pub fn parse(text: &str) -> Result<Pattern, SoupError> {
     let part = |index: usize| parts.get(index).copied().filter(|part| !part.is_empty());
     let size = part(1).map_or(Ok(Size::default()), str::parse)?;
     let seed = part(2).unwrap_or("").replace("%3A", ":").replace("%25", "%");
-    let density = part(3).map_or(Ok(0.5), parse_density)?;
+    let density = part(3).map_or(Ok(Density::default()), str::parse)?;
     let symmetry = part(4).map_or(Ok(Symmetry::default()), str::parse)?;
-    Ok(Recipe::new(size, density, symmetry)?.pattern(&seed)?)
+    Ok(Recipe::new(size, &density, symmetry, states)?.pattern(&seed)?)
 }
 
 #[cfg(test)]
@@ -270,7 +332,7 @@ mod tests {
     use crate::Transform;
 
     fn soup(text: &str) -> Pattern {
-        parse(text).unwrap()
+        parse(text, 2).unwrap()
     }
 
     #[test]
@@ -294,7 +356,9 @@ mod tests {
     #[test]
     fn every_soup_is_had_back_from_its_spelling() {
         for index in 0..SYMMETRIES.len() {
-            let recipe = Recipe::new(Size::default(), 0.3, Symmetry(index)).unwrap();
+            let recipe =
+                Recipe::new(Size::default(), &Density::new(vec![0.3]).unwrap(), Symmetry(index), 2)
+                    .unwrap();
             let seed = "12:30 %3A 100%";
             assert_eq!(soup(&recipe.spelling(seed)), recipe.pattern(seed).unwrap());
         }
@@ -310,10 +374,10 @@ mod tests {
 
     #[test]
     fn bad_soups_are_refused() {
-        assert!(parse("glider").is_err());
+        assert!(parse("glider", 2).is_err());
         let bad = ["0x4", "4x", "99999x99999", "4x4:a:50", "4x4:a:nan", "4x4:a::C3", "4x5:a::D2_x"];
         for text in bad.into_iter().chain(["4x4:a::8x32", "4x4:a:0.5:C1:more"]) {
-            assert!(parse(&format!("soup:{text}")).is_err(), "{text}");
+            assert!(parse(&format!("soup:{text}"), 2).is_err(), "{text}");
         }
     }
 }

@@ -36,7 +36,7 @@ enum Cells {
     Bits { kernel: BitKernel, windows: Vec<Leaf> },
     /// A byte for each cell, row by row. The kernel is dear, so the square is as small as the
     /// range allows: 4x4 at range 1.
-    Bytes(Bytes),
+    Bytes(Box<Bytes>),
 }
 
 struct Bytes {
@@ -79,7 +79,13 @@ impl Leaves {
             next: vec![0; (4 * side * side).max(LEAST_CELLS)],
             scratch: Scratch::default(),
         };
-        Some(Leaves { level, lag, words: side * side / 8, cells: Cells::Bytes(bytes), corner })
+        Some(Leaves {
+            level,
+            lag,
+            words: side * side / 8,
+            cells: Cells::Bytes(Box::new(bytes)),
+            corner,
+        })
     }
 
     /// Equal squares share a future only if they are in the same phase. Squares lie an even number
@@ -88,6 +94,7 @@ impl Leaves {
         let is_aligned = |(x, y)| rule.period().allows(Point::new(x, y), Span::MAX_PERIOD.into());
         rule.range() <= MAX_RANGE
             && !rule.fills_space()
+            && !rule.has_chance()
             && [(2, 0), (0, 2)].into_iter().all(is_aligned)
     }
 

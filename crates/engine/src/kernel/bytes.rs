@@ -7,7 +7,8 @@ use cellarium_core::rule::{FunctionError, Period};
 use cellarium_core::{Point, Rule, State, Transition};
 use fearless_simd::{Level, dispatch};
 
-use super::{Phase, diagram, function, range, sums};
+use super::chance::{self, Site};
+use super::{Phase, diagram, function, range, sums, totals};
 
 /// The cells that a kernel works on at once.
 pub(super) const CHUNK: usize = 64;
@@ -17,7 +18,11 @@ pub(super) const CHUNK: usize = 64;
 pub(crate) struct Scratch {
     pub(super) sums: Vec<super::Line>,
     pub(super) verdicts: Vec<State>,
+    pub(super) values: Vec<u32>,
+    pub(super) tops: Vec<[u8; 8]>,
     other_place: Vec<State>,
+    /// Under a rule with chance, the caller sets this for each window.
+    pub(crate) site: Site,
     /// In a window of one chunk, the results that the caller will not look at, a bit for each.
     pub(crate) unwanted: u64,
 }
@@ -76,7 +81,7 @@ pub(crate) struct ByteKernel {
 }
 
 impl ByteKernel {
-    /// A kernel for windows `pitch` cells wide. A diagram that reads one row may have a pitch of 0, for
+    /// A kernel for windows `pitch` cells wide. A diagram or totals that read one row may have a pitch of 0, for
     /// windows of one row.
     pub(crate) fn new(rule: &Rule, pitch: usize, level: Level) -> ByteKernel {
         let (extent, states) = (Extent { pitch, range: rule.range() as usize }, rule.states());
@@ -91,6 +96,8 @@ impl ByteKernel {
             Transition::Function(function) => {
                 function::compile(function, rule.fills_space(), extent)
             }
+            Transition::Totals(totals) => totals::compile(level, totals, 0, extent),
+            Transition::Chance(chance) => chance::compile(level, chance, extent),
             Transition::Counts(_) | Transition::Table(_) => unreachable!("it has become a diagram"),
         };
         ByteKernel {
@@ -117,9 +124,8 @@ impl ByteKernel {
             let mut other = std::mem::take(&mut scratch.other_place);
             other.resize(next.len(), 0);
             self.phases[number].step(cells, &mut other, scratch)?;
-            for (y, (to, from)) in
-                next.chunks_mut(self.pitch).zip(other.chunks(self.pitch)).enumerate()
-            {
+            let width = if self.pitch == 0 { next.len() } else { self.pitch };
+            for (y, (to, from)) in next.chunks_mut(width).zip(other.chunks(width)).enumerate() {
                 let start = (0..period.x as usize).find(|&x| phase.at(x, y, period) == number);
                 (start.unwrap_or(to.len())..to.len())
                     .step_by(period.x as usize)

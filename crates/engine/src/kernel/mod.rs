@@ -18,11 +18,14 @@
 //! | `Range` | bytes | [`range`]: running sums |
 //! | `Sums` | bytes | [`sums`]: running sums for each, then a diagram |
 //! | `Diagram` | bytes | [`diagram`]: byte shuffles, or a few table lookups |
+//! | `Totals` | bytes | [`totals`]: one sum and one lookup |
 //! | `Function` | bytes | [`function`]: the function's memo |
+//! | `Chance` | bytes | [`chance`]: a diagram or totals, then draws |
 
 mod bits;
 mod blocks;
 mod bytes;
+mod chance;
 mod circuit;
 mod counts;
 mod diagram;
@@ -30,6 +33,7 @@ mod function;
 mod range;
 mod sums;
 mod table;
+mod totals;
 mod triangles;
 
 pub(crate) use bits::{BitKernel, Leaf, Line, Window};

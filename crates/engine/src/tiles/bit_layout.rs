@@ -12,9 +12,10 @@ use fearless_simd::{Simd, u8x64, u64x8};
 use super::calls::Call;
 use super::changes::Changes;
 use super::edge::Edge;
-use super::layout::{Layout, Shape};
+use super::layout::{FEW_STATES, Layout, Shape};
 use super::map::NOWHERE;
 use super::pass::{Pass, Share, Worker};
+use super::read::row_cells;
 use super::spot::Spot;
 use crate::Error;
 use crate::hints::prefetch;
@@ -55,6 +56,14 @@ fn planes(lines: &[Line]) -> &[Window] {
 #[inline(always)]
 fn planes_mut(lines: &mut [Line]) -> &mut [Window] {
     bytemuck::cast_slice_mut(lines.as_chunks_mut::<{ Window::LINES }>().0)
+}
+
+/// The sum of bytes that are each at most 64, so that pairs of them fit in a byte too.
+#[inline(always)]
+fn total<S: Simd>(counts: u8x64<S>) -> u64 {
+    let pairs = u64x8::from_bytes(counts.to_bytes());
+    let pairs = (pairs + (pairs >> 8)) & 0x00ff_00ff_00ff_00ff;
+    pairs.reduce_sum().wrapping_mul(0x0001_0001_0001_0001) >> 48
 }
 
 /// Starts to fetch `count` windows into the cache.
@@ -270,12 +279,40 @@ impl<S: Simd> Layout for BitLayout<S> {
                     }
                     counts += cells.to_bytes().count_ones();
                 }
-                // A byte's count is at most 64, so pairs of them fit in a byte too.
-                let pairs = u64x8::from_bytes(counts.to_bytes());
-                let pairs = (pairs + (pairs >> 8)) & 0x00ff_00ff_00ff_00ff;
-                pairs.reduce_sum().wrapping_mul(0x0001_0001_0001_0001) >> 48
+                total(counts)
             },
         )
+    }
+
+    fn tally(&self, tile: &[Line], counts: &mut [u64]) {
+        if counts.len() == 2 {
+            counts[1] += self.count(tile);
+            return;
+        }
+        if counts.len() > FEW_STATES {
+            return self.rows(tile, &mut |start, planes| {
+                row_cells(start, planes).for_each(|(_, state)| counts[usize::from(state)] += 1);
+            });
+        }
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                for (state, count) in counts.iter_mut().enumerate().skip(1) {
+                    let mut equal = [u64x8::splat(self.simd, u64::MAX); Window::LINES];
+                    for (bit, plane) in planes(tile).iter().enumerate() {
+                        let flip = (state as u64 >> bit & 1).wrapping_sub(1);
+                        for (equal, line) in equal.iter_mut().zip(&plane.0) {
+                            *equal &= u64x8::load_array_ref(self.simd, &line.0) ^ flip;
+                        }
+                    }
+                    let mut counts = u8x64::splat(self.simd, 0);
+                    for line in equal {
+                        counts += line.to_bytes().count_ones();
+                    }
+                    *count += total(counts);
+                }
+            },
+        );
     }
 
     fn extent(&self, tile: &[Line]) -> Option<Rect> {

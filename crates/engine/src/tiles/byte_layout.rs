@@ -8,7 +8,7 @@ use fearless_simd::{Level, Simd, u8x64};
 use super::calls::Call;
 use super::changes::{Changes, coarse};
 use super::edge::Edge;
-use super::layout::{Layout, Shape};
+use super::layout::{FEW_STATES, Layout, Shape};
 use super::pass::{Pass, Share, Worker};
 use crate::Error;
 use crate::hints::prefetch;
@@ -57,6 +57,32 @@ pub(super) fn planes_of<S: Simd>(line: u8x64<S>, visit: impl FnOnce(&[u64])) {
         *plane = !(line & (1u8 << bit)).simd_eq(0).to_bitmask();
     }
     visit(&planes[..used]);
+}
+
+/// Adds the cells of a tile of bytes to the count of each state.
+pub(super) fn tally_bytes<S: Simd>(simd: S, tile: &[Line], counts: &mut [u64]) {
+    if counts.len() > FEW_STATES {
+        // Neighbors are often equal, and each would wait for the last one's count. So they take turns.
+        let mut parts = [[0u32; 256]; 4];
+        for four in cells(tile).as_chunks::<4>().0 {
+            parts.iter_mut().zip(four).for_each(|(part, &state)| part[usize::from(state)] += 1);
+        }
+        for part in parts {
+            counts.iter_mut().zip(part).for_each(|(all, some)| *all += u64::from(some));
+        }
+        return;
+    }
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            for (state, count) in (0u8..).zip(counts).skip(1) {
+                for line in cells(tile).as_chunks().0 {
+                    let equal = u8x64::load_array_ref(simd, line).simd_eq(state);
+                    *count += u64::from(equal.to_bitmask().count_ones());
+                }
+            }
+        },
+    );
 }
 
 /// A wider window wastes less on its rim; a narrower one sleeps more and stays in the cache.
@@ -238,10 +264,12 @@ impl<S: Simd> Layout for ByteLayout<S> {
                         height = height.min(edge.inside.bottom() as usize);
                     }
                     let used = (height.max(2) + 2 * self.rim) * self.pitch;
+                    let corner = -Point::new(self.rim as i64, self.rim as i64);
+                    pass.locate(tile, corner, &mut worker.scratch);
                     self.kernel.step(
                         &window[..used],
                         &mut next[..used],
-                        pass.phase(tile, -Point::new(self.rim as i64, self.rim as i64)),
+                        pass.phase(tile, corner),
                         &mut worker.scratch,
                     )?;
                     let old = cells_mut(&mut to[(slot as usize - first) * lines..][..lines]);
@@ -264,6 +292,10 @@ impl<S: Simd> Layout for ByteLayout<S> {
         let mut count = 0;
         self.lines(tile, |_, _, used| count += u64::from(used.count_ones()));
         count
+    }
+
+    fn tally(&self, tile: &[Line], counts: &mut [u64]) {
+        tally_bytes(self.simd, tile, counts);
     }
 
     fn extent(&self, tile: &[Line]) -> Option<Rect> {

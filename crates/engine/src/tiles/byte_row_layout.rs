@@ -7,7 +7,7 @@ use cellarium_core::{Point, Rect, Rule, State, Transition};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, u8x64};
 
-use super::byte_layout::planes_of;
+use super::byte_layout::{planes_of, tally_bytes};
 use super::calls::Call;
 use super::changes::{Changes, level, of_row};
 use super::layout::{Layout, Shape};
@@ -30,9 +30,11 @@ pub(super) struct ByteRowLayout<S> {
 
 /// Whether the rule reads only a cell's own row, and its kernel can do without others.
 pub(super) fn suits(rule: &Rule) -> bool {
-    let is_level = |phase: &Transition| matches!(phase.without_table(rule.states()), Transition::Diagram(it) if it.offsets().iter().all(|at| at.y == 0));
+    let is_level = |phase: &Transition| match phase.without_table(rule.states()) {
+        Transition::Range(_) | Transition::Sums(_) | Transition::Function(_) => false,
+        other => other.offsets().iter().all(|at| at.y == 0),
+    };
     rule.lattice().geometry().dimensions == 1
-        && rule.period().is_uniform()
         && 2 * STRIDE * rule.range() as usize <= WIDTH
         && rule.phases().iter().all(is_level)
 }
@@ -101,8 +103,10 @@ impl<S: Simd> Layout for ByteRowLayout<S> {
             }
             let width = WIDTH.min(inside.end - rim);
             let used = width.max(LINE) + 2 * rim;
+            let corner = Point::new(-(rim as i64), 0);
+            pass.locate(tile, corner, &mut worker.scratch);
             for done in 0..pass.generations {
-                let phase = pass.phase(tile, Point::ORIGIN).after(done, pass.period);
+                let phase = pass.phase(tile, corner).after(done, pass.period);
                 self.kernel.step(&now[..used], &mut next[..used], phase, &mut worker.scratch)?;
                 if pass.seam == Seam::Dead && tile.edge.is_some() {
                     next[..inside.start].fill(0);
@@ -138,6 +142,10 @@ impl<S: Simd> Layout for ByteRowLayout<S> {
         let mut count = 0;
         self.lines(tile, |_, _, used| count += u64::from(used.count_ones()));
         count
+    }
+
+    fn tally(&self, tile: &[Line], counts: &mut [u64]) {
+        tally_bytes(self.simd, tile, counts);
     }
 
     fn extent(&self, tile: &[Line]) -> Option<Rect> {

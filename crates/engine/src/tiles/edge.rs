@@ -15,7 +15,7 @@ use super::stride::lets_sleep;
 
 /// How tiles lie on a grid. A tile's *key* is its column and row among the tiles.
 pub(super) struct Tiling {
-    topology: Arc<dyn Topology>,
+    pub topology: Arc<dyn Topology>,
     grid: Rect,
     /// The top-left cell of the tile whose key is (0, 0).
     origin: Point,
@@ -71,9 +71,9 @@ impl Tiling {
         let topology = automaton.topology().clone();
         let size = topology.size();
         let seam = if size.is_unbounded() { Seam::Dead } else { topology.seam() };
-        // Across a twisted seam, the copies would not evolve as their originals do.
+        // Across a twisted seam, or under chance, the copies would not evolve as their originals do.
         let period = automaton.rule().period();
-        if !matches!(seam, Seam::Dead | Seam::Periodic) {
+        if !matches!(seam, Seam::Dead | Seam::Periodic) || automaton.rule().has_chance() {
             shape.stride = 1;
         }
         shape.stride =

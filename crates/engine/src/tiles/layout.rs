@@ -8,6 +8,9 @@ use super::pass::{Share, Worker};
 use crate::Error;
 use crate::kernel::Line;
 
+/// Up to this many states, it is quicker to count each with vectors than to go cell by cell.
+pub(super) const FEW_STATES: usize = 32;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Shape {
     /// The columns and rows that a tile owns.
@@ -33,6 +36,11 @@ pub(super) trait Layout: Send + Sync {
     fn locate(&self, at: Point) -> Changes;
 
     fn count(&self, tile: &[Line]) -> u64;
+
+    /// Adds to the count of each of the rule's states. That of 0 means nothing.
+    fn tally(&self, tile: &[Line], counts: &mut [u64]) {
+        counts[1] += self.count(tile);
+    }
 
     fn extent(&self, tile: &[Line]) -> Option<Rect>;
 

@@ -16,7 +16,8 @@
 //! blinkers always, and in long steps periods 4 and 8 or, by [choice](stride), 3 and 6.
 //! The argument needs the last three passes to be equally long; after a change of stride, every
 //! cell counts as changed for two passes, and so does a cell that is edited. It also needs two
-//! passes to be a whole number of the rule's periods; under a rule where they cannot be, nothing sleeps.
+//! passes to be a whole number of the rule's periods; under a rule where they cannot be, or one with
+//! chance, nothing sleeps.
 //!
 //! **Spots.** A tile is told [where](changes) it sees changes. If they are few, as around a
 //! glider, only [small squares](spot) about them are computed.
@@ -105,15 +106,21 @@ impl Tiles {
         start.check()?;
 
         let (rule, grid) = (start.automaton.rule(), start.automaton.topology().size());
-        let layout: Box<dyn Layout> = match BitKernel::new(rule, level) {
+        if rule.definition().random_order.is_some() {
+            let what = "update cells in a random order".into();
+            return Err(Error::Unsupported { engine: EngineKind::Tiles, what });
+        }
+        let layout: Box<dyn Layout> = match () {
             _ if let Some(phases) = bit_row_layout::polynomials(rule) => {
                 dispatch!(level, simd => Box::new(BitRowLayout { simd, phases }))
             }
             _ if byte_row_layout::suits(rule) => {
                 dispatch!(level, simd => Box::new(ByteRowLayout::new(simd, rule, level)))
             }
-            Some(kernel) => dispatch!(level, simd => Box::new(BitLayout { simd, kernel })),
-            None => dispatch!(level, simd => Box::new(ByteLayout::new(simd, rule, grid, level))),
+            _ if let Some(kernel) = BitKernel::new(rule, level) => {
+                dispatch!(level, simd => Box::new(BitLayout { simd, kernel }))
+            }
+            _ => dispatch!(level, simd => Box::new(ByteLayout::new(simd, rule, grid, level))),
         };
         let tiling = Tiling::new(&start.automaton, layout.shape());
         if tiling.seam == Seam::Arbitrary && !grid.is_finite() {
@@ -309,6 +316,12 @@ impl Engine for Tiles {
 
     fn population(&self) -> BigUint {
         self.count().into()
+    }
+
+    fn counts(&self, states: usize) -> Vec<BigUint> {
+        let mut counts = vec![0; states];
+        self.map.tiles().for_each(|tile| self.layout.tally(self.cells_of(tile), &mut counts));
+        counts.into_iter().map(BigUint::from).collect()
     }
 
     fn bounds(&self) -> Option<Bounds> {

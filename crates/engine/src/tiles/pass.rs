@@ -27,6 +27,8 @@ pub(super) struct Pass<'a> {
     /// The generation, within the period.
     pub time: u32,
     pub generations: u32,
+    /// Under a rule with chance, the generation modulo 2^64.
+    pub draws: Option<u64>,
     pub cancel: &'a Cancel,
 }
 
@@ -40,6 +42,16 @@ impl Pass<'_> {
             self.map.tiling.area(tile.key).corner() + offset
         };
         Phase { corner, time: self.time }
+    }
+
+    /// Tells a kernel with chance exactly where and when such a window is.
+    #[inline(always)]
+    pub fn locate(&self, tile: &Tile, offset: Point, scratch: &mut Scratch) {
+        if let Some(generation) = self.draws {
+            let (site, tiling) = (&mut scratch.site, &self.map.tiling);
+            (site.corner, site.generation) = (tiling.area(tile.key).corner() + offset, generation);
+            site.grid.get_or_insert_with(|| tiling.topology.clone());
+        }
     }
 }
 

@@ -94,7 +94,7 @@ impl Tiles {
 }
 
 #[inline]
-fn row_cells(start: Point, planes: &[u64]) -> impl Iterator<Item = Cell> {
+pub(super) fn row_cells(start: Point, planes: &[u64]) -> impl Iterator<Item = Cell> {
     set_bits(planes.iter().fold(0, |all, plane| all | plane)).map(move |bit| {
         let state =
             planes.iter().rev().fold(0, |state, plane| state << 1 | (plane >> bit & 1) as State);

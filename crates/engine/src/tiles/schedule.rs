@@ -11,6 +11,7 @@ use super::map::NOWHERE;
 use super::pass::{Pass, Share, SharedWorker};
 use super::stride::lets_sleep;
 use crate::Error;
+use crate::engine::low_word;
 use crate::kernel::Line;
 
 /// Threads share a pass that has this many lines of cells: some 64 tiles of Life.
@@ -146,8 +147,9 @@ impl Tiles {
 
     #[inline(always)]
     fn pass(&mut self, generations: u32, is_shared: bool) -> Result<(), Error> {
-        let period = self.automaton.rule().period();
-        if generations != self.stride || !lets_sleep(period, generations) {
+        let (period, has_chance) =
+            (self.automaton.rule().period(), self.automaton.rule().has_chance());
+        if generations != self.stride || !lets_sleep(period, generations) || has_chance {
             (self.stride, self.restless) = (generations, 2);
         }
         if self.restless > 0 || !self.edits.is_empty() {
@@ -160,6 +162,7 @@ impl Tiles {
             period,
             time: self.time(),
             generations,
+            draws: has_chance.then(|| low_word(&self.start).wrapping_add(self.elapsed)),
             cancel: &self.options.cancel,
         };
         let share = Share { pass: &pass, calls: &self.awake, to: &mut self.before, first: 0 };

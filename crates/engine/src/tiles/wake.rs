@@ -33,13 +33,14 @@ impl Tiles {
         if self.restless > 0 {
             self.restless -= 1;
             let lines = self.map.tiling.shape.lines;
-            for tile in self.map.tiles() {
+            let fills_space = self.automaton.rule().fills_space();
+            for tile in self.map.tiles().filter(|_| !fills_space) {
                 let occupied = [&self.now, &self.before].map(|buffer| {
                     self.layout.occupied(&buffer[tile.slot() as usize * lines..][..lines])
                 });
                 calls.announce(tile, occupied[0] | occupied[1]);
             }
-            if self.automaton.rule().fills_space() {
+            if fills_space {
                 let mut keys = self.map.tiling.all_keys().points();
                 keys.try_for_each(|key| self.wake(key, EVERYWHERE))?;
             }

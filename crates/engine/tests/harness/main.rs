@@ -2,6 +2,7 @@
 
 mod auto;
 mod cases;
+mod chance;
 mod families;
 mod jumps;
 mod tiles;
@@ -47,7 +48,15 @@ pub(crate) fn hold_to_reference(case: &Case, engines: impl Fn(&Snapshot) -> Vec<
         let report = |engine: &dyn Engine| {
             let mut states = vec![7; 70 * 9];
             engine.rasterize(view, &mut states);
-            (engine.generation(), engine.population(), engine.bounds(), engine.pattern(), states)
+            let counts = engine.counts(case.start.automaton.rule().states()).split_off(1);
+            (
+                engine.generation(),
+                engine.population(),
+                counts,
+                engine.bounds(),
+                engine.pattern(),
+                states,
+            )
         };
         let expected = report(&reference);
         for (index, engine) in engines.iter_mut().enumerate() {

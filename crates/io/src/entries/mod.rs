@@ -1,5 +1,6 @@
 //! Cutting a file into the texts of its patterns, as it is read.
 
+mod arrays;
 pub mod census;
 
 use std::collections::VecDeque;
@@ -7,8 +8,10 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+use arrays::Contents;
+use cellarium_core::Array;
 use cellarium_notation::error::{Error, Result};
-use cellarium_notation::limits::{MAX_PATTERN_BYTES, MAX_PATTERN_LINES};
+use cellarium_notation::limits::MAX_PATTERN_LINES;
 use cellarium_notation::pattern::divider::{Divider, Role, StatedRule};
 use cellarium_notation::syntax::lines;
 
@@ -32,6 +35,8 @@ pub struct Entry {
     pub(crate) stated_rule: Option<Arc<StatedRule>>,
     /// Whether some of it was not Unicode.
     pub(crate) has_guessed_text: bool,
+    /// The cells, if the file is an array and so has no text, and any doubt about them.
+    pub(crate) array: Option<Arc<(Array, Option<String>)>>,
 }
 
 impl Entry {
@@ -66,14 +71,25 @@ impl<'a> Entries<'a> {
             is_whole_file: true,
             stated_rule: None,
             has_guessed_text: false,
+            array: None,
+        };
+        let mut finished = VecDeque::new();
+        let lines = match arrays::open(Box::new(source), origin) {
+            Ok(Contents::Array(array, doubt)) => {
+                finished
+                    .push_back(Entry { array: Some(Arc::new((array, doubt))), ..entry.clone() });
+                None
+            }
+            Ok(Contents::Text(lines)) => Some(Ok(lines)),
+            Err(error) => Some(Err(error)),
         };
         Entries {
-            lines: Some(Lines::new(source, "a pattern", MAX_PATTERN_BYTES)),
+            lines,
             unquoter: Unquoter::default(),
             divider: Divider::default(),
             entry,
             length: 0,
-            finished: VecDeque::new(),
+            finished,
         }
     }
 

@@ -9,6 +9,7 @@ use cellarium_notation::builtin::stem;
 use cellarium_notation::error::Result;
 use cellarium_notation::limits::MAX_RULE_BYTES;
 use cellarium_notation::names::{Likeness, has_extension};
+use cellarium_notation::rule::parameters::{self, Settings};
 use foldhash::HashMap;
 
 use super::{Context, Library};
@@ -30,11 +31,13 @@ pub(crate) struct RuleFile {
     pub name: String,
     pub text: Vec<u8>,
     pub first_line: usize,
+    /// What a plugin's parameters are set to.
+    pub settings: Settings,
 }
 
 impl RuleFile {
     pub(super) fn new(name: String, text: impl Into<Vec<u8>>) -> RuleFile {
-        RuleFile { name, text: text.into(), first_line: 1 }
+        RuleFile { name, text: text.into(), first_line: 1, settings: Vec::new() }
     }
 
     pub(super) fn read(path: &Path) -> Result<RuleFile> {
@@ -108,7 +111,10 @@ pub(super) fn is_path(name: &str) -> bool {
 /// A name or a path, and what follows its colon. A path may have colons of its own.
 pub(super) fn split_suffix(text: &str) -> (&str, &str) {
     let mut ends = text.match_indices(':').map(|(at, _)| at).chain([text.len()]);
-    let end_of_path = ends.clone().find(|&end| has_extension(&text[..end], RULE_EXTENSIONS));
+    let is_file = |start: &str| {
+        has_extension(parameters::split(start).map_or(start, |it| it.0), RULE_EXTENSIONS)
+    };
+    let end_of_path = ends.clone().find(|&end| is_file(&text[..end]));
     let end = end_of_path.or_else(|| ends.next()).unwrap_or(text.len());
     (text[..end].trim(), text.get(end + 1..).unwrap_or_default())
 }

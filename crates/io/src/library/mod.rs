@@ -27,8 +27,13 @@ type Warn = Arc<dyn Fn(&str) + Send + Sync>;
 
 /// Turns Lua source into rules and grids. An error is the whole message, with `file` in it.
 pub trait Plugins: Send + Sync {
-    /// The rule that a plugin defines.
-    fn rule(&self, file: &str, source: &[u8]) -> std::result::Result<Rule, String>;
+    /// The rule that a plugin defines when its parameters have these `settings`, and any warnings about it.
+    fn rule(
+        &self,
+        file: &str,
+        source: &[u8],
+        settings: &[(String, String)],
+    ) -> std::result::Result<(Rule, Vec<String>), String>;
 
     /// The grid that a plugin defines.
     fn topology(

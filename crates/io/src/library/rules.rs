@@ -6,7 +6,7 @@ use cellarium_core::{Cancel, Rule};
 use cellarium_notation::builtin::{self, stem};
 use cellarium_notation::error::{Error, Result, shorten};
 use cellarium_notation::names::{Likeness, has_extension, key, suggest};
-use cellarium_notation::rule::{self, file};
+use cellarium_notation::rule::{self, file, parameters};
 use foldhash::HashMap;
 
 use super::files::{RULE_EXTENSIONS, RuleFile, is_path, split_extension};
@@ -49,6 +49,15 @@ impl Library {
                 rule::alternating::parse(name, |part| self.rule(part, context, warnings))
         {
             return turns;
+        }
+        if let Some((plugin, list)) = parameters::split(name)
+            && !self.paths(name, RULE_EXTENSIONS, context).iter().any(|it| it.0 == Likeness::Exact)
+        {
+            let settings = parameters::parse(name, list)?;
+            return self.compile(
+                &RuleFile { settings, ..self.rule_plugin(plugin, context, warnings)? },
+                warnings,
+            );
         }
         let is_its_name = |it: &&RuleFile| {
             file::name(&it.text).is_some_and(|own| key(&own) == key(&file::plain_name(name)))
@@ -104,6 +113,29 @@ impl Library {
             _ => Err(rule::unsupported(name)
                 .unwrap_or_else(|| self.unknown_rule(name, mistake, context))),
         }
+    }
+
+    /// The plugin that a name with parameters stands for.
+    fn rule_plugin(
+        &self,
+        name: &str,
+        context: Context,
+        warnings: &mut Vec<String>,
+    ) -> Result<RuleFile> {
+        for (_, candidate) in self.candidates(name, context, warnings) {
+            match candidate {
+                Candidate::Path(path) if has_extension(&path, &["lua"]) => {
+                    return RuleFile::read(&path);
+                }
+                Candidate::Text(file) if has_extension(&file.name, &["lua"]) => return Ok(file),
+                _ => {}
+            }
+        }
+        let other = self.rule(name, context, warnings)?;
+        Err(Error::new(format!(
+            "{} is no Lua plugin, so it has no parameters",
+            shorten(other.name())
+        )))
     }
 
     /// What a name may stand for, best first: an exact name anywhere beats a loose one.
@@ -211,9 +243,9 @@ impl Library {
 
     /// The rule in a file, and the doubts about the file.
     fn define(&self, source: &RuleFile) -> Result<(Rule, Vec<String>)> {
-        let RuleFile { name, text, first_line } = source;
+        let RuleFile { name, text, first_line, settings } = source;
         if has_extension(name, &["lua"]) {
-            return Ok((self.plugins(name)?.rule(name, text).map_err(Error::new)?, Vec::new()));
+            return self.plugins(name)?.rule(name, text, settings).map_err(Error::new);
         }
         let placed = |error: Error| if name.is_empty() { error } else { error.within(name) };
         let (rule, doubts) = file::read(Path::new(name), text, *first_line).map_err(placed)?;

@@ -14,7 +14,8 @@ use std::path::Path;
 use cellarium_core::Cancel;
 use cellarium_notation::error::{Error, Result};
 use encoding_rs::WINDOWS_1252;
-use unpack::{Bytes, unpack};
+use unpack::unpack;
+pub(crate) use unpack::{Bytes, ungzip};
 pub use unquote::unquote;
 
 /// The whole of a text that is meant to be `what`, such as "a script", and is at most `limit` bytes.

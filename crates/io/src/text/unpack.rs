@@ -14,39 +14,44 @@ const MAX_LAYERS: usize = 4;
 /// The kind of a file is told from this many of its first bytes.
 const HEAD_BYTES: u64 = 512;
 
-pub(super) type Bytes<'a> = Box<dyn Read + Send + 'a>;
+pub(crate) type Bytes<'a> = Box<dyn Read + Send + 'a>;
 
-/// A stream of text in UTF-8 or an 8-bit encoding. It is meant to be `what`.
-pub(super) fn unpack<'a>(mut source: Bytes<'a>, what: &str) -> Result<Bytes<'a>> {
+/// The bytes inside any layers of gzip, and a copy of the first few.
+pub(crate) fn ungzip(mut source: Bytes) -> Result<(Bytes, Vec<u8>)> {
     for _ in 0..=MAX_LAYERS {
         let mut head = Vec::new();
         let read = source.by_ref().take(HEAD_BYTES).read_to_end(&mut head);
         read.map_err(|error| Error::unreadable(&error))?;
         source = Box::new(Cursor::new(head.clone()).chain(source));
-        // The decoder goes by a byte-order mark. It knows neither UTF-32 nor unmarked UTF-16,
-        // which show in where the zeros of ASCII letters fall.
-        let unmarked = match head[..] {
-            [0x1f, 0x8b, ..] => {
-                source = Box::new(Gzip(Some(GzDecoder::new(BufReader::new(source)))));
-                continue;
-            }
-            [0xff, 0xfe, 0, 0, ..] | [9..127, 0, 0, 0, 9..127, 0, 0, 0, ..] => {
-                source = Utf32::boxed(source, u32::from_le_bytes);
-                None
-            }
-            [0, 0, 0xfe, 0xff, ..] | [0, 0, 0, 9..127, 0, 0, 0, 9..127, ..] => {
-                source = Utf32::boxed(source, u32::from_be_bytes);
-                None
-            }
-            [0xff, 0xfe, ..] | [9..127, 0, 9..127, 0, ..] => Some(UTF_16LE),
-            [0xfe, 0xff, ..] | [0, 9..127, 0, 9..127, ..] => Some(UTF_16BE),
-            _ => check_is_text(&head, what).map(|()| None)?,
-        };
-        let mut decoder = DecodeReaderBytesBuilder::new();
-        decoder.encoding(unmarked).utf8_passthru(true).strip_bom(true);
-        return Ok(Box::new(decoder.build(source)));
+        if !head.starts_with(&[0x1f, 0x8b]) {
+            return Ok((source, head));
+        }
+        source = Box::new(Gzip(Some(GzDecoder::new(BufReader::new(source)))));
     }
     Err(Error::new(format!("the file is packed more than {MAX_LAYERS} times over")))
+}
+
+/// A stream of text in UTF-8 or an 8-bit encoding. It is meant to be `what`.
+pub(super) fn unpack<'a>(source: Bytes<'a>, what: &str) -> Result<Bytes<'a>> {
+    let (mut source, head) = ungzip(source)?;
+    // The decoder goes by a byte-order mark. It knows neither UTF-32 nor unmarked UTF-16,
+    // which show in where the zeros of ASCII letters fall.
+    let unmarked = match head[..] {
+        [0xff, 0xfe, 0, 0, ..] | [9..127, 0, 0, 0, 9..127, 0, 0, 0, ..] => {
+            source = Utf32::boxed(source, u32::from_le_bytes);
+            None
+        }
+        [0, 0, 0xfe, 0xff, ..] | [0, 0, 0, 9..127, 0, 0, 0, 9..127, ..] => {
+            source = Utf32::boxed(source, u32::from_be_bytes);
+            None
+        }
+        [0xff, 0xfe, ..] | [9..127, 0, 9..127, 0, ..] => Some(UTF_16LE),
+        [0xfe, 0xff, ..] | [0, 9..127, 0, 9..127, ..] => Some(UTF_16BE),
+        _ => check_is_text(&head, what).map(|()| None)?,
+    };
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    decoder.encoding(unmarked).utf8_passthru(true).strip_bom(true);
+    Ok(Box::new(decoder.build(source)))
 }
 
 /// Fails with the name of a binary file's kind, and what to do with it.

@@ -6,6 +6,7 @@
 mod analysis;
 mod internals;
 mod interpreter;
+mod measure;
 mod output;
 mod parallel;
 mod parcel;
@@ -44,6 +45,7 @@ fn install(lua: &Lua) -> Result<(Table, Table)> {
     let natives = Natives(lua, &module);
     natives.add("pattern", source::pattern)?;
     natives.add("draw", source::draw)?;
+    natives.add("from_rows", measure::from_rows)?;
     natives.add("soup", source::soup)?;
     natives.add("world", world::new)?;
     natives.add("rule", rule::new)?;

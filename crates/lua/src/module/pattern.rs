@@ -8,7 +8,7 @@ use cellarium_io::output::Output;
 use cellarium_notation::pattern::Format;
 use mlua::{Function, IntoLua, Lua, MultiValue, Result, Value};
 
-use super::{analysis, shapes, source};
+use super::{analysis, measure, shapes, source};
 use crate::big::{Exact, integer, natural, state};
 use crate::call::{Call, Members, as_object, path};
 use crate::error::{OrFault, fault, wrong};
@@ -16,7 +16,7 @@ use crate::script::Host;
 use crate::world::advance;
 
 /// Work that goes cell by cell takes patterns of at most this many.
-const MAX_LISTED: u64 = 1 << 26;
+pub(super) const MAX_LISTED: u64 = 1 << 26;
 
 /// `tostring` gives the RLE of patterns up to this many cells.
 const MAX_PRINTED: u64 = 100_000;
@@ -31,6 +31,9 @@ pub(super) fn add_members(class: &mut Members<Pattern>) {
     class.field("generation", |this| Exact(this.0.snapshot.generation.clone().into()));
     class.field("population", |this| Exact(this.cells().population().into()));
     crate::world::add_bounds(class, |this| this.cells().bounds());
+    class.field("background", |this| this.0.snapshot.background());
+    measure::add_members(class, |this| this.0.snapshot.clone());
+    class.method("counts", |this, call| measure::counts(call.lua, this.0.snapshot.counts()));
     class.method("shift", shift);
     class.method("at_origin", |this, _| Ok(this.with(this.cells().at_origin())));
     class.method("rotate", shapes::rotate);
@@ -170,7 +173,7 @@ fn get(this: &Pattern, call: &mut Call) -> Result<State> {
 
 fn count(this: &Pattern, call: &mut Call) -> Result<Exact> {
     let wanted = call.next("state", live_state)?;
-    Ok(Exact(this.cells().map_states(|state| (state == wanted).into()).population().into()))
+    Ok(Exact(this.cells().counts(256).swap_remove(wanted.into()).into()))
 }
 
 fn cells(this: &Pattern, call: &mut Call) -> Result<Function> {

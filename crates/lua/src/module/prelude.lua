@@ -70,12 +70,18 @@ local random = math.random
 ---@return number
 function math.random(...)
   if internal.is_defining_rule then
-    internal.fail("a rule's function cannot use math.random, and cannot give odds: its answers are kept; "
-      .. "draw between steps instead, with world:set")
+    internal.fail("a rule's function cannot use math.random, since its answers are kept; "
+      .. "return odds, such as { [1] = 0.3 }")
   end
   local number = random(...)
   return number
 end
+
+---Gives the defaults, so that the text of a rule plugin also works in a script.
+---@generic Defaults
+---@param defaults Defaults
+---@return Defaults
+function parameters(defaults) return defaults end
 
 setmetatable(ca, {
   ---Raises the error for a name that the module lacks.

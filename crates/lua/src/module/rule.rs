@@ -1,6 +1,9 @@
 //! Rules, each together with its grid.
 
+use std::collections::BTreeMap;
+
 use cellarium_core::Automaton;
+use cellarium_core::rule::Parameter;
 use cellarium_io::{Library, save_rule};
 use cellarium_search::rule_space::{self, RuleRange};
 use mlua::{IntoLua, Lua, Result, Table, Value};
@@ -27,6 +30,8 @@ pub(super) fn add_members(class: &mut Members<Rule>) {
     class.field("lattice", |this| this.0.rule().lattice().geometry().name);
     class.field("width", |this| this.0.topology().size().width);
     class.field("height", |this| this.0.topology().size().height);
+    class.field("chance", |this| this.0.rule().has_chance());
+    class.field("parameters", |this| Parameters(this.0.rule().definition().parameters.clone()));
     class.method("neighbors", neighbors);
     class.method("explain", |this, call| {
         to_lua(call.lua, &Host::of(call.lua).library.explain(&this.0))
@@ -37,6 +42,18 @@ pub(super) fn add_members(class: &mut Members<Rule>) {
     class.method("__tostring", |this, _| Ok(this.0.to_string()));
     class.function("__concat", |call| Ok(call.value().to_string()? + &call.value().to_string()?));
     class.function("__eq", equals);
+}
+
+struct Parameters(BTreeMap<String, Parameter>);
+
+impl IntoLua for Parameters {
+    fn into_lua(self, lua: &Lua) -> Result<Value> {
+        let table = lua.create_table()?;
+        for (name, value) in self.0 {
+            table.raw_set(name, plugin::rule::parameters::to_lua(lua, &value)?)?;
+        }
+        Ok(Value::Table(table))
+    }
 }
 
 impl IntoLua for Rule {

@@ -23,7 +23,7 @@ pub(super) fn census(call: &mut Call) -> Result<Table> {
     let mut search = Search::open(&setting.fresh(lua)?, &options).or_fault()?;
     let (ignored, doubt) = (ignored_engine("a census", engine.engine), search.doubt());
     Host::of(lua).library.warn_once(
-        ignored.into_iter().chain(doubt.map(String::from)).chain(search.lost_symmetry()).collect(),
+        ignored.into_iter().chain(doubt.map(String::from)).chain(search.warnings()).collect(),
     );
     let (rows, mut done) = (lua.create_table()?, 0);
     let progress = Host::of(lua).console.progress(Some(search.remaining()), "soups");
@@ -61,7 +61,7 @@ pub(super) fn sweep(call: &mut Call) -> Result<Table> {
     let (seed, size) = (fields.read("seed", seed)?, fields.read("size", soup_size)?);
     let start = fields.read("pattern", |pattern| Ok(source::read(lua, pattern)?.snapshot))?;
     let mut options: sweep::Options = fields.rest()?;
-    (options.seed, options.size) = (seed.unwrap_or(options.seed), size.unwrap_or(options.size));
+    (options.seed, options.size) = (seed.unwrap_or(options.seed), size);
     (options.start, options.topology) = (start, options.topology.or(host.topology.clone()));
     let rules = rules.map(|rules| each(&rules, Choice::read)).transpose()?.unwrap_or_default();
     for rule in rules {

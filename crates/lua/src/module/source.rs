@@ -15,7 +15,7 @@ use crate::fields::{Fields, deserialize};
 use crate::script::Host;
 use crate::world::World;
 
-const ROWS: &str = "for rows of states, use ca.draw";
+const ROWS: &str = "for rows of states, use ca.from_rows";
 
 /// An argument that stands for a pattern: a pattern, a world, a PATTERN string or a list of cells.
 pub(super) fn read(lua: &Lua, value: &Value) -> Result<Document> {
@@ -77,7 +77,7 @@ fn from_list(lua: &Lua, list: &Table) -> Result<Cells> {
 }
 
 /// Gives a new pattern the `generation` and `name` among the options.
-fn labeled(mut document: Document, mut options: Fields) -> Result<Pattern> {
+pub(super) fn labeled(mut document: Document, mut options: Fields) -> Result<Pattern> {
     let generation = options.read("generation", natural)?;
     document.snapshot.generation = generation.unwrap_or(document.snapshot.generation);
     document.name = options.get("name")?.or(document.name);
@@ -123,10 +123,13 @@ pub(super) fn soup(call: &mut Call) -> Result<Pattern> {
     let mut options = call.options()?;
     let seed = seed_or_random(call.lua, &mut options)?;
     let size = options.read("size", soup_size)?.unwrap_or_default();
-    let density = options.get("density")?.unwrap_or(0.5);
-    let recipe = Recipe::new(size, density, options.get("symmetry")?.unwrap_or_default());
+    let (density, symmetry) = (options.get("density")?, options.get("symmetry")?);
+    let setting = Setting::read(&mut options)?;
+    let states = setting.fresh(call.lua)?.rule().states();
+    let recipe =
+        Recipe::new(size, &density.unwrap_or_default(), symmetry.unwrap_or_default(), states);
     let spelling = recipe.or_fault()?.spelling(&seed);
-    let mut document = Setting::read(&mut options)?.load(call.lua, spelling.as_ref())?;
+    let mut document = setting.load(call.lua, spelling.as_ref())?;
     document.name = Some(spelling);
     labeled(document, options)
 }

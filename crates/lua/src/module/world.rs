@@ -5,6 +5,7 @@ use cellarium_engine as engine;
 use cellarium_io::Library;
 use mlua::{AnyUserData, Result, Value};
 
+use super::measure;
 use super::pattern::{Pattern, distance, listed};
 use super::setting::{self, Choice, Setting};
 use super::source;
@@ -19,6 +20,11 @@ const MAX_PASTED_SINGLY: u32 = 4096;
 
 pub(super) fn add_members(class: &mut Members<World>) {
     world::add_common_members(class);
+    class.field("background", |this| this.world.background());
+    measure::add_members(class, |this| this.world.snapshot());
+    class.method("counts", |this, call| measure::counts(call.lua, this.world.counts()));
+    class.function("activity", measure::activity);
+    class.function("average", measure::average);
     class.function("run_until", run_until);
     class.function("run_until_stable", run_until_stable);
     class.function("set", set);

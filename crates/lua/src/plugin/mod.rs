@@ -29,8 +29,13 @@ pub fn plugins() -> Arc<dyn Plugins> {
 struct LuaPlugins;
 
 impl Plugins for LuaPlugins {
-    fn rule(&self, file: &str, code: &[u8]) -> Result<Rule, String> {
-        let source = PluginFile::new(file, code);
+    fn rule(
+        &self,
+        file: &str,
+        code: &[u8],
+        settings: &[(String, String)],
+    ) -> Result<(Rule, Vec<String>), String> {
+        let source = PluginFile::with_settings(file, code, settings.into());
         meter::limit_loading(|| rule::load(&source)).map_err(|error| source.blame(&error))
     }
 

@@ -53,7 +53,7 @@ end
 
 refuse(env, "", [[collectgarbage coroutine debug dofile getmetatable golly io load loadfile os
   package print rawget rawlen rawset require utf8 warn xpcall]], "it has only math, string and table")
-refuse(env.math, "math.", "random randomseed", "it must always give the same answer, and cannot give odds")
+refuse(env.math, "math.", "random randomseed", "its answers are kept; return odds, such as { [1] = 0.3 }")
 refuse(env.string, "string.", "dump", "it cannot load code")
 
 ---Fails if there are too many items, or if the allowance is spent.

@@ -9,9 +9,11 @@ use std::rc::Rc;
 use std::sync::{Arc, Weak};
 
 use cellarium_core::Digest;
+use cellarium_notation::rule::parameters::Settings;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, ObjectLike, Result, StdLib, Table, Value};
 
 use super::meter::Meter;
+use super::rule::parameters::Parameters;
 use crate::error::{OWN_CHUNK, describe, fault, message_of};
 use crate::fields::Fields;
 use crate::script::without_preamble;
@@ -36,12 +38,18 @@ pub(super) struct PluginFile {
     pub file: String,
     code: Vec<u8>,
     pub digest: Digest,
+    /// What the rule string sets its parameters to.
+    pub settings: Settings,
 }
 
 impl PluginFile {
     pub fn new(file: &str, code: &[u8]) -> Arc<PluginFile> {
+        PluginFile::with_settings(file, code, Vec::new())
+    }
+
+    pub fn with_settings(file: &str, code: &[u8], settings: Settings) -> Arc<PluginFile> {
         let (digest, code) = (Digest::of(code), without_preamble(code).into());
-        Arc::new(PluginFile { file: file.into(), code, digest })
+        Arc::new(PluginFile { file: file.into(), code, digest, settings })
     }
 
     /// The file's name without its folder and extension.
@@ -103,6 +111,7 @@ pub(super) struct Sandbox {
     pub table: Table,
     pub lua: Lua,
     pub meter: Rc<Meter>,
+    pub parameters: Parameters,
 }
 
 impl Sandbox {
@@ -112,10 +121,12 @@ impl Sandbox {
         let meter = Rc::new(Meter::default());
         let setup = lua.load(include_str!("sandbox.lua")).set_name(OWN_CHUNK);
         let globals: Table = setup.call(meter.lua_functions(&lua)?)?;
+        let parameters = Parameters::new(&source.settings);
+        globals.raw_set("parameters", parameters.function(&lua)?)?;
         lua.set_memory_limit(MAX_MEMORY)?;
         meter.attach(&lua)?;
         match meter.allow(|| source.compile(&lua, globals, &meter)?.call(()))? {
-            Value::Table(table) => Ok(Sandbox { table, lua, meter }),
+            Value::Table(table) => Ok(Sandbox { table, lua, meter, parameters }),
             other => Err(fault(format!("a plugin must return a table, not {}", describe(&other)))),
         }
     }

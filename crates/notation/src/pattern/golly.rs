@@ -22,8 +22,9 @@ pub(super) fn objection(snapshot: &Snapshot, format: Format) -> Option<String> {
         let mut edges = [&it.x, &it.y, &right, &bottom].into_iter().chain(&spans);
         edges.any(|edge| *edge.magnitude() > FARTHEST.unsigned_abs().into())
     });
-    let is_out_of_phase =
-        rule.definition().transition().is_none() && rule.period().time(&snapshot.generation) != 0;
+    let is_out_of_phase = rule.definition().transition().is_none()
+        && rule.period().time(&snapshot.generation) != 0
+        && rule.definition().family != Family::LuaPlugin;
     let words = match format {
         Format::Rle if is_out_of_phase => {
             "under this rule the generation matters, and LifeViewer ignores it; for LifeViewer, save a generation at which the rule starts over, such as 0"

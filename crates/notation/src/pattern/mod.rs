@@ -18,15 +18,15 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use cellarium_core::pattern::{PatternBuilder, Visit};
-use cellarium_core::{BigInt, BigUint, Bounds, Pattern, Rect, Rule, Snapshot};
+use cellarium_core::{Array, BigInt, BigUint, Bounds, Pattern, Rect, Rule, Snapshot};
 use serde::Deserialize;
 
-use crate::builtin;
 use crate::error::{Error, Fault, Result, offset};
 use crate::limits::{MAX_BLOCKS, MAX_COMMENTS};
 use crate::names::key;
 use crate::printable::printable;
 use crate::syntax::{Checked, after, check_not_stopped, is_comment, lines, text};
+use crate::{array, builtin};
 
 /// `None` if the text is not in this format.
 type Reader = fn(&[u8]) -> Option<Checked<'_, Head<'_>>>;
@@ -104,7 +104,7 @@ pub fn advice(line: &[u8]) -> &'static str {
     } else if macrocell::looks_like_node(line) {
         "if this is a macrocell file, put `[M2]` above it"
     } else {
-        "the formats are RLE, plaintext, Life 1.05 and 1.06, macrocell, MCell and apgcode"
+        "the formats are RLE, plaintext, Life 1.05 and 1.06, macrocell, MCell, apgcode, .npy and .csv"
     }
 }
 
@@ -244,6 +244,7 @@ impl<'a> Head<'a> {
 /// Whether text of no fixed meaning is plainly a rule.
 fn is_known_rule(text: &str) -> bool {
     let rule = text.split([':', '|']).next().unwrap_or(text);
+    let rule = crate::rule::parameters::split(rule).map_or(rule, |(name, _)| name);
     let is_numbers = !rule.contains(|c: char| c == '/' || c.is_alphabetic());
     !is_numbers && crate::rule::parse(rule).is_some_and(|rule| rule.is_ok())
         || builtin::spelling(rule).is_some()
@@ -303,6 +304,10 @@ pub enum Format {
     Life106,
     /// Golly's quadtree: `.mc`.
     Macrocell,
+    /// NumPy's array of true states: `.npy`.
+    Npy,
+    /// Rows of true states: `.csv`.
+    Csv,
 }
 
 impl Format {
@@ -314,8 +319,10 @@ impl Format {
             Some("cells" | "txt") => Ok(Format::Plaintext),
             Some("lif" | "life") => Ok(Format::Life106),
             Some("mc") => Ok(Format::Macrocell),
+Some("npy") => Ok(Format::Npy),
+Some("csv") => Ok(Format::Csv),
             Some(other) => Err(Error::new(format!("patterns cannot be saved as .{other}"))
-                .advise("use .rle, .cells, .lif or .mc, with or without .gz; render makes pictures")
+                .advise("use .rle, .cells, .lif, .mc, .npy or .csv, with or without .gz; render makes pictures")
                 .within(path.display())),
         }
     }
@@ -328,10 +335,31 @@ impl Format {
             Format::Plaintext => plaintext::write(document, out),
             Format::Life106 => life::write(document, out),
             Format::Macrocell => macrocell::write(document, out).map(|()| Vec::new()),
+            Format::Npy => return write_array(document.snapshot, out, array::npy::write),
+            Format::Csv => return write_array(document.snapshot, out, array::csv::write),
         }?;
         warnings.extend(golly::objection(document.snapshot, self));
         Ok(warnings)
     }
+}
+
+/// Writes the states alone, and warns if it takes more than those to go on from them.
+fn write_array(
+    snapshot: &Snapshot,
+    out: &mut dyn Write,
+    write: fn(&Array, &mut dyn Write) -> io::Result<()>,
+) -> Result<Vec<String>> {
+    let cells =
+        snapshot.array().map_err(|error| Error::new(error).advise("save it as .rle or .mc"))?;
+    write(&cells, out)?;
+    let (automaton, generation) = (&snapshot.automaton, &snapshot.generation);
+    let warning = || {
+        format!(
+            "an array holds only states, not the rule {automaton} or the generation {generation}"
+        )
+    };
+    let is_whole = *automaton == Default::default() && *generation == BigUint::ZERO;
+    Ok((!is_whole).then(warning).into_iter().collect())
 }
 
 /// Whether a file's name ends in `.gz`.

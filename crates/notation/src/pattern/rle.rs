@@ -124,7 +124,10 @@ fn rule_text(input: &[u8]) -> &[u8] {
     let mut words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).skip(1);
     let begins_more = |word: &&[u8]| {
         let starts_dead = word.ends_with(b"b") && is_two_state(word);
-        word[0] == b'#' || starts_dead || is_body(word) || key(&line[offset(line, word)..]).is_ok()
+        let (before, rest) = line.split_at(offset(line, word));
+        let is_parameter =
+            before.contains(&b'(') && !before.contains(&b')') && rest.contains(&b')');
+        !is_parameter && (word[0] == b'#' || starts_dead || is_body(word) || key(rest).is_ok())
     };
     line[..words.find(begins_more).map_or(line.len(), |word| offset(line, word))].trim_ascii_end()
 }

@@ -36,9 +36,15 @@ fn join(parts: &[Rule]) -> Result<Rule> {
                 format!("have {} and {} states", ours.states, theirs.states)
             }
             _ if ours.lattice != theirs.lattice => "are on different lattices".into(),
-            _ => "do not both have blocks".into(),
+            _ => "do not both have blocks, or the same period".into(),
         };
         return Err(Error::new(format!("{names} {what}, so they cannot take turns")));
+    }
+    if let Some(part) = parts.iter().find(|part| part.definition().random_order.is_some()) {
+        let name = shorten(part.name());
+        return Err(Error::new(format!(
+            "{name} updates in a random order, so it cannot take turns"
+        )));
     }
     // On the plane, such a rule may be taken to start on a live background, which the others would not.
     let is_plane = first.lattice.geometry().dimensions == 2;
@@ -63,6 +69,7 @@ fn join(parts: &[Rule]) -> Result<Rule> {
         period: Period { t: t as u32, drifts: false, ..first.period },
         transitions: in_turn(|part| &part.transitions).unwrap_or_default(),
         undo: in_turn(|part| &part.undo).unwrap_or_default(),
+        parameters: Default::default(),
         ..first.clone()
     });
     let joined = joined.map_err(Error::new)?;

@@ -1,11 +1,12 @@
 //! A rule in words.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use cellarium_core::rule::{
-    Background, Blocks, Definition, Diagram, Family, Neighborhood, RangeCounts, Spans, Table,
+    Background, Blocks, Definition, Family, Neighborhood, Parameter, Period, RangeCounts, Spans,
+    Table,
 };
-use cellarium_core::{Automaton, Point, Rule, Transition};
+use cellarium_core::{Automaton, Point, Rule, State, Transition};
 use serde::Serialize;
 
 use super::classes::{ClassSet, Classes};
@@ -46,6 +47,10 @@ pub struct Explanation {
     pub transitions: Vec<String>,
     /// Whether Cellarium can run it backward.
     pub reversible: bool,
+    /// Whether chance has a part in it.
+    pub chance: bool,
+    /// The value of each of a plugin's parameters, if it has any.
+    pub parameters: Option<BTreeMap<String, Parameter>>,
 }
 
 impl Explanation {
@@ -53,11 +58,12 @@ impl Explanation {
     pub fn of(automaton: &Automaton, built_in: impl Fn(&str) -> Option<Rule>) -> Explanation {
         let (rule, size) = (automaton.rule(), automaton.topology().size());
         let Definition { period, ref transitions, .. } = *rule.definition();
-        // The places of a rule differ only in which way its neighbors lie.
         let turns =
             transitions.chunks(period.places()).take(if period.drifts { 1 } else { usize::MAX });
         let (mut neighbors, mut transitions) = (0, Vec::<String>::new());
         transitions.extend(gist(rule.definition().family).map(String::from));
+        let order = "Each generation updates the cells one by one, in a random order.";
+        transitions.extend(rule.definition().random_order.map(|_| order.into()));
         for (time, (count, sentences)) in turns.map(|each| describe(each, rule)).enumerate() {
             if period.t > 1 && !period.drifts {
                 transitions.push(format!(
@@ -111,6 +117,8 @@ impl Explanation {
             grid: if size.is_unbounded() { "infinite".into() } else { size.to_string() },
             transitions,
             reversible: !rule.definition().undo.is_empty(),
+            chance: rule.has_chance(),
+            parameters: Some(rule.definition().parameters.clone()).filter(|all| !all.is_empty()),
         }
     }
 }
@@ -142,6 +150,15 @@ fn describe(places: &[Transition], rule: &Rule) -> (usize, Vec<String>) {
     if let Some(blocks) = Blocks::of(places) {
         return (3, of_blocks(&blocks));
     }
+    let period = rule.period();
+    // The places of a triangular rule differ only in which way its neighbors lie.
+    if !period.is_uniform() && period.skew != Period::TRIANGLES.skew {
+        let Period { x, y, .. } = period;
+        let first =
+            format!("What a cell does depends on its place, which repeats every {x} by {y} cells.");
+        let fates = of_fates(places, rule.states());
+        return (around(&places[0].offsets()), [first].into_iter().chain(fates).collect());
+    }
     let (transition, table) = (&places[0], places[0].table());
     let is_plane = rule.lattice().geometry().dimensions == 2;
     match (transition, table, table.and_then(|it| isotropic(&it, rule.states(), rule.lattice()))) {
@@ -151,17 +168,7 @@ fn describe(places: &[Transition], rule: &Rule) -> (usize, Vec<String>) {
         (_, Some(table), _) if !is_plane => (2, of_line(&table)),
         (_, Some(table), _) => of_table(&table, rule),
         (Transition::Range(counts), ..) => (counts.weights().len() - 1, of_counts(counts)),
-        (Transition::Sums(sums), ..) => {
-            let center = sums.choice().offsets()[sums.tests().len()];
-            (around(&transition.offsets()), of_diagram(sums.choice(), center, rule.states()))
-        }
-        (Transition::Diagram(diagram), ..) => {
-            (around(diagram.offsets()), of_diagram(diagram, Point::ORIGIN, rule.states()))
-        }
-        _ => (
-            around(&transition.offsets()),
-            vec!["Each neighborhood is worked out when it first occurs.".into()],
-        ),
+        _ => (around(&transition.offsets()), of_fates(&places[..1], rule.states())),
     }
 }
 
@@ -293,25 +300,46 @@ fn of_counts(counts: &RangeCounts) -> Vec<String> {
     birth_and_survival(when(counts.birth(), false), when(counts.survival(), true))
 }
 
-/// Follows every path on which the cell at `own` has a given state.
-fn of_diagram(diagram: &Diagram, own: Point, states: usize) -> Vec<String> {
-    let width = diagram.states();
-    let fate = |center: usize| {
-        let mut nodes = BTreeSet::from([0]);
-        for (layer, &at) in diagram.layers().iter().zip(diagram.offsets()) {
-            let read = if at == own { center..center + 1 } else { 0..width };
-            let entries = nodes.iter().flat_map(|node| &layer[node * width..][read.clone()]);
-            nodes = entries.map(|&entry| entry as usize).collect();
+/// What may become of each state under some transitions.
+fn of_fates(transitions: &[Transition], states: usize) -> Vec<String> {
+    if transitions.iter().any(|it| matches!(it, Transition::Function(_))) {
+        return vec!["Each neighborhood is worked out when it first occurs.".into()];
+    }
+    let all: Vec<State> = (0..states).map(|state| state as State).collect();
+    let fate = |&own: &State| {
+        let mut fates: BTreeSet<State> =
+            transitions.iter().filter_map(|it| it.fates(states, &[own], &all)).flatten().collect();
+        let mut odds = BTreeSet::new();
+        for transition in transitions {
+            let Transition::Chance(chance) = transition else { continue };
+            let numbers = chance.cases().answers(states, &[own], &all).unwrap_or_default();
+            odds.extend(numbers.into_iter().map(|number| &chance.odds()[number as usize]));
         }
-        let may_stay = nodes.remove(&center);
-        match (may_stay, nodes.len(), either(nodes).unwrap_or_default()) {
-            (_, 0, _) => format!("State {center} never changes."),
-            (false, 1, next) => format!("State {center} always becomes {next}."),
-            (false, _, next) => format!("State {center} becomes {next}, by its neighbors."),
-            (true, _, next) => format!("State {center} stays or becomes {next}, by its neighbors."),
+        let has_chance = odds.iter().any(|it| it.sure_state().is_none());
+        let cause = match Vec::from_iter(odds)[..] {
+            [only] if has_chance && transitions.len() == 1 => {
+                let each = fates.iter().filter(|&&next| next != own);
+                let each =
+                    each.map(|&next| format!("{next} with chance {}", significant(only.of(next))));
+                return format!("State {own} becomes {}.", either(each).unwrap_or_default());
+            }
+            _ if has_chance => "by its neighbors and by chance",
+            _ => "by its neighbors",
+        };
+        let may_stay = fates.remove(&own);
+        match (may_stay, fates.len(), either(fates).unwrap_or_default()) {
+            (_, 0, _) => format!("State {own} never changes."),
+            (false, 1, next) => format!("State {own} always becomes {next}."),
+            (false, _, next) => format!("State {own} becomes {next}, {cause}."),
+            (true, _, next) => format!("State {own} stays or becomes {next}, {cause}."),
         }
     };
     let untold =
         (states > STATES_TOLD).then(|| format!("States from {STATES_TOLD} up are not listed."));
-    (0..states.min(STATES_TOLD)).map(fate).chain(untold).collect()
+    all.iter().take(STATES_TOLD).map(fate).chain(untold).collect()
+}
+
+/// A probability to four digits, which hides that it was rounded to a share of the draws.
+fn significant(probability: f64) -> f64 {
+    format!("{probability:.3e}").parse().unwrap_or(probability)
 }

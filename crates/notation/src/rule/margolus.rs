@@ -4,7 +4,7 @@
 //! and at odd ones in odd generations.
 
 use cellarium_core::rule::{Blocks, Definition, Family, Period};
-use cellarium_core::{Lattice, Transition};
+use cellarium_core::{Lattice, Rule, Transition};
 use nom::character::complete::one_of;
 use nom::combinator::cut;
 use nom::multi::separated_list1;
@@ -31,8 +31,7 @@ fn define(next: [u8; 16]) -> Definition {
         period: Period::BLOCKS,
         transitions: phases(next).collect(),
         undo: inverse(next).into_iter().flat_map(phases).collect(),
-        colors: Vec::new(),
-        turned_state: None,
+        ..Rule::life().definition().clone()
     }
 }
 

@@ -15,6 +15,7 @@ pub mod life_like;
 mod line;
 mod map;
 mod margolus;
+pub mod parameters;
 mod partitioned;
 mod range;
 mod shape;
@@ -26,8 +27,8 @@ mod wolfram;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use cellarium_core::rule::{Background, Definition, Diagram, DiagramTooLarge, Family};
-use cellarium_core::{Cancel, Point, Rule, State, Transition};
+use cellarium_core::rule::{Background, Definition, Diagram, Family};
+use cellarium_core::{Point, Rule, State, Transition};
 pub use unsupported::unsupported;
 
 use crate::error::{Error, Result, shorten};
@@ -105,7 +106,7 @@ pub fn yields_to_files(rule: &Rule) -> bool {
     }
 }
 
-/// The transition of a machine that [`Diagram::build`] takes, and that is known to be small.
+/// The transition of a machine that [`Diagram::small`] takes.
 fn diagram<M: Eq + Hash>(
     states: usize,
     offsets: &[Point],
@@ -113,8 +114,5 @@ fn diagram<M: Eq + Hash>(
     read: impl Fn(&M, usize, State) -> M,
     answer: impl Fn(&M) -> State,
 ) -> Transition {
-    let answer = |memory: &M| Ok::<_, DiagramTooLarge>(answer(memory));
-    // It takes a moment, so no request may cut it short.
-    let build = || Diagram::build(states, offsets.into(), usize::MAX, start, read, answer);
-    Transition::Diagram(Arc::new(Cancel::default().govern(build).expect("there is no limit")))
+    Transition::Diagram(Arc::new(Diagram::small(states, offsets.into(), start, read, answer)))
 }

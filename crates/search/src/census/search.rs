@@ -86,6 +86,7 @@ pub struct Search {
 impl Search {
     /// Checks the options and, if their output holds a start on this census, takes that up.
     pub fn open(automaton: &Automaton, options: &Options) -> Result<Search, Error> {
+        crate::soups::check(automaton)?;
         let settings = Settings::new(automaton, options)?;
         let mut census = Census::new(settings, count("soups", options.soups)?, options.shard.count);
         let (file, mut doubt) = (options.output.as_deref().map(Claim::take).transpose()?, None);
@@ -111,9 +112,14 @@ impl Search {
         self.doubt.as_deref()
     }
 
-    /// A warning, if the rule's cells or blocks lack the symmetry that the soups are to have.
-    pub fn lost_symmetry(&self) -> Option<String> {
-        self.census.settings.recipe().ok()?.lost_symmetry(self.automaton.rule())
+    /// Warnings, if the soups lose their symmetry under the rule, or never reach some of its states.
+    pub fn warnings(&self) -> Vec<String> {
+        let (recipe, rule) = (self.census.settings.recipe(), self.automaton.rule());
+        recipe
+            .iter()
+            .flat_map(|it| [it.lost_symmetry(rule), it.unreached(rule)])
+            .flatten()
+            .collect()
     }
 
     /// The object of a record or, if its code holds no cells, the first soup that leaves it.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use cellarium_core::rule::Family;
-use cellarium_core::soup::{self, Recipe, Size, SoupError, Stream, Symmetry};
+use cellarium_core::soup::{self, Density, Recipe, Size, SoupError, Stream, Symmetry};
 use cellarium_core::{Automaton, Digest, Lattice, Point, Rule};
 use cellarium_io::Library;
 use serde::{Deserialize, Serialize};
@@ -33,9 +33,9 @@ pub struct Options {
     /// The size of its random part, which the symmetry copies. On a line, as many cells in one row.
     #[cfg_attr(feature = "clap", arg(long, value_name = "WxH", default_value_t = Options::default().size))]
     pub size: Size,
-    /// The share of cells that start alive.
-    #[cfg_attr(feature = "clap", arg(long, value_name = "D", value_parser = cellarium_core::soup::parse_density, default_value_t = Options::default().density))]
-    pub density: f64,
+    /// The share of cells that start alive; or those of states 1, 2 and so on, as in 0.3,0.2; or `all`.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "D", default_value_t))]
+    pub density: Density,
     /// A soup that has not settled after this many generations is unresolved.
     #[cfg_attr(feature = "clap", arg(long, value_name = "N", value_parser = cellarium_core::Integer::parse_u64, default_value_t = Options::default().max_generations))]
     pub max_generations: u64,
@@ -61,7 +61,7 @@ impl Default for Options {
             seed: "cellarium".into(),
             symmetry: Symmetry::default(),
             size: Size::default(),
-            density: 0.5,
+            density: Density::default(),
             max_generations: 100_000,
             max_population: None,
             shard: Shard::default(),
@@ -85,7 +85,10 @@ pub(super) struct Settings {
     pub seed: String,
     symmetry: Symmetry,
     size: Size,
-    density: f64,
+    density: Density,
+    /// The rule's states, if the soups have more than two of them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    states: Option<usize>,
     pub max_generations: u64,
     pub max_population: u64,
     /// The rule's [digest](Rule::digest), since a plugin or a table may be edited and keep its name.
@@ -96,10 +99,12 @@ pub(super) struct Settings {
 
 impl Settings {
     pub fn new(automaton: &Automaton, options: &Options) -> Result<Settings, Error> {
-        let (lattice, density) = (automaton.rule().lattice(), options.density);
+        let (lattice, states, density) =
+            (automaton.rule().lattice(), automaton.rule().states(), options.density.clone());
         let (size, symmetry) = soup::fit(lattice, options.size, options.symmetry)?;
         let is_other = ![Lattice::Square, Lattice::Hex].contains(&lattice);
-        let extent = Recipe::new(size, density, symmetry)?.extent();
+        let extent = Recipe::new(size, &density, symmetry, states)?.extent();
+        let has_many = density == Density::ALL || Recipe::new(size, &density, symmetry, 2).is_err();
         let roomy = ROOM * (extent.x * extent.y).max(256) as u64;
         Ok(Settings {
             rule: automaton.to_string(),
@@ -111,6 +116,7 @@ impl Settings {
             symmetry,
             size,
             density,
+            states: has_many.then_some(states),
             max_generations: count("max_generations", options.max_generations)?,
             max_population: count("max_population", options.max_population.unwrap_or(roomy))?,
         })
@@ -122,7 +128,7 @@ impl Settings {
     }
 
     pub fn recipe(&self) -> Result<Recipe, SoupError> {
-        Recipe::new(self.size, self.density, self.symmetry)
+        Recipe::new(self.size, &self.density, self.symmetry, self.states.unwrap_or(2).clamp(2, 256))
     }
 
     /// Works out the rule's identity if a file of version 1 has a rule that needs no file.

@@ -3,17 +3,20 @@
 //! Every rule gets the same soups, or the same pattern. A rule's record depends on nothing else,
 //! so the outputs of the shards of a sweep, one after another, are the output of the whole.
 
+mod parameters;
 mod rules;
 mod verdict;
 
+use cellarium_analysis::classify::Classifier;
 use cellarium_analysis::soup::Care;
 use cellarium_analysis::{Budget, Classification, classify, ignored_engine};
-use cellarium_core::soup::{self, Recipe, Size, Symmetry};
-use cellarium_core::{Automaton, Lattice, Snapshot};
+use cellarium_core::soup::{self, Density, Recipe, Size, Symmetry};
+use cellarium_core::{Automaton, Snapshot};
 use cellarium_engine::{self as engine, EngineKind};
 use cellarium_io::{Library, Overrides};
 use rules::RuleList;
 use serde::{Deserialize, Serialize};
+use verdict::Endings;
 pub use verdict::{Behavior, Verdict};
 
 use crate::error::{Error, Result, count};
@@ -33,7 +36,7 @@ const EXPANSION: u64 = 10;
 #[cfg_attr(feature = "clap", derive(clap::Args), group(skip), command(about = None, long_about = None))]
 #[non_exhaustive]
 pub struct Options {
-    /// Rules, ranges such as `B3/S23..B38/S238`, and files with one of those on each line (`-` for stdin).
+    /// Rules, ranges such as `B3/S23..B38/S238` or `Ising(T=1.5..3.0)`, and files with one of those on each line (`-` for stdin).
     #[cfg_attr(feature = "clap", arg(value_name = "RULE"))]
     pub rules: Vec<String>,
     /// Adds the rules that are one transition away from this one.
@@ -48,7 +51,7 @@ pub struct Options {
         arg(long, value_name = "NAME", requires = "random", default_value = "life-like")
     )]
     pub family: RandomFamily,
-    /// The grid of every rule. Only a `pattern` can run on one with edges.
+    /// The grid of every rule.
     #[cfg_attr(feature = "clap", arg(short, long))]
     pub topology: Option<String>,
     /// The seed of the soups and of the random rules.
@@ -57,12 +60,12 @@ pub struct Options {
     /// How many soups each rule gets.
     #[cfg_attr(feature = "clap", arg(long, value_name = "N", value_parser = cellarium_core::Integer::parse_u64, default_value_t = Options::default().soups))]
     pub soups: u64,
-    /// Their size. On a line, as many cells in one row.
-    #[cfg_attr(feature = "clap", arg(long, value_name = "WxH", default_value_t = Options::default().size))]
-    pub size: Size,
-    /// The share of their cells that start alive.
-    #[cfg_attr(feature = "clap", arg(long, value_name = "D", value_parser = cellarium_core::soup::parse_density, default_value_t = Options::default().density))]
-    pub density: f64,
+    /// Their size: by default 32x32, or all of a finite grid. On a line, as many cells in one row.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "WxH"))]
+    pub size: Option<Size>,
+    /// The share of their cells that start alive; or those of states 1, 2 and so on, as in 0.3,0.2; or `all`.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "D", default_value_t))]
+    pub density: Density,
     /// A PATTERN to classify under each rule, in place of soups.
     #[cfg_attr(feature = "clap", arg(long, conflicts_with_all = ["soups", "size", "density"]))]
     pub pattern: Option<String>,
@@ -95,8 +98,8 @@ impl Default for Options {
             topology: None,
             seed: "cellarium".into(),
             soups: 8,
-            size: Size::LARGE,
-            density: 0.5,
+            size: None,
+            density: Density::default(),
             pattern: None,
             max_generations: None,
             max_population: None,
@@ -112,10 +115,12 @@ impl Options {
         self.pattern.is_none() && self.start.is_none()
     }
 
-    /// The soups of a lattice.
-    fn recipe(&self, lattice: Lattice) -> Result<Recipe> {
-        let (size, symmetry) = soup::fit(lattice, self.size, Symmetry::default())?;
-        Ok(Recipe::new(size, self.density, symmetry)?)
+    /// The soups of an automaton.
+    fn recipe(&self, automaton: &Automaton) -> Result<Recipe> {
+        let grid = || Size::of_grid(automaton.topology().size());
+        let size = self.size.map(Ok).or_else(grid).unwrap_or(Ok(Size::LARGE))?;
+        let (size, symmetry) = soup::fit(automaton.rule().lattice(), size, Symmetry::default())?;
+        Ok(Recipe::new(size, &self.density, symmetry, automaton.rule().states())?)
     }
 
     /// The options for classifying the pattern.
@@ -151,30 +156,27 @@ impl Record {
 pub struct Sweep {
     options: Options,
     rules: RuleList,
-    recipe: Recipe,
+    library: Library,
     budget: Budget,
-    /// The pattern, or else the first soup of the `recipe`.
-    start: Snapshot,
+    /// The pattern, if there is one.
+    start: Option<Snapshot>,
 }
 
 impl Sweep {
     /// Reads the rules and the pattern, so that a mistake in any of them shows before any work.
     pub fn new(library: &Library, options: &Options) -> Result<Sweep, Error> {
         let rules = RuleList::new(library, options)?;
-        let recipe = options.recipe(Lattice::Square)?;
-        let roomy = EXPANSION * options.size.area().max(1024);
+        let roomy = EXPANSION * options.size.unwrap_or(Size::LARGE).area().max(1024);
         let generations = count("max_generations", options.max_generations.unwrap_or(GENERATIONS))?;
         let population = count("max_population", options.max_population.unwrap_or(roomy))?;
         let budget = Budget::new(Some(generations), population);
         count("soups", options.soups)?;
         let start = match (&options.start, &options.pattern) {
-            (Some(start), _) => start.clone(),
-            (None, Some(pattern)) => load(library, pattern, options, &rules)?,
-            (None, None) => {
-                Snapshot::new(Automaton::default(), recipe.pattern(&format!("{}0", options.seed))?)
-            }
+            (Some(start), _) => Some(start.clone()),
+            (None, Some(pattern)) => Some(load(library, pattern, options, &rules)?),
+            (None, None) => options.recipe(&rules.get(0)?).map(|_| None)?,
         };
-        Ok(Sweep { options: options.clone(), rules, recipe, budget, start })
+        Ok(Sweep { options: options.clone(), rules, library: library.clone(), budget, start })
     }
 
     /// A warning, if the choice of `engine` has no effect on this sweep.
@@ -198,40 +200,67 @@ impl Sweep {
         mut sink: impl FnMut(Record, Snapshot) -> Result<(), E>,
     ) -> Result<(), E> {
         let work = |(): &mut (), index| {
-            let mut start = self.start.clone();
-            start.automaton = self.rules.get(index)?;
-            let recipe = self.options.recipe(start.automaton.rule().lattice())?;
-            if self.options.runs_soups() && recipe != self.recipe {
-                start.pattern = recipe.pattern(&format!("{}0", self.options.seed))?;
-            }
-            match self.examine(&start, recipe, engine) {
-                Ok(record) => Ok((record, start)),
-                Err(error) if engine.cancel.check().is_err() => Err(error),
-                Err(error) => Err(error.at(&start.automaton)),
+            let automaton = self.rules.get(index)?;
+            match self.examine(&automaton, engine) {
+                Err(error) if engine.cancel.check().is_ok() => Err(error.at(&automaton)),
+                outcome => outcome,
             }
         };
         let indices = self.options.shard.of(self.rules.count());
-        parallel::ordered(indices, engine, work, |result: Result<_>| {
+        let mut is_warned = false;
+        parallel::ordered(indices, engine, work, |result: Result<(Record, Snapshot)>| {
             let (record, start) = result?;
+            let rule = start.automaton.rule();
+            // One warning is enough for a whole range of rules.
+            if self.start.is_none() && !is_warned && rule.states() > 2 {
+                let warning = self.options.recipe(&start.automaton)?.unreached(rule);
+                is_warned = warning.is_some();
+                self.library.warn_once(warning.into_iter().collect());
+            }
             sink(record, start)
         })
     }
 
     fn examine(
         &self,
-        start: &Snapshot,
-        recipe: Recipe,
+        automaton: &Automaton,
         engine: &engine::Options,
-    ) -> Result<Record> {
-        let Options { seed, soups, .. } = &self.options;
-        if self.options.runs_soups() {
-            let mut maker =
-                Soups::new(&start.automaton, recipe, self.budget, Care::Glance, engine)?;
-            let rule = start.automaton.to_string();
-            return Ok(Record::Soups(Behavior::of(rule, &mut maker, seed, *soups)?));
+    ) -> Result<(Record, Snapshot)> {
+        if let Some(start) = &self.start {
+            let mut start = start.clone();
+            start.automaton = automaton.clone();
+            let record = classify(&start, &self.options.budgets(), &engine.per_thread())?;
+            return Ok((Record::Pattern(Box::new(record)), start));
         }
-        let record = classify(start, &self.options.budgets(), &engine.per_thread())?;
-        Ok(Record::Pattern(Box::new(record)))
+        let (Options { seed, soups, .. }, recipe) =
+            (&self.options, self.options.recipe(automaton)?);
+        let soup = |number: u64| -> Result<Snapshot> {
+            let (cells, extent) = (recipe.pattern(&format!("{seed}{number}"))?, recipe.extent());
+            Ok(Snapshot::new(automaton.clone(), cells)
+                .place(extent.x, extent.y)
+                .map_err(engine::Error::from)?)
+        };
+        let (first, mut endings) = (soup(0)?, Endings::default());
+        if crate::soups::check(automaton).is_ok() {
+            let mut maker =
+                Soups::new(automaton, recipe.clone(), self.budget, Care::Glance, engine)?;
+            (0..*soups).try_for_each(|number| endings.run(&mut maker, seed, number))?;
+        } else {
+            // Chance and edges keep a soup from coming apart into objects, so it is classified whole.
+            let mut budgets = self.options.budgets();
+            (budgets.generations, budgets.statistics) =
+                (Some(self.budget.generations.into()), false);
+            if !automaton.topology().size().is_finite() {
+                budgets.population = Some(self.budget.population.into());
+            }
+            let mut classifier = Classifier::new(automaton, &engine.per_thread())?;
+            for number in 0..*soups {
+                let (record, last) =
+                    classifier.classify(&soup(number)?, &budgets, &engine.cancel)?;
+                endings.add_whole(&record, &last, self.budget.population);
+            }
+        }
+        Ok((Record::Soups(endings.behavior(automaton.to_string())), first))
     }
 }
 

@@ -10,6 +10,7 @@ use cellarium_notation::limits::MAX_PATTERN_BYTES;
 use cellarium_notation::names::has_extension;
 
 use super::Options;
+use super::parameters::ParameterRanges;
 use crate::error::{Error, MAX_COUNT, count};
 use crate::rule_space::{self, RandomFamily, RuleRange};
 
@@ -19,6 +20,7 @@ enum RuleSet {
     One(Automaton),
     /// A range of rules, all on the grid of this automaton.
     RuleRange(RuleRange, Automaton),
+    Parameters(ParameterRanges),
     Random(RandomFamily),
 }
 
@@ -73,17 +75,14 @@ impl RuleList {
             RuleSet::RuleRange(span, end) => {
                 Ok(Automaton::new(span.get(index - first)?, end.topology().clone()))
             }
+            RuleSet::Parameters(ranges) => self.automaton(&ranges.get(index - first)),
             RuleSet::Random(family) => self
                 .automaton(rule_space::random(*family, &self.options.seed, index - first).name()),
         }
     }
 
     fn automaton(&self, text: &str) -> Result<Automaton, Error> {
-        let automaton = self.library.automaton(text, self.options.topology.as_deref())?;
-        if self.options.runs_soups() {
-            crate::soups::check(&automaton)?;
-        }
-        Ok(automaton)
+        Ok(self.library.automaton(text, self.options.topology.as_deref())?)
     }
 
     fn push(&mut self, size: u64, source: RuleSet) -> Result<(), Error> {
@@ -94,6 +93,12 @@ impl RuleList {
 
     /// Adds a rule or a range. Larger than Life has `..` within one rule, and so may a path.
     fn add(&mut self, text: &str) -> Result<(), Error> {
+        if let Some(ranges) = ParameterRanges::parse(text).transpose()? {
+            // A mistake at either end shows before any work.
+            self.automaton(&ranges.get(0))?;
+            self.automaton(&ranges.get(ranges.size() - 1))?;
+            return self.push(ranges.size(), RuleSet::Parameters(ranges));
+        }
         let mut error = match self.automaton(text) {
             Ok(automaton) => return self.push(1, RuleSet::One(automaton)),
             Err(error) => error,

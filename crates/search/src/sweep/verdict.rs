@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 
 use cellarium_analysis::population::{MIN_EXPONENT, trend};
 use cellarium_analysis::soup::{INTERVAL, SoupEnd};
+use cellarium_analysis::{Classification, Kind};
+use cellarium_core::{BigUint, Snapshot};
+use num_traits::ToPrimitive;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
@@ -53,11 +56,13 @@ pub struct Behavior {
     pub oscillators: Vec<String>,
     /// The spaceships that the soups left, commonest first.
     pub spaceships: Vec<String>,
+    /// On a finite grid, the share of its cells in each state at the end, from 0 up: the mean of the soups.
+    pub shares: Option<Vec<f64>>,
 }
 
 impl Behavior {
     /// The keys, in order.
-    pub const KEYS: [&'static str; 12] = [
+    pub const KEYS: [&'static str; 13] = [
         "rule",
         "verdict",
         "died",
@@ -70,31 +75,93 @@ impl Behavior {
         "settling_time",
         "oscillators",
         "spaceships",
+        "shares",
     ];
+}
 
-    pub(super) fn of(rule: String, maker: &mut Soups, seed: &str, soups: u64) -> Result<Behavior> {
-        let (mut died, mut settled, mut active, mut spreading) = (0, 0, 0, 0);
-        let [mut rates, mut exponents, mut densities, mut times] = [const { Vec::new() }; 4];
-        let mut seen: BTreeMap<String, u64> = BTreeMap::new();
-        for soup in 0..soups {
-            let ending = maker.run(seed, soup)?;
-            densities.extend(maker.runner.density());
-            if let SoupEnd::Settles(time) = ending {
-                *(if maker.runner.objects().is_empty() { &mut died } else { &mut settled }) += 1;
-                times.push(time as f64);
-                for (code, count) in maker.objects() {
-                    *seen.entry(code.to_string()).or_default() += count;
-                }
-                continue;
+/// How the soups of one rule have ended.
+#[derive(Default)]
+pub(super) struct Endings {
+    died: u64,
+    settled: u64,
+    active: u64,
+    spreading: u64,
+    rates: Vec<f64>,
+    exponents: Vec<f64>,
+    densities: Vec<f64>,
+    times: Vec<f64>,
+    seen: BTreeMap<String, u64>,
+    /// The cells in each state, over all soups.
+    counts: Vec<f64>,
+}
+
+impl Endings {
+    /// Runs one more soup on the plane.
+    pub fn run(&mut self, maker: &mut Soups, seed: &str, number: u64) -> Result<()> {
+        let ending = maker.run(seed, number)?;
+        self.densities.extend(maker.runner.density());
+        if let SoupEnd::Settles(time) = ending {
+            *(if maker.runner.objects().is_empty() {
+                &mut self.died
+            } else {
+                &mut self.settled
+            }) += 1;
+            self.times.push(time as f64);
+            for (code, count) in maker.objects() {
+                *self.seen.entry(code.to_string()).or_default() += count;
             }
-            let (rate, exponent) = trend(maker.runner.populations(), INTERVAL);
-            let spreads =
-                ending != SoupEnd::Lingers || exponent.is_some_and(|it| it >= MIN_EXPONENT);
-            *(if spreads { &mut spreading } else { &mut active }) += 1;
-            rates.push(rate);
-            exponents.extend(exponent);
+            return Ok(());
         }
+        let (rate, exponent) = trend(maker.runner.populations(), INTERVAL);
+        let spreads = ending != SoupEnd::Lingers || exponent.is_some_and(|it| it >= MIN_EXPONENT);
+        *(if spreads { &mut self.spreading } else { &mut self.active }) += 1;
+        self.rates.push(rate);
+        self.exponents.extend(exponent);
+        Ok(())
+    }
 
+    /// Adds a soup that has been classified, and had come to `last`. Past `most` cells it is spreading, if it has room to.
+    pub fn add_whole(&mut self, record: &Classification, last: &Snapshot, most: u64) {
+        let (grid, population) = (last.automaton.topology().size(), last.pattern.population());
+        *match record.kind {
+            Kind::Dies => &mut self.died,
+            Kind::Unknown if grid.is_finite() || population <= most.into() => &mut self.active,
+            Kind::Growing if grid.is_finite() => &mut self.active,
+            Kind::Unknown | Kind::Growing | Kind::Gun | Kind::Puffer => &mut self.spreading,
+            _ => &mut self.settled,
+        } += 1;
+        let float = |number: BigUint| number.to_f64().unwrap_or(f64::NAN);
+        self.times.extend(record.onset.map(|onset| onset as f64));
+        self.exponents.extend(record.exponent);
+        self.densities.extend(
+            last.pattern.bounds().map(|it| float(population) / float(it.width * it.height)),
+        );
+        for (code, count) in record.objects.iter().flatten() {
+            *self.seen.entry(code.clone()).or_default() += count;
+        }
+        if grid.is_finite() {
+            self.counts.resize(last.automaton.rule().states(), 0.0);
+            self.counts
+                .iter_mut()
+                .zip(last.counts())
+                .for_each(|(all, own)| *all += own.map_or(0.0, float));
+        }
+    }
+
+    pub fn behavior(self, rule: String) -> Behavior {
+        let Endings {
+            died,
+            settled,
+            active,
+            spreading,
+            rates,
+            exponents,
+            densities,
+            times,
+            seen,
+            counts,
+        } = self;
+        let (soups, cells) = (died + settled + active + spreading, counts.iter().sum::<f64>());
         let verdict = match () {
             _ if died == soups => Verdict::Dies,
             _ if 4 * spreading > soups => Verdict::Explosive,
@@ -107,7 +174,7 @@ impl Behavior {
             codes.sort_by_key(|code| (Reverse(seen[code]), code.len()));
             codes
         };
-        Ok(Behavior {
+        Behavior {
             rule,
             verdict,
             died,
@@ -120,7 +187,9 @@ impl Behavior {
             settling_time: median(times).map(|time| time as u64),
             oscillators: commonest(["xp", "ov_p"]),
             spaceships: commonest(["xq", "ov_q"]),
-        })
+            shares: (cells > 0.0)
+                .then(|| counts.iter().map(|it| (it / cells * 1e4).round() / 1e4).collect()),
+        }
     }
 }
 

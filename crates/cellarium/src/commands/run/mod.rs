@@ -47,7 +47,7 @@ pub struct Args {
     #[arg(long)]
     until_stable: bool,
 
-    /// Save the result as .rle, .mc, .cells or .lif, also after Ctrl-C; - prints RLE alone
+    /// Save the result as .rle, .mc, .cells, .lif, .npy or .csv, also after Ctrl-C; - prints RLE alone
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     output: Option<PathBuf>,
 

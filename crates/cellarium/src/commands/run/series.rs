@@ -1,15 +1,16 @@
-//! Population and bounding box against time.
+//! Population, bounding box and the count of each state against time.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
 use cellarium_core::{BigUint, Integer};
-use cellarium_engine::World;
+use cellarium_engine::{Summary, World};
 use cellarium_io::output::{self, Output};
 use cellarium_io::records::{Format, Records};
 use cellarium_render::plot;
 use clap::ValueHint;
 use num_traits::ToPrimitive;
+use serde::Serialize;
 
 use crate::arguments::big_count;
 use crate::failure::Outcome;
@@ -24,13 +25,27 @@ const SAMPLES_EXPONENT: u64 = 10;
 /// A plot keeps at most this many samples, evenly spread.
 const MAX_PLOTTED: usize = 1 << 15;
 
-const COLUMNS: [&str; 6] = ["generation", "population", "x", "y", "width", "height"];
+/// A plot of a finite grid has a line for each state, if there are at most this many.
+const MAX_STATES_PLOTTED: usize = 8;
+
+#[derive(Serialize)]
+struct Sample {
+    generation: Integer,
+    population: Integer,
+    x: Option<Integer>,
+    y: Option<Integer>,
+    width: Option<Integer>,
+    height: Option<Integer>,
+    /// `state_0` and so on, if there are more than two.
+    #[serde(flatten)]
+    counts: serde_json::Map<String, serde_json::Value>,
+}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Over time")]
 #[command(group = clap::ArgGroup::new("over_time").multiple(true))]
 pub struct SeriesArgs {
-    /// Write the population and bounding box against time to a CSV file, or - for stdout
+    /// Write the population, the bounding box and, if there are over two states, their counts against time to a CSV file, or - for stdout
     #[arg(long, value_name = "FILE", group = "over_time", value_hint = ValueHint::FilePath)]
     pub series: Option<PathBuf>,
 
@@ -56,8 +71,9 @@ pub struct Series<'a> {
     table: Option<Records<Output>>,
     /// What stopped the table.
     failure: Option<io::Error>,
-    /// The generation, population, width and height of one sample in every `thinning`.
-    plotted: Vec<[f64; 4]>,
+    /// The generation and the value of each line, for one sample in every `thinning`.
+    plotted: Vec<(f64, Vec<f64>)>,
+    lines: Vec<String>,
     thinning: u64,
     samples: u64,
 }
@@ -72,9 +88,16 @@ impl Series<'_> {
         let open =
             |path: &Path| Output::create(if path == "-" { Path::new("/dev/stdout") } else { path });
         let table = args.series.as_deref().map(open).transpose()?;
-        let table = table.map(|output| Records::new(Format::Csv, output).columns(COLUMNS));
-        let series =
-            Series { args, table, failure: None, plotted: Vec::new(), thinning: 1, samples: 0 };
+        let table = table.map(|output| Records::new(Format::Csv, output));
+        let series = Series {
+            args,
+            table,
+            failure: None,
+            plotted: Vec::new(),
+            lines: Vec::new(),
+            thinning: 1,
+            samples: 0,
+        };
         Ok((args.series.is_some() || args.plot.is_some()).then_some(series))
     }
 
@@ -93,20 +116,40 @@ impl Series<'_> {
 
     /// Takes a sample, and says whether it is worth going on.
     pub fn add(&mut self, world: &World) -> bool {
-        let summary = world.summary();
+        let Summary { generation, population, x, y, width, height, .. } = world.summary();
+        let (states, grid) =
+            (world.automaton().rule().states(), world.automaton().topology().size());
+        let counts = if states > 2 { world.counts() } else { Vec::new() };
         if self.plotted.len() == MAX_PLOTTED {
-            self.plotted = self.plotted.iter().step_by(2).copied().collect();
+            self.plotted = self.plotted.iter().step_by(2).cloned().collect();
             self.thinning *= 2;
         }
         if self.samples.is_multiple_of(self.thinning) {
-            let (width, height) = (summary.width.as_ref(), summary.height.as_ref());
-            let values = [Some(&summary.generation), Some(&summary.population), width, height];
-            let float = |value: Option<&Integer>| value.and_then(|value| value.0.to_f64());
-            self.plotted.push(values.map(|value| float(value).unwrap_or(0.0)));
+            let float =
+                |value: Option<&Integer>| value.and_then(|value| value.0.to_f64()).unwrap_or(0.0);
+            let mut lines = vec![("population".into(), float(Some(&population)))];
+            if grid.is_finite() && (3..=MAX_STATES_PLOTTED).contains(&states) {
+                let count =
+                    |state: usize| counts[state].as_ref().and_then(BigUint::to_f64).unwrap_or(0.0);
+                lines = (0..states).map(|state| (format!("state {state}"), count(state))).collect();
+            } else {
+                lines.extend(
+                    [("width", &width), ("height", &height)]
+                        .map(|(name, it)| (name.into(), float(it.as_ref()))),
+                );
+            }
+            let values;
+            (self.lines, values) = lines.into_iter().unzip();
+            self.plotted.push((float(Some(&generation)), values));
         }
+        let column = |(state, count): (usize, Option<BigUint>)| {
+            (format!("state_{state}"), serde_json::json!(count.map(Integer::from)))
+        };
+        let counts = counts.into_iter().enumerate().map(column).collect();
+        let sample = Sample { generation, population, x, y, width, height, counts };
         self.samples += 1;
         self.failure =
-            self.table.as_mut().and_then(|table| despite_reader(table.write(&summary)).err());
+            self.table.as_mut().and_then(|table| despite_reader(table.write(&sample)).err());
         self.failure.is_none()
     }
 
@@ -116,9 +159,13 @@ impl Series<'_> {
             despite_reader(table.finish().and_then(Output::commit))?;
         }
         let Some(path) = &self.args.plot else { return Ok(()) };
-        let lines = [(1, "population"), (2, "width"), (3, "height")].map(|(column, name)| {
-            plot::Series::new(name, self.plotted.iter().map(|row| (row[0], row[column])).collect())
-        });
+        let line = |(index, name): (usize, &String)| {
+            plot::Series::new(
+                name,
+                self.plotted.iter().map(|(at, values)| (*at, values[index])).collect(),
+            )
+        };
+        let lines: Vec<_> = self.lines.iter().enumerate().map(line).collect();
         let mut options = plot::Options::default();
         options.title = Some(title.into());
         (options.x_label, options.y_label) = (Some("generation".into()), Some("cells".into()));

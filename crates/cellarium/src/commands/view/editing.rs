@@ -134,7 +134,7 @@ impl Viewer {
             return Err(Failure::Error("none of the grid is in view".into()));
         };
         let seed = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
-        let soup = soup::parse(&format!("soup:{}x{}:{seed}", rect.width, rect.height))?;
+        let soup = soup::parse(&format!("soup:{}x{}:{seed}", rect.width, rect.height), 2)?;
         let soup = soup.at_origin().shift(rect.x, rect.y).map_states(|_| self.pen.max(1));
         let rest = self.timeline.world.pattern().difference(&Pattern::filled(&rect.into(), 1));
         self.edit(self.automaton().clone(), rest.union(&soup))

@@ -6,7 +6,7 @@ use cellarium_io::Library;
 use crate::sandbox::Sandbox;
 
 fn lowered(plugin: &str) -> Transition {
-    let rule: Rule = cellarium_lua::plugins().rule("test.lua", plugin.as_bytes()).unwrap();
+    let rule: Rule = cellarium_lua::plugins().rule("test.lua", plugin.as_bytes(), &[]).unwrap().0;
     rule.definition().transitions[0].clone()
 }
 

@@ -1,168 +1,136 @@
 //! Rule plugins.
 //!
 //! A plugin's function is asked about every case when it is loaded, and the answers become a
-//! native transition, so no Lua runs while stepping. Only where there are too many cases is it
-//! asked about each as it first occurs.
+//! native transition for each phase, so no Lua runs while stepping. Only where there are too many
+//! cases is it asked about each as it first occurs.
 
+mod blocks;
 mod cases;
+mod description;
+mod on_demand;
 mod oracle;
+pub(crate) mod parameters;
+mod results;
+mod sums;
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
-use cellarium_core::rule::{
-    Color, Definition, Family, Function, FunctionError, MAX_RANGE, Neighborhood,
-};
-use cellarium_core::{Cancel, Lattice, Point, Rule, State, Transition};
-use cellarium_render::Colors;
-use mlua::{Lua, Result, Table, Value};
+use cellarium_core::rule::{Definition, Family, Period, Results};
+use cellarium_core::{Cancel, Point, Rect, Rule, Transition};
+use foldhash::HashMap;
+use mlua::{Lua, Result, Table};
 
+use self::blocks::BlockTable;
+use self::description::{Description, Input};
 use self::oracle::Oracle;
+use self::parameters::Parameters;
 use super::sandbox::PluginFile;
-use crate::call::function;
-use crate::error::{OrFault, fault, unknown, wrong};
-use crate::fields::{Fields, deserialize};
+use crate::error::{OrFault, fault};
 
-/// A list of offsets may have this many.
-const MAX_NEIGHBORS: usize = 1 << 16;
-
-/// What a rule plugin's table says.
-struct Description {
-    name: Option<String>,
-    states: usize,
-    lattice: Lattice,
-    neighbors: Vec<Point>,
-    /// The names by which `by_position` may read the neighbors, such as `NW`, if they have any.
-    compass: Vec<&'static str>,
-    colors: Vec<(State, Color)>,
-    by_count: bool,
-    function: mlua::Function,
-}
-
-/// The rule in a plugin's file.
-pub(super) fn load(source: &Arc<PluginFile>) -> Result<Rule> {
+/// The rule in a plugin's file, and a warning if it is slow.
+pub(super) fn load(source: &Arc<PluginFile>) -> Result<(Rule, Vec<String>)> {
     let oracle = Oracle::open(source)?;
-    let transition = cases::compile(&oracle)?;
-    Cancel::poll().or_fault()?;
-    let transition = transition.unwrap_or_else(|| on_demand(source.clone(), &oracle.description));
-    oracle.description.into_rule(&source.stem(), transition)
+    let parameters = oracle.sandbox.as_ref().map(|it| it.parameters.clone()).unwrap_or_default();
+    let rule = compile(&oracle, &parameters, Some(source))?;
+    let is_slow = rule.phases().iter().any(|phase| matches!(phase, Transition::Function(_)));
+    let advice = advice(&oracle.description);
+    let warning = format!("{}: {TOO_MANY}, so it runs many times slower; {advice}", source.file);
+    Ok((rule, is_slow.then_some(warning).into_iter().collect()))
 }
 
 /// The rule in a table that a script made. Its function cannot leave the script's thread, so it
 /// cannot be asked on demand.
 pub(crate) fn define(lua: &Lua, table: &Table) -> Result<Rule> {
-    let oracle = Oracle::new(lua, table)?;
-    let transition = cases::compile(&oracle)?.ok_or_else(|| {
-        fault("the rule has too many cases to work out in advance; move it to a plugin file")
-    })?;
-    oracle.description.into_rule("Unnamed", transition)
+    compile(&Oracle::new(lua, table)?, &Parameters::default(), None)
 }
 
-fn on_demand(source: Arc<PluginFile>, description: &Description) -> Transition {
-    let Description { states, by_count, ref neighbors, .. } = *description;
-    let digest = source.digest;
-    let next = move |cells: &[State]| {
-        let mut values: Vec<u32> = cells[1..].iter().map(|&state| state.into()).collect();
-        if by_count {
-            values = vec![0; states];
-            cells[1..].iter().for_each(|&state| values[usize::from(state)] += 1);
+const TOO_MANY: &str = "the rule has too many cases to work out in advance";
+
+/// How a rule could have fewer cases.
+fn advice(description: &Description) -> &'static str {
+    match description.input {
+        Input::Positions => {
+            "read fewer neighbors or, if their order does not matter, use by_count or by_sums"
         }
-        let answer = source.per_thread(Oracle::open).and_then(|it| it.ask(cells[0], &values));
-        answer.map(|(state, _)| state).map_err(|error| FunctionError(source.blame(&error)))
-    };
-    Transition::Function(Arc::new(Function::new(states, neighbors, by_count, digest, next)))
+        Input::Counts => "read fewer counts, or use by_sums",
+        Input::Sums => "use fewer sums, or ones with fewer values",
+        Input::Block => "use at most 32 states",
+    }
 }
 
-impl Description {
-    fn read(table: &Table) -> Result<Description> {
-        let mut fields = Fields::new("field", Some(table))?;
-        let name = fields.read("name", name)?;
-        fields.get::<String>("description")?;
-        let states = fields.get::<usize>("states")?.unwrap_or(2);
-        if !(2..=256).contains(&states) {
-            return Err(fault(format!("a rule has 2 to 256 states, not {states}")));
+fn compile(
+    oracle: &Oracle,
+    parameters: &Parameters,
+    source: Option<&Arc<PluginFile>>,
+) -> Result<Rule> {
+    let description = &oracle.description;
+    let (period, seed) = (description.whole_period(), parameters.seed(description.seed.clone())?);
+    let mut phases = Phases { oracle, source, seed, blocks: HashMap::default() };
+    let places = || Rect::new(0, 0, period.x.into(), period.y.into()).points();
+    let all = (0..period.t).flat_map(|time| places().map(move |cell| (cell, time)));
+    let mut transitions =
+        all.map(|(cell, time)| phases.transition(cell, time)).collect::<Result<Vec<_>>>()?;
+    let mut undo = Vec::new();
+    if let Some(Some(table)) = phases.blocks.values().next().filter(|_| period == Period::BLOCKS) {
+        transitions = table.phases(description.states);
+        undo.extend(
+            table.inverse(description.states)?.iter().flat_map(|it| it.phases(description.states)),
+        );
+    }
+    let random_order = description.is_in_random_order.then_some(seed);
+    let has_chance =
+        random_order.is_some() || transitions.iter().any(|it| matches!(it, Transition::Chance(_)));
+    let name = description.name.clone().or(source.map(|it| it.stem())).unwrap_or("Unnamed".into());
+    let (name, parameters) = parameters.finish(&name, has_chance)?;
+    let Description { states, lattice, .. } = *description;
+    let plain = Definition::new(name, Family::LuaPlugin, states, lattice, transitions[0].clone());
+    let colors = description.colors.clone();
+    Rule::new(Definition { period, transitions, undo, colors, random_order, parameters, ..plain })
+        .or_fault()
+}
+
+/// Makes the transition of each phase.
+struct Phases<'a> {
+    oracle: &'a Oracle,
+    source: Option<&'a Arc<PluginFile>>,
+    seed: u64,
+    /// What a rule by blocks does at each place and time that it has been asked about.
+    blocks: HashMap<description::At, Option<BlockTable>>,
+}
+
+impl Phases<'_> {
+    fn transition(&mut self, cell: Point, time: u32) -> Result<Transition> {
+        let (oracle, description) = (self.oracle, &self.oracle.description);
+        let (neighbors, corner) = (description.neighbors_of(cell), blocks::corner(cell, time));
+        let first = if description.input == Input::Block {
+            cell + blocks::offsets(corner)[0]
+        } else {
+            cell
+        };
+        let (at, mut results) =
+            (description.period.unwrap_or_default().of(first, time), Results::default());
+        oracle.at.set(at);
+        let known = match description.input {
+            Input::Counts | Input::Positions => cases::compile(oracle, &neighbors, &mut results)?,
+            Input::Sums => sums::compile(oracle, &neighbors, &mut results)?,
+            Input::Block => {
+                if !self.blocks.contains_key(&at) {
+                    self.blocks.insert(at, BlockTable::new(oracle, self.seed)?);
+                }
+                self.blocks[&at].as_ref().map(|table| table.corners[corner].clone())
+            }
+        };
+        Cancel::poll().or_fault()?;
+        match (known, self.source) {
+            (Some(cases), _) => Ok(results.transition(cases, Point::ORIGIN, self.seed)),
+            _ if results.has_chance() || description.rate < 1.0 => {
+                Err(on_demand::no_chance(description))
+            }
+            (None, Some(source)) => on_demand::transition(source, oracle, &neighbors, corner),
+            (None, None) => Err(fault(format!(
+                "{TOO_MANY}; move it to a plugin file, or {}",
+                advice(description)
+            ))),
         }
-        let moore = (Some(Neighborhood::Moore), Neighborhood::Moore.ring().into());
-        let (named, neighbors) = fields.read("neighborhood", neighborhood)?.unwrap_or(moore);
-        let lattice = fields.read("lattice", lattice)?;
-        let colors = fields.read("colors", |value| colors(value, states))?.unwrap_or_default();
-        let functions = (fields.read("by_count", function)?, fields.read("by_position", function)?);
-        fields.finish()?;
-        let (by_count, function) = match functions {
-            (Some(function), None) => (true, function),
-            (None, Some(function)) => (false, function),
-            _ => return Err(fault("a rule needs one function: `by_count` or `by_position`")),
-        };
-        let lattice = lattice.or(named.map(Neighborhood::lattice)).unwrap_or_default();
-        let has_compass = named.is_some() && !by_count;
-        let compass = neighbors.iter().filter(|_| has_compass).map(compass_point).collect();
-        Ok(Description { name, states, lattice, neighbors, compass, colors, by_count, function })
-    }
-
-    fn into_rule(self, default_name: &str, transition: Transition) -> Result<Rule> {
-        let Description { name, states, lattice, colors, .. } = self;
-        let name = name.unwrap_or_else(|| default_name.into());
-        let plain = Definition::new(name, Family::LuaPlugin, states, lattice, transition);
-        Rule::new(Definition { colors, ..plain }).or_fault()
-    }
-}
-
-fn compass_point(offset: &Point) -> &'static str {
-    ["NW", "N", "NE", "W", "C", "E", "SW", "S", "SE"][(3 * offset.y + offset.x + 4) as usize]
-}
-
-/// A name goes into the headers of pattern files, where other characters would end it.
-fn name(value: &Value) -> Result<String> {
-    let name: String = deserialize(value)?;
-    let is_plain = |letter: char| letter.is_alphanumeric() || " _-+'&./".contains(letter);
-    if (1..=100).contains(&name.len()) && name.chars().all(is_plain) {
-        return Ok(name);
-    }
-    Err(wrong("a short name of letters and digits", value))
-}
-
-fn neighborhood(value: &Value) -> Result<(Option<Neighborhood>, Vec<Point>)> {
-    if let Value::String(name) = value {
-        let named = match name.to_string_lossy().as_str() {
-            "moore" => Neighborhood::Moore,
-            "von_neumann" => Neighborhood::VonNeumann,
-            "hex" => Neighborhood::Hex,
-            other => return Err(unknown("name", other, &["moore", "von_neumann", "hex"])),
-        };
-        return Ok((Some(named), named.ring().into()));
-    }
-    let pairs = deserialize::<Vec<[i32; 2]>>(value).map_err(|_| {
-        fault("expected \"moore\", \"von_neumann\", \"hex\" or a list of { dx, dy }")
-    })?;
-    if !(1..=MAX_NEIGHBORS).contains(&pairs.len()) {
-        return Err(fault(format!("expected 1 to {MAX_NEIGHBORS} offsets, got {}", pairs.len())));
-    }
-    let offsets: Vec<Point> = pairs.iter().map(|&[x, y]| Point::new(x.into(), y.into())).collect();
-    let mut seen = HashSet::new();
-    for &offset in &offsets {
-        let complaint = match offset {
-            Point::ORIGIN => "is the cell itself, which the function is given first".into(),
-            _ if offset.reach() > MAX_RANGE => format!("is more than {MAX_RANGE} cells away"),
-            _ if !seen.insert(offset) => "is listed twice".into(),
-            _ => continue,
-        };
-        return Err(fault(format!("{{ {}, {} }} {complaint}", offset.x, offset.y)));
-    }
-    Ok((None, offsets))
-}
-
-fn lattice(value: &Value) -> Result<Lattice> {
-    match deserialize::<String>(value)?.as_str() {
-        "square" => Ok(Lattice::Square),
-        "hex" => Ok(Lattice::Hex),
-        other => Err(unknown("lattice", other, &["square", "hex"])),
-    }
-}
-
-fn colors(value: &Value, states: usize) -> Result<Vec<(State, Color)>> {
-    let Colors(colors) = deserialize(value)?;
-    match colors.keys().find(|&&state| usize::from(state) >= states) {
-        Some(state) => Err(fault(format!("there is no state {state}"))),
-        None => Ok(colors.into_iter().map(|(state, color)| (state, color.0)).collect()),
     }
 }

@@ -2,15 +2,18 @@
 //!
 //! A case is the cell's state and a value for each *slot*. By count, a slot is a state and its
 //! value the number of neighbors in it. By position, a slot is a neighbor and its value the state.
+//! By sums, a slot is a sum.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use cellarium_core::State;
-use mlua::{Lua, Result, Table, Value};
+use cellarium_core::rule::Odds;
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, MultiValue, Result, Table, Value};
 
-use super::Description;
+use super::description::{At, Description, Input};
+use super::results::{Block, Reader};
 use crate::error::{OWN_CHUNK, describe, fault, message_of, unknown, wrong};
 use crate::plugin::sandbox::{PluginFile, Sandbox, at_function};
 
@@ -31,16 +34,18 @@ const METATABLE: &str = "
 
 pub(super) struct Oracle {
     pub description: Description,
+    /// The place and time that the function is asked about.
+    pub at: Cell<At>,
     lua: Lua,
     metatable: Table,
     case: Rc<RefCell<Case>>,
     /// Where the function runs, unless it is a script's own.
-    sandbox: Option<Sandbox>,
+    pub sandbox: Option<Sandbox>,
 }
 
 #[derive(Default)]
 struct Case {
-    values: Vec<u32>,
+    values: Vec<i64>,
     slots_read: BTreeSet<usize>,
     /// The last index read that was out of range, for errors. It gives nil, as `ipairs` needs.
     stray: Option<i64>,
@@ -56,20 +61,24 @@ impl Oracle {
 
     pub fn new(lua: &Lua, table: &Table) -> Result<Oracle> {
         let description = Description::read(table)?;
-        let Description { states, by_count, ref neighbors, ref compass, .. } = description;
-        let (first, last) = if by_count { (0, states - 1) } else { (1, neighbors.len()) };
-
+        let Description { states, input, ref neighbors, ref names, .. } = description;
+        let (first, last, noun) = match input {
+            Input::Counts => (0, states - 1, "count"),
+            Input::Sums => (1, names.len(), "sum"),
+            Input::Positions | Input::Block => (1, neighbors.len(), "neighbor"),
+        };
         let case = Rc::new(RefCell::new(Case::default()));
-        let (shared, names) = (case.clone(), compass.clone());
+        let (shared, known) = (case.clone(), names.clone());
         let index = lua.create_function(move |_, (_, key): (Value, Value)| {
             let slot = match &key {
+                Value::String(name) if !known.is_empty() => {
+                    let slot = known.iter().position(|known| name == known);
+                    Some(slot.ok_or_else(|| unknown(noun, &name.to_string_lossy(), &known))?)
+                }
+                other if input == Input::Sums => return Err(wrong("the name of a sum", other)),
                 Value::Integer(number) => usize::try_from(number.wrapping_sub(first as i64)).ok(),
                 Value::Number(number) if number.fract() == 0.0 && *number >= first as f64 => {
                     Some(*number as usize - first)
-                }
-                Value::String(name) if !names.is_empty() => {
-                    let slot = names.iter().position(|known| name == known);
-                    Some(slot.ok_or_else(|| unknown("neighbor", &name.to_string_lossy(), &names))?)
                 }
                 other => return Err(wrong(&format!("an index from {first} to {last}"), other)),
             };
@@ -81,12 +90,19 @@ impl Oracle {
             slots_read.extend(slot);
             Ok(slot.map(|slot| values[slot]))
         })?;
-        let keys = match compass.is_empty() {
+        let keys = match names.is_empty() {
             true => lua.create_sequence_from(first..=last)?,
-            false => lua.create_sequence_from(compass.iter().copied())?,
+            false => lua.create_sequence_from(names.iter().map(String::as_str))?,
         };
         let metatable = lua.load(METATABLE).set_name(OWN_CHUNK).call((index, keys, last))?;
-        Ok(Oracle { description, lua: lua.clone(), metatable, case, sandbox: None })
+        Ok(Oracle {
+            description,
+            at: Cell::default(),
+            lua: lua.clone(),
+            metatable,
+            case,
+            sandbox: None,
+        })
     }
 
     /// Whether a plugin has run too long to be asked about every case.
@@ -94,40 +110,127 @@ impl Oracle {
         self.sandbox.as_ref().is_some_and(|it| it.meter.instructions.get() > MAX_INSTRUCTIONS)
     }
 
-    /// The next state of `cell`, and the slots that the function read.
-    pub fn ask(&self, cell: State, values: &[u32]) -> Result<(State, BTreeSet<usize>)> {
-        let Description { states, ref function, .. } = self.description;
-        values.clone_into(&mut self.case.borrow_mut().values);
-        self.case.borrow_mut().stray = None;
+    /// What becomes of `cell`, and the slots that the function read.
+    pub fn ask(
+        &self,
+        cell: State,
+        values: impl Iterator<Item = i64>,
+    ) -> Result<(Odds, BTreeSet<usize>)> {
+        let mut case = self.case.borrow_mut();
+        case.values.clear();
+        case.values.extend(values);
+        case.stray = None;
+        drop(case);
         let neighbors = self.lua.create_table()?;
         neighbors.set_metatable(Some(self.metatable.clone()))?;
-        let result: Result<Value> = match &self.sandbox {
-            Some(sandbox) => sandbox.call(function, (cell, neighbors)),
-            None => function.call((cell, neighbors)),
+        let function = &self.description.function;
+        let result: Result<Value> = match self.at_argument()? {
+            Some(at) => self.call(function, (cell, neighbors, at)),
+            None => self.call(function, (cell, neighbors)),
         };
         let slots_read = std::mem::take(&mut self.case.borrow_mut().slots_read);
-        let value = result.map_err(|error| fault(self.with_case(message_of(&error), cell)))?;
-        let number = value.as_integer().map(|whole| whole as f64).or(value.as_number());
-        let state = number.filter(|n| n.fract() == 0.0 && (0.0..states as f64).contains(n));
-        state.map(|state| (state as State, slots_read)).ok_or_else(|| {
-            let (value, last) = (describe(&value), states - 1);
-            let text = format!("expected a state from 0 to {last}, but got {value}");
-            at_function(function, self.with_case(text, cell))
-        })
+        let odds = self.read(result, |it| self.reader().cell(it, cell), || self.arguments(cell))?;
+        Ok((odds, slots_read))
     }
 
-    /// A text, followed by the arguments that the function was last given.
-    fn with_case(&self, text: String, cell: State) -> String {
-        let Description { by_count, ref compass, .. } = self.description;
+    /// What becomes of each cell of a block.
+    pub fn ask_block(&self, block @ [nw, ne, sw, se]: Block) -> Result<[Odds; 4]> {
+        let result: Result<MultiValue> =
+            self.call(&self.description.function, (nw, ne, sw, se, self.at_argument()?));
+        let arguments = || format!("nw = {nw}, ne = {ne}, sw = {sw}, se = {se}");
+        self.read(result, |it| self.reader().block(it, block), arguments)
+    }
+
+    /// For each sum, what a neighbor in each state adds to it.
+    pub fn terms(&self) -> Result<Vec<Vec<i32>>> {
+        let Description { states, ref names, ref sums, .. } = self.description;
+        let term = |name: &String, function: &Function, state: usize| {
+            let place =
+                |text: String| format!("{text}\n  from the sum `{name}` with state = {state}");
+            let value: Value =
+                self.call(function, state).map_err(|error| fault(place(message_of(&error))))?;
+            let number = value
+                .as_boolean()
+                .map(f64::from)
+                .or(value.as_integer().map(|it| it as f64))
+                .or(value.as_number());
+            number
+                .filter(|it| it.fract() == 0.0 && it.abs() <= i32::MAX.into())
+                .map(|it| it as i32)
+                .ok_or_else(|| {
+                    let text = format!(
+                        "expected a boolean or a whole number below 2^31, but got {}",
+                        describe(&value)
+                    );
+                    at_function(function, place(text))
+                })
+        };
+        names
+            .iter()
+            .zip(sums)
+            .map(|(name, sum)| (0..states).map(|state| term(name, sum, state)).collect())
+            .collect()
+    }
+
+    fn call<R: FromLuaMulti>(
+        &self,
+        function: &Function,
+        arguments: impl IntoLuaMulti,
+    ) -> Result<R> {
+        match &self.sandbox {
+            Some(sandbox) => sandbox.call(function, arguments),
+            None => function.call(arguments),
+        }
+    }
+
+    fn reader(&self) -> Reader {
+        Reader { states: self.description.states, rate: self.description.rate }
+    }
+
+    fn at_argument(&self) -> Result<Option<Table>> {
+        let At { x, y, t } = self.at.get();
+        self.description
+            .period
+            .map(|_| self.lua.create_table_from([("x", x), ("y", y), ("t", t)]))
+            .transpose()
+    }
+
+    /// What `read` makes of the result of a call. An error names the `arguments` of that call.
+    fn read<R, T>(
+        &self,
+        result: Result<R>,
+        read: impl FnOnce(&R) -> std::result::Result<T, String>,
+        arguments: impl Fn() -> String,
+    ) -> Result<T> {
+        let Description { input, period, ref function, .. } = self.description;
+        let with_case = |text: String| {
+            let At { x, y, t } = self.at.get();
+            let at = period
+                .filter(|&it| it != At::default())
+                .map(|_| format!(", at = {{ x = {x}, y = {y}, t = {t} }}"));
+            format!(
+                "{text}\n  from {} with {}{}",
+                input.field(),
+                arguments(),
+                at.unwrap_or_default()
+            )
+        };
+        let result = result.map_err(|error| fault(with_case(message_of(&error))))?;
+        read(&result).map_err(|text| at_function(function, with_case(text)))
+    }
+
+    /// The arguments that the function was last given.
+    fn arguments(&self, cell: State) -> String {
+        let Description { input, ref names, .. } = self.description;
         let Case { values, stray, .. } = &*self.case.borrow();
-        let entry = |(slot, value): (usize, &u32)| match compass.get(slot) {
+        let entry = |(slot, value): (usize, &i64)| match names.get(slot) {
             Some(name) => Some(format!("{name} = {value}")),
-            None if by_count => (*value > 0).then(|| format!("[{slot}] = {value}")),
+            None if input == Input::Counts => (*value > 0).then(|| format!("[{slot}] = {value}")),
             None => Some(value.to_string()),
         };
         let entries = values.iter().enumerate().filter_map(entry).collect::<Vec<_>>().join(", ");
-        let (function, table) = if by_count { ("by_count", "count") } else { ("by_position", "n") };
+        let table = ["count", "n", "sums"][input as usize];
         let stray = stray.map_or(String::new(), |index| format!("; there is no {table}[{index}]"));
-        format!("{text}\n  from {function} with cell = {cell}, {table} = {{ {entries} }}{stray}")
+        format!("cell = {cell}, {table} = {{ {entries} }}{stray}")
     }
 }

@@ -54,6 +54,9 @@ pub fn export(rule: &Rule, name: &str) -> Result<String> {
 
 /// The rule as a diagram that asks about the cells in a tree's order.
 fn tree(rule: &Rule) -> Result<Diagram> {
+    if rule.has_chance() {
+        return Err(Error::new("a rule file cannot have chance"));
+    }
     if rule.range() > 1 {
         return Err(Error::new("a rule file sees only the eight nearest cells"));
     }
