@@ -2,6 +2,7 @@
 --
 -- State 0 is healthy, state n is ill, and those between are infected. Start it from a soup of all states.
 local p = parameters { n = 100, k1 = 2, k2 = 3, g = 34 }
+assert(p.k1 > 0 and p.k2 > 0, "k1 and k2 must be more than 0")
 
 return {
   name = "Hodgepodge",

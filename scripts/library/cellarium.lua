@@ -44,6 +44,7 @@
 ---@field population? cellarium.Whole
 ---@field time? number seconds
 ---@field statistics? boolean
+---@field rule_range? integer give the rules in which so many first generations are the same
 
 ---@class cellarium.ClassifyOptions: cellarium.Budget, cellarium.Setting, cellarium.Resources
 ---@field detector? string|string[]
@@ -57,6 +58,7 @@
 ---@field name? string
 ---@field rule? string
 ---@field kind string such as `"still_life"`, `"spaceship"`, `"ash"` or `"unknown"`
+---@field form? "rake"|"wickstretcher"|"replicator"|"sawtooth"|"quadratic"
 ---@field onset? integer
 ---@field period? integer
 ---@field dx? integer
@@ -248,6 +250,14 @@ function pattern:crop(x, y, width, height) end
 ---@param states integer|table<integer, integer>
 ---@return cellarium.Pattern
 function pattern:recolor(states) end
+
+---The live cells of a History, Super or Investigator pattern, under the plain rule.
+---@return cellarium.Pattern
+function pattern:strip_marks() end
+
+---The same cells under the History of their rule.
+---@return cellarium.Pattern
+function pattern:add_history() end
 
 ---What it has become some generations later.
 ---@param generations? cellarium.Whole 1 by default

@@ -119,6 +119,20 @@ impl Tracer {
         Ok(())
     }
 
+    /// Visits `cells`, which are at generation `time`, and each generation after them, for as long as `visit` says to.
+    pub fn follow(
+        &mut self,
+        cells: &[Cell],
+        time: u64,
+        mut visit: impl FnMut(&[Cell]) -> bool,
+    ) -> Result<()> {
+        self.runner.restart(cells, time)?;
+        while visit(self.cells()?) {
+            self.step(1)?;
+        }
+        Ok(())
+    }
+
     /// What `cells`, which are at generation `time`, become after `generations` more.
     pub fn advance(&mut self, cells: &[Cell], time: u64, generations: u64) -> Result<Vec<Cell>> {
         self.runner.restart(cells, time)?;

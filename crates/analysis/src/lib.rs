@@ -11,6 +11,7 @@
 //! catalog     what a group of cells does on its own, and the objects that make it up
 //! parts       the proof that a field has come apart into such groups, which never meet
 //! settle      running a pattern until one of those, or linear growth, shows its fate
+//! leap        following it much further with HashLife, for long periods and for how it grows
 //! ```
 //!
 //! This crate is a part of `cellarium`, which re-exports the items that are stable.
@@ -22,6 +23,7 @@ pub mod classify;
 mod contacts;
 mod cycle;
 mod flight;
+mod leap;
 pub mod measure;
 mod metered;
 mod parts;

@@ -10,7 +10,7 @@ pub(crate) const MAX_LISTED: u64 = 1 << 22;
 const CELL_BYTES: u64 = 64;
 
 /// The effort of listing a cell and doing something with it.
-const CELL_EFFORT: u64 = 16;
+pub(crate) const CELL_EFFORT: u64 = 16;
 
 /// Computing a tile is about as much effort as reading this many.
 const READS: u64 = 12;

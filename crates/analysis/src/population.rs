@@ -113,6 +113,24 @@ impl Peaks {
         self.now.0 >= MIN_AGE && last > 0.0 && 2.0 * last >= before
     }
 
+    /// The highest population so far.
+    pub fn highest(&self) -> u64 {
+        self.now.1
+    }
+
+    /// Whether the last two doublings of time have added little to it.
+    pub fn is_level(&self) -> bool {
+        let [last, before, _] = self.gains();
+        last + before <= self.now.1 as f64 / 8.0
+    }
+
+    /// Whether each of the last two doublings of time gained about four times as much as the one before.
+    pub fn is_quadratic(&self) -> bool {
+        let [last, middle, first] = self.gains();
+        self.exponent().is_some()
+            && [last / middle, middle / first].iter().all(|it| (3.4..4.7).contains(it))
+    }
+
     /// The power of time that the population has followed, if it has grown steadily and by much.
     pub fn exponent(&self) -> Option<f64> {
         let [last, middle, first] = self.gains();

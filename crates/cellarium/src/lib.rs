@@ -46,7 +46,7 @@ pub use cellarium_render::render;
 /// The options, record and errors of [`classify()`].
 pub mod analysis {
     pub use cellarium_analysis::classify::{
-        Classification, Direction, Error, Kind, Options, Structure,
+        Classification, Direction, Error, Form, Kind, Options, Structure,
     };
 }
 

@@ -64,12 +64,20 @@ impl Array {
         self.area.contains(at).then(|| ((at.y - y) * width + at.x - x) as usize)
     }
 
-    /// The cells under `automaton`, [placed](Snapshot::place) on its grid.
+    /// The cells under `automaton`, [placed](Snapshot::place) on its grid. On a line, one column stands for a row.
     pub fn to_snapshot(
         &self,
         automaton: Automaton,
         generation: BigUint,
     ) -> Result<Snapshot, Misfit> {
+        if automaton.rule().lattice().geometry().dimensions == 1
+            && self.area.width == 1
+            && self.area.height > 1
+        {
+            let row =
+                Array { area: Rect::new(0, 0, self.area.height, 1), states: self.states.clone() };
+            return row.to_snapshot(automaton, generation);
+        }
         let (background, mut canvas) =
             (automaton.rule().background_at(&generation), PatternBuilder::default());
         for (y, row) in (0..).zip(self.rows()) {

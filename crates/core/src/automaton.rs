@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 
-use crate::rule::Period;
+use crate::rule::{Definition, Family, Period};
 use crate::topology::{Plane, Seam};
 use crate::{Bounds, Digest, Pattern, Point, Rect, Rule, State, Topology};
 
@@ -226,14 +226,19 @@ impl Automaton {
         self.check_state(state)
     }
 
-    /// Fails if the grid's edges are joined so that the rule's triangles or blocks do not meet.
+    /// Fails if the grid's edges are joined so that the rule's triangles, blocks or other phases do not meet.
     fn check_period(&self) -> Result<(), Misfit> {
         let (period, topology) = (self.rule.period(), &self.topology);
         let (size, grid) = (topology.size(), topology.size().rect());
+        // A plugin's own phases have no pairs, and a mirror would put equal ones side by side.
+        let Definition { family, period: own, .. } = *self.rule.definition();
+        let has_pairs = family != Family::LuaPlugin || own.drifts || own.skew != 0;
         let fits = |outside: Point| match (topology.seam(), topology.resolve(outside)) {
             (Seam::Periodic, Some(inside)) => period.place(inside) == period.place(outside),
             (Seam::Mutual, Some(inside)) => {
-                topology.resolve(period.mate(inside)) == topology.resolve(period.mate(outside))
+                has_pairs
+                    && topology.resolve(period.mate(inside))
+                        == topology.resolve(period.mate(outside))
             }
             _ => true,
         };
@@ -246,10 +251,12 @@ impl Automaton {
         }
         let (rule, suffix) = (self.rule.name(), topology.suffix());
         let Period { x, y, skew, .. } = period;
-        let (pieces, advice) = match (x, y, skew) {
-            (2, 2, 0) => ("blocks", "even sides and an even shift".into()),
-            (_, _, 1..) => ("triangles", "even sides and an even shift".into()),
-            _ => (
+        let (pieces, advice) = match has_pairs {
+            true => (
+                if skew == 0 { "blocks" } else { "triangles" },
+                "even sides and an even shift".into(),
+            ),
+            false => (
                 "phases",
                 format!(
                     "a width that is a multiple of {x}, and a height that is a multiple of {y}"

@@ -28,6 +28,9 @@ const GRAIN: u64 = 24;
 /// Running takes at least this many times as long as looking.
 const THRIFT: u32 = 8;
 
+/// A generation of the proof that a world is absorbed costs about as much as this many of running it.
+const PROOF_SHARE: u64 = 64;
+
 /// Half of the fingerprints are forgotten when there are this many.
 const MAX_LOOKS: usize = 1 << 16;
 
@@ -76,7 +79,7 @@ impl CycleDetector {
         if self.automaton.rule().has_chance() {
             let now = Snapshot::new(self.automaton.clone(), pattern).at(now);
             // A look that fails only finds nothing. The run itself reports what is wrong.
-            let found = absorbed(&now, self.interval / LEAST_INTERVAL * 16, options).ok().flatten();
+            let found = absorbed(&now, self.interval / PROOF_SHARE, options).ok().flatten();
             self.pace(running, started.elapsed());
             self.last_look = Instant::now();
             return found.map(|(period, by)| Repeat {

@@ -23,6 +23,7 @@ mod world;
 
 pub use absorbed::absorbed;
 pub use error::Error;
+pub use hashlife::Hashlife;
 pub use options::{EngineKind, Options};
 pub use tiles::{Patch, Tiles};
 pub use world::{Summary, World};
@@ -31,7 +32,6 @@ pub use world::{Summary, World};
 #[doc(hidden)]
 pub mod internals {
     pub use crate::engine::Engine;
-    pub use crate::hashlife::Hashlife;
     pub use crate::in_place::InPlace;
     pub use crate::kernel::{level, levels};
     pub use crate::race::Clock;

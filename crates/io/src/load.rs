@@ -62,7 +62,16 @@ impl Library {
         }
         if after(text.as_bytes(), "soup:").is_some() {
             let soup = soup::parse(&text, loader.given()?.rule().states()).map_err(Error::new)?;
-            return loader.document_of(soup, Place::Anywhere, &text);
+            let mut document = loader.document_of(soup, Place::Anywhere, &text)?;
+            if let [_, size, seed] = text.split(':').collect::<Vec<_>>()[..]
+                && seed.parse::<soup::Density>().is_ok()
+                && seed.parse::<u8>().is_err()
+            {
+                document.warnings.push(format!(
+                    "`{seed}` is taken as the soup's seed; for a density, write soup:{size}::{seed}"
+                ));
+            }
+            return Ok(document);
         }
         let is_path = text.contains(std::path::is_separator);
         if let Some(source) = builtin::pattern(&text).filter(|_| !is_path) {

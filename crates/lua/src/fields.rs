@@ -74,7 +74,8 @@ impl Fields {
         })
     }
 
-    fn bad(&self, name: &str, error: mlua::Error) -> mlua::Error {
+    /// An error about the value of an entry.
+    pub fn bad(&self, name: &str, error: mlua::Error) -> mlua::Error {
         fault(format!("bad {} `{name}`: {}", self.noun, message_of(&error)))
     }
 }

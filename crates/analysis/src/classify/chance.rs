@@ -47,8 +47,7 @@ impl Classifier {
             }
             if let Some(limit) = limit {
                 let exponent = peaks.exponent().filter(|_| !self.tracer.space.size.is_finite());
-                record.kind = if exponent.is_some() { Kind::Growing } else { Kind::Unknown };
-                record.exponent = exponent.map(|exponent| (exponent * 100.0).round() / 100.0);
+                record.set_growth(exponent, false);
                 record.detail =
                     Some(format!("chance may still change it: {}", exhausted(limit, age)));
                 return Ok(now);

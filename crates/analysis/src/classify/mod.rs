@@ -2,28 +2,35 @@
 
 mod activity;
 mod chance;
+mod count_range;
 mod options;
 mod periodic;
 mod record;
+mod replicator;
 mod rule_range;
 mod speed;
 mod symmetry;
+mod table_range;
+mod unsettled;
 
 use cellarium_core::rule::Background;
 use cellarium_core::{Automaton, BigInt, BigUint, Cancel, Canceled, Cell, Point, Rect, Snapshot};
 use cellarium_engine::{self as engine, World};
+use cellarium_notation::rule::marks;
 use num_integer::Integer;
 pub use options::Options;
-pub use record::{Classification, Direction, Kind, Structure};
+pub use record::{Classification, Direction, Form, Kind, Structure};
 use rule_range::RangeFinder;
+use unsettled::Sequel;
 
 use crate::Result;
 use crate::budget::{Budget, Limit};
-use crate::catalog::{Catalog, Part};
+use crate::catalog::{Catalog, ObjectCounts, Part};
 use crate::cycle::Tracer;
 use crate::flight::Velocity;
+use crate::leap::{self, Pace};
 use crate::metered::MAX_LISTED;
-use crate::settle::{self, Fate, LinearGrowth};
+use crate::settle::{self, Fate, LinearGrowth, Settled};
 use crate::space::{Lap, Motion};
 
 /// Most patterns in bulk are small and already periodic. Up to this population and period they
@@ -32,6 +39,13 @@ const QUICK: (u64, u64) = (2048, 64);
 
 /// By default, a cycle is surveyed up to this many cells in all phases and orientations.
 const MAX_SURVEYED: u64 = 1 << 25;
+
+/// By default, a range of rules may cost this many scans of a cell: a few tenths of a second. One that is asked
+/// for may cost 64 times as much.
+const MAX_SCANNED: u64 = 1 << 23;
+
+/// The output of a gun or a puffer is followed for at least this long, so that it goes through its own phases.
+const LEAST_SCANNED: u64 = 256;
 
 /// Why there is no classification. A budget that runs out is no error, but [`Kind::Unknown`].
 #[derive(Clone, Debug, thiserror::Error)]
@@ -65,9 +79,14 @@ pub fn until_stable(
     engine: &engine::Options,
 ) -> Result<Classification, Error> {
     let cancel = options.deadline(&engine.cancel)?;
-    let mut classifier = Classifier::new(world.automaton(), engine)?;
-    let (record, last) = classifier.classify(&world.snapshot(), options, &cancel)?;
-    *world = World::new(&last, engine)?;
+    let (mut classifier, start) = (Classifier::new(world.automaton(), engine)?, world.snapshot());
+    let (record, last) = classifier.classify(&start, options, &cancel)?;
+    if last.automaton == start.automaton {
+        *world = World::new(&last, engine)?;
+    } else {
+        // It was classified without its marks, which the world must have.
+        world.advance(&(last.generation - start.generation))?;
+    }
     Ok(record)
 }
 
@@ -77,6 +96,8 @@ pub struct Classifier {
     engine: engine::Options,
     /// Worked out when first needed.
     rule_range: Option<Option<RangeFinder>>,
+    /// Under a rule with marks, the classifier for the last pattern without them.
+    unmarked: Option<Box<Classifier>>,
 }
 
 impl Classifier {
@@ -88,10 +109,10 @@ impl Classifier {
     /// A classifier for patterns under `automaton`.
     pub fn new(automaton: &Automaton, engine: &engine::Options) -> Result<Classifier> {
         let tracer = Tracer::new(automaton, engine)?;
-        Ok(Classifier { tracer, engine: engine.clone(), rule_range: None })
+        Ok(Classifier { tracer, engine: engine.clone(), rule_range: None, unmarked: None })
     }
 
-    /// The record of a pattern, and the pattern at its onset or where the run ended. `cancel` has the
+    /// The record of a pattern, and the pattern at its onset or where the run ended, without any marks that it was seen through. `cancel` has the
     /// options' [deadline](Options::deadline).
     pub fn classify(
         &mut self,
@@ -99,16 +120,42 @@ impl Classifier {
         options: &Options,
         cancel: &Cancel,
     ) -> Result<(Classification, Snapshot), Error> {
+        start.check().map_err(engine::Error::from)?;
+        if let Some(plain) = marks::see_through(start) {
+            let ready = self.unmarked.take().filter(|it| *it.automaton() == plain.automaton);
+            let ready = ready.map_or_else(
+                || Classifier::new(&plain.automaton, &self.engine).map(Box::new),
+                Ok,
+            )?;
+            let (record, last) = self.unmarked.insert(ready).classify(&plain, options, cancel)?;
+            return Ok((
+                Classification { rule: Some(start.automaton.to_string()), ..record },
+                last,
+            ));
+        }
         let budget = options.budget(start)?;
         self.tracer.cancel = cancel.clone();
-        start.check().map_err(engine::Error::from)?;
         let (x, y) = remoteness(start);
         let is_remote = x != BigInt::ZERO || y != BigInt::ZERO;
         let near = is_remote.then(|| moved(start.clone(), -&x, -&y));
         let rule = Some(start.automaton.to_string());
         let mut record = Classification { rule, ..Default::default() };
-        let fill =
-            || self.fill(near.as_ref().unwrap_or(start), &budget, options.statistics, &mut record);
+        let fill = || {
+            let start = near.as_ref().unwrap_or(start);
+            let last = self.fill(start, &budget, options, &mut record)?;
+            if let Some(generations) = options.rule_range {
+                (
+                    record.min_rule,
+                    record.max_rule,
+                    record.min_totalistic_rule,
+                    record.max_totalistic_rule,
+                ) = Default::default();
+                let obstacle =
+                    self.find_range(start, generations, 64 * MAX_SCANNED, &mut record)?;
+                record.detail = obstacle.map(String::from).or(record.detail.take());
+            }
+            Ok(last)
+        };
         let last = match engine::Error::guarding(cancel, fill) {
             Err(engine::Error::Canceled(Canceled::OutOfTime)) => {
                 let detail = Some(exhausted(Limit::Time, 0));
@@ -127,7 +174,7 @@ impl Classifier {
         &mut self,
         start: &Snapshot,
         budget: &Budget,
-        statistics: bool,
+        &Options { statistics, leaps, .. }: &Options,
         record: &mut Classification,
     ) -> Result<Snapshot> {
         if start.automaton.rule().has_chance() {
@@ -148,21 +195,86 @@ impl Classifier {
 
         let mut engine = self.engine.clone();
         engine.cancel = self.tracer.cancel.clone();
-        let settled = settle::settle(&mut self.tracer, start, budget, &engine)?;
-        let (onset, last) = settle::onset(&mut self.tracer, start, &settled, &engine)?;
+        let leaps = leaps && !budget.covers(0) && leap::can_leap(start);
+        // Tiles would get nowhere with a pattern that is too large to list.
+        let (sequel, last) = match leaps && start.pattern.population() > MAX_LISTED.into() {
+            true => (self.leap(start, None, &engine, record)?, start.clone()),
+            false => {
+                let settled = settle::settle(&mut self.tracer, start, budget, &engine)?;
+                let Settled {
+                    fate: Fate::Unsettled { limit, exponent, is_quadratic },
+                    age,
+                    effort,
+                    ..
+                } = settled
+                else {
+                    return self
+                        .describe_settled(start, &settled, budget, statistics, &engine, record);
+                };
+                record.set_growth(exponent, is_quadratic);
+                (record.generations, record.detail) = (age, Some(exhausted(limit, age)));
+                let is_final = matches!(limit, Limit::Time | Limit::Memory)
+                    || self.try_replicator(start, Budget { effort, ..*budget }, record)?;
+                match leaps && !is_final {
+                    true => (
+                        self.leap(start, Some(Pace { age, effort }), &engine, record)?,
+                        settled.snapshot,
+                    ),
+                    false => (Sequel::GoesOn, settled.snapshot),
+                }
+            }
+        };
+        match sequel {
+            Sequel::Repeats(first, motion) => {
+                self.describe_cycle(first, motion, budget, statistics, record)
+            }
+            Sequel::Settles(settled) => {
+                self.describe_settled(start, &settled, budget, statistics, &engine, record)
+            }
+            Sequel::GoesOn => Ok(last),
+        }
+    }
+
+    /// Fills in the record of a pattern whose fate is known, and gives the pattern at its onset.
+    fn describe_settled(
+        &mut self,
+        start: &Snapshot,
+        settled: &Settled,
+        budget: &Budget,
+        statistics: bool,
+        engine: &engine::Options,
+        record: &mut Classification,
+    ) -> Result<Snapshot> {
+        let (onset, first) = settle::onset(&mut self.tracer, start, settled, engine)?;
         (record.onset, record.generations) = (Some(onset), settled.age);
         let motion = match &settled.fate {
             Fate::Periodic(motion) => Some(*motion),
             Fate::Parts(parts) => self.set_parts(parts, record)?,
-            Fate::Linear(diagram) => return self.set_linear(diagram, record).map(|()| last),
-            &Fate::Unsettled { limit, exponent } => {
-                record.kind = if exponent.is_some() { Kind::Growing } else { Kind::Unknown };
-                record.exponent = exponent.map(|exponent| (exponent * 100.0).round() / 100.0);
-                (record.onset, record.detail) = (None, Some(exhausted(limit, settled.age)));
+            Fate::Linear(diagram) => {
+                self.set_linear(diagram, record)?;
+                if statistics && record.kind != Kind::Growing {
+                    let generations = (3 * diagram.period).max(LEAST_SCANNED);
+                    self.find_range(&first, generations, MAX_SCANNED, record)?;
+                }
                 None
             }
+            Fate::Unsettled { .. } => None,
         };
-        let Some(motion) = motion else { return Ok(last) };
+        match motion {
+            Some(motion) => self.describe_cycle(first, motion, budget, statistics, record),
+            None => Ok(first),
+        }
+    }
+
+    /// Fills in the record of a pattern that repeats from `last` on, and gives that back.
+    fn describe_cycle(
+        &mut self,
+        last: Snapshot,
+        motion: Motion,
+        budget: &Budget,
+        statistics: bool,
+        record: &mut Classification,
+    ) -> Result<Snapshot> {
         if last.pattern.is_empty() && (motion.period == 1 || !self.tracer.space.fills) {
             record.kind = Kind::Dies;
             if self.tracer.automaton.rule().background() == Background::Changing {
@@ -251,7 +363,14 @@ impl Classifier {
             diagram.output.as_ref().filter(|all| all.values().all(|count| count % laps == 0));
         record.objects = output
             .map(|all| all.iter().map(|(code, count)| (code.clone(), count / laps)).collect());
-        if record.objects.is_none() {
+        let is_ships =
+            |all: &ObjectCounts| !all.is_empty() && all.keys().all(|code| code.starts_with("xq"));
+        if record.kind == Kind::Puffer && diagram.output.as_ref().is_some_and(is_ships) {
+            record.form = Some(Form::Rake);
+        }
+        if record.kind == Kind::Puffer && diagram.is_wick {
+            record.form = Some(Form::Wickstretcher);
+        } else if record.objects.is_none() {
             record.detail = Some("its output does not come apart into objects".into());
         }
         if diagram.sources.len() > 1 {

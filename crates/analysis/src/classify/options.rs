@@ -32,11 +32,26 @@ pub struct Options {
     /// Whether to work out the statistics and rule ranges of periodic patterns.
     #[cfg_attr(feature = "clap", arg(skip = true))]
     pub statistics: bool,
+    /// Give the smallest and the largest rule in which the first N generations are the same, whatever the pattern is.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", value_parser = Integer::parse_u64, help_heading = "Options"))]
+    pub rule_range: Option<u64>,
+    /// Whether a pattern that outlasts the default budget is followed on by HashLife.
+    #[doc(hidden)]
+    #[serde(skip)]
+    #[cfg_attr(feature = "clap", arg(skip = true))]
+    pub leaps: bool,
 }
 
 impl Default for Options {
     fn default() -> Options {
-        Options { generations: None, population: None, time: None, statistics: true }
+        Options {
+            generations: None,
+            population: None,
+            time: None,
+            statistics: true,
+            rule_range: None,
+            leaps: true,
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use cellarium_core::Cell;
 
 use super::activity::Activity;
 use super::rule_range::RangeFinder;
-use super::{Classification, Classifier, Kind, Structure, symmetry};
+use super::{Classification, Classifier, Kind, MAX_SCANNED, Structure, symmetry};
 use crate::apgcode::Naming;
 use crate::catalog::{Catalog, ObjectCounts, Part};
 use crate::contacts::contacts;
@@ -37,9 +37,13 @@ impl Classifier {
         let mut naming = Naming::new(&rule, lap, is_clear, ring);
         let mut rotation = ring.map(|ring| Rotation::new(ring, lap));
         let mut activity = Activity::new(motion);
-        let range = (statistics && is_clear && !rule.has_chance())
+        let range = (statistics && is_clear)
             .then(|| self.rule_range.get_or_insert_with(|| RangeFinder::of(&rule)));
-        let (range, mut used, mut age) = (range.and_then(Option::as_mut), Default::default(), 0);
+        let is_affordable = |range: &&mut RangeFinder| {
+            range.cost() == 1 || range.cost() * cells.len() as u64 <= MAX_SCANNED / motion.period
+        };
+        let (range, mut used, mut age) =
+            (range.and_then(Option::as_mut).filter(is_affordable), Default::default(), 0);
         self.tracer.replay(lap, |phase| {
             naming.offer(phase, age);
             activity.add(phase, age);

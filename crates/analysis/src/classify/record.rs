@@ -49,6 +49,23 @@ impl fmt::Display for Kind {
     }
 }
 
+/// What more can be said of a puffer, or of a pattern that is growing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Form {
+    /// A puffer that leaves only spaceships.
+    Rake,
+    /// A puffer whose trail is one unbroken piece.
+    Wickstretcher,
+    /// It becomes copies of itself, and so does each of those.
+    Replicator,
+    /// Its population grows without bound, but keeps falling back to the same level.
+    Sawtooth,
+    /// Its population grows as the square of time.
+    Quadratic,
+}
+
 /// The way that something moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -87,7 +104,7 @@ pub struct Classification {
     pub kind: Kind,
     /// The generations until the final behavior begins: 0 if the pattern already is of its kind.
     pub onset: Option<u64>,
-    /// The least period of the pattern, or of a gun's or a puffer's working part.
+    /// The least period of the pattern, or of a gun's or a puffer's working part; or the time that a replicator takes.
     pub period: Option<Integer>,
     /// How far it moves to the right in a period.
     pub dx: Option<Integer>,
@@ -142,6 +159,8 @@ pub struct Classification {
     pub exponent: Option<f64>,
     /// Why something is not known, or a remark that no other key has room for.
     pub detail: Option<String>,
+    /// What refines its kind.
+    pub form: Option<Form>,
     /// Where the action is in the end: a gun's stationary part, or all phases of what stays.
     #[serde(skip)]
     pub action: Option<Rect>,

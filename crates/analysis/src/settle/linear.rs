@@ -46,6 +46,8 @@ pub(crate) struct LinearGrowth {
     pub sources: Vec<Emitter>,
     /// What they make together in that period, if it comes as separate objects.
     pub output: Option<ObjectCounts>,
+    /// Whether what they make is instead one unbroken wick.
+    pub is_wick: bool,
     /// The shifts of the nodes in that period.
     shifts: Vec<Point>,
     cells: Vec<Cell>,
@@ -107,7 +109,8 @@ pub(super) fn find(
         if let Some(map) = map.filter(FrameMap::only_stretches) {
             let (sources, output) = trails::explain(tracer, &map)?;
             let (shifts, cells) = (map.nodes().collect(), cells.to_vec());
-            let growth = LinearGrowth { period, sources, output, shifts, cells };
+            let is_wick = output.is_none() && trails::is_wick(tracer.space, &map);
+            let growth = LinearGrowth { period, sources, output, is_wick, shifts, cells };
             return Ok(Some(growth).filter(|growth| !growth.sources.is_empty()));
         }
     }

@@ -26,6 +26,7 @@ use cellarium_engine::{Error, Options};
 pub(crate) use linear::LinearGrowth;
 pub(crate) use onset::onset;
 use recurrence::ShapeLog;
+pub(crate) use recurrence::shift;
 use territory::Territory;
 pub(crate) use trails::Emitter;
 
@@ -54,7 +55,7 @@ pub(crate) enum Fate {
     /// Guns or puffers make it grow forever.
     Linear(LinearGrowth),
     /// A budget ran out. If it was growing steadily, this is about which power of time it followed.
-    Unsettled { limit: Limit, exponent: Option<f64> },
+    Unsettled { limit: Limit, exponent: Option<f64>, is_quadratic: bool },
 }
 
 /// A pattern's fate, and a moment at which the pattern had met it.
@@ -64,8 +65,10 @@ pub(crate) struct Settled {
     /// The generations from the start to that moment.
     pub age: u64,
     pub snapshot: Snapshot,
+    /// What the run has cost.
+    pub effort: u64,
     /// Whether the run was long enough to call for HashLife.
-    jumps: bool,
+    pub jumps: bool,
 }
 
 /// Runs `start`, whose automaton is the tracer's, until its fate is known or the budget is spent.
@@ -84,6 +87,7 @@ pub(crate) fn settle(
         start_time: tracer.space.generation(&start.generation),
         sightings: ShapeLog::new(tracer.space),
         growth: Peaks::new(population),
+        trend: Peaks::new(population),
         population,
         age: 0,
         traced: tracer.effort(),
@@ -96,7 +100,11 @@ pub(crate) fn settle(
             break stop;
         }
     };
-    let unsettled = |limit| Fate::Unsettled { limit, exponent: run.growth.exponent() };
+    let unsettled = |limit| Fate::Unsettled {
+        limit,
+        exponent: run.trend.exponent(),
+        is_quadratic: run.trend.is_quadratic(),
+    };
     let fate = match stop {
         Stop::Found(fate) => fate,
         Stop::Spent(limit) => unsettled(limit),
@@ -106,7 +114,7 @@ pub(crate) fn settle(
     };
     let snapshot = run.runner.snapshot();
     let age = (&snapshot.generation - &start.generation).try_into().unwrap_or(u64::MAX);
-    Ok(Settled { fate, age, snapshot, jumps })
+    Ok(Settled { fate, age, snapshot, effort: run.effort(), jumps })
 }
 
 /// Why there is no further round.
@@ -135,6 +143,9 @@ struct Settling<'a> {
     population: u64,
     sightings: ShapeLog,
     growth: Peaks,
+    /// The same for every fourth generation only. Rounds differ in which others they see, and a
+    /// population that alternates would make that look like growth.
+    trend: Peaks,
     /// The cells when they were last looked at; empty if there were too many.
     cells: Vec<Cell>,
 }
@@ -205,6 +216,9 @@ impl Settling<'_> {
             self.age += generations;
             self.population = self.runner.count();
             self.growth.record(self.age, self.population);
+            if self.age.is_multiple_of(linear::TICK) {
+                self.trend.record(self.age, self.population);
+            }
         }
         if self.population > self.budget.population {
             return Err(Stop::Spent(Limit::Population(self.budget.population)));

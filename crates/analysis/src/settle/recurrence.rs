@@ -57,7 +57,7 @@ pub(super) fn prove(runner: &mut MeteredRun, space: Space, span: u64) -> Result<
 }
 
 /// The slide that takes `earlier` to `later` in so many `generations`, if there is one.
-pub(super) fn shift(
+pub(crate) fn shift(
     space: Space,
     earlier: &Pattern,
     later: &Pattern,

@@ -11,7 +11,7 @@ use crate::budget::{Budget, EFFORT};
 use crate::catalog::{Catalog, ObjectCounts, Part};
 use crate::cycle::Tracer;
 use crate::separate::Clusters;
-use crate::space::{self, Motion};
+use crate::space::{self, Motion, Space};
 
 /// A gun's box is measured in this many of its phases.
 const PHASES: u64 = 16;
@@ -77,6 +77,7 @@ pub(super) fn explain(
             idle.insert(shift);
         }
     }
+    let is_wick = output.is_none() && is_wick(tracer.space, map);
     let mut source = |shift| source(tracer, map, Motion { period, shift });
     let trails: BTreeSet<_> =
         map.frames.values().filter(|frames| frames.count_ones() > 1).collect();
@@ -95,8 +96,12 @@ pub(super) fn explain(
                 // Ships on their way from one part of a source to another.
                 [false, false] => continue,
             }
+        } else if is_wick {
+            // Each end that moves draws the wick out.
+            makers.extend([a, b].into_iter().filter(|&end| end != Point::ORIGIN));
+            continue;
         } else {
-            // A wick is not made of objects. It repeats in step with what lays it. An end that is
+            // Other debris that is not made of objects repeats in step with what lays it. An end that is
             // fed by a gun is out of step, since each signal has further to go than the last.
             let (tail, head) = if a == Point::ORIGIN { (a, b) } else { (b, a) };
             let is_laid = tail == Point::ORIGIN
@@ -108,6 +113,23 @@ pub(super) fn explain(
     }
     let sources = makers.into_iter().map(source).collect::<Result<_, _>>()?;
     Ok((sources, output.map(|output| output.objects)))
+}
+
+/// Whether the longest unbroken piece of a diagram gets longer as fast as some two nodes draw apart.
+pub(super) fn is_wick(space: Space, map: &FrameMap) -> bool {
+    let (Snapshots { before, now, after, .. }, mut clusters) = (map.snapshots, Clusters::default());
+    let [first, second, third] = [before, now, after].map(|cells| {
+        clusters.find(&mut cells.to_vec(), space.gap());
+        let widen =
+            |[width, height]: [i64; 2], it: Rect| [width.max(it.width), height.max(it.height)];
+        clusters.iter().filter_map(space::bounds).fold([0, 0], widen)
+    });
+    (0..2).any(|axis| {
+        let gain = second[axis] - first[axis];
+        let draw_apart =
+            map.nodes().any(|a| map.nodes().any(|b| [a.x - b.x, a.y - b.y][axis] == gain));
+        gain > 0 && gain == third[axis] - second[axis] && draw_apart
+    })
 }
 
 /// The node that comes back by `lap`, with its least period.

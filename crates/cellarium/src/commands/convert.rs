@@ -4,17 +4,19 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use cellarium_notation::pattern::Format;
+use cellarium_notation::rule::marks;
 use clap::{ValueEnum, ValueHint};
 
 use crate::arguments::{PATTERN_HELP, RuleArgs, one_of};
 use crate::failure::Outcome;
-use crate::saving;
+use crate::{saving, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
   cellarium convert breeder.lif breeder.rle
   cellarium convert huge.rle huge.mc.gz
   cellarium convert xq4_153 - --to plaintext
+  cellarium convert gun.rle plain.rle --strip-marks
   cellarium convert --from image logo.png logo.rle";
 
 /// Change a pattern's format, keeping its rule, position, generation and comments
@@ -41,6 +43,12 @@ pub struct Args {
     #[arg(value_parser = one_of::<Format>(&["rle", "plaintext", "life106", "macrocell", "npy", "csv"]))]
     to: Option<Format>,
 
+    /// Keep only the live cells of a History, Super or Investigator pattern, under the plain rule
+    #[arg(long)]
+    strip_marks: bool,
+    /// Put the pattern under the History of its rule, which marks where its cells go
+    #[arg(long, conflicts_with = "strip_marks")]
+    add_history: bool,
     #[command(flatten)]
     rule: RuleArgs,
 }
@@ -57,9 +65,16 @@ enum InputKind {
 pub fn run(args: Args) -> Outcome {
     let format = args.to.map_or_else(|| Format::of(&args.output), Ok)?;
     let (rule, input) = (&args.rule, Path::new(&args.input));
-    let document = match args.from {
+    let mut document = match args.from {
         InputKind::Pattern => rule.load(input)?,
         InputKind::Image => rule.library().import_image(input, args.invert, &rule.overrides())?,
     };
+    if args.strip_marks {
+        let (plain, warning) = marks::strip(&document.snapshot)?;
+        document.snapshot = plain;
+        warning.into_iter().for_each(terminal::warn);
+    } else if args.add_history {
+        document.snapshot = marks::add_history(&document.snapshot)?;
+    }
     saving::save(&document, format, saving::open(&args.output)?)
 }

@@ -6,6 +6,7 @@ mod conformance;
 mod convert;
 mod families;
 mod faults;
+mod forms;
 mod frame;
 mod list;
 mod manual;

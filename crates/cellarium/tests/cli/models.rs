@@ -30,7 +30,7 @@ fn the_draws_never_change() {
         Sandbox::new().record(&run)["population"].clone()
     };
     let rules = ["ForestFire(seed=7)", "Ising(random_order=true)", "NoisyLife(rate=0.5)"];
-    assert_eq!(rules.map(cells), [0, 0, 0]);
+    assert_eq!(rules.map(cells), [981, 301, 9]);
 }
 
 #[test]
@@ -144,6 +144,9 @@ fn tables_of_numbers_are_read_as_people_save_them() {
     for (text, words) in [
         ("1,0\n1,0.5\n", "line 2: `0.5` is not a state"),
         ("1,0,1\n1,,1\n", "line 2: a cell is blank"),
+        ("1,1\n#N/A,0\n0,1\n", "line 2: `#N/A` is not a state"),
+        (",1,1\n1,0,1\n0,1,0\n", "line 1: a cell is blank"),
+        ("1\t1\n\t\n1\t0\n", "line 2: a cell is blank"),
         ("1,0,2\n1,2\n", "line 2: this row has 2 cells"),
         ("1,7\n", "state 7 does not exist"),
     ] {

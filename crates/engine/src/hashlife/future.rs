@@ -88,6 +88,9 @@ pub(super) struct Universe {
     /// The answers worked out since garbage was last collected.
     pub work: u64,
     pub collections: u64,
+    /// The answers worked out in all. Past the `allowance`, a leap stops as if it were out of time.
+    pub effort: u64,
+    pub allowance: u64,
     next_check: u64,
     batch: usize,
     era: u32,
@@ -107,6 +110,8 @@ impl Universe {
             quota,
             work: 0,
             collections: 0,
+            effort: 0,
+            allowance: u64::MAX,
             next_check: 0,
             era: 0,
             frames: Vec::new(),
@@ -187,6 +192,9 @@ impl Universe {
             }
             if self.work >= self.next_check {
                 cancel.check()?;
+                if self.effort > self.allowance {
+                    return Err(Canceled::OutOfTime.into());
+                }
                 self.next_check = self.work + CHECK_EVERY;
             }
 
@@ -206,6 +214,7 @@ impl Universe {
                 *answer = std::hint::select_unpredictable(pending, worked_out, *answer);
             }
             self.work += frame.new.len() as u64;
+            self.effort += frame.new.len() as u64;
             frame.new.clear();
         }
         Ok(())

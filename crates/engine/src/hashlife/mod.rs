@@ -54,6 +54,8 @@ pub struct Hashlife {
     vectors: Level,
     /// It gives up when memory has filled this many times in all.
     pub max_collections: u64,
+    /// The most [effort](Hashlife::effort) that it may spend in all.
+    allowance: u64,
     start: BigUint,
     generation: BigUint,
     universe: Option<Universe>,
@@ -76,6 +78,7 @@ impl Hashlife {
             options: options.clone(),
             vectors,
             max_collections: u64::MAX,
+            allowance: u64::MAX,
             start: start.generation.clone(),
             generation: start.generation.clone(),
             universe: None,
@@ -128,6 +131,41 @@ impl Hashlife {
         Ok(())
     }
 
+    /// How many futures of squares it has worked out: a measure of cost that is the same on any machine.
+    pub fn effort(&self) -> u64 {
+        self.universe.as_ref().map_or(0, |universe| universe.effort)
+    }
+
+    /// What `start` becomes in so many generations, unless that takes more `effort` than this. All that
+    /// earlier calls have learned is used.
+    pub fn future(
+        &mut self,
+        start: &Snapshot,
+        generations: u64,
+        effort: u64,
+    ) -> Result<Option<Snapshot>, Error> {
+        let is_at_hand = self.generation == start.generation
+            && self.pattern.get().is_some_and(|it| {
+                std::ptr::eq(it.tree(), start.pattern.tree())
+                    && it.root_corner() == start.pattern.root_corner()
+            });
+        if !is_at_hand {
+            (self.pattern, self.root) = (start.pattern.clone().into(), None);
+            (self.start, self.generation) = (start.generation.clone(), start.generation.clone());
+        }
+        self.allowance = self.effort().saturating_add(effort);
+        let cancel = self.options.cancel.clone();
+        match self.run(&generations.into(), &cancel) {
+            _ if self.effort() > self.allowance => Ok(None),
+            ran => ran.map(|()| {
+                Some(
+                    Snapshot::new(start.automaton.clone(), self.unedited().clone())
+                        .at(self.generation.clone()),
+                )
+            }),
+        }
+    }
+
     /// Runs one generation of the rule's lead on `tiles`: it never comes again, so is not worth remembering.
     fn step_lead(&mut self) -> Result<(), Error> {
         let start = Snapshot::new(self.rule.clone(), self.pattern()).at(self.generation.clone());
@@ -155,7 +193,9 @@ impl Hashlife {
     fn leap(&mut self, leap: Leap, cancel: &Cancel) -> Result<(), Stop> {
         cancel.check()?;
         let (max_collections, limit) = (self.max_collections, self.options.memory);
+        let allowance = self.allowance;
         let (universe, root) = self.tree()?;
+        universe.allowance = allowance;
         let mut retried = false;
         loop {
             match root.leap(leap, universe, cancel) {

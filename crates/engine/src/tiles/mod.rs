@@ -110,11 +110,13 @@ impl Tiles {
             let what = "update cells in a random order".into();
             return Err(Error::Unsupported { engine: EngineKind::Tiles, what });
         }
+        // On a sphere, rows are seen from the sides without seeing anything there, so a tile of one row would not wake them.
+        let has_rows = start.automaton.topology().seam() != Seam::Mutual;
         let layout: Box<dyn Layout> = match () {
-            _ if let Some(phases) = bit_row_layout::polynomials(rule) => {
+            _ if has_rows && let Some(phases) = bit_row_layout::polynomials(rule) => {
                 dispatch!(level, simd => Box::new(BitRowLayout { simd, phases }))
             }
-            _ if byte_row_layout::suits(rule) => {
+            _ if has_rows && byte_row_layout::suits(rule) => {
                 dispatch!(level, simd => Box::new(ByteRowLayout::new(simd, rule, level)))
             }
             _ if let Some(kernel) = BitKernel::new(rule, level) => {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use cellarium_core::rule::exchange;
 use cellarium_core::topology::{Plane, Size, Topology, Torus};
 use cellarium_core::{Automaton, BigInt, Pattern, Point, Rect, Rule, Snapshot, State};
-use cellarium_engine::internals::Hashlife;
+use cellarium_engine::Hashlife;
 use cellarium_engine::{Options, World};
 use proptest::prelude::*;
 use proptest::sample::select;

@@ -11,8 +11,8 @@ use proptest::prelude::*;
 
 use super::cases::*;
 use super::{config, hold_to_reference};
+use cellarium_engine::Hashlife;
 use cellarium_engine::internals::Engine;
-use cellarium_engine::internals::Hashlife;
 use cellarium_engine::{EngineKind, Error, Options, Tiles, World};
 
 /// A world as an engine, so that the harness can drive it.

@@ -9,7 +9,7 @@ use super::setting::Setting;
 use super::source;
 use crate::big::{Exact, natural, state};
 use crate::call::{Call, Members, table};
-use crate::error::{OrFault, fault, wrong};
+use crate::error::{OrFault, fault, message_of, wrong};
 use crate::world::World;
 
 /// Adds the members that go by a `snapshot` of their object.
@@ -65,19 +65,14 @@ pub(super) fn from_rows(call: &mut Call) -> Result<Pattern> {
 fn array(value: &Value) -> Result<Array> {
     let list = table(value)?;
     let is_one_row = !matches!(list.raw_get(1)?, Value::Table(_) | Value::Nil);
-    let rows: Vec<Value> = if is_one_row {
-        vec![value.clone()]
-    } else {
-        list.sequence_values().collect::<Result<_>>()?
-    };
-    let (mut states, mut width) = (Vec::new(), None);
-    let from_zero = "lists count from 1, but this one has an entry 0";
-    if list.contains_key(0)? {
-        return Err(fault(from_zero));
-    }
-    for (y, row) in (1..).zip(&rows) {
-        let row = row.as_table().ok_or_else(|| wrong(&format!("a list for row {y}"), row))?;
-        let (start, width) = (states.len(), *width.get_or_insert(row.raw_len()));
+    let (mut states, mut width, height) =
+        (Vec::new(), None, if is_one_row { 1 } else { length(&list)? });
+    for y in 1..=height {
+        let row = if is_one_row { value.clone() } else { list.raw_get(y)? };
+        let row = row.as_table().ok_or_else(|| wrong(&format!("a list for row {y}"), &row))?;
+        let cells =
+            length(row).map_err(|error| fault(format!("row {y}: {}", message_of(&error))))?;
+        let (start, width) = (states.len(), *width.get_or_insert(cells));
         for (x, cell) in (1..).zip(row.sequence_values::<Value>()) {
             states.push(match cell? {
                 Value::Boolean(is_alive) => is_alive.into(),
@@ -87,7 +82,6 @@ fn array(value: &Value) -> Result<Array> {
             });
         }
         match states.len() - start {
-            _ if row.contains_key(0)? => return Err(fault(format!("row {y}: {from_zero}"))),
             found if found != width => {
                 return Err(fault(format!("row {y} has {found} cells, but {width} are needed")));
             }
@@ -97,11 +91,22 @@ fn array(value: &Value) -> Result<Array> {
             _ => crate::error::check_canceled()?,
         }
     }
-    Ok(Array { area: Rect::new(0, 0, width.unwrap_or(0) as i64, rows.len() as i64), states })
+    Ok(Array { area: Rect::new(0, 0, width.unwrap_or(0) as i64, height as i64), states })
+}
+
+/// The length of a list, which may have no holes and no other keys.
+fn length(list: &Table) -> Result<usize> {
+    let mut entries = 0;
+    list.for_each(|_: Value, _: Value| {
+        entries += 1;
+        Ok(())
+    })?;
+    let is_list = entries == list.raw_len() && !list.contains_key(0)?;
+    is_list.then_some(entries).ok_or_else(|| fault("lists count from 1, with no holes"))
 }
 
 fn entropy(this: &Snapshot, call: &mut Call) -> Result<f64> {
-    let width = call.get::<Option<i64>>("width")?.unwrap_or(1);
+    let width = call.get::<Option<u32>>("width")?.map_or(1, i64::from);
     let square = this.automaton.rule().lattice().geometry().rows_within(width - 1) + 1;
     measure::entropy(this, width, call.get::<Option<i64>>("height")?.unwrap_or(square)).or_fault()
 }

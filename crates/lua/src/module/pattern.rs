@@ -6,6 +6,7 @@ use cellarium_core::{
 use cellarium_io::Document;
 use cellarium_io::output::Output;
 use cellarium_notation::pattern::Format;
+use cellarium_notation::rule::marks;
 use mlua::{Function, IntoLua, Lua, MultiValue, Result, Value};
 
 use super::{analysis, measure, shapes, source};
@@ -40,6 +41,10 @@ pub(super) fn add_members(class: &mut Members<Pattern>) {
     class.method("flip", shapes::flip);
     class.method("crop", crop);
     class.method("recolor", recolor);
+    class.method("strip_marks", strip_marks);
+    class.method("add_history", |this, _| {
+        Ok(Pattern(marks::add_history(&this.0.snapshot).or_fault()?.into()))
+    });
     class.method("step", step);
     class.method("bounds", bounds);
     class.method("get", get);
@@ -137,6 +142,12 @@ fn recolor(this: &Pattern, call: &mut Call) -> Result<Pattern> {
         Ok(states)
     })?;
     Ok(this.with(this.cells().map_states(|state| states[usize::from(state)])))
+}
+
+fn strip_marks(this: &Pattern, call: &mut Call) -> Result<Pattern> {
+    let (plain, warning) = marks::strip(&this.0.snapshot).or_fault()?;
+    super::warn_of(call.lua, warning.as_slice());
+    Ok(Pattern(plain.into()))
 }
 
 fn step(this: &Pattern, call: &mut Call) -> Result<Pattern> {

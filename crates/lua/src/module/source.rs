@@ -122,10 +122,17 @@ pub(super) fn draw(call: &mut Call) -> Result<Pattern> {
 pub(super) fn soup(call: &mut Call) -> Result<Pattern> {
     let mut options = call.options()?;
     let seed = seed_or_random(call.lua, &mut options)?;
-    let size = options.read("size", soup_size)?.unwrap_or_default();
+    let size = options.value("size").unwrap_or(Value::Integer(16));
     let (density, symmetry) = (options.get("density")?, options.get("symmetry")?);
     let setting = Setting::read(&mut options)?;
-    let states = setting.fresh(call.lua)?.rule().states();
+    let rule = setting.fresh(call.lua)?.rule().clone();
+    let size = match size {
+        Value::Integer(length) if rule.lattice().geometry().dimensions == 1 => {
+            format!("{length}x1").parse().or_fault()
+        }
+        other => soup_size(&other),
+    };
+    let (size, states) = (size.map_err(|error| options.bad("size", error))?, rule.states());
     let recipe =
         Recipe::new(size, &density.unwrap_or_default(), symmetry.unwrap_or_default(), states);
     let spelling = recipe.or_fault()?.spelling(&seed);

@@ -9,9 +9,17 @@ use crate::syntax::{Checked, after, check_not_stopped, lines};
 
 /// The array in `text`, and any doubt about it. `None` if it is not rows of numbers.
 pub fn read(text: &[u8]) -> Option<Result<(Array, Option<String>)>> {
-    let is_written = |line: &&[u8]| !matches!(line.trim_ascii(), [] | [b'#', ..]);
-    let rows: Vec<&[u8]> =
-        lines(text).filter(is_written).skip_while(|it| after(it, "sep=").is_some()).collect();
+    // A spreadsheet's errors, such as #N/A, are no comments, and a row of blank cells is no blank line.
+    let is_written = |line: &&[u8]| match line.trim_ascii() {
+        [b'#', b'A'..=b'Z', b'A'..=b'Z' | b'/', ..] => true,
+        [b'#', ..] | [b'`', b'`', b'`', ..] => false,
+        [] => line.contains(&b'\t'),
+        _ => true,
+    };
+    let rows: Vec<&[u8]> = lines(text.trim_ascii_end())
+        .filter(is_written)
+        .skip_while(|it| after(it, "sep=").is_some())
+        .collect();
     let separator = *b";\t, "
         .iter()
         .find(|it| rows.last().is_some_and(|row| row.trim_ascii().contains(it)))
@@ -19,8 +27,16 @@ pub fn read(text: &[u8]) -> Option<Result<(Array, Option<String>)>> {
     let is_numbers = |row: &[u8]| fields(row, separator).all(|it| number(it).is_some());
     let mut first = fields(rows.first()?, separator);
     // pandas and R name the rows as well as the columns, and leave the corner blank.
+    let are_names = |names: Vec<&[u8]>| {
+        let counts_from =
+            |start: usize| names.iter().zip(start..).all(|(it, at)| number(it) == Some(at as f64));
+        counts_from(0)
+            || counts_from(1)
+            || names.iter().all(|it| !it.is_empty() && number(it).is_none())
+    };
     let has_row_names = first.clone().next().is_some_and(<[u8]>::is_empty)
-        && first.clone().skip(1).all(|it| !it.is_empty());
+        && are_names(first.clone().skip(1).collect())
+        && are_names(rows[1..].iter().filter_map(|row| fields(row, separator).next()).collect());
     let has_header = has_row_names || first.all(|it| number(it).is_none());
     let body = &rows[usize::from(has_header)..];
     let is_table =
@@ -40,7 +56,7 @@ pub fn read(text: &[u8]) -> Option<Result<(Array, Option<String>)>> {
                 .map_err(|fault| fault.in_file(text, 1))
         };
         body.iter().try_for_each(fill)?;
-        let counts_up = width > 2
+        let counts_up = width > 1
             && body.len() > 1
             && array.states[..width].iter().map(|&it| usize::from(it)).eq(0..width);
         let doubt =
@@ -93,7 +109,8 @@ fn add_row<'a>(array: &mut Array, row: &'a [u8], separator: u8, has_name: bool) 
 /// Writes a line for each row, with commas between the states.
 pub fn write(array: &Array, out: &mut dyn Write) -> io::Result<()> {
     let fields: Vec<String> = (0..256).map(|state| format!("{state},")).collect();
-    for row in array.rows() {
+    // A file with no rows would not be read back.
+    for row in array.rows().chain(array.states.is_empty().then_some(&[0][..])) {
         let line: String = row.iter().map(|&state| fields[usize::from(state)].as_str()).collect();
         writeln!(out, "{}", line.trim_end_matches(','))?;
     }

@@ -102,7 +102,7 @@ pub fn advice(line: &[u8]) -> &'static str {
     if life::coordinates(line).is_ok() {
         "if these numbers are cells, put `#Life 1.06` above them"
     } else if macrocell::looks_like_node(line) {
-        "if this is a macrocell file, put `[M2]` above it"
+        "if this is a macrocell file, put `[M2]` above it; if it is an array of states, end its name in .csv"
     } else {
         "the formats are RLE, plaintext, Life 1.05 and 1.06, macrocell, MCell, apgcode, .npy and .csv"
     }
@@ -319,8 +319,8 @@ impl Format {
             Some("cells" | "txt") => Ok(Format::Plaintext),
             Some("lif" | "life") => Ok(Format::Life106),
             Some("mc") => Ok(Format::Macrocell),
-Some("npy") => Ok(Format::Npy),
-Some("csv") => Ok(Format::Csv),
+            Some("npy") => Ok(Format::Npy),
+            Some("csv") => Ok(Format::Csv),
             Some(other) => Err(Error::new(format!("patterns cannot be saved as .{other}"))
                 .advise("use .rle, .cells, .lif, .mc, .npy or .csv, with or without .gz; render makes pictures")
                 .within(path.display())),
@@ -354,8 +354,14 @@ fn write_array(
     write(&cells, out)?;
     let (automaton, generation) = (&snapshot.automaton, &snapshot.generation);
     let warning = || {
+        let is_timeless = !automaton.rule().has_chance() && automaton.rule().period().t == 1;
+        let advice = if is_timeless {
+            ""
+        } else {
+            ", on which this rule depends; to go on with the run, save it as .rle or .mc"
+        };
         format!(
-            "an array holds only states, not the rule {automaton} or the generation {generation}"
+            "an array holds only states, not the rule {automaton} or the generation {generation}{advice}"
         )
     };
     let is_whole = *automaton == Default::default() && *generation == BigUint::ZERO;

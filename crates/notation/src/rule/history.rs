@@ -19,7 +19,7 @@ const VARIANTS: [(&str, Family, usize); 3] = [
 ];
 
 /// Nothing lives beside this state.
-const WALL: State = 6;
+pub(super) const WALL: State = 6;
 
 #[rustfmt::skip]
 const COLORS: [Color; 26] = [

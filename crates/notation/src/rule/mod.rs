@@ -15,6 +15,7 @@ pub mod life_like;
 mod line;
 mod map;
 mod margolus;
+pub mod marks;
 pub mod parameters;
 mod partitioned;
 mod range;

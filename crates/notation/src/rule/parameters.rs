@@ -16,7 +16,8 @@ pub type Settings = Vec<(String, String)>;
 /// What comes before the brackets, and what is in them. `None` unless `rule` ends in settings.
 pub fn split(rule: &str) -> Option<(&str, &str)> {
     let (name, list) = rule.trim_end().strip_suffix(')')?.rsplit_once('(')?;
-    (list.contains('=') || list.trim().is_empty()).then_some((name.trim_end(), list))
+    (list.contains('=') || list.trim().is_empty() || name.ends_with(".lua"))
+        .then_some((name.trim_end(), list))
 }
 
 /// Reads the `list` in the brackets of `rule`.

@@ -1,5 +1,6 @@
 //! One pattern's record in words.
 
+use cellarium_analysis::classify::Form;
 use cellarium_analysis::{Classification, Kind};
 use cellarium_notation::printable::printable;
 use cellarium_search::batch::Row;
@@ -58,6 +59,10 @@ fn headline(record: &Classification) -> String {
     let period = text(&record.period).unwrap_or_default();
     let what = match record.kind {
         Kind::Dies => return format!("dies at generation {}", record.onset.unwrap_or(0)),
+        Kind::Growing if record.form == Some(Form::Sawtooth) => "a sawtooth".into(),
+        _ if record.form.is_some() && record.period.is_some() => {
+            format!("a {} of period {period}", text(&record.form).unwrap_or_default())
+        }
         Kind::Growing => {
             return format!("growing {}", record.exponent.map(growth).unwrap_or_default());
         }

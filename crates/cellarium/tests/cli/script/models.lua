@@ -148,3 +148,5 @@ fails("whole number", function() ca.rule { sums = { half = function(s) return s 
 fails("four states", function() ca.rule { by_block = function() return 0, 0 end } end)
 fails("at most 64 places", function() ca.rule { period = { x = 9, y = 9 }, by_count = life } end)
 fails("cannot have chance", function() ca.rule "SIR":save "SIR.rule" end)
+fails("phases of Ising", function() ca.world { rule = "Ising", topology = "klein:6x6" } end)
+assert(ca.rule { states = 3, by_count = function() return { [0] = 0.9, 0.1, 1 - 0.9 - 0.1 } end }.chance)

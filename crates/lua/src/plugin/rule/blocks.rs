@@ -60,6 +60,7 @@ impl BlockTable {
             if states.pow(4) > MAX_CASES || oracle.is_spent() {
                 return Ok(None);
             }
+            Cancel::poll().or_fault()?;
             let mut numbers = [0; 4];
             for (corner, odds) in oracle.ask_block(block(number, states))?.into_iter().enumerate() {
                 numbers[corner] = results[corner].number(odds).or_fault()?;

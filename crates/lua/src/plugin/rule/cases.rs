@@ -154,7 +154,7 @@ impl Cases<'_> {
                 }
                 let (odds, mut slots_read) =
                     oracle.ask(cell as State, values.iter().map(|&it| it.into()))?;
-                let state = results.number(odds).or_fault()?;
+                let number = results.number(odds).or_fault()?;
                 slots_read.retain(|slot| !slots.contains(slot));
                 if !slots_read.is_empty() {
                     slots.extend(slots_read);
@@ -162,8 +162,8 @@ impl Cases<'_> {
                     answers.clear();
                     continue 'again;
                 }
-                let earlier = answers.insert(domain.key(slots, &values), state);
-                if earlier.is_some_and(|earlier| earlier != state) {
+                let earlier = answers.insert(domain.key(slots, &values), number);
+                if earlier.is_some_and(|earlier| earlier != number) {
                     let message = "the function gave two answers for one input; \
                                    it must not remember earlier calls";
                     return Err(at_function(&description.function, message));

@@ -294,7 +294,8 @@ fn sums(value: &Value) -> Result<Vec<(String, Function)>> {
             "expected a table of functions by name, such as { total = function(state) ... end }",
         )),
     };
-    let mut sums = table(value)?.pairs().map(named).collect::<Result<Vec<_>>>()?;
+    let mut sums =
+        table(value)?.pairs().take(MAX_SUMS + 1).map(named).collect::<Result<Vec<_>>>()?;
     sums.sort_by(|a, b| a.0.cmp(&b.0));
     let is_sound = (1..=MAX_SUMS).contains(&sums.len());
     is_sound.then_some(sums).ok_or_else(|| fault(format!("expected 1 to {MAX_SUMS} sums")))

@@ -36,7 +36,10 @@ impl Parameters {
         let this = self.clone();
         lua.create_function(move |lua, defaults: Value| {
             let (values, mut names) = (lua.create_table()?, Vec::new());
-            let mut entries = table(&defaults)?.pairs().collect::<Result<Vec<(Value, Value)>>>()?;
+            let mut entries = table(&defaults)?
+                .pairs()
+                .take(MAX_PARAMETERS + 1)
+                .collect::<Result<Vec<(Value, Value)>>>()?;
             entries.sort_by_key(|(name, _)| name.as_string().map(|it| it.to_string_lossy()));
             for (name, default) in entries {
                 names.push(identifier(&name)?);
@@ -56,7 +59,7 @@ impl Parameters {
         let given = self.settings.iter().find(|setting| setting.0 == name);
         let value = given.map_or(Ok(default.clone()), |(_, text)| read(name, text, &default))?;
         let mut declared = self.declared.borrow_mut();
-        if declared.len() == MAX_PARAMETERS {
+        if declared.len() >= MAX_PARAMETERS && name != "seed" {
             return Err(fault(format!("a rule may have at most {MAX_PARAMETERS} parameters")));
         }
         declared.insert(name.into(), [default, value.clone()]);
@@ -142,7 +145,10 @@ fn read(name: &str, text: &str, default: &Parameter) -> Result<Parameter> {
     let word = (is_spellable(text) && (1..=MAX_LENGTH).contains(&text.len()))
         .then(|| Parameter::Text(text.into()));
     let (value, expected) = match default {
-        _ if name == "seed" => (whole.map(Parameter::Integer).or(word), "a whole number or a word"),
+        _ if name == "seed" => (
+            whole.map(Parameter::Integer).or(word.filter(|_| number.is_none())),
+            "a whole number or a word",
+        ),
         Parameter::Boolean(_) => {
             (text.to_lowercase().parse().ok().map(Parameter::Boolean), "true or false")
         }

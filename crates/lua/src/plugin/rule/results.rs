@@ -111,7 +111,11 @@ impl Reader {
     ) -> Checked<BTreeMap<T, f64>> {
         let mut entries = Vec::new();
         for (key, value) in table.pairs::<Value, Value>().flatten() {
-            let share = number(&value).filter(|share| *share >= 0.0);
+            if entries.len() == MAX_BLOCKS {
+                return Err(format!("odds may have at most {MAX_BLOCKS} entries"));
+            }
+            let share =
+                number(&value).filter(|share| *share >= -ROUNDING).map(|share| share.max(0.0));
             let complaint =
                 || format!("a probability must be from 0 to 1, not {}", describe(&value));
             entries.push((read(&key)?, share.ok_or_else(complaint)?));

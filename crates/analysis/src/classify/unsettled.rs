@@ -1,0 +1,117 @@
+//! What can still be said of a pattern that outlasts its budget on tiles.
+
+use cellarium_core::Snapshot;
+use cellarium_engine::Options;
+
+use super::{Classification, Classifier, Form, Kind, listed, replicator, speed};
+use crate::Result;
+use crate::budget::{Budget, EFFORT};
+use crate::flight::Velocity;
+use crate::leap::{self, Finding, Pace};
+use crate::settle::{self, Fate, Settled};
+use crate::space::Motion;
+
+/// The most cells in a pattern that is tried as a replicator.
+const MAX_REPLICATOR: u64 = 1 << 14;
+
+/// What leaping adds to a record.
+pub(super) enum Sequel {
+    /// The pattern repeats from this snapshot on.
+    Repeats(Snapshot, Motion),
+    /// It has settled in some other way.
+    Settles(Settled),
+    /// It has not, and the record says what it does instead.
+    GoesOn,
+}
+
+impl Classification {
+    pub(super) fn set_growth(&mut self, exponent: Option<f64>, is_quadratic: bool) {
+        self.kind = if exponent.is_some() { Kind::Growing } else { Kind::Unknown };
+        self.exponent = exponent.map(|exponent| (exponent * 100.0).round() / 100.0);
+        self.form = is_quadratic.then_some(Form::Quadratic);
+    }
+}
+
+impl Classifier {
+    /// Says so if the pattern is a replicator. The search may take a share of the budget's effort.
+    pub(super) fn try_replicator(
+        &mut self,
+        start: &Snapshot,
+        budget: Budget,
+        record: &mut Classification,
+    ) -> Result<bool> {
+        let is_plane = self.tracer.space.size.is_unbounded();
+        let Some(cells) = listed(start, MAX_REPLICATOR).filter(|_| is_plane) else {
+            return Ok(false);
+        };
+        let generation = self.tracer.space.generation(&start.generation);
+        let Some(found) = replicator::find(&mut self.tracer, &cells, generation, budget)? else {
+            return Ok(false);
+        };
+        let farthest = found
+            .offsets
+            .iter()
+            .copied()
+            .max_by_key(|at| (at.reach(), at.x, at.y))
+            .unwrap_or_default();
+        (record.kind, record.form, record.onset) =
+            (Kind::Growing, Some(Form::Replicator), Some(found.onset));
+        (record.period, record.dx, record.dy) =
+            (Some(found.period.into()), Some(farthest.x.into()), Some(farthest.y.into()));
+        let velocity = Velocity::new(farthest, found.period);
+        (record.speed, record.direction) =
+            Some(speed::describe(velocity, self.automaton().rule().lattice())).unzip();
+        record.detail = Some(format!("it becomes {} copies in each period", found.offsets.len()));
+        Ok(true)
+    }
+
+    /// Follows a pattern on with HashLife.
+    pub(super) fn leap(
+        &mut self,
+        start: &Snapshot,
+        pace: Option<Pace>,
+        engine: &Options,
+        record: &mut Classification,
+    ) -> Result<Sequel> {
+        match leap::explore(start, pace, engine)? {
+            Finding::Repeats(first, motion) => {
+                *record = Classification {
+                    rule: record.rule.take(),
+                    onset: Some(first.age),
+                    ..Default::default()
+                };
+                record.generations = first.age + motion.period;
+                return Ok(Sequel::Repeats(first.snapshot, motion));
+            }
+            Finding::Calms(look) => {
+                let budget =
+                    Budget { effort: EFFORT / 4, ..Budget::new(None, crate::metered::MAX_LISTED) };
+                if look.snapshot.pattern.population() <= budget.population.into()
+                    && look.age < 1 << 32
+                {
+                    let settled =
+                        settle::settle(&mut self.tracer, &look.snapshot, &budget, engine)?;
+                    if matches!(settled.fate, Fate::Parts(_) | Fate::Periodic(_)) {
+                        *record = Classification { rule: record.rule.take(), ..Default::default() };
+                        return Ok(Sequel::Settles(Settled {
+                            age: look.age + settled.age,
+                            jumps: true,
+                            ..settled
+                        }));
+                    }
+                }
+            }
+            Finding::Sawtooth(floor) => {
+                record.set_growth(None, false);
+                (record.kind, record.form) = (Kind::Growing, Some(Form::Sawtooth));
+                record.detail = Some(format!("it keeps falling back to about {floor} cells"));
+            }
+            Finding::Grows { exponent, quadratic } => record.set_growth(Some(exponent), quadratic),
+            Finding::Nothing(age) if pace.is_none() => {
+                record.detail = Some(super::exhausted(crate::budget::Limit::Generations, age));
+            }
+            Finding::Nothing(_) => {}
+        }
+        Ok(Sequel::GoesOn)
+    }
+}

@@ -1,0 +1,220 @@
+//! Following a pattern much further than tiles can, with HashLife.
+//!
+//! The pattern is *surveyed*: looked at a fixed number of times in each doubling of its age. The looks
+//! show how its population grows, and whether that keeps falling back, as a [`sawtooth`]'s does. If the
+//! pattern stays about the same size, a [`period`] is looked for, and then a far longer one if it is a [`counter`].
+//!
+//! Effort is counted in the futures that HashLife works out, so the answer is the same on any machine.
+
+mod counter;
+mod period;
+mod sawtooth;
+
+use cellarium_core::{Rect, Snapshot};
+use cellarium_engine::{Error, Hashlife, Options};
+
+use crate::budget::EFFORT;
+use crate::population::Peaks;
+use crate::space::{Motion, Space};
+
+/// The effort of working out one future, and of reading one square of a pattern.
+const FUTURE_EFFORT: u64 = 100;
+const SQUARE_EFFORT: u64 = 100;
+
+/// A large pattern is allowed this much effort for each of its distinct squares, up to a limit.
+const EFFORT_PER_SQUARE: u64 = 1 << 18;
+const MAX_EFFORT: u64 = 8 * EFFORT;
+
+/// What a small pattern that keeps its size, and has no shorter period, is allowed as a counter.
+const COUNTER_EFFORT: u64 = 4 * EFFORT;
+
+/// The survey ends at this age. Three teeth of a sawtooth that expands 121 times need 2^34.
+const MAX_AGE: u64 = 1 << 44;
+
+/// Growth that has never faltered is followed to this age.
+const STEADY_AGE: u64 = 1 << 24;
+
+/// The looks in each doubling of age. A tree of over [`LARGE`] squares gets a quarter of them.
+const LOOKS: u64 = 16;
+const LARGE: usize = 1 << 12;
+
+/// Why leaping ended early.
+enum Stop {
+    Spent,
+    Failed(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Stop {
+        Stop::Failed(error)
+    }
+}
+
+type Leaping<T> = Result<T, Stop>;
+
+/// The result, unless the effort ran out first.
+fn finished<T>(work: Leaping<T>) -> crate::Result<Option<T>> {
+    match work {
+        Ok(result) => Ok(Some(result)),
+        Err(Stop::Spent | Stop::Failed(Error::OutOfMemory { .. } | Error::Rule(_))) => Ok(None),
+        Err(Stop::Failed(error)) => Err(error),
+    }
+}
+
+/// The pattern at some age.
+#[derive(Clone)]
+pub(crate) struct Look {
+    pub age: u64,
+    pub snapshot: Snapshot,
+    population: u64,
+}
+
+/// HashLife with a budget.
+struct Leaper {
+    engine: Hashlife,
+    space: Space,
+    spent: u64,
+    allowance: u64,
+}
+
+impl Leaper {
+    /// The pattern so many generations after a look at it.
+    fn after(&mut self, look: &Look, generations: u64) -> Leaping<Look> {
+        let (before, left) =
+            (self.engine.effort(), self.allowance.checked_sub(self.spent).ok_or(Stop::Spent)?);
+        let future = self.engine.future(&look.snapshot, generations, left / FUTURE_EFFORT);
+        // A leap that is cut short costs all that was left, however far past that it had got.
+        let Some(snapshot) = future? else {
+            self.spent = self.allowance + 1;
+            return Err(Stop::Spent);
+        };
+        self.spent += self.engine.effort().saturating_sub(before) * FUTURE_EFFORT;
+        self.spent += (snapshot.pattern.tree().size() as u64 + 64) * SQUARE_EFFORT;
+        let population = snapshot.pattern.population().try_into().unwrap_or(u64::MAX);
+        Ok(Look { age: look.age + generations, snapshot, population })
+    }
+}
+
+/// What leaping has shown.
+pub(crate) enum Finding {
+    /// From this look on, the whole pattern repeats.
+    Repeats(Look, Motion),
+    /// Its population grows without bound, but keeps falling back to about this many cells.
+    Sawtooth(u64),
+    /// Its peak population follows this power of time. It is `quadratic` if it has kept close to the square.
+    Grows { exponent: f64, quadratic: bool },
+    /// It has stopped growing by this look, though its parts may be flying apart.
+    Calms(Look),
+    /// Nothing, up to this age.
+    Nothing(u64),
+}
+
+/// How far tiles followed the pattern, and at what effort.
+#[derive(Clone, Copy)]
+pub(crate) struct Pace {
+    pub age: u64,
+    pub effort: u64,
+}
+
+/// Whether a pattern can be leapt.
+pub(crate) fn can_leap(start: &Snapshot) -> bool {
+    start.automaton.topology().size().is_unbounded() && Hashlife::runs(start.automaton.rule())
+}
+
+/// Leaps for as long as the budget lasts, and HashLife is no dearer for each generation than the `pace` of tiles.
+pub(crate) fn explore(
+    start: &Snapshot,
+    pace: Option<Pace>,
+    options: &Options,
+) -> crate::Result<Finding> {
+    let total = (start.pattern.tree().size() as u64 * EFFORT_PER_SQUARE).clamp(EFFORT, MAX_EFFORT);
+    let space = Space::of(&start.automaton);
+    let mut leaper =
+        Leaper { engine: Hashlife::new(start, options), space, spent: 0, allowance: 0 };
+    let population = start.pattern.population().try_into().unwrap_or(u64::MAX);
+    let mut looks = vec![Look { age: 0, snapshot: start.clone(), population }];
+    let mut peaks = Peaks::new(population);
+    let repeat = finished(survey(&mut leaper, &mut looks, &mut peaks, pace, total))?.flatten();
+
+    let last = looks[looks.len() - 1].clone();
+    if pace.is_some_and(|pace| last.age < pace.age) && repeat.is_none() {
+        return Ok(Finding::Nothing(last.age));
+    }
+    leaper.allowance = leaper.spent + total;
+    let late = &looks[looks.partition_point(|look| look.age < last.age / 4)..];
+    let is_calm = peaks.is_level();
+    let span = match repeat {
+        None if is_calm && period::keeps_size(late) => {
+            finished(period::find(&mut leaper, &looks))?.flatten()
+        }
+        known => known,
+    };
+    if let Some((look, span)) = span {
+        // What has been found is worth the proof that it is least, whatever is left of the budget.
+        leaper.allowance = leaper.spent + 2 * total;
+        if let Some((onset, motion)) = finished(period::least(&mut leaper, &looks, &look, span))? {
+            return Ok(Finding::Repeats(onset, motion));
+        }
+    }
+    let bounds = looks
+        .iter()
+        .map(|look| look.snapshot.pattern.bounds()?.to_rect())
+        .collect::<Option<Vec<Rect>>>();
+    if let Some(bounds) = bounds
+        .and_then(|all| all.into_iter().reduce(Rect::union))
+        .filter(|_| is_calm && period::keeps_size(late))
+        && let Some((onset, motion)) =
+            finished(counter::find(&looks[0], bounds, COUNTER_EFFORT, options))?.flatten()
+    {
+        return Ok(Finding::Repeats(onset, motion));
+    }
+    if let Some(floor) = finished(sawtooth::floor(&mut leaper, &looks))?.flatten() {
+        return Ok(Finding::Sawtooth(floor));
+    }
+    Ok(match peaks.exponent() {
+        Some(exponent) => Finding::Grows { exponent, quadratic: peaks.is_quadratic() },
+        None if is_calm && !period::keeps_size(late) => {
+            let most = late.iter().map(|look| look.population).fold(0, u64::max);
+            let least = late.iter().map(|look| look.population).fold(most, u64::min);
+            let wild = looks.iter().rposition(|look| {
+                !(least - least / 8..=most + most / 8).contains(&look.population)
+            });
+            let age =
+                16 * wild.map_or(0, |index| looks[index].age).max(pace.map_or(0, |pace| pace.age));
+            Finding::Calms(looks.iter().find(|look| look.age >= age).unwrap_or(&last).clone())
+        }
+        None => Finding::Nothing(last.age),
+    })
+}
+
+/// Adds looks until there is no point in more. If two are alike, it gives the first and the time between them.
+fn survey(
+    leaper: &mut Leaper,
+    looks: &mut Vec<Look>,
+    peaks: &mut Peaks,
+    pace: Option<Pace>,
+    total: u64,
+) -> Leaping<Option<(Look, u64)>> {
+    let (mut seen, mut has_faltered) = (period::Sightings::default(), false);
+    loop {
+        let last = &looks[looks.len() - 1];
+        if let Some(repeat) = seen.repeat(leaper.space, last) {
+            return Ok(Some(repeat));
+        }
+        peaks.record(last.age, last.population);
+        has_faltered |= last.population < peaks.highest() / 2 && last.age > 1 << 10;
+        let is_steady = last.age >= STEADY_AGE && !has_faltered && peaks.exponent().is_some();
+        if is_steady || last.age >= MAX_AGE || last.population > 1 << 60 {
+            return Ok(None);
+        }
+        let looks_now = if last.snapshot.pattern.tree().size() > LARGE { LOOKS / 4 } else { LOOKS };
+        let stride = (1 << last.age.max(1).ilog2()).max(64) / looks_now;
+        let next = (last.age / stride + 1) * stride;
+        // HashLife starts slowly, so it is given the effort of the whole run on tiles to begin with.
+        let earned = pace
+            .map(|Pace { age, effort }| (effort + (1 << 22)).saturating_mul(next / age.max(1) + 1));
+        leaper.allowance = earned.unwrap_or(total).min(total);
+        let look = leaper.after(last, next - last.age)?;
+        looks.push(look);
+    }
+}
