@@ -145,6 +145,7 @@ struct Lowered {
     symmetries: OnceLock<Vec<Transform>>,
     digest: OnceLock<Digest>,
     carried_file: Option<Arc<[u8]>>,
+    icons: Option<Arc<[u8]>>,
 }
 
 impl Rule {
@@ -179,6 +180,7 @@ impl Rule {
             symmetries: OnceLock::new(),
             digest: OnceLock::new(),
             carried_file: None,
+            icons: None,
             definition,
             orbit,
             phases,
@@ -300,6 +302,19 @@ impl Rule {
     #[doc(hidden)]
     pub fn carried_file(&self) -> Option<&[u8]> {
         self.0.carried_file.as_deref()
+    }
+
+    /// The same rule, with the text of a rule file's `@ICONS` section.
+    #[doc(hidden)]
+    pub fn with_icons(mut self, section: &[u8]) -> Rule {
+        Arc::make_mut(&mut self.0).icons = Some(section.into());
+        self
+    }
+
+    /// The text that was given to [`with_icons`](Rule::with_icons).
+    #[doc(hidden)]
+    pub fn icons(&self) -> Option<&[u8]> {
+        self.0.icons.as_deref()
     }
 
     /// About how many bytes it holds, for caches to go by.

@@ -93,9 +93,9 @@ impl Library {
             if likeness == Likeness::ButForPunctuation && rule.name() != name {
                 warnings.push(format!("no rule is called exactly {}, so {} is used; if you mean another, give its folder with --path", shorten(name), shorten(&found.name)));
             }
-            if rule.definition().colors.is_empty() {
-                colorings.extend(self.shared_file(&rule, &found, context));
-            }
+            let lacks = rule.definition().colors.is_empty() || rule.icons().is_none();
+            let shared = lacks.then(|| self.shared_file(&rule, &found, context)).flatten();
+            colorings.extend([found].into_iter().chain(shared));
             return Ok(colored(rule, &colorings));
         }
         match (spelled, colorings.first()) {
@@ -151,12 +151,12 @@ impl Library {
         found
     }
 
-    /// `PREFIX-shared.rule`, from which Golly takes the colors of a rule called `PREFIX-anything`.
+    /// `PREFIX-shared.rule`, from which Golly takes the colors and icons of a rule called `PREFIX-anything`.
     fn shared_file(&self, rule: &Rule, own: &RuleFile, context: Context) -> Option<RuleFile> {
         let name = format!("{}-shared.rule", rule.name().rsplit_once('-')?.0);
         let beside = Some(Path::new(&own.name).with_file_name(&name)).filter(|it| it.is_file());
         let searched = || self.paths(&name, &["rule"], context).into_iter().next().map(|it| it.1);
-        // The file holds only colors, so a fault in it is no reason to refuse the rule.
+        // The file holds only those, so a fault in it is no reason to refuse the rule.
         RuleFile::read(&beside.or_else(searched)?).ok()
     }
 
@@ -253,8 +253,10 @@ impl Library {
     }
 }
 
-/// `rule` in the colors of the first of `files` that has any.
+/// `rule` in the colors of the first of `files` that has any, and likewise with icons.
 fn colored(rule: Rule, files: &[RuleFile]) -> Rule {
+    let icons = files.iter().find_map(|it| file::icons::section(&it.text));
+    let rule = icons.into_iter().fold(rule, Rule::with_icons);
     let mut colors = files.iter().map(|it| file::colors(&it.text, rule.states()));
     match colors.find(|colors| !colors.is_empty()) {
         Some(colors) => rule.with_colors(colors),

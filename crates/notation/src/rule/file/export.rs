@@ -49,6 +49,9 @@ pub fn export(rule: &Rule, name: &str) -> Result<String> {
         let _ =
             writeln!(text, "{}{state} {r} {g} {b}", if place == 0 { "\n@COLORS\n\n" } else { "" });
     }
+    if let Some(icons) = rule.icons() {
+        let _ = write!(text, "\n@ICONS{}", String::from_utf8_lossy(icons));
+    }
     Ok(text)
 }
 

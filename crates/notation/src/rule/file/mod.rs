@@ -1,6 +1,7 @@
-//! Golly's `.rule` files: a name, a table or a tree, and colors.
+//! Golly's `.rule` files: a name, a table or a tree, colors and icons.
 
 pub mod export;
+pub mod icons;
 mod matcher;
 mod table;
 mod tree;
@@ -29,6 +30,7 @@ pub fn read(path: &Path, source: &[u8], first_line: usize) -> Result<(Rule, Vec<
     let (mut slips, placed) = (Vec::new(), |fault: Fault| fault.in_file(source, first_line));
     let definition = define(path, source, &mut slips).map_err(placed)?;
     let rule = Rule::new(definition).map_err(Error::new)?;
+    let rule = icons::section(source).into_iter().fold(rule, Rule::with_icons);
     Ok((rule, slips.into_iter().take(MAX_SLIPS).map(placed).collect()))
 }
 
