@@ -74,7 +74,34 @@ else
 end
 ca.write(score, { columns = { "result", "winner", "generation", "red", "blue" }, format = options.format })
 
-if options.gif ~= "" then
-  local step = score.generation // 400 + 1
-  ca.render(start, options.gif, { generations = score.generation + 10 * step, step = step, caption = true })
+if options.gif == "" then return end
+
+local boards_shown, step = {}, score.generation // 400 + 1
+local replay = ca.world(start)
+for generation = 0, score.generation - 1, step do
+  boards_shown[#boards_shown + 1] = replay:pattern()
+  replay:step(math.min(step, score.generation - generation))
 end
+boards_shown[#boards_shown + 1] = replay:pattern()
+
+-- On the plane, the picture holds the cells that stay a while, and lets spaceships fly out of it.
+local viewport
+if not ca.rule(start).width and start.population > 0 then
+  local staying = start
+  for _, board in ipairs(boards_shown) do staying = staying + board * board:step(24) end
+  local MARGIN = 8
+  viewport = { staying.x - MARGIN, staying.y - MARGIN, staying.width + 2 * MARGIN, staying.height + 2 * MARGIN }
+end
+
+local RESULTS = { draw = "a draw", budget = "no result" }
+local result = RESULTS[score.result] or score.winner .. " wins"
+local movie = ca.animation(options.gif, {
+  viewport = viewport, hold = { 1, 4 }, fps = #boards_shown > 90 and 25 or 12.5,
+  caption_text = "blue wins · red 0,000 · blue 0,000 · generation 0,000", -- room for the longest
+})
+for place, board in ipairs(boards_shown) do
+  local facts = ("red %s · blue %s · generation %s")
+    :format(board:count(RED), board:count(BLUE), board.generation - start.generation)
+  movie:add(board, place == #boards_shown and result .. " · " .. facts or facts)
+end
+movie:finish()

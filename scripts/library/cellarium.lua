@@ -93,8 +93,20 @@
 ---@field max_population? integer
 ---@field shard? string `"I/N"`
 
+---A frame that the camera passes through. What it leaves out stays as in the one before.
+---@class cellarium.Keyframe
+---@field frame integer from 0
+---@field viewport? string|integer[] x, y, width and height, or `"all"`
+---@field center? cellarium.Whole[] x and y
+---@field cell_size? number it may be less than 1
+---@field step? number generations a frame
+---@field ease? boolean whether the move that ends here starts and stops gently; true by default
+
 ---@class cellarium.PictureOptions
 ---@field fps? number
+---@field hold? number|number[] the seconds for which the first and last frames stay
+---@field zoom_to? string|integer[] x, y, width and height, or `"all"`
+---@field keyframes? cellarium.Keyframe[]
 ---@field cell_size? integer
 ---@field size? string|integer|integer[]
 ---@field viewport? string|integer[] x, y, width and height
@@ -106,9 +118,17 @@
 ---@field trails? boolean
 ---@field theme? string|table
 ---@field colors? string|table<integer, string>
+---@field icons? boolean
+---@field caption_text? string `{generation}` and `{population}` stand for the numbers
+---@field title? string|string[] one for each panel
+---@field label? table `{ x, y, text }`, or a list of them
+---@field box? table `{ x, y, width, height }`, or a list of them
+---@field arrow? table `{ x, y, to_x, to_y }`, or a list of them
 ---@field filmstrip? boolean
+---@field columns? integer
 
 ---@class cellarium.RenderOptions: cellarium.PictureOptions, cellarium.Setting, cellarium.Resources
+---@field rule? string|cellarium.Rule|(string|cellarium.Rule)[] several give a panel each
 ---@field start? cellarium.Whole
 ---@field generations? cellarium.Whole
 ---@field step? cellarium.Whole
@@ -445,7 +465,7 @@ function ca.merge(files, options) end
 function ca.sweep(rules, options) end
 
 ---Draws a picture or an animation, as the extension of `path` says.
----@param source cellarium.Source
+---@param source cellarium.Source|cellarium.Source[] several give a panel each
 ---@param path string
 ---@param options? cellarium.RenderOptions
 ---@return cellarium.Picture

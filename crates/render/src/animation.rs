@@ -1,215 +1,86 @@
-//! Drawing a run, or frames that come one at a time.
+//! Drawing frames that come one at a time.
+//!
+//! Only all the frames together tell what the picture should show. So unless the options decide
+//! that, frames wait as patterns, which are small, until the last has come.
 
 use std::path::Path;
 
-use cellarium_core::{BigInt, Cancel, Snapshot};
-use cellarium_engine::World;
-use serde::Serialize;
+use cellarium_core::{BigInt, Cancel, Lattice, Snapshot};
 
-use crate::camera_motion::MovingCamera;
+use crate::area::Area;
+use crate::camera_motion::{CameraMotion, MovingCamera};
 use crate::error::{Result, refuse};
-use crate::output::{Encoder, MAX_FRAMES, Medium, Reel, Target};
-use crate::paint::{Caption, Frame};
-use crate::palette::Palette;
-use crate::plan::{Allowance, LinePlanner, Plan, framing};
+use crate::figure::titled_alone;
+use crate::output::{MAX_FRAMES, Reel, Target};
+use crate::paint::Strip;
+use crate::plan::{Allowance, LinePlanner, framing, route};
+use crate::shoot::{Shoot, Summary, Take};
 use crate::space_time::{Future, line_of};
-use crate::stage::{Stage, Subject};
-use crate::{Options, Size};
+use crate::stage::Subject;
+use crate::{CameraMode, Options, Size};
 
-/// The frame rate of an [`Animation`] unless one is given.
+/// The frame rate unless one is given.
 const FPS: f64 = 12.5;
-
-/// What was written.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Summary {
-    /// The number of frames drawn.
-    pub frames: u64,
-    /// The width of a frame in pixels.
-    pub width: u32,
-    /// The height of a frame in pixels, with its caption.
-    pub height: u32,
-    /// Whether the frame after the last would equal the first.
-    pub loops: bool,
-}
-
-/// Draws `start` and what follows to `path`, in the format that its extension names.
-/// `progress` is told the frames done and the frames in all.
-pub fn render(
-    start: &Snapshot,
-    path: &Path,
-    options: &Options,
-    engine: &cellarium_engine::Options,
-    progress: impl FnMut(u64, u64),
-) -> Result<Summary> {
-    let target = Target::new(path, options)?;
-    let plan = Plan::new(start, options, target.medium(), &Allowance::new(engine))?;
-    shoot(plan, target, options, engine, progress)
-}
-
-/// Carries out a plan.
-pub(crate) fn shoot(
-    plan: Plan,
-    target: Target,
-    options: &Options,
-    engine: &cellarium_engine::Options,
-    mut progress: impl FnMut(u64, u64),
-) -> Result<Summary> {
-    let Plan { first, mut generation, opening, lead, timing, camera, tiles_torus, future } = plan;
-    let (frames, is_film) = (timing.shots * timing.tweens, target.medium() == Medium::Film);
-    let fps = options.fps.unwrap_or(timing.fps());
-    let mut shoot = Shoot::new(target, &first, camera, options, fps, frames)?;
-    (shoot.stage.tiles_torus, shoot.summary.loops) = (tiles_torus, timing.loops);
-    shoot.future = future;
-    if frames == 1 && lead == 0 {
-        let frame = shoot.expose(&first, None, &generation)?;
-        shoot.write(&frame)?;
-        return shoot.finish();
-    }
-
-    let mut world = World::new(&opening, engine)?;
-    for _ in 0..lead {
-        shoot.stage.expose(&world, &shoot.camera.aim(&world));
-        timing.run(&mut world, 1)?;
-    }
-    let step = BigInt::from(timing.step.clone()) * if timing.is_backward { -1 } else { 1 };
-    let mut first_field = None;
-    for number in 0..frames {
-        if number > 0 && number % timing.tweens == 0 {
-            timing.run(&mut world, 1)?;
-            generation += &step;
-        }
-        engine.cancel.check()?;
-        let frame = shoot.expose(&world, None, &generation)?;
-        let field = &frame.field;
-        // A film that ends as it began would show that frame twice each time around.
-        if is_film && number + 1 == frames && !timing.loops && first_field.as_ref() == Some(field) {
-            shoot.summary.loops = true;
-            break;
-        }
-        first_field.get_or_insert_with(|| field.clone());
-        if let Err(error) = shoot.write(&frame) {
-            // Ctrl-C stops ffmpeg too, and that is no failure to report.
-            engine.cancel.check()?;
-            return Err(error);
-        }
-        progress(number + 1, frames);
-    }
-    shoot.finish()
-}
-
-/// A file in the making, with the camera and the stage that give its frames.
-struct Shoot {
-    camera: MovingCamera,
-    stage: Stage,
-    /// For a line, what makes a space-time diagram of each frame.
-    future: Option<Future>,
-    encoder: Box<dyn Encoder>,
-    has_caption: bool,
-    summary: Summary,
-}
-
-impl Shoot {
-    fn new(
-        target: Target,
-        first: &Snapshot,
-        camera: MovingCamera,
-        options: &Options,
-        fps: f64,
-        frames: u64,
-    ) -> Result<Shoot> {
-        let palette = Palette::new(&first.automaton, options, camera.zooms())?;
-        let Size { width, mut height } = camera.current.size;
-        height += if options.caption { Caption::HEIGHT } else { 0 };
-        let reel = Reel { size: Size { width, height }, fps, palette: palette.clone() };
-        Ok(Shoot {
-            camera,
-            stage: Stage::new(palette),
-            future: None,
-            encoder: target.open(reel, frames)?,
-            has_caption: options.caption,
-            summary: Summary { width, height, ..Summary::default() },
-        })
-    }
-
-    /// The next frame. The caption of a space-time diagram is about its bottom row.
-    fn expose(
-        &mut self,
-        subject: &impl Subject,
-        label: Option<&str>,
-        generation: &BigInt,
-    ) -> Result<Frame> {
-        let (camera, width) = (self.camera.aim(subject), self.summary.width);
-        if let Some(future) = &self.future {
-            let top = Snapshot::new(subject.automaton().clone(), subject.pattern());
-            let top = top.at(generation.magnitude().clone());
-            if let Some((diagram, bottom)) = future.of(&top, &camera)? {
-                let caption = || {
-                    Caption::new(width, label, &bottom.signed_generation(), &bottom.population())
-                };
-                let field = self.stage.expose(&diagram, &camera);
-                return Ok(Frame { field, caption: self.has_caption.then(caption) });
-            }
-        }
-        let caption = || Caption::new(width, label, generation, &subject.population());
-        let field = self.stage.expose(subject, &camera);
-        Ok(Frame { field, caption: self.has_caption.then(caption) })
-    }
-
-    fn write(&mut self, frame: &Frame) -> Result {
-        self.encoder.frame(frame)?;
-        self.summary.frames += 1;
-        Ok(())
-    }
-
-    fn finish(self) -> Result<Summary> {
-        self.encoder.finish()?;
-        Ok(self.summary)
-    }
-}
+/// Frames stop waiting when their trees have this many nodes, which take about 100 MB.
+const MAX_WAITING_NODES: usize = 1 << 22;
+/// The camera follows frames that roam over this many times the largest one's side, and some cells
+/// more. A fixed one would show little but space.
+const ROAMING: (u8, u8) = (4, 64);
 
 /// A file that is fed one frame at a time. It appears on [`finish`](Animation::finish).
 ///
-/// The first frame fixes the picture's size, colors and lattice. With a viewport or on a finite
-/// grid the camera is fixed; otherwise it fits each frame, unless the options say how it moves.
-/// Under a line rule, a frame of one row is drawn as the space-time diagram that starts from it.
+/// The first frame fixes the picture's colors and lattice. The camera is fixed on all the frames,
+/// unless the options say otherwise or they roam far. Under a line rule, a frame of one row is drawn
+/// as the space-time diagram that starts from it.
 pub struct Animation {
     options: Options,
+    /// The file, until frames stop waiting.
     target: Option<Target>,
+    waiting: Vec<(Snapshot, Option<String>)>,
+    waiting_nodes: usize,
+    extent: Option<Extent>,
+    lattice: Option<Lattice>,
     shoot: Option<Shoot>,
+}
+
+/// The cells of some frames.
+#[derive(Clone)]
+struct Extent {
+    all: Area,
+    /// An area at the origin that is as wide and as tall as any one frame.
+    largest: Area,
 }
 
 impl Animation {
     /// Begins the file. The options that say which generations to show do not apply.
     pub fn create(path: &Path, options: &Options) -> Result<Animation> {
-        if options.start.is_some() || options.generations.is_some() || options.step.is_some() {
+        let has_steps = options.keyframes.iter().any(|keyframe| keyframe.step.is_some());
+        if options.start.is_some()
+            || options.generations.is_some()
+            || options.step.is_some()
+            || has_steps
+        {
             refuse!(
                 "an animation shows the frames that it is given; leave out start, generations and step"
             );
         }
-        let target = Some(Target::new(path, options)?);
-        Ok(Animation { options: options.clone(), target, shoot: None })
+        Ok(Animation {
+            options: titled_alone(options)?,
+            target: Some(Target::new(path, options)?),
+            waiting: Vec::new(),
+            waiting_nodes: 0,
+            extent: None,
+            lattice: None,
+            shoot: None,
+        })
     }
 
     /// Adds a frame. In a caption, `label` takes the place of the generation; a label on the first
     /// frame turns captions on.
     pub fn add(&mut self, frame: &Snapshot, label: Option<&str>) -> Result {
-        if let Some(target) = self.target.take() {
-            self.options.caption |= label.is_some();
-            let (options, fps) = (&self.options, self.options.fps.unwrap_or(FPS));
-            let (camera, future) = if line_of(frame).is_some() {
-                let mut allowance = Allowance::new(&Default::default());
-                allowance.engine.cancel = Cancel::in_force();
-                let (camera, future) = LinePlanner::new(frame, options, &allowance)?.unplanned()?;
-                (camera, Some(future))
-            } else {
-                (framing::unplanned(frame, options)?, None)
-            };
-            self.shoot =
-                Some(Shoot { future, ..Shoot::new(target, frame, camera, options, fps, 1)? });
-        }
-        let Some(shoot) = &mut self.shoot else { refuse!("the animation has already failed") };
-        let lattices = [shoot.camera.current.lens.lattice, frame.automaton.rule().lattice()];
+        let lattice = frame.automaton.rule().lattice();
+        self.options.caption |= label.is_some() && self.lattice.is_none();
+        let lattices = [*self.lattice.get_or_insert(lattice), lattice];
         if lattices[0] != lattices[1] {
             let [first, this] = lattices.map(|lattice| lattice.geometry().name);
             refuse!(
@@ -217,21 +88,132 @@ impl Animation {
                  and the first one's is {first}"
             );
         }
-        if shoot.summary.frames == MAX_FRAMES {
+        let written = self.shoot.as_ref().map_or(0, |shoot| shoot.summary.frames);
+        if written + self.waiting.len() as u64 == MAX_FRAMES {
             refuse!("an animation may have at most {MAX_FRAMES} frames");
         }
-        let frame = shoot.expose(frame, label, &frame.generation.clone().into())?;
-        let written = shoot.write(&frame);
-        // Half a frame may have been written, so the file must never appear.
-        written.inspect_err(|_| self.shoot = None)
+        let Some(target) = &self.target else { return self.write(frame, label) };
+        if !self.waiting.is_empty() {
+            target.check_holds_more()?;
+        }
+
+        let first = self.waiting.first().map_or(frame, |(first, _)| first);
+        let is_framed =
+            framing::dictated(first, &self.options).is_some() || line_of(first).is_some();
+        let moves = matches!(self.options.camera, Some(CameraMode::Fit | CameraMode::Track));
+        let waits = self.options.flies() || !(is_framed || moves);
+        if waits {
+            let extent = Extent::with(self.extent.clone(), frame.area());
+            // A frame that would make the picture too large is refused now, not at the end.
+            self.camera_on(first, extent.as_ref())?;
+            self.extent = extent;
+        }
+        self.waiting.push((frame.clone(), label.map(String::from)));
+        self.waiting_nodes += frame.pattern.tree().size();
+        if waits && self.waiting_nodes <= MAX_WAITING_NODES { Ok(()) } else { self.begin(false) }
     }
 
     /// Puts the file in place.
-    pub fn finish(self) -> Result<Summary> {
-        match (self.shoot, self.target) {
-            (Some(shoot), _) => shoot.finish(),
-            (None, Some(_)) => refuse!("the animation has no frames; add one before finishing it"),
-            (None, None) => refuse!("the animation has already failed"),
+    pub fn finish(mut self) -> Result<Summary> {
+        if self.target.is_some() {
+            self.begin(true)?;
         }
+        let Some(shoot) = self.shoot else { refuse!("the animation has already failed") };
+        shoot.finish()
+    }
+
+    /// Opens the file, and writes the frames that wait. `is_whole` says that no more will come.
+    fn begin(&mut self, is_whole: bool) -> Result {
+        let (target, waiting) = (self.target.take(), std::mem::take(&mut self.waiting));
+        let (Some(target), Some((first, _))) = (target, waiting.first()) else {
+            refuse!("the animation has no frames; add one before finishing it")
+        };
+        let (mut camera, future) = self.camera(first, waiting.len() as u64, is_whole)?;
+        let (options, size) = (&self.options, camera.current.size);
+        if options.size.is_none() && options.viewport.is_none() && options.has_caption() {
+            let labels = waiting.iter().filter_map(|(_, label)| label.as_deref());
+            let width = labels.map(Strip::width_for).fold(size.width, u32::max);
+            camera.resize(Size { width, ..size });
+        }
+        let take = Take::new(&first.automaton, camera, future, options.clone())?;
+        let reel = Reel { fps: options.fps.unwrap_or(FPS), hold: options.hold.unwrap_or_default() };
+        self.shoot = Some(Shoot::new(target, vec![take], None, reel, waiting.len() as u64)?);
+        for (frame, label) in &waiting {
+            Cancel::poll().inspect_err(|_| self.shoot = None)?;
+            self.write(frame, label.as_deref())?;
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, frame: &Snapshot, label: Option<&str>) -> Result {
+        let Some(shoot) = &mut self.shoot else { refuse!("the animation has already failed") };
+        let panel = shoot.takes[0].expose(frame, label, &frame.generation.clone().into())?;
+        // Half a frame may have been written, so the file must never appear.
+        shoot.write(&[panel]).inspect_err(|_| self.shoot = None)
+    }
+
+    /// The camera for some `frames`, which are all if `is_whole`.
+    fn camera(
+        &self,
+        first: &Snapshot,
+        frames: u64,
+        is_whole: bool,
+    ) -> Result<(MovingCamera, Option<Future>)> {
+        let (options, mut allowance) = (&self.options, Allowance::new(&Default::default()));
+        allowance.engine.cancel = Cancel::in_force();
+        if options.flies() {
+            let cells = self.extent.as_ref().map(|extent| extent.all.clone());
+            let camera =
+                MovingCamera::flying(route::flight(first, options, frames, cells, &allowance)?);
+            return Ok((camera, route::future(first, &allowance)));
+        } else if line_of(first).is_some() {
+            let (camera, future) = LinePlanner::new(first, options, &allowance)?.unplanned()?;
+            return Ok((camera, Some(future)));
+        } else if self.extent.is_none() && !is_whole {
+            return Ok((framing::unplanned(first, options)?, None));
+        }
+        let mut camera = self.camera_on(first, self.extent.as_ref())?;
+        if !is_whole && options.camera.is_none() {
+            // More is to come, and may lie anywhere.
+            camera.motion = match options.cell_size {
+                Some(_) => CameraMotion::Follow,
+                None => framing::fit(&camera.current, options),
+            };
+        }
+        Ok((camera, None))
+    }
+
+    /// The camera that shows some frames.
+    fn camera_on(&self, first: &Snapshot, extent: Option<&Extent>) -> Result<MovingCamera> {
+        let (options, lattice) = (&self.options, first.automaton.rule().lattice());
+        let roams = |Extent { all, largest }: &&Extent| {
+            all.side(lattice) > largest.side(lattice) * ROAMING.0 + ROAMING.1
+        };
+        let Some(Extent { largest, .. }) =
+            extent.filter(roams).filter(|_| options.camera.is_none())
+        else {
+            let area = framing::with_margin(extent.map(|it| it.all.clone()), lattice, options);
+            return Ok(MovingCamera::fixed(framing::camera(first, &area, options)?));
+        };
+        let start = first.area().unwrap_or_else(Area::origin);
+        let halfway = |room: BigInt, used: BigInt| (used - room) / 2;
+        let around_start = largest.shift(
+            &(halfway(largest.width(), start.width()) + &start.left),
+            &(halfway(largest.height(), start.height()) + &start.top),
+        );
+        let area = framing::with_margin(Some(around_start), lattice, options);
+        Ok(MovingCamera::new(framing::camera(first, &area, options)?, CameraMotion::Follow))
+    }
+}
+
+impl Extent {
+    /// An extent with one more frame's cells, if it has any.
+    fn with(known: Option<Extent>, cells: Option<Area>) -> Option<Extent> {
+        let alone = cells.map(|all| Extent { largest: all.shift(&-&all.left, &-&all.top), all });
+        let both = |a: Extent, b: Extent| Extent {
+            all: a.all.union(b.all),
+            largest: a.largest.union(b.largest),
+        };
+        known.into_iter().chain(alone).reduce(both)
     }
 }

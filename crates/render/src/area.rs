@@ -14,6 +14,19 @@ pub struct Area {
     pub(crate) bottom: BigInt,
 }
 
+/// A point as it appears in a picture: half cells across and rows down, both with
+/// [`DIGITS`](Place::DIGITS) binary digits after the point.
+#[derive(Clone, Debug)]
+pub(crate) struct Place(pub(crate) [BigInt; 2]);
+
+impl Place {
+    pub(crate) const DIGITS: u32 = 28;
+
+    pub(crate) fn new(halves: BigInt, rows: BigInt) -> Place {
+        Place([halves << Place::DIGITS, rows << Place::DIGITS])
+    }
+}
+
 /// Where cell (`x`, `y`) starts, in half cells.
 pub(crate) fn column(lattice: Lattice, x: &BigInt, y: &BigInt) -> BigInt {
     x * 2 - y * lattice.geometry().shear
@@ -67,6 +80,22 @@ impl Area {
     /// The area of the cell at the origin, which stands in for an empty pattern's.
     pub fn origin() -> Area {
         Area { left: 0.into(), top: 0.into(), right: 2.into(), bottom: 1.into() }
+    }
+
+    /// The area of one cell.
+    pub fn cell(x: &BigInt, y: &BigInt, lattice: Lattice) -> Area {
+        Area::origin().shift(&column(lattice, x, y), y)
+    }
+
+    /// The top-left and the bottom-right corner.
+    pub(crate) fn corners(&self) -> [Place; 2] {
+        let Area { left, top, right, bottom } = self.clone();
+        [Place::new(left, top), Place::new(right, bottom)]
+    }
+
+    pub(crate) fn middle(&self) -> Place {
+        let sums = [&self.left + &self.right, &self.top + &self.bottom];
+        Place(sums.map(|sum| sum << (Place::DIGITS - 1)))
     }
 
     /// The width in half cells.

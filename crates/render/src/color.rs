@@ -7,8 +7,8 @@ use std::str::FromStr;
 use cellarium_core::State;
 use serde::{Deserialize, Deserializer, de};
 
-use crate::Error;
 use crate::error::{Result, refuse};
+use crate::{Error, Options};
 
 /// Red, green and blue. It is read from `#rrggbb`, `#rgb` or any other opaque color of CSS, such as `gold`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -77,23 +77,65 @@ impl fmt::Display for Color {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Colors(pub BTreeMap<State, Color>);
 
-fn state(text: &str) -> Result<State> {
-    let refusal = || format!("{text:?} is not a state; states are numbers from 0 to 255");
-    text.trim().parse().map_err(|_| Error::Request(refusal()))
+/// The option `colors` as people write it: [`Colors`] among which the background may be `transparent`.
+#[doc(hidden)]
+#[derive(Clone, Debug, Default)]
+pub struct Coloring {
+    colors: Colors,
+    is_transparent: bool,
+}
+
+impl Coloring {
+    /// Puts it in the options.
+    pub fn apply(self, options: &mut Options) {
+        (options.colors, options.transparent) = (self.colors, self.is_transparent);
+    }
+
+    /// Takes in a state and its color, and gives the number of the next state.
+    fn add(&mut self, number: &str, color: &str) -> Result<String> {
+        let Ok(state) = number.trim().parse::<State>() else {
+            refuse!("{number:?} is not a state; states are numbers from 0 to 255")
+        };
+        match (color.trim().eq_ignore_ascii_case("transparent"), state) {
+            (true, 0) => self.is_transparent = true,
+            (true, _) => refuse!("only the background can be transparent; write 0=transparent"),
+            (false, _) => drop(self.colors.0.insert(state, color.parse()?)),
+        }
+        Ok((usize::from(state) + 1).to_string())
+    }
+
+    fn opaque(self) -> Result<Colors> {
+        if self.is_transparent {
+            refuse!("only the options of a picture can make its background transparent");
+        }
+        Ok(self.colors)
+    }
+}
+
+impl FromStr for Coloring {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Coloring> {
+        let (mut coloring, mut next) = (Coloring::default(), "1".to_owned());
+        for entry in text.split(',') {
+            let (number, color) = entry.split_once('=').unwrap_or((&next, entry));
+            next = coloring.add(number, color)?;
+        }
+        Ok(coloring)
+    }
 }
 
 impl FromStr for Colors {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Colors> {
-        let (mut colors, mut next) = (Colors::default(), "1".to_owned());
-        for entry in text.split(',') {
-            let (number, color) = entry.split_once('=').unwrap_or((&next, entry));
-            let state = state(number)?;
-            colors.0.insert(state, color.parse()?);
-            next = (usize::from(state) + 1).to_string();
-        }
-        Ok(colors)
+        text.parse::<Coloring>()?.opaque()
+    }
+}
+
+impl<'de> Deserialize<'de> for Coloring {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Coloring, D::Error> {
+        deserializer.deserialize_any(Coloring::default())
     }
 }
 
@@ -103,32 +145,51 @@ impl<'de> Deserialize<'de> for Colors {
     }
 }
 
+impl<'de> de::Visitor<'de> for Coloring {
+    type Value = Coloring;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("colors by state, such as \"0=black,1=gold\"")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Coloring, E> {
+        text.parse().map_err(E::custom)
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(mut self, mut list: A) -> Result<Coloring, A::Error> {
+        let mut next = "1".to_owned();
+        while let Some(color) = list.next_element::<String>()? {
+            next = self.add(&next, &color).map_err(de::Error::custom)?;
+        }
+        Ok(self)
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(mut self, mut map: A) -> Result<Coloring, A::Error> {
+        // Lua's keys are numbers, and JSON's are strings.
+        while let Some((key, color)) = map.next_entry::<serde_json::Value, String>()? {
+            self.add(key.to_string().trim_matches('"'), &color).map_err(de::Error::custom)?;
+        }
+        Ok(self)
+    }
+}
+
 impl<'de> de::Visitor<'de> for Colors {
     type Value = Colors;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("colors by state, such as \"0=black,1=gold\"")
+        Coloring::default().expecting(formatter)
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Colors, E> {
         text.parse().map_err(E::custom)
     }
 
-    fn visit_seq<A: de::SeqAccess<'de>>(mut self, mut list: A) -> Result<Colors, A::Error> {
-        while let Some(color) = list.next_element()? {
-            let state = state(&(self.0.len() + 1).to_string()).map_err(de::Error::custom)?;
-            self.0.insert(state, color);
-        }
-        Ok(self)
+    fn visit_seq<A: de::SeqAccess<'de>>(self, list: A) -> Result<Colors, A::Error> {
+        Coloring::default().visit_seq(list)?.opaque().map_err(de::Error::custom)
     }
 
-    fn visit_map<A: de::MapAccess<'de>>(mut self, mut map: A) -> Result<Colors, A::Error> {
-        // Lua's keys are numbers, and JSON's are strings.
-        while let Some((key, color)) = map.next_entry::<serde_json::Value, Color>()? {
-            let state = state(key.to_string().trim_matches('"')).map_err(de::Error::custom)?;
-            self.0.insert(state, color);
-        }
-        Ok(self)
+    fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<Colors, A::Error> {
+        Coloring::default().visit_map(map)?.opaque().map_err(de::Error::custom)
     }
 }
 

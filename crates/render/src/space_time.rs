@@ -126,6 +126,7 @@ pub(crate) fn check_size(columns: &BigInt, rows: &BigInt) -> Result {
 }
 
 /// Turns a frame into the diagram that starts from it. Row y of that is the line y generations on.
+#[derive(Clone)]
 pub(crate) struct Future {
     /// The number of rows, unless they go on as far as the camera sees.
     pub(crate) rows: Option<BigInt>,

@@ -8,9 +8,10 @@ use cellarium_engine::World;
 use num_traits::ToPrimitive;
 
 use crate::area::Area;
-use crate::camera::{Camera, Lens, Zoom, near};
+use crate::camera::{Camera, near};
 use crate::density::Shading;
 use crate::history::History;
+use crate::lens::{Lens, Zoom};
 use crate::palette::{Ink, Palette};
 use crate::{Size, density};
 
@@ -84,12 +85,12 @@ impl Subject for World {
 }
 
 /// An ink for each cell that covers a picture. When zoomed out, each pixel is a square cell.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq)]
 pub struct Field {
     pub(crate) lens: Lens,
     pub(crate) size: Size,
-    /// The pixel at the top-left corner of the first cell.
-    pub(crate) corner: Point,
+    /// Where the top-left corner of the first cell is, in pixels.
+    pub(crate) corner: [f64; 2],
     pub(crate) columns: usize,
     pub(crate) inks: Vec<Ink>,
 }
@@ -101,22 +102,30 @@ pub struct Stage {
     /// Whether copies of a torus fill the plane, so that a camera can cross its edges.
     pub(crate) tiles_torus: bool,
     history: History,
+    /// How much stronger than true the last zoomed-out frame was.
+    gain: Option<f64>,
 }
 
 impl Stage {
     /// A stage that has seen no frames.
     pub fn new(palette: Palette) -> Stage {
-        Stage { palette, tiles_torus: false, history: History::default() }
+        Stage { palette, tiles_torus: false, history: History::default(), gain: None }
     }
 
     /// The inks of the next frame.
     pub fn expose<S: Subject>(&mut self, subject: &S, camera: &Camera) -> Field {
         let (lens, size) = (camera.lens, camera.size);
         if lens.zoom.level() > 0 {
-            let mut inks = density::shade(&subject.pattern(), camera, &self.palette, S::SHADING);
+            let mut inks = density::shade(
+                &subject.pattern(),
+                camera,
+                &self.palette,
+                S::SHADING,
+                &mut self.gain,
+            );
             self.mask_pixels(subject.grid(), camera, &mut inks);
             let lens = Lens { lattice: Lattice::Square, zoom: Zoom::cell(1) };
-            return Field { lens, size, corner: Point::ORIGIN, columns: size.width as usize, inks };
+            return Field { lens, size, corner: [0.0; 2], columns: size.width as usize, inks };
         }
 
         let (window, automaton) = (camera.window(), subject.automaton());
@@ -133,9 +142,9 @@ impl Stage {
         }
 
         let left = window.x - lens.lattice.geometry().shear * window.y / 2;
-        let (cell, row) = (i64::from(lens.zoom.pixels()), i64::from(lens.row_pixels()));
-        let offset = Point::new(left * cell, window.y * row);
-        Field { lens, size, corner: camera.pin + offset, columns: window.width as usize, inks }
+        let ([x, y], [width, height]) = (camera.corner(), lens.pitch());
+        let corner = [x + left as f64 * width, y + window.y as f64 * height];
+        Field { lens, size, corner, columns: window.width as usize, inks }
     }
 
     /// Replaces states by inks.

@@ -21,6 +21,15 @@ pub(crate) fn width(text: &str) -> usize {
     text.chars().count() * LETTER_WIDTH
 }
 
+/// As much of `text` as fits in a width of `pixels`, on one line.
+pub(crate) fn shortened(text: &str, pixels: usize) -> String {
+    let (text, room) = (without_controls(text), pixels / LETTER_WIDTH);
+    match text.chars().nth(room) {
+        Some(_) => text.chars().take(room.saturating_sub(1)).chain(['…']).collect(),
+        None => text,
+    }
+}
+
 /// Each pixel that `text` touches, from its top-left corner, and how much of it is covered.
 pub(crate) fn pixels(text: &str) -> impl Iterator<Item = (usize, usize, f32)> {
     static FONT: LazyLock<FontRef> = LazyLock::new(|| {

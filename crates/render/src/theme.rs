@@ -32,15 +32,18 @@ pub struct Theme {
     pub alive: Option<Color>,
     /// Grid lines.
     pub grid: Option<Color>,
-    /// Captions.
+    /// Titles and captions.
     pub text: Option<Color>,
+    /// Labels, boxes and arrows.
+    pub mark: Option<Color>,
     /// A cell that has just died, in pictures with trails.
     pub trail: Option<Color>,
     /// States 1 and up, under a rule whose states are different kinds of cell.
     pub states: Vec<Color>,
     /// A gradient over the stages of decay.
     pub decay: Vec<Color>,
-    /// A gradient from newborn to old cells, in pictures colored by age.
+    /// A gradient from newborn to old cells, in pictures colored by age. It also colors a rule
+    /// that has many states and no colors of its own.
     pub age: Vec<Color>,
     /// Whether grid lines are drawn unless the options say otherwise.
     pub lines: bool,
@@ -57,6 +60,7 @@ impl Default for Theme {
             alive: None,
             grid: None,
             text: None,
+            mark: None,
             trail: None,
             states: Vec::new(),
             decay: Vec::new(),
@@ -113,16 +117,16 @@ impl Theme {
         Colors(own.map(|&(state, rgb)| (state, Color(rgb))).chain(custom.0.clone()).collect())
     }
 
-    /// The color of a non-zero state.
-    pub(crate) fn state(&self, rule: &Rule, state: usize) -> Color {
-        match (rule.states(), rule.decays()) {
-            (3.., false) => self.kind(state - 1),
-            (states, true) if state > 1 => {
-                let share = (state - 2) as f32 / (states - 3).max(1) as f32;
-                Color::along(&self.gradient(&self.decay, [0.6, 0.12]), share)
-            }
-            _ => self.alive(),
-        }
+    /// The color of a cell that is `share` of the way through its decay.
+    pub(crate) fn decay(&self, share: f32) -> Color {
+        Color::along(&self.gradient(&self.decay, [0.65, 0.12]), share)
+    }
+
+    /// The color `share` of the way through many states that have an order. The lowest is the most
+    /// like the background, which is state 0.
+    pub(crate) fn ordered(&self, share: f32) -> Color {
+        let [young, old] = [0.0, 1.0].map(|end| self.age(end).distance(self.background));
+        self.age(if young < old { share } else { 1.0 - share })
     }
 
     /// One of an endless list of colors that are easy to tell apart.
@@ -149,6 +153,11 @@ impl Theme {
 
     pub(crate) fn text(&self) -> Color {
         self.text.unwrap_or(self.background.mix(self.background.opposite(), 0.75))
+    }
+
+    pub(crate) fn mark(&self) -> Color {
+        let is_dark = self.background.opposite() == Color::WHITE;
+        self.mark.unwrap_or(Color(if is_dark { [255, 170, 60] } else { [208, 32, 32] }))
     }
 
     pub(crate) fn trail(&self) -> Color {

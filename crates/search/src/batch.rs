@@ -65,6 +65,10 @@ pub struct Row {
     pub detected: Map<String, Value>,
     /// The pattern, if it could be read. It is not serialized.
     pub pattern: Option<Snapshot>,
+    /// The name that its file gives. It is not serialized.
+    pub own_name: Option<String>,
+    /// Its file's comments, a line each. They are not serialized.
+    pub comments: Vec<String>,
 }
 
 impl Serialize for Row {
@@ -202,7 +206,7 @@ impl Batch {
             Some(rules) => rules.relocate(message),
             None => message,
         };
-        let Document { snapshot, warnings, .. } = match document {
+        let Document { snapshot, warnings, name: own_name, comments, .. } = match document {
             Ok(document) => document,
             Err(_) if timed.cancel.check().is_err() => {
                 engine.cancel.check()?;
@@ -223,7 +227,8 @@ impl Batch {
         });
         match detected {
             Ok((detected, record)) => {
-                let row = Box::new(Row { record, detected, pattern: Some(snapshot) });
+                let row =
+                    Box::new(Row { record, detected, pattern: Some(snapshot), own_name, comments });
                 let warnings = warnings.into_iter().map(relocate).map(Event::Warning);
                 Ok(warnings.chain([Event::Row(row)]).collect())
             }
@@ -246,7 +251,7 @@ impl Batch {
     fn without_pattern(&self, record: Classification) -> Event {
         let keys = self.detectors.iter().flat_map(|detector| detector.keys());
         let detected = keys.map(|key| (key.clone(), Value::Null)).collect();
-        Event::Row(Box::new(Row { record, detected, pattern: None }))
+        Event::Row(Box::new(Row { record, detected, ..Row::default() }))
     }
 }
 

@@ -75,6 +75,11 @@ fn the_examples_of_plots_run() {
 }
 
 #[test]
+fn the_examples_of_figures_run() {
+    run_examples("docs/figures.md");
+}
+
+#[test]
 fn the_examples_of_plugins_run() {
     run_examples("docs/plugins.md");
 }

@@ -45,6 +45,23 @@ fn options_reach_the_picture() {
 }
 
 #[test]
+fn patterns_and_rules_make_titled_panels() {
+    let sandbox = Sandbox::new();
+    sandbox.succeeds("render block toad -r Life -r HighLife --colors 0=transparent -o a.svg");
+    let script =
+        "ca.render({'block','toad'},'b.svg',{rule={'Life','HighLife'},colors={[0]='transparent'}})";
+    sandbox.command("script -e").arg(script).assert().success();
+    let svg = sandbox.read("a.svg");
+    assert!(svg.contains(">Block in B3/S23<") && svg.contains(">Toad in B36/S23<"), "{svg}");
+    assert_eq!(svg, sandbox.read("b.svg"));
+    assert!(sandbox.fails(1, "render block toad --title a -o a.png").contains("2 panels"));
+    assert!(
+        sandbox.fails(2, "render block --colors 1=transparent -o a.png").contains("0=transparent")
+    );
+    assert!(sandbox.fails(2, "render block --label here -o a.png").contains("10,-4,eater"));
+}
+
+#[test]
 fn a_line_is_a_space_time_diagram() {
     let sandbox = Sandbox::new();
     for (line, size) in

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use cellarium_analysis::classify::{self, Classification};
-use cellarium_core::{Canceled, Snapshot};
+use cellarium_core::Canceled;
+use cellarium_io::Document;
 use cellarium_search::batch::{self, Batch, Event, Row};
 use mlua::{Lua, Result, Table};
 use serde::Serialize;
@@ -19,7 +20,11 @@ use crate::plugin::Detector;
 use crate::script::Host;
 
 /// A record as a table. `row.pattern` works through the metatable, so it is not listed or printed.
-pub(super) fn row(lua: &Lua, record: &impl Serialize, pattern: Option<Snapshot>) -> Result<Table> {
+pub(super) fn row(
+    lua: &Lua,
+    record: &impl Serialize,
+    pattern: Option<impl Into<Document>>,
+) -> Result<Table> {
     let row = table(&to_lua(lua, record)?)?;
     if let Some((metatable, pattern)) = row.metatable().zip(pattern) {
         metatable.set("__index", lua.create_table_from([("pattern", Pattern(pattern.into()))])?)?;
@@ -29,7 +34,12 @@ pub(super) fn row(lua: &Lua, record: &impl Serialize, pattern: Option<Snapshot>)
 
 /// The record of a classified pattern. A detector's big integers come as text, and are restored.
 fn classified(lua: &Lua, found: &Row) -> Result<Table> {
-    let row = row(lua, found, found.pattern.clone())?;
+    let document = found.pattern.clone().map(|cells| {
+        let mut document = Document::from(cells);
+        (document.name, document.comments) = (found.own_name.clone(), found.comments.clone());
+        document
+    });
+    let row = row(lua, found, document)?;
     for (key, value) in &found.detected {
         row.raw_set(key.as_str(), from_json(lua, value.clone(), true)?)?;
     }
@@ -67,7 +77,8 @@ pub(super) fn classify(call: &mut Call) -> Result<Table> {
     };
 
     found.record = classify::classify(&document.snapshot, &options, &engine).or_fault()?;
-    found.record.name = name.or(document.name);
+    found.record.name = name.or(document.name.clone());
+    (found.own_name, found.comments) = (document.name, document.comments);
     let detect = || batch::detect(&detectors, &mut found.record, &document.snapshot, &engine);
     found.detected = engine.cancel.govern(detect).or_fault()?;
     found.pattern = Some(document.snapshot);

@@ -17,10 +17,11 @@ use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::animation::shoot;
 use crate::error::{Result, refuse};
+use crate::name::{own_name, without_folders};
 use crate::output::{Medium, Target};
 use crate::plan::{Allowance, Plan};
+use crate::shoot::shoot;
 use crate::space_time::line_of;
 use crate::text::escape;
 use crate::{Error, Options, Size};
@@ -41,6 +42,8 @@ const THUMBNAIL_FRAMES: u64 = 64;
 const THUMBNAIL_GENERATIONS: u32 = 2000;
 /// A pattern with more cells gets a still thumbnail, and no RLE to copy.
 const MAX_CELLS: u32 = 50_000;
+/// The most characters of a comment that are kept.
+const MAX_COMMENT: usize = 2000;
 /// The rows whose thumbnails are drawn side by side.
 const BATCH: usize = 64;
 
@@ -101,11 +104,36 @@ impl Gallery {
         pattern: Option<&Snapshot>,
         facts: &impl Serialize,
     ) -> Result {
+        self.add_named(name, None, &[], pattern, facts)
+    }
+
+    /// The same for a pattern from some `source`, whose file may give it a name and comments. The
+    /// folders of a source are left out, since the page may be published.
+    pub fn add_named(
+        &mut self,
+        source: &str,
+        name: Option<&str>,
+        comments: &[String],
+        pattern: Option<&Snapshot>,
+        facts: &impl Serialize,
+    ) -> Result {
         let Ok(Value::Object(mut facts)) = serde_json::to_value(facts) else {
-            refuse!("the facts of {name:?} in a gallery must be a record of keys and values")
+            refuse!("the facts of {source:?} in a gallery must be a record of keys and values")
         };
-        facts.retain(|_, value| !value.is_null());
-        self.waiting.push((json!({ "name": name, "facts": facts }), pattern.cloned()));
+        facts.retain(|key, value| !value.is_null() && key != "name");
+        let (name, file) = (own_name(name, source), without_folders(source));
+        if let Some(Value::String(detail)) = facts.get_mut("detail") {
+            *detail = detail.replace(&source[..source.len() - file.len()], "");
+        }
+        let mut row = json!({ "name": name, "facts": facts });
+        if file != name && file != source {
+            row["file"] = file.into();
+        }
+        let comment = comments.join("\n");
+        if !comment.trim().is_empty() {
+            row["comment"] = comment.trim().chars().take(MAX_COMMENT).collect::<String>().into();
+        }
+        self.waiting.push((row, pattern.cloned()));
         self.waiting_bytes +=
             pattern.map_or(0, |it| it.automaton.rule().bytes() + 16 * it.pattern.tree().size());
         let is_full = self.waiting.len() == BATCH || self.waiting_bytes > self.engine.memory / 4;
@@ -155,6 +183,10 @@ impl Gallery {
         let look = (colors, cells.fingerprint(), cells.bounds(), period.time(&start.generation));
         let name = Digest::of(format!("{} {look:?}", automaton.digest())).to_string();
         let picture = format!("{THUMBNAILS}/{}.gif", &name[..NAME_LENGTH]);
+        if self.pictures.contains(&self.folder.join(&picture)) {
+            row["picture"] = picture.into();
+            return Ok(());
+        }
 
         let is_line = line_of(start).is_some();
         let fits = automaton.topology().size().width.is_some_and(|it| it <= THUMBNAIL_SIZE.width);
@@ -167,9 +199,9 @@ impl Gallery {
             allowance.engine.cancel = self.engine.cancel.after(time);
         }
         let medium = if is_small && !is_line { Medium::Film } else { Medium::Still };
-        let drawn = Plan::new(start, &options, medium, &allowance).and_then(|plan| {
+        let drawn = Plan::new(start, &options, medium, None, &allowance).and_then(|plan| {
             let target = Target::new(&self.folder.join(&picture), &options)?;
-            shoot(plan, target, &options, &allowance.engine, |_, _| {})
+            shoot(&[plan], None, target, &allowance.engine, |_, _| {})
         });
         // One pattern that cannot be run should not cost the gallery.
         match drawn {

@@ -1,13 +1,24 @@
 //! What to draw and how, as the command line and Lua give it.
 
-use std::str::FromStr;
+mod annotation;
+mod keyframe;
+mod values;
 
-use cellarium_core::{BigUint, Bounds, Integer, Rule};
-use serde::{Deserialize, Deserializer, de};
+pub(crate) use annotation::Annotation;
+use annotation::{Arrow, Label};
+use cellarium_core::{BigUint, Integer, Rule};
+pub(crate) use keyframe::Keyframe;
+use serde::Deserialize;
+use values::one_or_more;
+pub(crate) use values::{Destination, Hold};
+pub use values::{Size, Viewport};
 
 use crate::error::{Result, refuse};
-use crate::{Colors, Error, Theme, ThemeChoice};
+use crate::paint::Strip;
+use crate::{Colors, Theme, ThemeChoice};
 
+/// The most labels, boxes and arrows in a picture.
+const MAX_ANNOTATIONS: usize = 10_000;
 /// The most pixels that a cell may be wide.
 pub(crate) const MAX_CELL_SIZE: u32 = 256;
 
@@ -33,6 +44,10 @@ pub struct Options {
     /// Frames a second.
     #[cfg_attr(feature = "clap", arg(long, value_name = "RATE", help_heading = "Time"))]
     pub fps: Option<f64>,
+    /// The seconds for which the first and last frames stay [default: 1,2 in a GIF or APNG that
+    /// does not loop].
+    #[cfg_attr(feature = "clap", arg(long, value_name = "FIRST[,LAST]", help_heading = "Time"))]
+    pub(crate) hold: Option<Hold>,
     /// The pixels from one cell to the next.
     #[cfg_attr(feature = "clap", arg(long, value_name = "PIXELS", help_heading = "Framing"))]
     pub cell_size: Option<u32>,
@@ -45,6 +60,15 @@ pub struct Options {
         arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, help_heading = "Framing")
     )]
     pub viewport: Option<Viewport>,
+    /// Move the camera smoothly from the viewport to these cells, or to `all` of the pattern.
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, help_heading = "Framing")
+    )]
+    pub(crate) zoom_to: Option<Destination>,
+    /// The views and speeds that the film passes through.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub(crate) keyframes: Vec<Keyframe>,
     /// How the camera moves. By default it tracks a spaceship, and is otherwise fixed.
     #[cfg_attr(feature = "clap", arg(long, help_heading = "Framing"))]
     pub camera: Option<CameraMode>,
@@ -54,9 +78,9 @@ pub struct Options {
     /// Whether to draw grid lines.
     #[cfg_attr(feature = "clap", arg(skip))]
     pub grid: Option<bool>,
-    /// Write the generation and population under the picture.
-    #[cfg_attr(feature = "clap", arg(long, help_heading = "Look"))]
-    pub caption: bool,
+    /// Whether to draw the icons of a rule file, where cells are large enough. They are by default.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub icons: Option<bool>,
     /// Color live cells by age.
     #[cfg_attr(feature = "clap", arg(long, help_heading = "Look"))]
     pub age: bool,
@@ -69,9 +93,56 @@ pub struct Options {
     /// Colors that replace the theme's and the rule's.
     #[cfg_attr(feature = "clap", arg(skip))]
     pub colors: Colors,
+    /// Whether the background is transparent. In text, that is the color `0=transparent`.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
+    pub transparent: bool,
+    /// Write the generation and population under the picture.
+    #[cfg_attr(feature = "clap", arg(long, help_heading = "Figures"))]
+    pub caption: bool,
+    /// Write this under the picture, with the numbers in place of {generation} and {population}.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "TEXT", help_heading = "Figures"))]
+    pub caption_text: Option<String>,
+    /// Write this above the picture. Give it once for each panel.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "TEXT", help_heading = "Figures"))]
+    #[serde(deserialize_with = "one_or_more")]
+    pub title: Vec<String>,
+    /// Write text on a cell. It may be given more than once, as may --box and --arrow.
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "X,Y,TEXT", allow_hyphen_values = true, help_heading = "Figures")
+    )]
+    #[serde(deserialize_with = "one_or_more")]
+    pub(crate) label: Vec<Label>,
+    /// Draw a box around some cells.
+    #[cfg_attr(
+        feature = "clap",
+        arg(
+            long = "box",
+            value_name = "X,Y,W,H",
+            allow_hyphen_values = true,
+            help_heading = "Figures"
+        )
+    )]
+    #[serde(rename = "box", deserialize_with = "one_or_more")]
+    pub(crate) boxes: Vec<Viewport>,
+    /// Draw an arrow from one cell to another.
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "X,Y,X,Y", allow_hyphen_values = true, help_heading = "Figures")
+    )]
+    #[serde(deserialize_with = "one_or_more")]
+    pub(crate) arrow: Vec<Arrow>,
     /// Lay the frames side by side in one still.
-    #[cfg_attr(feature = "clap", arg(long))]
+    #[cfg_attr(feature = "clap", arg(long, help_heading = "Figures"))]
     pub filmstrip: bool,
+    /// The panels, or the frames of a filmstrip, in each row.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", help_heading = "Figures"))]
+    pub columns: Option<u32>,
+    /// For one panel among several, the pixels on a side that it may have by default.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
+    pub(crate) panel_side: Option<u32>,
 }
 
 impl Options {
@@ -91,6 +162,13 @@ impl Options {
                 "--camera fit chooses its own view; leave out --viewport, or use another camera"
             );
         }
+        if self.columns == Some(0) {
+            refuse!("--columns must be at least 1");
+        }
+        if self.annotations().len() > MAX_ANNOTATIONS {
+            refuse!("a picture may have at most {MAX_ANNOTATIONS} labels, boxes and arrows");
+        }
+        keyframe::check(self)?;
         self.theme.as_ref().map_or(Ok(()), |choice| choice.resolve().map(drop))
     }
 
@@ -115,6 +193,31 @@ impl Options {
         self.step.as_ref()?.to_count()
     }
 
+    /// Whether they say where the camera is in each frame.
+    pub(crate) fn flies(&self) -> bool {
+        self.zoom_to.is_some() || !self.keyframes.is_empty()
+    }
+
+    pub(crate) fn has_caption(&self) -> bool {
+        self.caption || self.caption_text.is_some()
+    }
+
+    pub(crate) fn has_title(&self) -> bool {
+        !self.title.is_empty()
+    }
+
+    /// The pixels that the title and the caption take from a picture's height.
+    pub(crate) fn strips(&self) -> u32 {
+        (u32::from(self.has_title()) + u32::from(self.has_caption())) * Strip::HEIGHT
+    }
+
+    /// The boxes, arrows and labels, in the order in which they are drawn.
+    pub(crate) fn annotations(&self) -> Vec<Annotation<'_>> {
+        let lines =
+            self.boxes.iter().map(Annotation::Box).chain(self.arrow.iter().map(Annotation::Arrow));
+        lines.chain(self.label.iter().map(Annotation::Label)).collect()
+    }
+
     /// Whether a frame depends on the frames before it.
     pub(crate) fn remembers(&self) -> bool {
         self.age || self.trails
@@ -133,77 +236,4 @@ pub enum CameraMode {
     Fit,
     /// It moves with the pattern at one scale.
     Track,
-}
-
-/// A picture's size in pixels. It is read from `640x480`, from `640` for a square, or from a list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Size {
-    /// The number of columns, at least 1.
-    pub width: u32,
-    /// The number of rows, at least 1.
-    pub height: u32,
-}
-
-impl FromStr for Size {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Size> {
-        let (width, height) = text.split_once(['x', 'X', ',']).unwrap_or((text, text));
-        match (width.trim().parse(), height.trim().parse()) {
-            (Ok(width @ 1..), Ok(height @ 1..)) => Ok(Size { width, height }),
-            _ => refuse!("{text:?} is not a size in pixels; write it like 640x480"),
-        }
-    }
-}
-
-/// A rectangle of cells. It is read from `X,Y,WIDTH,HEIGHT` or from a list of those numbers.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Viewport(pub Bounds);
-
-impl FromStr for Viewport {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Viewport> {
-        let numbers: Option<Vec<Integer>> = text.split(',').map(|part| part.parse().ok()).collect();
-        let side = |side: &Integer| side.to_count().filter(|side| *side > BigUint::ZERO);
-        if let Some([x, y, width, height]) = numbers.as_deref()
-            && let (Some(width), Some(height)) = (side(width), side(height))
-        {
-            return Ok(Viewport(Bounds { x: x.0.clone(), y: y.0.clone(), width, height }));
-        }
-        refuse!("{text:?} is not a viewport; write X,Y,WIDTH,HEIGHT in cells, like -20,-10,40,20")
-    }
-}
-
-/// Reads text, a number or a list of numbers, all by way of their spelling on the command line.
-fn spelled<'de, D, T>(deserializer: D) -> Result<T, D::Error>
-where
-    D: Deserializer<'de>,
-    T: FromStr<Err = Error>,
-{
-    use serde_json::Value;
-    fn spell(value: &Value) -> String {
-        match value {
-            Value::String(text) => text.clone(),
-            Value::Array(list) => list.iter().map(spell).collect::<Vec<_>>().join(","),
-            Value::Object(keys) => {
-                let known = ["x", "y", "width", "height"].iter().filter_map(|&key| keys.get(key));
-                spell(&known.cloned().collect())
-            }
-            other => other.to_string().trim_end_matches(".0").into(),
-        }
-    }
-    spell(&Value::deserialize(deserializer)?).parse().map_err(de::Error::custom)
-}
-
-impl<'de> Deserialize<'de> for Size {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Size, D::Error> {
-        spelled(deserializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Viewport {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Viewport, D::Error> {
-        spelled(deserializer)
-    }
 }

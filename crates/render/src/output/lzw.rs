@@ -13,7 +13,7 @@ type Code = u16;
 
 /// The tree of strings. Code 0 is never a child, so 0 means none.
 pub(super) struct Lzw {
-    /// The bits of a pixel.
+    /// The bits of a pixel, in the picture at hand.
     depth: u32,
     /// By code and then by color.
     children: Vec<Code>,
@@ -42,15 +42,22 @@ impl Bits {
     }
 }
 
+fn depth(colors: usize) -> u32 {
+    colors.next_power_of_two().ilog2().max(2)
+}
+
 impl Lzw {
+    /// For pixels with indices below `colors`.
     pub(super) fn new(colors: usize) -> Lzw {
-        let depth = colors.next_power_of_two().ilog2().max(2);
+        let depth = depth(colors);
         let (children, leaps) = (vec![0; MAX_CODES << depth], Box::new([0; MAX_CODES]));
         Lzw { depth, children, leaps, places: Vec::new() }
     }
 
-    /// The code size and then the codes of `pixels`, which are mostly `filler` and not empty.
-    pub(super) fn compress(&mut self, pixels: &[Ink], filler: Ink) -> Vec<u8> {
+    /// The code size and then the codes of `pixels`, which are mostly `filler` and not empty. They
+    /// are all below `colors`, and the fewer those are, the shorter the codes.
+    pub(super) fn compress(&mut self, pixels: &[Ink], filler: Ink, colors: usize) -> Vec<u8> {
+        self.depth = depth(colors);
         let clear = 1 << self.depth;
         let mut bits = Bits { bytes: vec![self.depth as u8], word: 0, used: 0 };
         bits.push(clear, self.depth + 1);

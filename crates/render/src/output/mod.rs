@@ -1,6 +1,7 @@
 //! File formats. A new one is a file here and a line in [`FORMATS`].
 
 mod apng;
+mod changes;
 mod filmstrip;
 mod gif;
 mod lzw;
@@ -11,13 +12,14 @@ mod video;
 
 use std::path::Path;
 
-use cellarium_core::{BigInt, Rect};
+use cellarium_core::BigInt;
 use cellarium_io::output::Output;
 use numbered::Numbering;
 
 use crate::error::{Result, refuse};
-use crate::paint::Frame;
-use crate::palette::{Ink, Palette};
+use crate::options::Hold;
+use crate::paint::Panel;
+use crate::sheet::Sheet;
 use crate::{Options, Size};
 
 /// The most pixels on a side of a picture, which is what a GIF can hold.
@@ -35,8 +37,8 @@ const FORMATS: [(&str, Format); 6] = [
     ("png", Format::Still(png::write_frame)),
     ("apng", Format::Film(100.0, apng::open)),
     ("svg", Format::Still(svg::write)),
-    ("mp4", Format::Film(240.0, |file, reel| video::open(file, reel, "mp4"))),
-    ("webm", Format::Film(240.0, |file, reel| video::open(file, reel, "webm"))),
+    ("mp4", Format::Film(240.0, |file, sheet, reel| video::open(file, sheet, reel, "mp4"))),
+    ("webm", Format::Film(240.0, |file, sheet, reel| video::open(file, sheet, reel, "webm"))),
 ];
 
 #[derive(Clone, Copy)]
@@ -46,19 +48,26 @@ enum Format {
     Film(f64, OpenFilm),
 }
 
-type WriteStill = fn(&mut Output, &Reel, &Frame) -> std::io::Result<()>;
-type OpenFilm = fn(Output, Reel) -> Result<Box<dyn Encoder>>;
+type WriteStill = fn(&mut Output, &Sheet, &[Panel]) -> std::io::Result<()>;
+type OpenFilm = fn(Output, Sheet, Reel) -> Result<Box<dyn Encoder>>;
 
-/// What all the frames of a file share.
+/// How a film is played.
+#[derive(Clone, Copy)]
 pub(crate) struct Reel {
-    pub(crate) size: Size,
     pub(crate) fps: f64,
-    pub(crate) palette: Palette,
+    pub(crate) hold: Hold,
+}
+
+impl Reel {
+    /// The seconds by which the first frame, and the last, stay longer than the others.
+    fn pauses(self) -> [f64; 2] {
+        [self.hold.first, self.hold.last].map(|seconds| (seconds - 1.0 / self.fps).max(0.0))
+    }
 }
 
 /// A file that is being written. Dropping it leaves no file.
 pub(crate) trait Encoder: Send {
-    fn frame(&mut self, frame: &Frame) -> Result;
+    fn frame(&mut self, frame: &[Panel]) -> Result;
     fn finish(self: Box<Self>) -> Result;
 }
 
@@ -78,7 +87,8 @@ pub(crate) enum Medium {
 /// Where frames will go. Making one checks all that can be checked before any work.
 pub(crate) enum Target {
     Still(Output, WriteStill),
-    Strip(Output),
+    /// With its columns, if they are given.
+    Strip(Output, Option<u32>),
     Frames(Numbering, WriteStill),
     Film(Output, OpenFilm),
 }
@@ -102,13 +112,20 @@ impl Target {
         if let Some(size) = options.size {
             check_size(&size.width.into(), &size.height.into(), "lower --size")?;
         }
-        if matches!(extension, "mp4" | "webm") {
+        if is_video(path) {
+            if options.transparent {
+                refuse!(
+                    "a .{extension} file cannot be transparent; write .gif or .apng, or give state 0 a color"
+                );
+            }
             options.size.map_or(Ok(()), |size| video::check_size(extension, size))?;
             video::check_ffmpeg()?;
         }
         let is_utf8 = path.file_name().is_none_or(|name| name.to_str().is_some());
         Ok(match (Numbering::of(path), options.filmstrip, format) {
-            (None, true, _) if extension == "png" => Target::Strip(Output::create(path)?),
+            (None, true, _) if extension == "png" => {
+                Target::Strip(Output::create(path)?, options.columns)
+            }
             (_, true, _) => refuse!("--filmstrip makes one .png file, and {name} is not one"),
             (None, _, Format::Still(write)) => Target::Still(Output::create(path)?, write),
             (None, _, Format::Film(_, open)) => Target::Film(Output::create(path)?, open),
@@ -127,15 +144,35 @@ impl Target {
         }
     }
 
+    /// Whether players show it over and over.
+    pub(crate) fn repeats(&self) -> bool {
+        matches!(self, Target::Film(file, _) if !is_video(file.path()))
+    }
+
+    /// Fails if it holds only one frame.
+    pub(crate) fn check_holds_more(&self) -> Result {
+        let Target::Still(file, _) = self else { return Ok(()) };
+        Err(holds_one_frame(file))
+    }
+
     /// Begins to write at least `frames` frames.
-    pub(crate) fn open(self, reel: Reel, frames: u64) -> Result<Box<dyn Encoder>> {
+    pub(crate) fn open(self, sheet: Sheet, reel: Reel, frames: u64) -> Result<Box<dyn Encoder>> {
         match self {
-            Target::Still(file, write) => Ok(Box::new(Still { file, reel, write: Some(write) })),
-            Target::Strip(file) => filmstrip::open(file, reel, frames),
-            Target::Frames(names, write) => numbered::open(names, write, reel),
-            Target::Film(file, open) => open(file, reel),
+            Target::Still(file, write) => Ok(Box::new(Still { file, sheet, write: Some(write) })),
+            Target::Strip(file, columns) => filmstrip::open(file, sheet, frames, columns),
+            Target::Frames(names, write) => numbered::open(names, write, sheet),
+            Target::Film(file, open) => open(file, sheet, reel),
         }
     }
+}
+
+fn is_video(path: &Path) -> bool {
+    ["mp4", "webm"].iter().any(|it| path.extension().unwrap_or_default().eq_ignore_ascii_case(it))
+}
+
+fn holds_one_frame(file: &Output) -> crate::Error {
+    let advice = "use .gif, a name like frames/%04d.png, or a filmstrip";
+    crate::Error::Request(format!("{} holds one frame; {advice}", file.path().display()))
 }
 
 /// The size, if a picture may have it. `advice` says what to do if not.
@@ -157,62 +194,19 @@ pub(crate) fn check_size(width: &BigInt, height: &BigInt, advice: &str) -> Resul
 /// A file that holds one frame. `write` is taken for it, so a second frame is refused.
 struct Still {
     file: Output,
-    reel: Reel,
+    sheet: Sheet,
     write: Option<WriteStill>,
 }
 
 impl Encoder for Still {
-    fn frame(&mut self, frame: &Frame) -> Result {
-        let Some(write) = self.write.take() else {
-            let path = self.file.path().display();
-            refuse!("{path} holds one frame; use .gif, a name like frames/%04d.png, or a filmstrip")
-        };
-        Ok(write(&mut self.file, &self.reel, frame)?)
+    fn frame(&mut self, frame: &[Panel]) -> Result {
+        let write = self.write.take().ok_or_else(|| holds_one_frame(&self.file))?;
+        Ok(write(&mut self.file, &self.sheet, frame)?)
     }
 
     fn finish(self: Box<Self>) -> Result {
         Ok(self.file.commit()?)
     }
-}
-
-/// The last two frames as pixels, for formats that store only what changed.
-#[derive(Default)]
-struct Changes {
-    before: Vec<Ink>,
-    now: Vec<Ink>,
-}
-
-impl Changes {
-    /// Paints the next frame, and gives the smallest rectangle that holds its changes, if any.
-    fn advance(&mut self, frame: &Frame, reel: &Reel) -> Option<Rect> {
-        std::mem::swap(&mut self.before, &mut self.now);
-        frame.paint(&reel.palette, &mut self.now);
-        if self.before.is_empty() {
-            return Some(Rect::new(0, 0, reel.size.width.into(), reel.size.height.into()));
-        }
-        let width = reel.size.width as usize;
-        let (mut left, mut right, mut rows) = (width, 0, None);
-        for (y, (old, new)) in (0..).zip(self.before.chunks(width).zip(self.now.chunks(width))) {
-            if old == new {
-                continue;
-            }
-            rows.get_or_insert((y, y)).1 = y;
-            if old[..left] != new[..left] {
-                left = (0..left).find(|&x| old[x] != new[x])?;
-            }
-            if old[right..] != new[right..] {
-                right = (right..width).rfind(|&x| old[x] != new[x])? + 1;
-            }
-        }
-        let (top, bottom) = rows?;
-        Some(Rect::new(left as i64, top, (right - left) as i64, bottom - top + 1))
-    }
-}
-
-/// The rows of `part` of a picture.
-fn rows(pixels: &[Ink], size: Size, part: Rect) -> impl Iterator<Item = &[Ink]> {
-    let rows = pixels.chunks(size.width as usize).skip(part.y as usize).take(part.height as usize);
-    rows.map(move |row| &row[part.x as usize..part.right() as usize])
 }
 
 /// Says that it was a scratch file that could not be written.

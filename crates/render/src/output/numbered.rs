@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use cellarium_io::output::{self, create_folder};
 
-use super::{Encoder, Reel, WriteStill};
+use super::{Encoder, WriteStill};
 use crate::error::Result;
-use crate::paint::Frame;
+use crate::paint::Panel;
+use crate::sheet::Sheet;
 
 /// A file name with a place for a number in it.
 pub(crate) struct Numbering {
@@ -37,21 +38,21 @@ impl Numbering {
 struct Numbered {
     names: Numbering,
     write: WriteStill,
-    reel: Reel,
+    sheet: Sheet,
     next: u64,
 }
 
-pub(super) fn open(names: Numbering, write: WriteStill, reel: Reel) -> Result<Box<dyn Encoder>> {
+pub(super) fn open(names: Numbering, write: WriteStill, sheet: Sheet) -> Result<Box<dyn Encoder>> {
     create_folder(&names.folder)?;
-    Ok(Box::new(Numbered { names, write, reel, next: 0 }))
+    Ok(Box::new(Numbered { names, write, sheet, next: 0 }))
 }
 
 impl Encoder for Numbered {
-    fn frame(&mut self, frame: &Frame) -> Result {
+    fn frame(&mut self, frame: &[Panel]) -> Result {
         let Numbering { folder, before, digits, after } = &self.names;
         let name = format!("{before}{:0digits$}{after}", self.next, digits = usize::from(*digits));
         self.next += 1;
-        Ok(output::write(folder.join(name), |file| (self.write)(file, &self.reel, frame))?)
+        Ok(output::write(folder.join(name), |file| (self.write)(file, &self.sheet, frame))?)
     }
 
     fn finish(self: Box<Self>) -> Result {

@@ -4,15 +4,15 @@ use std::io::{self, Write};
 
 use cellarium_io::output::Output;
 
-use super::Reel;
 use crate::Size;
-use crate::paint::Frame;
+use crate::paint::Panel;
 use crate::palette::Palette;
+use crate::sheet::Sheet;
 
-pub(super) fn write_frame(file: &mut Output, reel: &Reel, frame: &Frame) -> io::Result<()> {
+pub(super) fn write_frame(file: &mut Output, sheet: &Sheet, frame: &[Panel]) -> io::Result<()> {
     let mut pixels = Vec::new();
-    frame.paint(&reel.palette, &mut pixels);
-    write(encoder(file, reel.size, &reel.palette), &pixels)
+    sheet.paint(frame, &mut pixels);
+    write(encoder(file, sheet.size, &sheet.palette), &pixels)
 }
 
 /// An encoder for one byte a pixel.
@@ -23,7 +23,11 @@ pub(super) fn encoder<W: Write>(
 ) -> png::Encoder<'static, W> {
     let mut encoder = png::Encoder::new(file, size.width, size.height);
     encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(palette.bytes());
+    let paints = || palette.inks().map(|ink| palette.paint(ink));
+    encoder.set_palette(paints().flat_map(|paint| paint.color().0).collect::<Vec<_>>());
+    if palette.is_transparent() {
+        encoder.set_trns(paints().map(|paint| paint.0[3] as u8).collect::<Vec<_>>());
+    }
     // Differences between indices mean nothing.
     encoder.set_filter(png::Filter::NoFilter);
     encoder

@@ -4,14 +4,16 @@ use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::process::{Child, Command, Stdio};
 
+use cellarium_core::Cancel;
 use cellarium_io::output::Output;
 use tempfile::NamedTempFile;
 
 use super::{Encoder, Reel, scratch_failure};
 use crate::Size;
 use crate::error::{Result, refuse};
-use crate::paint::Frame;
+use crate::paint::Panel;
 use crate::palette::Ink;
+use crate::sheet::Sheet;
 
 const MP4_FLAGS: &str = "-crf 16 -movflags +faststart";
 const WEBM_FLAGS: &str = "-crf 24 -b:v 0 -cpu-used 4";
@@ -41,23 +43,31 @@ pub(super) fn check_ffmpeg() -> Result {
 
 struct Video {
     output: Output,
+    sheet: Sheet,
     reel: Reel,
     ffmpeg: Ffmpeg,
     /// What ffmpeg writes to. It needs to seek, which the output may not allow.
     scratch: NamedTempFile,
     pixels: Vec<Ink>,
+    /// Those of the last frame.
+    colors: Vec<[u8; 3]>,
 }
 
 /// The running program, and the file that takes its complaints.
 struct Ffmpeg(Child, File);
 
 /// Begins an `mp4` or a `webm` file.
-pub(super) fn open(output: Output, reel: Reel, format: &str) -> Result<Box<dyn Encoder>> {
+pub(super) fn open(
+    output: Output,
+    sheet: Sheet,
+    reel: Reel,
+    format: &str,
+) -> Result<Box<dyn Encoder>> {
     let flags = if format == "mp4" { MP4_FLAGS } else { WEBM_FLAGS };
-    check_size(format, reel.size)?;
+    check_size(format, sheet.size)?;
     let scratch = NamedTempFile::with_prefix("cellarium-").map_err(scratch_failure)?;
     let log = tempfile::tempfile().map_err(scratch_failure)?;
-    let (Size { width, height }, fps, background) = (reel.size, reel.fps, reel.palette.color(0));
+    let (Size { width, height }, fps, background) = (sheet.size, reel.fps, sheet.palette.color(0));
     // Players want chroma at half resolution, which needs even sides. They guess at the color
     // matrix unless the file names it.
     let arguments = format!(
@@ -70,21 +80,36 @@ pub(super) fn open(output: Output, reel: Reel, format: &str) -> Result<Box<dyn E
     command.args(arguments.split(' ')).arg(scratch.path());
     let child =
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(log.try_clone()?).spawn()?;
-    Ok(Box::new(Video { output, reel, ffmpeg: Ffmpeg(child, log), scratch, pixels: Vec::new() }))
+    let ffmpeg = Ffmpeg(child, log);
+    Ok(Box::new(Video { output, sheet, reel, ffmpeg, scratch, pixels: vec![], colors: vec![] }))
+}
+
+impl Video {
+    /// Sends the last frame for some more `seconds`.
+    fn send(&mut self, seconds: f64) -> Result {
+        for _ in 0..(seconds * self.reel.fps).round() as u64 {
+            Cancel::poll()?;
+            let pipe = self.ffmpeg.0.stdin.as_mut();
+            if pipe.is_none_or(|pipe| pipe.write_all(self.colors.as_flattened()).is_err()) {
+                return Err(self.ffmpeg.complaint(&self.output)?.into());
+            }
+        }
+        Ok(())
+    }
 }
 
 impl Encoder for Video {
-    fn frame(&mut self, frame: &Frame) -> Result {
-        frame.paint(&self.reel.palette, &mut self.pixels);
-        let colors: Vec<_> =
-            self.pixels.iter().map(|&ink| self.reel.palette.color(ink).0).collect();
-        match self.ffmpeg.0.stdin.as_mut().map(|pipe| pipe.write_all(colors.as_flattened())) {
-            Some(Ok(())) => Ok(()),
-            _ => Err(self.ffmpeg.complaint(&self.output)?.into()),
-        }
+    fn frame(&mut self, frame: &[Panel]) -> Result {
+        let pause = if self.colors.is_empty() { self.reel.pauses()[0] } else { 0.0 };
+        self.sheet.paint(frame, &mut self.pixels);
+        let palette = &self.sheet.palette;
+        let colors: Vec<_> = palette.inks().map(|ink| palette.color(ink).0).collect();
+        self.colors = self.pixels.iter().map(|&ink| colors[usize::from(ink)]).collect();
+        self.send(1.0 / self.reel.fps + pause)
     }
 
     fn finish(mut self: Box<Self>) -> Result {
+        self.send(self.reel.pauses()[1])?;
         if !self.ffmpeg.0.wait()?.success() {
             return Err(self.ffmpeg.complaint(&self.output)?.into());
         }

@@ -8,7 +8,7 @@ const WORD: usize = 8;
 
 pub(super) fn paint(field: &Field, palette: &Palette, pixels: &mut [Ink]) {
     let (cell, width) = (field.lens.zoom.pixels() as usize, field.size.width as usize);
-    let (left, top) = (-field.corner.x as usize, -field.corner.y as usize);
+    let [left, top] = field.corner.map(|at| -at as usize);
     let is_ruled = palette.is_ruled(cell as u32);
     // One row of cells as a row of pixels: through their middles, and along their top edges.
     let mut middle = vec![0; field.columns * cell + WORD];
@@ -26,6 +26,21 @@ pub(super) fn paint(field: &Field, palette: &Palette, pixels: &mut [Ink]) {
         }
         let line = if is_ruled && y % cell == 0 { &edge } else { &middle };
         pixels.copy_from_slice(&line[left..left + width]);
+        if let Some(stamps) = palette.icons.stamps(field.lens.zoom)
+            && let Some(down) = (y % cell).checked_sub(is_ruled.into())
+        {
+            let inks = &field.inks[row * field.columns..][..field.columns];
+            let side = cell - usize::from(is_ruled);
+            for (end, &ink) in (cell..).step_by(cell).zip(inks).filter(|(_, ink)| **ink != 0) {
+                // A stamp ends where its cell does, and both may be cut off at the picture's sides.
+                let (start, seen) = (end - side, (end - side).max(left)..end.min(left + width));
+                let stamp = stamps[usize::from(ink)].get(down * side..).unwrap_or_default();
+                if !stamp.is_empty() && !seen.is_empty() {
+                    let part = &stamp[seen.start - start..seen.end - start];
+                    pixels[seen.start - left..seen.end - left].copy_from_slice(part);
+                }
+            }
+        }
     }
 }
 

@@ -6,7 +6,7 @@
 
 use cellarium_core::{Point, Rect};
 
-use crate::camera::Lens;
+use crate::lens::Lens;
 use crate::palette::{Ink, Palette, TINTS};
 use crate::stage::Field;
 
@@ -44,7 +44,7 @@ pub(super) fn paint(
 
     // Where rows are sheared, the cell in the same place two rows down is one column on.
     let tile_below = 2 * field.columns + lens.lattice.geometry().shear as usize;
-    let (left, top) = (-field.corner.x as usize, -field.corner.y as usize);
+    let [left, top] = field.corner.map(|at| -at as usize);
     for (y, pixels) in (top..).zip(pixels.chunks_exact_mut(field.size.width as usize)) {
         let mut first = y / height * tile_below + left / width * tile_columns;
         let (stencil, mut x) = (&stencil[y % height * width..][..width], left % width);

@@ -14,7 +14,7 @@
 use cellarium_core::Point;
 
 use super::stencil::{Hit, gap};
-use crate::camera::Lens;
+use crate::lens::Lens;
 
 /// The columns after which the picture repeats.
 pub(super) const TILE_COLUMNS: usize = 2;
@@ -43,4 +43,12 @@ pub(crate) fn hit(lens: Lens, pixel: Point) -> Hit {
         let cell = column + Point::new(if across < 0.0 { -1 } else { 1 }, 0);
         Hit { cell, depth: from_tip.min(-to_slant) }
     }
+}
+
+/// How many pixels inside an equilateral triangle a point is, which lies so far from the middle of
+/// its column and row.
+#[inline]
+pub(super) fn depth([_, height]: [f64; 2], [across, down]: [f64; 2], points_down: bool) -> f64 {
+    let from_tip = height / 2.0 + if points_down { -down } else { down };
+    (from_tip / 2.0 - across.abs() * 0.75f64.sqrt()).min(height - from_tip)
 }

@@ -8,7 +8,10 @@ use num_traits::Zero;
 
 use crate::camera_motion::Drift;
 use crate::error::Result;
+use crate::output::Medium;
 
+/// The most frames in a filmstrip whose step is not given.
+const STRIP_FRAMES: u64 = 24;
 /// The generations that a stream gets to cross a picture.
 const MAX_STREAM_TIME: u32 = 1 << 20;
 /// The most cells that are listed to recognize a spaceship on a torus.
@@ -28,6 +31,11 @@ impl Allowance {
         let mut classify = classify::Options::default();
         classify.statistics = false;
         Allowance { engine: engine.clone(), frames: 1200, classify }
+    }
+
+    /// The most frames that a default may have.
+    pub(crate) fn most_frames(&self, medium: Medium) -> u64 {
+        if medium == Medium::Strip { STRIP_FRAMES } else { self.frames }
     }
 
     /// `start`, some generations on.
@@ -128,6 +136,27 @@ fn unrolled(coordinates: impl Iterator<Item = i64>, side: Option<u32>) -> impl F
     used.extend(used.first().map(|first| first + side));
     let cut = used.windows(2).max_by_key(|pair| pair[1] - pair[0]).map_or(0, |pair| pair[0]);
     move |coordinate| if coordinate > cut { coordinate - side } else { coordinate }
+}
+
+/// The bounds of a gun without its streams. Its `core` may hold spaceships that it has fired, so
+/// this is the part of that which the `start` covers, if a `firing` gun needs no more to repeat.
+pub(super) fn gun_alone(
+    start: &Snapshot,
+    firing: &Snapshot,
+    period: &BigUint,
+    core: &Bounds,
+    allowance: &Allowance,
+) -> Result<Bounds> {
+    let both =
+        start.pattern.bounds().and_then(|start| start.to_rect()?.intersection(core.to_rect()?));
+    let Some(part) = both.map(Bounds::from).filter(|part| part != core) else {
+        return Ok(core.clone());
+    };
+    let mut alone = firing.clone();
+    alone.pattern = firing.pattern.crop(&super::surroundings(&part));
+    let later = |gun| allowance.advanced(gun, &(period * 2u8)).map(|it| it.pattern.crop(&part));
+    let (whole, alone) = (later(firing)?, later(&alone)?);
+    Ok(if whole == alone && !whole.is_empty() { part } else { core.clone() })
 }
 
 /// A whole number of periods after which a gun's streams have crossed `view`, so that it repeats.

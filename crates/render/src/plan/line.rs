@@ -12,7 +12,7 @@ use super::timing::Timing;
 use crate::Options;
 use crate::area::Area;
 use crate::camera::Camera;
-use crate::camera_motion::{CameraMotion, MovingCamera};
+use crate::camera_motion::MovingCamera;
 use crate::error::{Result, refuse};
 use crate::output::Medium;
 use crate::space_time::{Future, MAX_CELLS, check_size};
@@ -64,7 +64,7 @@ impl<'a> LinePlanner<'a> {
         let scrolled = period.unwrap_or_else(|| &timing.step * (timing.shots - 1));
         let camera = self.camera(&rows, || self.survey(&rows, scrolled))?;
         let future = if asked.is_some() { self.future(asked) } else { self.default_future(rows) };
-        Ok((timing, MovingCamera::new(camera, CameraMotion::Fixed), future))
+        Ok((timing, MovingCamera::fixed(camera), future))
     }
 
     /// For frames that are not known yet: a fixed camera with room for the fastest possible growth.
@@ -72,7 +72,7 @@ impl<'a> LinePlanner<'a> {
         let rows = self.default_rows()?;
         let reach = (&rows - 1u8) * self.first.automaton.rule().range();
         let camera = self.camera(&rows, || Ok(self.first_row().widen(&reach)))?;
-        Ok((MovingCamera::new(camera, CameraMotion::Fixed), self.default_future(rows)))
+        Ok((MovingCamera::fixed(camera), self.default_future(rows)))
     }
 
     fn future(&self, rows: Option<BigInt>) -> Future {
@@ -95,9 +95,7 @@ impl<'a> LinePlanner<'a> {
         let width: BigInt = whole_grid.unwrap_or_else(|| self.first_row()).width() / 2;
         let rows = if options.size.is_some() && has_scale {
             let Camera { lens, size, .. } = self.camera(&One::one(), || Ok(self.first_row()))?;
-            // Zoomed out, a picture needs a pixel to spare on each side.
-            let pixels = size.height.saturating_sub(if lens.zoom.level() > 0 { 2 } else { 0 });
-            let rows = BigInt::from(pixels / lens.zoom.pixels()) << lens.zoom.level();
+            let [_, rows] = lens.to_cells([0.0, f64::from(size.height) + 1e-3], 0);
             rows - 2 * u64::from(options.margin.unwrap_or(0))
         } else {
             width.clone().clamp(FEWEST_ROWS.into(), MOST_ROWS.into())

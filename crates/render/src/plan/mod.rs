@@ -8,16 +8,19 @@
 //! | settles          | until then, and a little     | fixed on all but escaping ships     |
 //! | does other things| [`OPEN_ENDED`] frames        | fixed on all of it                  |
 //!
-//! A line is drawn as a space-time diagram, and has a planner of its own.
+//! The small seed of a long run is first shown close up. A line is drawn as a space-time diagram, and has a planner of
+//! its own, as has a camera that flies along a given [`route`].
 
 mod behavior;
 pub(crate) mod framing;
 mod line;
+mod pace;
+pub(crate) mod route;
 mod timing;
 
 pub(crate) use behavior::Allowance;
 use behavior::Behavior;
-use cellarium_core::{BigInt, BigUint, Bounds, Rect, Snapshot};
+use cellarium_core::{BigInt, BigUint, Bounds, Pattern, Rect, Snapshot};
 use cellarium_engine::World;
 pub(crate) use line::LinePlanner;
 use num_integer::Integer;
@@ -31,6 +34,7 @@ use crate::error::Result;
 use crate::output::Medium;
 use crate::palette::{OLD, ruled_from};
 use crate::space_time::{Future, line_of};
+use crate::stage::Subject;
 use crate::{CameraMode, Options};
 
 /// The frames of a pattern that never settles.
@@ -39,12 +43,15 @@ const OPEN_ENDED: u64 = 300;
 const OPEN_ENDED_WORK: u64 = 100_000_000;
 /// The frames for which the end of a pattern that settles stays on show.
 const CODA: u64 = 24;
-/// The most frames in a filmstrip whose step is not given.
-const STRIP_FRAMES: u64 = 24;
+/// A pattern that is seen from afar runs for this many times as long as it takes to look different.
+const CHANGES: u8 = 4;
 /// The cells that a spaceship is seen to fly before a fixed camera.
 const FLIGHT: i64 = 12;
 
 pub(crate) struct Plan {
+    pub(crate) options: Options,
+    /// The cells that were given.
+    pub(crate) start: Pattern,
     /// The first frame.
     pub(crate) first: Snapshot,
     /// Its generation, which is negative if a rule has been run back that far.
@@ -55,6 +62,8 @@ pub(crate) struct Plan {
     pub(crate) lead: u64,
     pub(crate) timing: Timing,
     pub(crate) camera: MovingCamera,
+    /// What it shows, if it is fixed and we chose that.
+    pub(crate) area: Option<Area>,
     /// Whether the camera follows a spaceship across the edges of a torus.
     pub(crate) tiles_torus: bool,
     /// For a line, what makes a space-time diagram of each frame.
@@ -71,19 +80,22 @@ struct Planner<'a> {
     /// The timing, if the options decide it.
     given: Option<Timing>,
     first: Snapshot,
+    area: Option<Area>,
     tiles_torus: bool,
 }
 
 impl Plan {
+    /// `given` is a timing that takes the place of the one that the options ask for.
     pub(crate) fn new(
         start: &Snapshot,
         options: &Options,
         medium: Medium,
+        given: Option<Timing>,
         allowance: &Allowance,
     ) -> Result<Plan> {
         start.check()?;
-        let most = if medium == Medium::Strip { STRIP_FRAMES } else { allowance.frames };
-        let given = Timing::given(options, medium, most)?;
+        let most = allowance.most_frames(medium);
+        let given = given.or(Timing::given(options, medium, most)?);
         if options.viewport.is_some()
             && let Some(area) = framing::dictated(start, options)
         {
@@ -103,37 +115,53 @@ impl Plan {
         } else {
             (allowance.advanced(start, &(options.start() + to_last))?, None)
         };
-        if is_line {
+        let plain = |first: Snapshot, timing, camera| Plan {
+            options: options.clone(),
+            start: start.pattern.clone(),
+            generation: first.generation.clone().into(),
+            opening: first.clone(),
+            first,
+            lead: 0,
+            timing,
+            camera,
+            area: None,
+            tiles_torus: false,
+            future: None,
+        };
+        let mut plan = if options.flies() {
+            let (timing, flight) = route::plan(&first, options, medium, given, allowance)?;
+            let future = route::future(&first, allowance);
+            Plan { future, ..plain(first, timing, MovingCamera::flying(flight)) }
+        } else if is_line {
             let planner = LinePlanner::new(&first, options, allowance)?;
             let (timing, camera, future) = planner.plan(medium, given, most)?;
-            return Ok(Plan { future: Some(future), ..Plan::plain(first, timing, camera) });
-        }
-
-        let mut planner =
-            Planner { options, allowance, medium, most, given, first, tiles_torus: false };
-        let (timing, camera) = planner.plan()?;
-        let Planner { first, tiles_torus, .. } = planner;
-        let mut plan = Plan { tiles_torus, ..Plan::plain(first, timing, camera) };
+            return Ok(Plan { future: Some(future), ..plain(first, timing, camera) });
+        } else {
+            let mut planner = Planner {
+                options,
+                allowance,
+                medium,
+                most,
+                given,
+                first,
+                area: None,
+                tiles_torus: false,
+            };
+            let (timing, camera) = planner.plan()?;
+            let Planner { first, area, tiles_torus, .. } = planner;
+            let mut plan = Plan { area, tiles_torus, ..plain(first, timing, camera) };
+            if matches!(plan.camera.motion, CameraMotion::Fly(_)) {
+                // Grid lines that move would take more bytes than all the cells of the opening.
+                plan.options.grid.get_or_insert(false);
+            }
+            plan
+        };
         match rewound_to {
             Some(generation) => plan.generation = generation,
             None if options.remembers() => plan.lead_in(start, allowance)?,
             None => {}
         }
         Ok(plan)
-    }
-
-    fn plain(first: Snapshot, timing: Timing, camera: MovingCamera) -> Plan {
-        let (generation, opening) = (first.generation.clone().into(), first.clone());
-        Plan {
-            first,
-            generation,
-            opening,
-            lead: 0,
-            timing,
-            camera,
-            tiles_torus: false,
-            future: None,
-        }
     }
 
     /// Adds the shots that give the first frame its ages and trails.
@@ -183,19 +211,36 @@ impl Planner<'_> {
 
         let stays = matches!(behavior, Behavior::Repeats { .. } if dictated.is_none());
         let follows = matches!(options.camera, Some(CameraMode::Fit | CameraMode::Track));
-        let (timing, camera) = if let Behavior::Fires { onset, period, core } = &behavior
+        if let Behavior::Fires { onset, period, core } = &behavior
             && !follows
         {
-            self.gun(onset, period, core)?
-        } else {
-            let timing = self.timing(&behavior, false)?;
-            if follows && !stays && self.medium != Medium::Still {
-                return Ok((timing, framing::unplanned(&self.first, options)?));
-            }
-            let area = dictated.map_or_else(|| self.action(&behavior, &timing), Ok)?;
-            (timing, framing::camera(&self.first, &area, options)?)
-        };
-        Ok((timing, MovingCamera::new(camera, CameraMotion::Fixed)))
+            let (timing, camera) = self.gun(onset, period, core)?;
+            return Ok((timing, MovingCamera::fixed(camera)));
+        }
+        let timing = self.timing(&behavior, false)?;
+        if follows && !stays && self.medium != Medium::Still {
+            return Ok((timing, framing::unplanned(&self.first, options)?));
+        } else if let Some(area) = dictated {
+            return Ok((
+                timing,
+                MovingCamera::fixed(framing::camera(&self.first, &area, options)?),
+            ));
+        }
+        let area = self.action(&behavior, &timing)?;
+        let camera = framing::camera(&self.first, &area, options)?;
+        self.area = Some(area.clone());
+
+        let is_open =
+            options.camera.is_none() && options.cell_size.is_none() && options.panel_side.is_none();
+        if is_open
+            && matches!(behavior, Behavior::Settles { .. })
+            && self.medium == Medium::Film
+            && self.given.is_none()
+            && let Some(opening) = route::opening(&self.first, &timing, &area, options, allowance)?
+        {
+            return Ok((timing, MovingCamera::flying(opening)));
+        }
+        Ok((timing, MovingCamera::fixed(camera)))
     }
 
     /// The timing that was given, or else one that suits the behavior.
@@ -233,10 +278,31 @@ impl Planner<'_> {
                 let affordable = OPEN_ENDED_WORK / cells.max(1);
                 let frames = OPEN_ENDED.min(affordable.max(CODA));
                 let may_skip = is_strip && options.step.is_none();
-                step * (if may_skip { frames } else { frames.min(most) } - 1)
+                let frames = if may_skip { frames } else { frames.min(most) };
+                let step = if options.step.is_some() { step } else { self.pace(frames)? };
+                if !step.is_one() && !may_skip {
+                    let stepping =
+                        Options { step: Some(step.clone().into()), ..Options::default() };
+                    return Timing::covering(step * (frames - 1), &stepping, most);
+                }
+                step * (frames - 1)
             }
         };
         Timing::covering(span, options, most)
+    }
+
+    /// The step with which so many `frames` show something happen.
+    fn pace(&self, frames: u64) -> Result<BigUint> {
+        let Some(area) = framing::dictated(&self.first, self.options).or(self.first.area()) else {
+            return Ok(One::one());
+        };
+        let span = match pace::time_to_change(&self.first, &area, frames, self.allowance)? {
+            Some(change) if change.generations < (2 * frames).into() => BigUint::ZERO,
+            Some(change) => change.generations * if change.was_seen { CHANGES } else { 1 },
+            None => BigUint::ZERO,
+        };
+        // HashLife takes a power of two in one leap.
+        Ok(BigUint::one() << (span / frames).bits().saturating_sub(1))
     }
 
     /// What a fixed camera should see.
@@ -293,6 +359,7 @@ impl Planner<'_> {
     ) -> Result<(Timing, Camera)> {
         let (options, allowance) = (self.options, self.allowance);
         let firing = allowance.advanced(&self.first, onset)?;
+        let core = &behavior::gun_alone(&self.first, &firing, period, core, allowance)?;
         let stream_time = |view: &Bounds| behavior::stream_time(&firing, period, view, allowance);
         let one_loop = Timing::looping(period, options, self.most)?;
         let area = match framing::dictated(&self.first, options) {

@@ -1,5 +1,7 @@
 //! How many frames to draw, how far apart and how fast.
 
+use std::ops::Range;
+
 use cellarium_core::{BigUint, Lattice};
 use cellarium_engine::World;
 use num_integer::Integer;
@@ -22,6 +24,8 @@ pub(crate) struct Timing {
     pub(crate) shots: u64,
     /// The generations from one to the next.
     pub(crate) step: BigUint,
+    /// If those change: the generations after each shot but the last.
+    pub(super) steps: Vec<BigUint>,
     /// Whether each shot is that much earlier than the one before.
     pub(crate) is_backward: bool,
     /// The frames for each shot. More than one lets the camera glide between generations.
@@ -38,7 +42,20 @@ impl Timing {
                  raise --step, or give fewer --generations"
             )
         };
-        Ok(Timing { shots, step, is_backward: false, tweens: 1, loops })
+        Ok(Timing { shots, step, steps: Vec::new(), is_backward: false, tweens: 1, loops })
+    }
+
+    /// Shots that are these `steps` apart.
+    pub(super) fn uneven(steps: Vec<BigUint>) -> Timing {
+        let step = steps.iter().take(1).cloned().fold(One::one(), BigUint::max);
+        Timing {
+            shots: steps.len() as u64 + 1,
+            step,
+            steps,
+            is_backward: false,
+            tweens: 1,
+            loops: false,
+        }
     }
 
     /// The timing if the length is not left open: one frame for a still, and otherwise the
@@ -55,14 +72,21 @@ impl Timing {
         Ok(Some(Timing { is_backward: options.is_backward(), ..timing }))
     }
 
-    /// Takes a world some shots further.
-    pub(crate) fn run(&self, world: &mut World, shots: u64) -> Result {
-        let generations = &self.step * shots;
-        Ok(if self.is_backward { world.rewind(&generations) } else { world.advance(&generations) }?)
+    /// The generations from one shot to another.
+    pub(crate) fn generations(&self, shots: Range<u64>) -> BigUint {
+        match self.steps.get(shots.start as usize..shots.end as usize) {
+            Some(steps) => steps.iter().sum(),
+            None => &self.step * (shots.end - shots.start),
+        }
+    }
+
+    /// Takes a world some generations further.
+    pub(crate) fn run(&self, world: &mut World, generations: &BigUint) -> Result {
+        Ok(if self.is_backward { world.rewind(generations) } else { world.advance(generations) }?)
     }
 
     /// At least `span` generations, in up to `most` frames unless a step is given.
-    pub(super) fn covering(span: BigUint, options: &Options, most: u64) -> Result<Timing> {
+    pub(crate) fn covering(span: BigUint, options: &Options, most: u64) -> Result<Timing> {
         // An odd step lets blinkers blink.
         let step =
             options.step().unwrap_or_else(|| span.div_ceil(&(most - 1).into()) | BigUint::one());
@@ -71,7 +95,7 @@ impl Timing {
 
     /// One loop of a `period`. A long one is stepped through in up to `most` frames, exactly if
     /// the period has a handy divisor.
-    pub(super) fn looping(period: &BigUint, options: &Options, most: u64) -> Result<Timing> {
+    pub(crate) fn looping(period: &BigUint, options: &Options, most: u64) -> Result<Timing> {
         if let Some(step) = options.step() {
             return Timing::new(period / period.gcd(&step), step, true);
         }
@@ -99,7 +123,7 @@ impl Timing {
 
     /// The frame rate when none is given.
     pub(crate) fn fps(&self) -> f64 {
-        let pace = PACES.iter().find(|&&(most, _)| self.shots <= most);
+        let pace = PACES.iter().find(|&&(most, _)| self.shots <= most && self.steps.is_empty());
         pace.map_or(FASTEST_PACE, |&(_, pace)| pace) * self.tweens as f64
     }
 }

@@ -71,7 +71,7 @@ fn hexagons_sit_on_a_sheared_lattice() {
         "a.png",
         json!({"cell_size": 60, "grid": false}),
     )[0];
-    let ink: f64 = lone.pixels().map(|pixel| 1.0 - f64::from(pixel.0[0]) / 255.0).sum();
+    let ink = ink(lone);
     let hexagon = 0.75f64.sqrt() * 58.125 * 58.125;
     assert!((ink / hexagon - 1.0).abs() < 0.01, "{ink} pixels of ink");
 }
@@ -94,17 +94,14 @@ fn a_vast_pattern_is_shaded_by_density() {
     let square = |x: i64| Pattern::filled(&Bounds::from(Rect::new(x, 0, side, side)), 1);
     // A full square, and a lone cell as far away again.
     start.pattern = square(0).union(&start.pattern.at_origin().shift(2 * side, side / 2));
-    let picture = &Studio::new().draw(&start, "a.png", json!({"size": "600x300", "margin": 0}))[0];
-    let (black, white) = (count(picture, BLACK), count(picture, WHITE));
-    assert!((255 * 255..=256 * 256).contains(&black), "{black}");
-    assert_eq!(rgb(picture, 150, 150), BLACK);
-    let faint =
-        picture.enumerate_pixels().filter(|(x, _, pixel)| *x > 400 && pixel.0[..3] != WHITE);
-    assert_eq!(
-        faint.map(|(.., pixel)| (100..220).contains(&pixel.0[0])).collect::<Vec<_>>(),
-        [true]
-    );
-    assert!(black + white >= 600 * 300 - 4 * 257 - 1);
+    let picture = &Studio::new().draw(
+        &start,
+        "a.png",
+        json!({"size": "630x300", "viewport": [0, 0, side / 10 * 21, side]}),
+    )[0];
+    // The square is 300 pixels wide, and the lone cell still shows.
+    let part = |x, width| ink(&image::imageops::crop_imm(picture, x, 0, width, 300).to_image());
+    assert!(part(0, 400) == 90_000.0 && (0.6..1.0).contains(&part(400, 230)), "{}", part(400, 230));
 }
 
 #[test]

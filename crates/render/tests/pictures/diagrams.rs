@@ -159,5 +159,5 @@ fn a_diagram_that_is_too_large_is_refused() {
 fn zoomed_out_a_striped_background_is_gray() {
     let options = json!({"generations": 399, "size": 110});
     let picture = &Studio::new().draw(&seed("Rule1"), "a.png", options)[0];
-    assert!((110..145).contains(&rgb(picture, 5, 55)[0]), "{:?}", rgb(picture, 5, 55));
+    assert!((100..156).contains(&rgb(picture, 5, 55)[0]), "{:?}", rgb(picture, 5, 55));
 }

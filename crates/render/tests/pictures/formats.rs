@@ -55,12 +55,13 @@ fn delays_add_up_to_the_frame_rate() {
     for name in ["a.gif", "a.apng"] {
         // The pattern stops changing, which must not shorten the film.
         studio
-            .render(&load("2o$o!", "B3/S23"), name, json!({"generations": 29, "fps": 30}))
+            .render(
+                &load("2o$o!", "B3/S23"),
+                name,
+                json!({"generations": 29, "fps": 30, "hold": 0}),
+            )
             .unwrap();
-        let delays = decode(&studio.path(name))
-            .into_iter()
-            .map(|frame| std::time::Duration::from(frame.delay()));
-        let seconds = delays.sum::<std::time::Duration>().as_secs_f64();
+        let seconds: f64 = delays(&studio.path(name)).iter().sum();
         assert!((seconds - 1.0).abs() < 0.005, "{name} lasts {seconds}");
     }
 }
@@ -86,6 +87,13 @@ fn impossible_requests_name_the_option_and_leave_the_file() {
         (&start, "a.gif", json!({"cell_size": 256}), "--cell-size"),
         (&start, "a.gif", json!({"cell_size": 0}), "--cell-size"),
         (&start, "a.gif", json!({"step": 0}), "--step"),
+        (&start, "a.png", json!({"zoom_to": "all"}), "--viewport"),
+        (&start, "a.gif", json!({"zoom_to": "all", "camera": "fit"}), "--camera"),
+        (&start, "a.gif", json!({"keyframes": [{"frame": 3}, {"frame": 3}]}), "keyframe 2"),
+        (&start, "a.gif", json!({"keyframes": [{"frame": 3, "cell_size": 0}]}), "cell_size"),
+        (&start, "a.gif", json!({"keyframes": [{"frame": 3, "step": -1}]}), "step"),
+        (&start, "a.gif", json!({"title": ["a", "b"]}), "--title"),
+        (&start, "a.png", json!({"filmstrip": true, "columns": 0}), "--columns"),
         (&start, "a.gif", json!({"generations": -1}), "cannot run backward"),
         (&start, "a.png", json!({"size": 20, "caption": true}), "--size"),
     ];
@@ -119,6 +127,89 @@ fn an_animation_takes_frames_one_by_one() {
     }
     assert!(Animation::create(&studio.path("b.gif"), &options).unwrap().finish().is_err());
     assert!(!studio.path("b.gif").exists());
+}
+
+#[test]
+fn an_animation_frames_all_its_frames_at_the_cell_size() {
+    let studio = Studio::new();
+    // One grows, and the other flies so far that the camera must follow.
+    for (start, step, most) in
+        [(load("o!", "B1/S012345678"), 2, 4 * 86), (load("glider", "B3/S23"), 40, 4 * 8)]
+    {
+        let mut animation =
+            Animation::create(&studio.path("a.apng"), &options(json!({"cell_size": 4}))).unwrap();
+        let history: Vec<_> = run(&start).step_by(step).take(20).collect();
+        for cells in &history {
+            animation.add(&Snapshot::new(start.automaton.clone(), cells.clone()), None).unwrap();
+        }
+        let summary = animation.finish().unwrap();
+        assert!(summary.width <= most && summary.height <= most, "{summary:?}");
+        for (frame, cells) in decode(&studio.path("a.apng")).iter().zip(history) {
+            assert_eq!(cells.population() * 16u8, count(frame.buffer(), BLACK).into());
+        }
+    }
+}
+
+#[test]
+fn only_a_film_that_does_not_loop_holds_its_ends() {
+    let studio = Studio::new();
+    let cases = [
+        ("r-pentomino", json!({"generations": 3}), [1.0, 0.1, 0.1, 2.0]),
+        ("r-pentomino", json!({"generations": 3, "hold": "0.5,3"}), [0.5, 0.1, 0.1, 3.0]),
+        ("mold", json!({"generations": 4}), [0.1; 4]),
+        ("lwss", json!({"generations": 4}), [0.1; 4]),
+        ("mold", json!({"hold": [0, 1]}), [0.1, 0.1, 0.1, 1.0]),
+    ];
+    for (pattern, mut options, expected) in cases {
+        options["fps"] = 10.into();
+        for name in ["a.gif", "a.apng"] {
+            studio.render(&load(pattern, "B3/S23"), name, options.clone()).unwrap();
+            assert_eq!(delays(&studio.path(name)), expected, "{pattern} {options} {name}");
+        }
+    }
+}
+
+#[test]
+fn transparent_frames_leave_no_trails() {
+    let studio = Studio::new();
+    let cases = [
+        ("glider", "B3/S23", json!({"camera": "fixed", "grid": false})),
+        ("diehard", "B3/S23", json!({"start": 120, "generations": 12, "cell_size": 2})),
+        ("ABA$BAB!", "B2/S345/C4", json!({"generations": 9, "cell_size": 7})),
+    ];
+    for (pattern, rule, mut options) in cases {
+        let start = load(pattern, rule);
+        for name in ["a.gif", "a.apng", "a.png"] {
+            options["colors"] = "0=white".into();
+            let opaque = studio.draw(&start, name, options.clone());
+            options["colors"] = "0=transparent".into();
+            let clear = studio.draw(&start, name, options.clone());
+            assert_eq!(clear.len(), opaque.len());
+            for (clear, opaque) in
+                clear.iter().zip(&opaque).flat_map(|(a, b)| a.pixels().zip(b.pixels()))
+            {
+                assert!(
+                    if opaque.0 == [255; 4] { clear.0[3] == 0 } else { clear == opaque },
+                    "{pattern} {name}"
+                );
+            }
+        }
+    }
+    // Smooth edges fade into whatever lies behind, and not into white.
+    let options = || json!({"colors": "0=transparent", "grid": false});
+    let hexagon = &studio.draw(&load("o!", "B2/S34H"), "a.png", options())[0];
+    assert!(
+        hexagon.pixels().all(|it| it.0[..3] == BLACK) && hexagon.pixels().any(|it| it.0[3] == 128)
+    );
+    studio.render(&load("o!", "B3/S23"), "a.svg", options()).unwrap();
+    assert!(!fs::read_to_string(studio.path("a.svg")).unwrap().contains("<rect"));
+    assert!(
+        studio
+            .render(&load("o!", "B3/S23"), "a.mp4", options())
+            .unwrap_err()
+            .to_string()
+            .contains("transparent")
+    );
 }
 
 #[test]

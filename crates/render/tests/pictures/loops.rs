@@ -99,11 +99,36 @@ fn a_fitting_camera_loses_no_cell() {
         json!({"camera": "fit", "size": 120, "generations": 200, "step": 10, "grid": false});
     let frames = Studio::new().draw(&start, "a.gif", options);
     let areas = frames.iter().zip(run(&start).step_by(10)).map(|(frame, cells)| {
-        let (pixels, population) =
-            (count(frame, BLACK), usize::try_from(cells.population()).unwrap());
-        assert_eq!(pixels % population, 0);
-        pixels / population
+        let inside = image::imageops::crop_imm(frame, 1, 1, 118, 118).to_image();
+        assert_eq!(ink(&inside), ink(frame));
+        ink(frame) / f64::from(u32::try_from(cells.population()).unwrap())
     });
-    let areas: Vec<usize> = areas.collect();
-    assert!(areas.len() == 21 && areas[0] > areas[20] && areas[20] > 0, "{areas:?}");
+    let areas: Vec<f64> = areas.collect();
+    assert!(areas.len() == 21 && areas[0] > 4.0 * areas[20] && areas[20] > 1.0, "{areas:?}");
+}
+
+#[test]
+fn a_methuselah_starts_close_up() {
+    let frames = Studio::new().draw(&load("r-pentomino", "B3/S23"), "a.gif", json!({"size": 160}));
+    let cell_area = |frame: usize| {
+        let population = run(&load("r-pentomino", "B3/S23")).nth(frame).unwrap().population();
+        ink(&frames[frame]) / f64::from(u32::try_from(population).unwrap())
+    };
+    assert!(cell_area(0) >= 100.0 && cell_area(30) < 2.0, "{} {}", cell_area(0), cell_area(30));
+}
+
+#[test]
+fn a_gun_fills_its_frame() {
+    // It is 33 by 21 cells, and its gliders are 30 cells apart.
+    let gun = load("simkin-glider-gun", "B3/S23");
+    let summary = Studio::new().render(&gun, "a.gif", json!({"cell_size": 1})).unwrap();
+    assert!(summary.loops && summary.width < 56 && summary.height < 56, "{summary:?}");
+}
+
+#[test]
+fn a_vast_pattern_runs_until_something_shows() {
+    // At a generation a frame, this square would not grow by a pixel.
+    let start = slab(cellarium_core::Rect::new(0, 0, 8192, 8192), "B1/S012345678");
+    let frames = Studio::new().draw(&start, "a.gif", json!({"size": 100}));
+    assert!(ink(frames.last().unwrap()) > 1.3 * ink(&frames[0]));
 }

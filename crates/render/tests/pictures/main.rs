@@ -2,10 +2,13 @@
 
 mod cells;
 mod diagrams;
+mod figures;
 mod formats;
+mod looks;
 mod loops;
 mod pages;
 mod plots;
+mod scales;
 mod triangles;
 
 use std::fs::File;
@@ -15,7 +18,7 @@ use std::path::{Path, PathBuf};
 use cellarium_core::{Pattern, Snapshot};
 use cellarium_engine::{EngineKind, World};
 use cellarium_io::{Library, Overrides};
-use cellarium_render::{Error, Options, Summary, render};
+use cellarium_render::{Coloring, Error, Options, Summary, render};
 use image::codecs::gif::GifDecoder;
 use image::codecs::png::PngDecoder;
 use image::{AnimationDecoder, RgbaImage};
@@ -48,8 +51,15 @@ impl Studio {
     }
 }
 
-fn options(given: Value) -> Options {
-    serde_json::from_value(given).unwrap()
+/// The options, read as Lua reads them.
+fn options(mut given: Value) -> Options {
+    let colors = given.as_object_mut().unwrap().remove("colors");
+    let mut options = serde_json::from_value(given).unwrap();
+    colors
+        .map(|it| serde_json::from_value::<Coloring>(it).unwrap())
+        .unwrap_or_default()
+        .apply(&mut options);
+    options
 }
 
 fn decode(path: &Path) -> Vec<image::Frame> {
@@ -82,6 +92,26 @@ fn rgb(picture: &RgbaImage, x: i64, y: i64) -> [u8; 3] {
 
 fn count(picture: &RgbaImage, color: [u8; 3]) -> usize {
     picture.pixels().filter(|pixel| pixel.0[..3] == color).count()
+}
+
+/// How many pixels of black a picture on white amounts to.
+fn ink(picture: &RgbaImage) -> f64 {
+    picture.pixels().map(|pixel| 1.0 - f64::from(pixel.0[0]) / 255.0).sum()
+}
+
+/// The seconds for which each frame of a file stays.
+fn delays(path: &Path) -> Vec<f64> {
+    decode(path)
+        .iter()
+        .map(|frame| std::time::Duration::from(frame.delay()).as_secs_f64())
+        .collect()
+}
+
+/// A rectangle of live cells.
+fn slab(cells: cellarium_core::Rect, rule: &str) -> Snapshot {
+    let mut start = load("o!", rule);
+    start.pattern = Pattern::filled(&cells.into(), 1);
+    start
 }
 
 /// Checks every pixel of a picture of square cells with no grid, whose first cell is `corner`.

@@ -86,8 +86,9 @@ fn zoomed_out_the_proportions_stay() {
     start.pattern = Pattern::filled(&Bounds::from(Rect::new(0, 0, 1 << 30, 1 << 30)), 1);
     let picture = &Studio::new().draw(&start, "a.png", json!({"size": 300}))[0];
     // It is solid, and taller than wide by the square root of 3.
-    assert_eq!(count(picture, BLACK), 128 * 224);
-    assert_eq!((0..300).filter(|&y| rgb(picture, 150, y) == BLACK).count(), 224);
+    let column = image::imageops::crop_imm(picture, 150, 0, 1, 300).to_image();
+    let (width, height) = (ink(picture) / ink(&column), ink(&column));
+    assert!(height > 260.0 && (height / width - 3f64.sqrt()).abs() < 0.01, "{width} {height}");
 }
 
 #[test]

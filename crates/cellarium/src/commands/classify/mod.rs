@@ -108,7 +108,8 @@ pub fn run(args: Args) -> Outcome {
                 rows += 1;
                 if let Some(gallery) = &mut gallery {
                     let name = row.record.name.as_deref().unwrap_or_default();
-                    gallery.add(name, row.pattern.as_ref(), &row)?;
+                    let (own, pattern) = (row.own_name.as_deref(), row.pattern.as_ref());
+                    gallery.add_named(name, own, &row.comments, pattern, &row)?;
                 }
                 report.add(row)?;
                 if flushed.elapsed() >= FLUSH {

@@ -8,6 +8,7 @@ use cellarium_io::Library;
 use cellarium_render::live::Area;
 
 use super::framing::middle;
+use super::game::side_of;
 use super::viewer::{CLOSEST_FIT, Viewer};
 use crate::failure::{Failure, Outcome};
 
@@ -121,6 +122,7 @@ impl Viewer {
     }
 
     /// Puts a soup of the pen's state on the part of the grid in view, or in the middle of the view.
+    /// In the two-color game it fills that player's half of it, around any cells of the other.
     pub fn fill_randomly(&mut self) -> Outcome {
         let (picture, grid) = (self.camera.picture(), self.automaton().topology().size());
         let inset = if grid.is_finite() { 0 } else { picture.height.min(picture.width) / 4 };
@@ -133,11 +135,16 @@ impl Viewer {
         else {
             return Err(Failure::Error("none of the grid is in view".into()));
         };
+        let (pen, cells) = (self.pen.max(1), self.timeline.world.pattern());
+        let (rect, kept) = match self.game {
+            Some(_) => (side_of(pen, rect), cells.map_states(|it| if it == pen { 0 } else { it })),
+            None => (rect, Pattern::default()),
+        };
         let seed = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
         let soup = soup::parse(&format!("soup:{}x{}:{seed}", rect.width, rect.height))?;
-        let soup = soup.at_origin().shift(rect.x, rect.y).map_states(|_| self.pen.max(1));
-        let rest = self.timeline.world.pattern().difference(&Pattern::filled(&rect.into(), 1));
-        self.edit(self.automaton().clone(), rest.union(&soup))
+        let soup = soup.at_origin().shift(rect.x, rect.y).map_states(|_| pen);
+        let rest = cells.difference(&Pattern::filled(&rect.into(), 1));
+        self.edit(self.automaton().clone(), rest.union(&soup).union(&kept))
     }
 
     pub fn clear(&mut self) -> Outcome {

@@ -1,6 +1,6 @@
 //! Where the viewer looks.
 
-use cellarium_core::{BigInt, Bounds, Point, Rect};
+use cellarium_core::{BigInt, Point, Rect};
 use cellarium_render::Size;
 use cellarium_render::live::{Area, Camera, Lens, Subject};
 
@@ -13,21 +13,16 @@ impl Viewer {
     /// While following, keeps the whole pattern in view.
     pub fn keep_up(&mut self) {
         let Some(area) = self.follows.then(|| self.timeline.world.area()).flatten() else { return };
-        let (seen, picture) = (self.camera.locate(&area), self.camera.picture());
-        if seen.intersection(picture) != Some(seen) {
+        if !self.camera.holds(&area) {
             self.aim(self.camera.lens, &area);
         }
     }
 
     /// Takes on the screen's size in pixels.
     pub fn resize(&mut self, size: Size) {
-        let old = std::mem::replace(&mut self.camera.size, size);
-        if old != size && self.is_fitted {
-            self.fit();
-        } else if old != size {
-            let half = |old: u32, new: u32| (i64::from(old) - i64::from(new)) / 2;
-            self.camera.pan(Point::new(half(old.width, size.width), half(old.height, size.height)));
-            self.align();
+        if self.camera.size != size {
+            self.camera.resize(size);
+            if self.is_fitted { self.fit() } else { self.align() }
         }
     }
 
@@ -49,7 +44,7 @@ impl Viewer {
         while lens.zoom > fitting {
             lens.zoom = lens.zoom.halved();
         }
-        self.camera = Camera::centered(lens, self.camera.size, area);
+        self.camera = Camera::centered(lens, self.camera.size, area).sharpened();
         if let Some(row) = self.line_pixels() {
             let bottom = self.camera.picture().bottom() - BELOW_LINE;
             self.camera.pan(Point::new(0, row.bottom() - bottom));
@@ -65,8 +60,7 @@ impl Viewer {
 
     /// The pixels of a cell's column and row.
     pub fn cell_pixels(&self, x: BigInt, y: BigInt) -> Rect {
-        let cell = Bounds { x, y, width: 1u8.into(), height: 1u8.into() };
-        self.camera.locate(&Area::around(&cell, self.camera.lens.lattice))
+        self.camera.locate(&Area::cell(&x, &y, self.camera.lens.lattice))
     }
 
     /// The pixels of a line's present row, if there is one.

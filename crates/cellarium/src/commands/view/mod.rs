@@ -5,6 +5,7 @@
 
 mod editing;
 mod framing;
+mod game;
 mod input;
 mod past;
 mod screen;
@@ -38,7 +39,7 @@ Examples:
   cellarium view gosper-glider-gun               space plays, ? lists the keys, q quits
   cellarium view soup:80x60 -r B2/S34H           hexagons
   cellarium view 'o!' -r Rule30                  a line, with its past above it
-  cellarium view -r Immigration -t torus:40x20   an empty board: draw with 1 and 2";
+  cellarium view -r Immigration -t torus:40x20   a game for two: 1 x 2 x, then space";
 
 /// How long the viewer sleeps before it looks for a signal.
 const NAP: Duration = Duration::from_millis(100);

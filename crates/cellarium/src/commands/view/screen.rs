@@ -13,11 +13,14 @@ use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Clear, Paragraph};
 
+use super::game::{Game, only};
 use super::input::KEYS;
 use super::viewer::{Question, Viewer};
 
 const HINTS: &str = "? help  q quit  space play  n step  b back  +- zoom  f fit  d draw  s save";
 const DRAWING_HINTS: &str = "? help  arrows move  enter flip a cell  0-9 state  b undo  esc done";
+const GAME_HINTS: &str =
+    "? help  q quit  1 2 player  x fill a side  d draw  space play  z replay  c clear";
 const CURSOR: [u8; 3] = [255, 200, 40];
 /// Each state's cells are counted if the rule has up to this many, and the pattern this many cells.
 const SCORED_STATES: usize = 5;
@@ -71,7 +74,7 @@ pub fn draw(frame: &mut Frame, viewer: &mut Viewer, depth: Depth) {
 
 fn draw_picture(frame: &mut Frame, place: Rect, viewer: &mut Viewer, depth: Depth) {
     viewer.resize(Size { width: place.width.into(), height: 2 * u32::from(place.height) });
-    let mut pixels = Vec::new();
+    let mut pixels = vec![0; 2 * place.area() as usize];
     let (timeline, camera) = (&viewer.timeline, &viewer.camera);
     let field = match timeline.line_past.as_ref().and_then(|it| it.diagram(&timeline.world, camera))
     {
@@ -99,7 +102,9 @@ fn draw_picture(frame: &mut Frame, place: Rect, viewer: &mut Viewer, depth: Dept
             (false, _) => ('▀', upper, lower),
         };
         let cell = &mut frame.buffer_mut()[position];
-        cell.set_char(glyph).set_fg(depth.color(fore)).set_bg(depth.color(back));
+        let shows_through = back == background && palette.is_transparent();
+        let back = if shows_through { Color::Reset } else { depth.color(back) };
+        cell.set_char(glyph).set_fg(depth.color(fore)).set_bg(back);
     }
     // The mouse points at a character's upper pixel, and so does the terminal's own cursor if it can.
     if let Some(pixel) = cursor.iter().find(|pixel| pixel.y % 2 == 0).or(cursor.first()) {
@@ -126,14 +131,16 @@ fn status_line(viewer: &Viewer, depth: Depth) -> Line<'static> {
         Span::raw(if viewer.is_playing { " playing " } else { " paused " }).reversed(),
         Span::raw(format!(" gen {}  pop {}", generation, count(&population))).bold(),
     ];
-    if (3..=SCORED_STATES).contains(&states) && population <= SCORED_CELLS.into() {
-        let mut scores = [0; SCORED_STATES];
-        for (_, state) in world.pattern().cells().into_iter().flatten() {
-            scores[usize::from(state)] += 1;
-        }
-        for (state, score) in (1..).zip(&scores[1..states]) {
+    let is_scored = (3..=SCORED_STATES).contains(&states) && population <= SCORED_CELLS.into();
+    if is_scored || viewer.game.is_some() {
+        let cells = world.pattern();
+        for state in 1..states as State {
+            let score = count(&only(&cells, state).population());
             spans.extend([" ".into(), swatch(state), format!("{state}:{score}").into()]);
         }
+    }
+    if let Some([first, second]) = viewer.game.as_ref().and_then(Game::wins) {
+        spans.push(Span::raw(format!("  wins {first}-{second}")).bold());
     }
     if states > 2 || viewer.pen != 1 {
         spans.extend([format!("  pen {} ", viewer.pen).into(), swatch(viewer.pen)]);
@@ -154,7 +161,8 @@ fn draw_bottom_line(frame: &mut Frame, place: Rect, viewer: &Viewer) {
     let Some((question, answer)) = &viewer.question else {
         let line = match &viewer.message {
             Some(message) => Line::raw(printable(message)).bold(),
-            None => Line::raw(if viewer.cursor.is_some() { DRAWING_HINTS } else { HINTS }).dim(),
+            None if viewer.cursor.is_some() => Line::raw(DRAWING_HINTS).dim(),
+            None => Line::raw(if viewer.game.is_some() { GAME_HINTS } else { HINTS }).dim(),
         };
         return frame.render_widget(line, place);
     };

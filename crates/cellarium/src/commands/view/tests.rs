@@ -117,6 +117,35 @@ fn two_players_draw_with_keys_and_mouse() {
 }
 
 #[test]
+fn each_player_fills_a_side() {
+    let mut user = TestViewer::new(None, "Immigration:T30,20");
+    user.press("1x");
+    let first = user.cells();
+    user.press("2xx");
+    let [left, right] = [1, 2].map(|player| super::game::only(&user.cells(), player));
+    assert!(left == first && left.bounds().unwrap().right() <= 0.into());
+    assert!(right.bounds().unwrap().x >= 0.into());
+}
+
+#[test]
+fn a_game_stops_at_its_end_and_counts_once() {
+    // A diehard, which lasts 130 generations, against a block.
+    let mut user = TestViewer::new(Some("6.A$2A$.A3.3A40$2B$2B!"), "Immigration");
+    for _ in 0..2 {
+        let screen = user.press("z g1e9\n");
+        assert!(screen.contains("player 2 wins at generation 130"), "{screen}");
+        assert!(screen.contains("gen 130 ") && screen.contains("■1:0 ■2:4  wins 0-1"), "{screen}");
+        assert!(!user.viewer.is_playing);
+    }
+    assert!(!user.press("n").contains("player 2"));
+
+    let mut user = TestViewer::new(Some("2A$A9$3B!"), "Immigration");
+    assert!(user.press("g99\n").contains("a draw: the board has settled at generation 1"));
+    assert!(user.press("g99\n").contains("gen 100 "));
+    assert!(TestViewer::new(Some("A9$B!"), "Immigration").press("n").contains("both died"));
+}
+
+#[test]
 fn edits_are_not_lost_unasked() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("mine.rle");

@@ -9,6 +9,7 @@ use cellarium_io::{Document, Library};
 use cellarium_render::live::{Area, Camera, Lens, Palette, Stage, Zoom, count};
 use cellarium_render::{Options, Size, ThemeChoice};
 
+use super::game::Game;
 use super::timeline::Timeline;
 use crate::failure::{Failure, Outcome};
 
@@ -32,6 +33,8 @@ pub enum Question {
 
 pub struct Viewer {
     pub timeline: Timeline,
+    /// Under the rule of the two-color game, its score.
+    pub game: Option<Game>,
     pub camera: Camera,
     pub stage: Stage,
     pub is_playing: bool,
@@ -65,10 +68,12 @@ impl Viewer {
         engine: cellarium_engine::Options,
     ) -> Outcome<Viewer> {
         look.theme.get_or_insert(ThemeChoice::Named("dark".into()));
+        look.icons = Some(false);
         let start = &document.snapshot;
         let lens = Lens { lattice: start.automaton.rule().lattice(), zoom: CLOSEST_FIT };
         Ok(Viewer {
             timeline: Timeline::new(start, engine)?,
+            game: Game::under(start.automaton.rule(), &library, None),
             camera: Camera::centered(lens, Size { width: 1, height: 1 }, &Area::origin()),
             stage: stage(&start.automaton, &look)?,
             is_playing: false,
@@ -125,7 +130,14 @@ impl Viewer {
     }
 
     pub fn advance(&mut self, generations: &BigUint) -> Outcome {
-        self.timeline.advance(generations)?;
+        match &mut self.game {
+            Some(game) => {
+                if let Some(result) = game.advance(&mut self.timeline, generations)? {
+                    (self.message, self.is_playing) = (Some(result), false);
+                }
+            }
+            None => self.timeline.advance(generations)?,
+        }
         self.keep_up();
         Ok(())
     }
@@ -149,6 +161,7 @@ impl Viewer {
     pub fn adopt_rule(&mut self) -> Outcome {
         self.stage = stage(self.automaton(), &self.look)?;
         let rule = self.automaton().rule().clone();
+        self.game = Game::under(&rule, &self.library, self.game.take());
         self.pen = self.pen.min((rule.states() - 1) as State);
         if rule.lattice() != self.camera.lens.lattice {
             self.fit();

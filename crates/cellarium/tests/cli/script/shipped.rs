@@ -190,3 +190,11 @@ fn gnu_parallel_gets_every_argument_as_it_was_typed() {
         assert_eq!(sandbox.read(&format!("{word}/census.json")), sandbox.read("whole.json"));
     }
 }
+
+#[test]
+fn the_picture_of_a_game_ends_on_its_result() {
+    let sandbox = Sandbox::new();
+    run(&sandbox, "two-player", "--red o! --blue block --gif %d.svg");
+    assert!(sandbox.read("0.svg").contains(">red 1 · blue 4 · generation 0<"));
+    assert!(sandbox.read("1.svg").contains(">blue wins · red 0 · blue 4 · generation 1<"));
+}

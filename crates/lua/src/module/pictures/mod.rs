@@ -4,16 +4,17 @@ mod plots;
 
 use std::path::PathBuf;
 
-use cellarium_render::{self as render, Gallery, ThemeChoice};
+use cellarium_render::{self as render, Coloring, Gallery, ThemeChoice, own_name};
 use mlua::{AnyUserData, Lua, Result, Table, Value};
 pub(super) use plots::{heatmap, plot};
 
 use super::output::record;
-use super::setting::{self, Setting};
+use super::setting::{self, Choice, Setting};
 use super::source;
-use crate::call::{Call, Members, path, table};
+use crate::call::{Call, Members, each, path, table};
 use crate::data::to_lua;
 use crate::error::{OrFault, fault, wrong};
+use crate::fields::Fields;
 use crate::plugin;
 use crate::script::Host;
 
@@ -25,18 +26,44 @@ fn find_theme(lua: &Lua, theme: &mut Option<ThemeChoice>) -> Result<()> {
     Ok(())
 }
 
+/// The options that are left, as those of a picture.
+fn picture_options(lua: &Lua, mut fields: Fields) -> Result<render::Options> {
+    let coloring: Option<Coloring> = fields.get("colors")?;
+    let mut options: render::Options = fields.rest()?;
+    coloring.unwrap_or_default().apply(&mut options);
+    find_theme(lua, &mut options.theme)?;
+    Ok(options)
+}
+
+/// One pattern, or a list of them. A list of lists is the cells of one.
+fn sources(given: Value) -> Result<Vec<Value>> {
+    match given.as_table().map(|list| list.raw_get(1)).transpose()? {
+        Some(Value::String(_) | Value::UserData(_)) => each(&given, |one| Ok(one.clone())),
+        _ => Ok(vec![given]),
+    }
+}
+
 pub(super) fn render(call: &mut Call) -> Result<Value> {
     let (lua, host) = (call.lua, Host::of(call.lua));
     let (given, path, mut fields) = (call.value(), call.next("path", path)?, call.options()?);
-    let (setting, engine) = (Setting::read(&mut fields)?, setting::engine(lua, &mut fields)?);
-    let mut options: render::Options = fields.rest()?;
-    find_theme(lua, &mut options.theme)?;
-    let start = source::read_under(lua, &given, &setting)?.snapshot;
+    let rules = fields.read("rule", |rules| each(rules, |rule| Choice::read(rule).map(Some)))?;
+    let (mut setting, engine) = (Setting::read(&mut fields)?, setting::engine(lua, &mut fields)?);
+    let (options, rules) = (picture_options(lua, fields)?, rules.unwrap_or(vec![None]));
+    let mut panels = Vec::new();
+    for (place, given) in (1..).zip(sources(given)?) {
+        for rule in &rules {
+            setting.rule = rule.clone();
+            let document = source::read_under(lua, &given, &setting)?;
+            let called =
+                given.as_string().map_or(format!("{place}"), |text| text.to_string_lossy());
+            panels.push((own_name(document.name.as_deref(), &called), document.snapshot));
+        }
+    }
 
     let mut bar = None;
     let progress =
         |done, total| bar.get_or_insert_with(|| host.console.progress(Some(total), "frames"))(done);
-    let summary = render::render(&start, &path, &options, &engine, progress).or_fault()?;
+    let summary = render::render_panels(&panels, &path, &options, &engine, progress).or_fault()?;
     to_lua(lua, &summary)
 }
 
@@ -51,8 +78,7 @@ pub(super) fn add_members(class: &mut Members<Animation>) {
 
 pub(super) fn animation(call: &mut Call) -> Result<AnyUserData> {
     let path = call.next("path", path)?;
-    let mut options: render::Options = call.options()?.rest()?;
-    find_theme(call.lua, &mut options.theme)?;
+    let options = picture_options(call.lua, call.options()?)?;
     let animation = render::Animation::create(&path, &options).or_fault()?;
     call.lua.create_any_userdata(Animation(Some(animation)))
 }
@@ -101,7 +127,10 @@ pub(super) fn gallery(call: &mut Call) -> Result<PathBuf> {
         let pattern = pattern.map(|pattern| source::read(lua, &pattern)).transpose()?;
         let name = ["name", "apgcode", "rule"].iter().find_map(|&key| facts.get(key)?.as_str());
         let name = name.map_or_else(|| format!("{place}"), String::from);
-        gallery.add(&name, pattern.as_ref().map(|pattern| &pattern.snapshot), &facts).or_fault()?;
+        let (own, comments) =
+            pattern.as_ref().map_or((None, &[][..]), |it| (it.name.as_deref(), &it.comments));
+        let cells = pattern.as_ref().map(|pattern| &pattern.snapshot);
+        gallery.add_named(&name, own, comments, cells, &facts).or_fault()?;
     }
     gallery.finish().or_fault()
 }

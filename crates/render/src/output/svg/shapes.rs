@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use cellarium_core::Point;
 use cellarium_core::lattice::Outline;
 
-use crate::camera::Lens;
+use crate::lens::Lens;
 use crate::paint::triangle::points_down;
 use crate::palette::Ink;
 use crate::stage::Field;
@@ -21,7 +21,7 @@ pub(super) fn cells(file: &mut impl Write, field: &Field, ink: Ink, gap: f64) ->
 
 /// The width and height of a tile of the grid, and the lines in it.
 pub(super) fn grid_tile(lens: Lens) -> (f64, f64, String) {
-    let (cell, rise) = pitch(lens);
+    let [cell, rise] = lens.pitch();
     let half = cell / 2.0;
     match lens.outline() {
         Outline::Square => (cell, cell, format!("M0 0h{cell}v{cell}H0z")),
@@ -45,35 +45,38 @@ pub(super) fn grid_tile(lens: Lens) -> (f64, f64, String) {
     }
 }
 
-/// The pixels from one column to the next, and from one row to the next.
-fn pitch(lens: Lens) -> (f64, f64) {
-    (lens.zoom.pixels().into(), lens.row_pixels().into())
+/// A number of pixels, to a hundredth.
+pub(super) fn rounded(pixels: f64) -> f64 {
+    (pixels * 100.0).round() / 100.0 + 0.0
 }
 
 /// The column and row of each cell that has `ink`.
-fn places(field: &Field, ink: Ink) -> impl Iterator<Item = Point> {
+pub(super) fn places(field: &Field, ink: Ink) -> impl Iterator<Item = Point> {
     let indices = field.inks.iter().enumerate().filter(move |&(_, &found)| found == ink);
     indices.map(|(at, _)| Point::new((at % field.columns) as i64, (at / field.columns) as i64))
 }
 
 /// Squares in a row are one rectangle.
 fn squares(file: &mut impl Write, field: &Field, ink: Ink) -> io::Result<()> {
-    let cell = i64::from(field.lens.zoom.pixels());
-    for (row, inks) in (0..).zip(field.inks.chunks(field.columns)) {
-        let (mut left, top) = (field.corner.x, field.corner.y + row * cell);
+    let [cell, _] = field.lens.pitch();
+    let edge = |axis: usize, place: usize| rounded(field.corner[axis] + place as f64 * cell);
+    for (row, inks) in field.inks.chunks(field.columns).enumerate() {
+        let (mut column, top) = (0, edge(1, row));
+        let height = rounded(edge(1, row + 1) - top);
         for run in inks.chunk_by(|a, b| a == b) {
-            let length = run.len() as i64 * cell;
             if run[0] == ink {
-                write!(file, "M{left} {top}h{length}v{cell}h-{length}z")?;
+                let left = edge(0, column);
+                let length = rounded(edge(0, column + run.len()) - left);
+                write!(file, "M{left} {top}h{length}v{height}h-{length}z")?;
             }
-            left += length;
+            column += run.len();
         }
     }
     Ok(())
 }
 
 fn hexagons(file: &mut impl Write, field: &Field, ink: Ink, gap: f64) -> io::Result<()> {
-    let (cell, rise) = pitch(field.lens);
+    let [cell, rise] = field.lens.pitch();
     let scale = 1.0 - gap / cell;
     let (half, tip) = (cell / 2.0 * scale, rise / 3.0 * scale);
     let side = 2.0 * tip;
@@ -82,17 +85,17 @@ fn hexagons(file: &mut impl Write, field: &Field, ink: Ink, gap: f64) -> io::Res
     );
     let in_view = -(cell as i64)..i64::from(field.size.width) + cell as i64;
     for at in places(field, ink) {
-        let x = field.corner.x as f64 + (2 * at.x + 1 - at.y) as f64 * cell / 2.0 + 0.5;
-        let y = field.corner.y as f64 + at.y as f64 * rise + rise / 2.0 + 0.5 - 2.0 * tip;
+        let x = field.corner[0] + (2 * at.x + 1 - at.y) as f64 * cell / 2.0 + 0.5;
+        let y = field.corner[1] + at.y as f64 * rise + rise / 2.0 + 0.5 - 2.0 * tip;
         if in_view.contains(&(x as i64)) {
-            write!(file, "M{x} {y:.2}{hexagon}")?;
+            write!(file, "M{} {y:.2}{hexagon}", rounded(x))?;
         }
     }
     Ok(())
 }
 
 fn triangles(file: &mut impl Write, field: &Field, ink: Ink, gap: f64) -> io::Result<()> {
-    let (cell, rise) = pitch(field.lens);
+    let [cell, rise] = field.lens.pitch();
     // Each shrinks toward its center, which is a third of its height from every side.
     let scale = 1.0 - 1.5 * gap / rise;
     // A gap is centered on a row of pixels, like a grid line.
@@ -101,9 +104,9 @@ fn triangles(file: &mut impl Write, field: &Field, ink: Ink, gap: f64) -> io::Re
         // Every path goes clockwise from the tip, since opposite ones would cancel where they overlap.
         let (tip, way) = if points_down(at) { (rise - gap, -1.0) } else { (gap, 1.0) };
         let (across, down) = (way * cell * scale, way * rise * scale);
-        let x = field.corner.x as f64 + (at.x as f64 + 0.5) * cell + offset;
-        let y = field.corner.y as f64 + at.y as f64 * rise + tip + offset;
-        write!(file, "M{x} {y:.2}l{across:.2} {down:.2}h{:.2}z", -2.0 * across)?;
+        let x = field.corner[0] + (at.x as f64 + 0.5) * cell + offset;
+        let y = field.corner[1] + at.y as f64 * rise + tip + offset;
+        write!(file, "M{} {y:.2}l{across:.2} {down:.2}h{:.2}z", rounded(x), -2.0 * across)?;
     }
     Ok(())
 }
