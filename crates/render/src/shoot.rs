@@ -245,14 +245,17 @@ fn will_loop(plans: &[Plan], engine: &cellarium_engine::Options) -> Result<bool>
             return Ok(false);
         }
         let mut world = World::new(&plan.first, engine)?;
-        let view = |world: &World, frame: u64| {
-            let mut take = Take::of(plan)?;
-            take.camera.frame = frame as i64;
-            take.expose(world, None, &world.generation().into()).map(|panel| panel.field)
-        };
-        let first = view(&world, 0)?;
         timing.run(&mut world, &span)?;
-        if view(&world, shots - 1)? != first {
+        // A zoomed-out frame takes long to draw, so the population is asked first.
+        if plan.camera.current.lens.zoom.level() > 0
+            && world.population() != plan.first.population()
+        {
+            return Ok(false);
+        }
+        let (mut first, mut last) = (Take::of(plan)?, Take::of(plan)?);
+        last.camera.frame += *shots as i64 - 1;
+        let end = last.expose(&world, None, &world.generation().into())?;
+        if end.field != first.expose(&plan.first, None, &plan.generation)?.field {
             return Ok(false);
         }
     }

@@ -139,7 +139,8 @@ fn unrolled(coordinates: impl Iterator<Item = i64>, side: Option<u32>) -> impl F
 }
 
 /// The bounds of a gun without its streams. Its `core` may hold spaceships that it has fired, so
-/// this is the part of that which the `start` covers, if a `firing` gun needs no more to repeat.
+/// this is the part of that which the `start` covers, if it is much smaller and a `firing` gun needs
+/// no more to repeat.
 pub(super) fn gun_alone(
     start: &Snapshot,
     firing: &Snapshot,
@@ -147,11 +148,13 @@ pub(super) fn gun_alone(
     core: &Bounds,
     allowance: &Allowance,
 ) -> Result<Bounds> {
-    let both =
-        start.pattern.bounds().and_then(|start| start.to_rect()?.intersection(core.to_rect()?));
-    let Some(part) = both.map(Bounds::from).filter(|part| part != core) else {
-        return Ok(core.clone());
+    let smaller = || {
+        let core = core.to_rect()?;
+        let part = start.pattern.bounds()?.to_rect()?.intersection(core)?;
+        let [small, large] = [part, core].map(|it| it.width as f64 * it.height as f64);
+        (2.0 * small < large).then(|| Bounds::from(part))
     };
+    let Some(part) = smaller() else { return Ok(core.clone()) };
     let mut alone = firing.clone();
     alone.pattern = firing.pattern.crop(&super::surroundings(&part));
     let later = |gun| allowance.advanced(gun, &(period * 2u8)).map(|it| it.pattern.crop(&part));

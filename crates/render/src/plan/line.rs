@@ -132,6 +132,7 @@ impl<'a> LinePlanner<'a> {
     /// The camera for the viewport, or else for some `rows` of the whole grid or of the `used` columns.
     fn camera(&self, rows: &BigInt, used: impl FnOnce() -> Result<Area>) -> Result<Camera> {
         let (first, options) = (self.first, self.options);
+        let is_ring = first.automaton.topology().size().width.is_some();
         let columns = match framing::dictated(first, options) {
             Some(area) if options.viewport.is_some() => {
                 return framing::camera(first, &area, options);
@@ -148,7 +149,10 @@ impl<'a> LinePlanner<'a> {
         let area = Area { top: -&margin, bottom: rows + margin, ..columns };
         let camera = framing::camera(first, &area, options)?;
         let fits = area.side(camera.lens.lattice) <= LARGEST_EXACT.into();
-        if camera.lens.zoom.level() > 0 && options.size.is_none() && fits {
+        // Panels get one scale, so that their rows line up.
+        let is_panel = options.panel_side.is_some() && options.cell_size.is_none();
+        let is_small = camera.lens.zoom.level() > 0 || (is_panel && !is_ring);
+        if is_small && options.size.is_none() && fits {
             return framing::camera(
                 first,
                 &area,

@@ -1,6 +1,6 @@
 //! The plan for a camera that flies: along keyframes, in a zoom, or out from a small seed.
 
-use cellarium_core::{BigUint, Snapshot};
+use cellarium_core::{BigInt, BigUint, Snapshot};
 use num_traits::{FromPrimitive, ToPrimitive};
 
 use super::behavior::Allowance;
@@ -15,7 +15,7 @@ use crate::lens::{Lens, Zoom};
 use crate::options::{Destination, Keyframe};
 use crate::output::Medium;
 use crate::palette::ruled_from;
-use crate::space_time::{Future, line_of};
+use crate::space_time::{Future, Stack, line_of};
 use crate::stage::Subject;
 use crate::{Options, Size};
 
@@ -59,11 +59,20 @@ pub(super) fn plan(
         }
     };
 
+    if let Some(line) = line_of(first) {
+        // A diagram that is too large is refused now, and not when the camera gets there.
+        for seen in planned.0.iter().map(|stop| stop.camera.seen()) {
+            let rows = seen.bottom() - seen.y.clone().max(BigInt::ZERO);
+            Stack::new(&first.automaton, line.clone(), &seen, &rows)?;
+        }
+        return Ok((timing, planned));
+    }
+
     // All of the pattern includes what it has become in the end.
     let mut views = options.keyframes.iter().map(|it| &it.viewport).chain([&options.zoom_to]);
     let shows_all =
         options.viewport.is_none() || views.any(|it| matches!(it, Some(Destination::All)));
-    if shows_all && line_of(first).is_none() {
+    if shows_all {
         let mut world = cellarium_engine::World::new(first, &allowance.engine)?;
         timing.run(&mut world, &timing.generations(0..timing.shots - 1))?;
         let cells = first.area().into_iter().chain(world.area()).reduce(Area::union);

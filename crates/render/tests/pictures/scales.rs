@@ -163,4 +163,6 @@ fn a_camera_flies_over_a_diagram() {
                     [0]
         );
     }
+    let endless = studio.render(&start, "a.gif", json!({"zoom_to": "0,0,1e9,1e9"}));
+    assert!(endless.unwrap_err().to_string().contains("space-time diagram"));
 }
