@@ -55,8 +55,11 @@ impl CountRanges {
             });
         }
         let (is_inverse, total) = (self.rule.background_at(&generation.into()) == 1, self.total());
-        // Empty space must keep doing what it does. A live background is one only under B0.
+        // Empty space must keep doing what it does. Under B0 that goes for full space too.
         used[0].insert(0);
+        if self.rule.background() != Background::Dead {
+            used[1].insert(total);
+        }
         for (count, state) in tallies.into_values().chain([(0, 0)]).filter(|&(_, state)| state < 2)
         {
             used[usize::from((state == 1) != is_inverse)].insert(if is_inverse {

@@ -21,14 +21,14 @@ use num_integer::Integer;
 pub use options::Options;
 pub use record::{Classification, Direction, Form, Kind, Structure};
 use rule_range::RangeFinder;
-use unsettled::Sequel;
+use unsettled::Outcome;
 
 use crate::Result;
 use crate::budget::{Budget, Limit};
 use crate::catalog::{Catalog, ObjectCounts, Part};
 use crate::cycle::Tracer;
 use crate::flight::Velocity;
-use crate::leap::{self, Pace};
+use crate::leap::{self, TilesRun};
 use crate::metered::MAX_LISTED;
 use crate::settle::{self, Fate, LinearGrowth, Settled};
 use crate::space::{Lap, Motion};
@@ -174,7 +174,7 @@ impl Classifier {
         &mut self,
         start: &Snapshot,
         budget: &Budget,
-        &Options { statistics, leaps, .. }: &Options,
+        options @ &Options { statistics, leaps, .. }: &Options,
         record: &mut Classification,
     ) -> Result<Snapshot> {
         if start.automaton.rule().has_chance() {
@@ -195,10 +195,15 @@ impl Classifier {
 
         let mut engine = self.engine.clone();
         engine.cancel = self.tracer.cancel.clone();
-        let leaps = leaps && !budget.covers(0) && leap::can_leap(start);
+        // Only a limit that the user has set holds for HashLife too.
+        let most = if options.population.is_some() { budget.population } else { u64::MAX };
+        let leaps = leaps
+            && !budget.covers(0)
+            && leap::can_leap(start)
+            && start.pattern.population() <= most.into();
         // Tiles would get nowhere with a pattern that is too large to list.
-        let (sequel, last) = match leaps && start.pattern.population() > MAX_LISTED.into() {
-            true => (self.leap(start, None, &engine, record)?, start.clone()),
+        let (outcome, last) = match leaps && start.pattern.population() > MAX_LISTED.into() {
+            true => (self.leap(start, None, most, &engine, record)?, start.clone()),
             false => {
                 let settled = settle::settle(&mut self.tracer, start, budget, &engine)?;
                 let Settled {
@@ -211,27 +216,27 @@ impl Classifier {
                     return self
                         .describe_settled(start, &settled, budget, statistics, &engine, record);
                 };
-                record.set_growth(exponent, is_quadratic);
+                record.set_growth(exponent, is_quadratic && self.tracer.space.size.is_unbounded());
                 (record.generations, record.detail) = (age, Some(exhausted(limit, age)));
                 let is_final = matches!(limit, Limit::Time | Limit::Memory)
                     || self.try_replicator(start, Budget { effort, ..*budget }, record)?;
-                match leaps && !is_final {
+                match leaps && !is_final && limit != Limit::Population(most) {
                     true => (
-                        self.leap(start, Some(Pace { age, effort }), &engine, record)?,
+                        self.leap(start, Some(TilesRun { age, effort }), most, &engine, record)?,
                         settled.snapshot,
                     ),
-                    false => (Sequel::GoesOn, settled.snapshot),
+                    false => (Outcome::GoesOn, settled.snapshot),
                 }
             }
         };
-        match sequel {
-            Sequel::Repeats(first, motion) => {
+        match outcome {
+            Outcome::Repeats(first, motion) => {
                 self.describe_cycle(first, motion, budget, statistics, record)
             }
-            Sequel::Settles(settled) => {
+            Outcome::Settles(settled) => {
                 self.describe_settled(start, &settled, budget, statistics, &engine, record)
             }
-            Sequel::GoesOn => Ok(last),
+            Outcome::GoesOn => Ok(last),
         }
     }
 

@@ -6,10 +6,13 @@ use cellarium_core::{Cell, Rule, Snapshot};
 
 use super::count_range::{self, CountRanges};
 use super::table_range::{Squares, TableRanges};
-use super::{Classification, Classifier, listed};
+use super::{Classification, Classifier, Kind, MAX_SCANNED, listed};
 use crate::Result;
 use crate::metered::MAX_LISTED;
 use crate::space;
+
+/// What it costs to run and list a generation however small it is, in scans of a cell.
+const PHASE_COST: u64 = 32;
 
 /// Works out ranges around one rule.
 pub(super) enum RangeFinder {
@@ -56,8 +59,8 @@ impl RangeFinder {
 }
 
 impl Classifier {
-    /// Gives the record the rules in which so many generations from `start` are the same. It says why not if the
-    /// rule has no range, the pattern nears an edge, or the `cost` in scans of a cell would be passed.
+    /// Fills in the range of rules in which so many generations from `start` are the same. If the rule has no
+    /// ranges, the pattern nears an edge, or it would `cost` more scans of a cell than that, it gives the reason.
     pub(super) fn find_range(
         &mut self,
         start: &Snapshot,
@@ -71,16 +74,31 @@ impl Classifier {
             return Ok(Some("rules of this family have no ranges"));
         };
         let Some(cells) = listed(start, MAX_LISTED) else { return Ok(Some(TOO_LARGE)) };
+        // One lap of a cycle meets all that later ones do.
+        let repeats = matches!(
+            record.kind,
+            Kind::Dies | Kind::StillLife | Kind::Oscillator | Kind::Spaceship
+        );
+        let lap =
+            record.period.as_ref().map_or(Some(1), |period| period.to_count()?.try_into().ok());
+        let enough = record
+            .onset
+            .zip(lap)
+            .filter(|_| repeats)
+            .and_then(|(onset, lap)| onset.checked_add(lap));
+        let generations =
+            generations.min(enough.map_or(u64::MAX, |enough| enough.saturating_add(space.beat)));
         let (first, mut used, mut age, mut obstacle) =
             (space.generation(&start.generation), Used::default(), 0, None);
         self.tracer.follow(&cells, first, |phase| {
-            let price = (phase.len() as u64 + 1) * finder.cost();
+            let price = phase.len() as u64 * finder.cost() + PHASE_COST;
             match space::bounds(phase) {
                 _ if age == generations => return false,
                 Some(bounds) if !space.is_clear(bounds) => {
                     obstacle = Some("it reaches an edge, so it has no range of rules")
                 }
-                _ if price > cost => obstacle = Some(TOO_LARGE),
+                // One phase is held in memory with all its neighbors.
+                _ if price > cost.min(MAX_SCANNED) => obstacle = Some(TOO_LARGE),
                 _ => finder.scan(phase, first + age, &mut used),
             }
             (age, cost) = (age + 1, cost.saturating_sub(price));

@@ -76,9 +76,11 @@ impl TableRanges {
             Background::Strobing if generation % 2 == 1 => 511,
             _ => 0,
         };
-        // Empty space must keep doing what it does. A live background is one only under B0.
-        insert(used, inverse);
+        // Empty space must keep doing what it does. Under B0 that goes for full space too.
         insert(used, 0);
+        if self.rule.background() != Background::Dead {
+            insert(used, 511);
+        }
         let (mut start, mut y) = (0, i64::MIN);
         while let Some(&(next, _)) = cells.get(start) {
             y = (y + 1).max(next.y - 1);

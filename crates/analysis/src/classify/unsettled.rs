@@ -5,9 +5,10 @@ use cellarium_engine::Options;
 
 use super::{Classification, Classifier, Form, Kind, listed, replicator, speed};
 use crate::Result;
-use crate::budget::{Budget, EFFORT};
+use crate::budget::{Budget, EFFORT, Limit};
 use crate::flight::Velocity;
-use crate::leap::{self, Finding, Pace};
+use crate::leap::{self, Exploration, Finding, TilesRun};
+use crate::metered::MAX_LISTED;
 use crate::settle::{self, Fate, Settled};
 use crate::space::Motion;
 
@@ -15,7 +16,7 @@ use crate::space::Motion;
 const MAX_REPLICATOR: u64 = 1 << 14;
 
 /// What leaping adds to a record.
-pub(super) enum Sequel {
+pub(super) enum Outcome {
     /// The pattern repeats from this snapshot on.
     Repeats(Snapshot, Motion),
     /// It has settled in some other way.
@@ -65,15 +66,26 @@ impl Classifier {
         Ok(true)
     }
 
-    /// Follows a pattern on with HashLife.
+    /// Follows a pattern on with HashLife, while it has at `most` so many cells.
     pub(super) fn leap(
         &mut self,
         start: &Snapshot,
-        pace: Option<Pace>,
+        pace: Option<TilesRun>,
+        most: u64,
         engine: &Options,
         record: &mut Classification,
-    ) -> Result<Sequel> {
-        match leap::explore(start, pace, engine)? {
+    ) -> Result<Outcome> {
+        let Exploration { finding, age, lacked_memory } = leap::explore(start, pace, most, engine)?;
+        if pace.is_none() {
+            record.generations = age;
+            record.detail = Some(format!(
+                "not settled after {age} generations, and too large to follow cell by cell"
+            ));
+        }
+        if lacked_memory {
+            record.detail = Some(super::exhausted(Limit::Memory, age));
+        }
+        match finding {
             Finding::Repeats(first, motion) => {
                 *record = Classification {
                     rule: record.rule.take(),
@@ -81,11 +93,12 @@ impl Classifier {
                     ..Default::default()
                 };
                 record.generations = first.age + motion.period;
-                return Ok(Sequel::Repeats(first.snapshot, motion));
+                return Ok(Outcome::Repeats(first.snapshot, motion));
             }
-            Finding::Calms(look) => {
+            Finding::StopsGrowing(look) => {
+                record.set_growth(None, false);
                 let budget =
-                    Budget { effort: EFFORT / 4, ..Budget::new(None, crate::metered::MAX_LISTED) };
+                    Budget { effort: EFFORT / 4, ..Budget::new(None, most.min(MAX_LISTED)) };
                 if look.snapshot.pattern.population() <= budget.population.into()
                     && look.age < 1 << 32
                 {
@@ -93,7 +106,7 @@ impl Classifier {
                         settle::settle(&mut self.tracer, &look.snapshot, &budget, engine)?;
                     if matches!(settled.fate, Fate::Parts(_) | Fate::Periodic(_)) {
                         *record = Classification { rule: record.rule.take(), ..Default::default() };
-                        return Ok(Sequel::Settles(Settled {
+                        return Ok(Outcome::Settles(Settled {
                             age: look.age + settled.age,
                             jumps: true,
                             ..settled
@@ -107,11 +120,8 @@ impl Classifier {
                 record.detail = Some(format!("it keeps falling back to about {floor} cells"));
             }
             Finding::Grows { exponent, quadratic } => record.set_growth(Some(exponent), quadratic),
-            Finding::Nothing(age) if pace.is_none() => {
-                record.detail = Some(super::exhausted(crate::budget::Limit::Generations, age));
-            }
-            Finding::Nothing(_) => {}
+            Finding::Nothing => {}
         }
-        Ok(Sequel::GoesOn)
+        Ok(Outcome::GoesOn)
     }
 }

@@ -75,6 +75,8 @@ struct Leaper {
     space: Space,
     spent: u64,
     allowance: u64,
+    max_population: u64,
+    lacked_memory: bool,
 }
 
 impl Leaper {
@@ -83,6 +85,8 @@ impl Leaper {
         let (before, left) =
             (self.engine.effort(), self.allowance.checked_sub(self.spent).ok_or(Stop::Spent)?);
         let future = self.engine.future(&look.snapshot, generations, left / FUTURE_EFFORT);
+        self.lacked_memory |=
+            self.engine.has_forgotten() || matches!(future, Err(Error::OutOfMemory { .. }));
         // A leap that is cut short costs all that was left, however far past that it had got.
         let Some(snapshot) = future? else {
             self.spent = self.allowance + 1;
@@ -104,14 +108,23 @@ pub(crate) enum Finding {
     /// Its peak population follows this power of time. It is `quadratic` if it has kept close to the square.
     Grows { exponent: f64, quadratic: bool },
     /// It has stopped growing by this look, though its parts may be flying apart.
-    Calms(Look),
-    /// Nothing, up to this age.
-    Nothing(u64),
+    StopsGrowing(Look),
+    /// It does none of these, as far as it was followed.
+    Nothing,
+}
+
+/// The outcome of following a pattern by leaps.
+pub(crate) struct Exploration {
+    pub finding: Finding,
+    /// How far the survey went.
+    pub age: u64,
+    /// Whether HashLife had to forget, so that more memory would have bought more leaps.
+    pub lacked_memory: bool,
 }
 
 /// How far tiles followed the pattern, and at what effort.
 #[derive(Clone, Copy)]
-pub(crate) struct Pace {
+pub(crate) struct TilesRun {
     pub age: u64,
     pub effort: u64,
 }
@@ -121,38 +134,62 @@ pub(crate) fn can_leap(start: &Snapshot) -> bool {
     start.automaton.topology().size().is_unbounded() && Hashlife::runs(start.automaton.rule())
 }
 
-/// Leaps for as long as the budget lasts, and HashLife is no dearer for each generation than the `pace` of tiles.
+/// Leaps for as long as the budget lasts, the pattern has at `most` so many cells, and HashLife is no dearer for each
+/// generation than tiles were.
 pub(crate) fn explore(
     start: &Snapshot,
-    pace: Option<Pace>,
+    pace: Option<TilesRun>,
+    most: u64,
     options: &Options,
-) -> crate::Result<Finding> {
+) -> crate::Result<Exploration> {
     let total = (start.pattern.tree().size() as u64 * EFFORT_PER_SQUARE).clamp(EFFORT, MAX_EFFORT);
     let space = Space::of(&start.automaton);
-    let mut leaper =
-        Leaper { engine: Hashlife::new(start, options), space, spent: 0, allowance: 0 };
+    let mut leaper = Leaper {
+        engine: Hashlife::new(start, options),
+        space,
+        spent: 0,
+        allowance: 0,
+        max_population: most.min(1 << 60),
+        lacked_memory: false,
+    };
     let population = start.pattern.population().try_into().unwrap_or(u64::MAX);
     let mut looks = vec![Look { age: 0, snapshot: start.clone(), population }];
-    let mut peaks = Peaks::new(population);
-    let repeat = finished(survey(&mut leaper, &mut looks, &mut peaks, pace, total))?.flatten();
+    let finding = examine(&mut leaper, &mut looks, pace, total, options)?;
+    Ok(Exploration {
+        finding,
+        age: looks[looks.len() - 1].age,
+        lacked_memory: leaper.lacked_memory,
+    })
+}
+
+/// Surveys the pattern from its first look, and then tries each proof, with `total` effort for each.
+fn examine(
+    leaper: &mut Leaper,
+    looks: &mut Vec<Look>,
+    pace: Option<TilesRun>,
+    total: u64,
+    options: &Options,
+) -> crate::Result<Finding> {
+    let mut peaks = Peaks::new(looks[0].population);
+    let repeat = finished(survey(leaper, looks, &mut peaks, pace, total))?.flatten();
 
     let last = looks[looks.len() - 1].clone();
     if pace.is_some_and(|pace| last.age < pace.age) && repeat.is_none() {
-        return Ok(Finding::Nothing(last.age));
+        return Ok(Finding::Nothing);
     }
     leaper.allowance = leaper.spent + total;
     let late = &looks[looks.partition_point(|look| look.age < last.age / 4)..];
     let is_calm = peaks.is_level();
     let span = match repeat {
         None if is_calm && period::keeps_size(late) => {
-            finished(period::find(&mut leaper, &looks))?.flatten()
+            finished(period::find(leaper, looks))?.flatten()
         }
         known => known,
     };
     if let Some((look, span)) = span {
         // What has been found is worth the proof that it is least, whatever is left of the budget.
         leaper.allowance = leaper.spent + 2 * total;
-        if let Some((onset, motion)) = finished(period::least(&mut leaper, &looks, &look, span))? {
+        if let Some((onset, motion)) = finished(period::least(leaper, looks, &look, span))? {
             return Ok(Finding::Repeats(onset, motion));
         }
     }
@@ -168,7 +205,7 @@ pub(crate) fn explore(
     {
         return Ok(Finding::Repeats(onset, motion));
     }
-    if let Some(floor) = finished(sawtooth::floor(&mut leaper, &looks))?.flatten() {
+    if let Some(floor) = finished(sawtooth::floor(leaper, looks))?.flatten() {
         return Ok(Finding::Sawtooth(floor));
     }
     Ok(match peaks.exponent() {
@@ -181,9 +218,11 @@ pub(crate) fn explore(
             });
             let age =
                 16 * wild.map_or(0, |index| looks[index].age).max(pace.map_or(0, |pace| pace.age));
-            Finding::Calms(looks.iter().find(|look| look.age >= age).unwrap_or(&last).clone())
+            Finding::StopsGrowing(
+                looks.iter().find(|look| look.age >= age).unwrap_or(&last).clone(),
+            )
         }
-        None => Finding::Nothing(last.age),
+        None => Finding::Nothing,
     })
 }
 
@@ -192,10 +231,10 @@ fn survey(
     leaper: &mut Leaper,
     looks: &mut Vec<Look>,
     peaks: &mut Peaks,
-    pace: Option<Pace>,
+    pace: Option<TilesRun>,
     total: u64,
 ) -> Leaping<Option<(Look, u64)>> {
-    let (mut seen, mut has_faltered) = (period::Sightings::default(), false);
+    let (mut seen, mut has_faltered) = (period::LookLog::default(), false);
     loop {
         let last = &looks[looks.len() - 1];
         if let Some(repeat) = seen.repeat(leaper.space, last) {
@@ -204,15 +243,16 @@ fn survey(
         peaks.record(last.age, last.population);
         has_faltered |= last.population < peaks.highest() / 2 && last.age > 1 << 10;
         let is_steady = last.age >= STEADY_AGE && !has_faltered && peaks.exponent().is_some();
-        if is_steady || last.age >= MAX_AGE || last.population > 1 << 60 {
+        if is_steady || last.age >= MAX_AGE || last.population > leaper.max_population {
             return Ok(None);
         }
         let looks_now = if last.snapshot.pattern.tree().size() > LARGE { LOOKS / 4 } else { LOOKS };
         let stride = (1 << last.age.max(1).ilog2()).max(64) / looks_now;
         let next = (last.age / stride + 1) * stride;
         // HashLife starts slowly, so it is given the effort of the whole run on tiles to begin with.
-        let earned = pace
-            .map(|Pace { age, effort }| (effort + (1 << 22)).saturating_mul(next / age.max(1) + 1));
+        let earned = pace.map(|TilesRun { age, effort }| {
+            (effort + (1 << 22)).saturating_mul(next / age.max(1) + 1)
+        });
         leaper.allowance = earned.unwrap_or(total).min(total);
         let look = leaper.after(last, next - last.age)?;
         looks.push(look);

@@ -1,6 +1,7 @@
 //! Finding a long period by leaps, and proving it by comparing cells.
 //!
-//! Looks at n generations in a row, and then at every n-th, meet within n of each for any period up to n².
+//! The pattern is looked at in each of n generations in a row, and after that at every n-th. If its period is at most n²,
+//! one of the sparse looks falls on the same phase as one of the dense ones.
 
 use foldhash::HashMap;
 
@@ -10,16 +11,19 @@ use crate::space::{Motion, Space};
 
 /// The looks so far, by their fingerprints.
 #[derive(Default)]
-pub(super) struct Sightings(HashMap<u64, Look>);
+pub(super) struct LookLog(HashMap<u64, Look>);
 
-impl Sightings {
+impl LookLog {
     /// Notes a look. If an earlier one had the same cells, it gives that and the time between them.
     pub fn repeat(&mut self, space: Space, look: &Look) -> Option<(Look, u64)> {
-        let earlier = self
-            .0
-            .insert(look.snapshot.pattern.fingerprint() ^ (look.age % space.beat), look.clone())?;
+        let earlier = self.0.insert(key(space, look), look.clone())?;
         motion(space, &earlier, look).map(|motion| (earlier, motion.period))
     }
+}
+
+/// What two looks at the same phase have in common.
+fn key(space: Space, look: &Look) -> u64 {
+    look.snapshot.pattern.fingerprint() ^ (look.age % space.beat)
 }
 
 /// How the pattern of one look has come back in a later one, if it has.
@@ -44,7 +48,7 @@ pub(super) fn keeps_size(looks: &[Look]) -> bool {
 pub(super) fn find(leaper: &mut Leaper, looks: &[Look]) -> Leaping<Option<(Look, u64)>> {
     // The pattern is likeliest to have settled at the end, but HashLife knows the time before that.
     let first = &looks[looks.partition_point(|look| look.age < looks[looks.len() - 1].age / 2)];
-    let (mut seen, mut near, mut stride) = (Sightings::default(), first.clone(), 16);
+    let (mut seen, mut near, mut stride) = (LookLog::default(), first.clone(), 16);
     loop {
         while near.age < first.age + stride {
             if let Some(found) = seen.repeat(leaper.space, &near) {
@@ -54,8 +58,7 @@ pub(super) fn find(leaper: &mut Leaper, looks: &[Look]) -> Leaping<Option<(Look,
         }
         let mut far = near.clone();
         for _ in 0..stride {
-            let known =
-                seen.0.get(&(far.snapshot.pattern.fingerprint() ^ (far.age % leaper.space.beat)));
+            let known = seen.0.get(&key(leaper.space, &far));
             if let Some(found) =
                 known.and_then(|it| Some((it.clone(), motion(leaper.space, it, &far)?.period)))
             {

@@ -107,9 +107,8 @@ pub(super) fn find(
         let three = Snapshots { before, now, after, generation, period };
         let map = FrameMap::of(tracer.space, three, &mut room);
         if let Some(map) = map.filter(FrameMap::only_stretches) {
-            let (sources, output) = trails::explain(tracer, &map)?;
+            let (sources, output, is_wick) = trails::explain(tracer, &map)?;
             let (shifts, cells) = (map.nodes().collect(), cells.to_vec());
-            let is_wick = output.is_none() && trails::is_wick(tracer.space, &map);
             let growth = LinearGrowth { period, sources, output, is_wick, shifts, cells };
             return Ok(Some(growth).filter(|growth| !growth.sources.is_empty()));
         }

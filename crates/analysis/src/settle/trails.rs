@@ -58,12 +58,12 @@ impl Emitter {
     }
 }
 
-/// The sources of a diagram, and what they make in its period. There are none if it is not
-/// clear for every trail which end makes it.
+/// The sources of a diagram, what they make in its period, and whether that is a wick. There are no
+/// sources if it is not clear for every trail which end makes it.
 pub(super) fn explain(
     tracer: &mut Tracer,
     map: &FrameMap,
-) -> Result<(Vec<Emitter>, Option<ObjectCounts>)> {
+) -> Result<(Vec<Emitter>, Option<ObjectCounts>, bool)> {
     let Snapshots { generation, period, .. } = map.snapshots;
     let attempt = |&looseness: &i64| output(tracer, map.snapshots, looseness).transpose();
     let output = LOOSENESS.iter().find_map(attempt).transpose()?;
@@ -108,28 +108,29 @@ pub(super) fn explain(
                 && source(head)?.motion.period.is_multiple_of(source(tail)?.motion.period);
             is_laid.then_some(head)
         };
-        let Some(maker) = maker else { return Ok((Vec::new(), None)) };
+        let Some(maker) = maker else { return Ok((Vec::new(), None, false)) };
         makers.insert(maker);
     }
     let sources = makers.into_iter().map(source).collect::<Result<_, _>>()?;
-    Ok((sources, output.map(|output| output.objects)))
+    Ok((sources, output.map(|output| output.objects), is_wick))
 }
 
-/// Whether the longest unbroken piece of a diagram gets longer as fast as some two nodes draw apart.
-pub(super) fn is_wick(space: Space, map: &FrameMap) -> bool {
+/// Whether the diagram gains no new pieces, and its longest piece lengthens as fast as a pair of its nodes draw apart.
+fn is_wick(space: Space, map: &FrameMap) -> bool {
     let (Snapshots { before, now, after, .. }, mut clusters) = (map.snapshots, Clusters::default());
-    let [first, second, third] = [before, now, after].map(|cells| {
+    let [(pieces, first), (_, second), (later_pieces, third)] = [before, now, after].map(|cells| {
         clusters.find(&mut cells.to_vec(), space.gap());
         let widen =
             |[width, height]: [i64; 2], it: Rect| [width.max(it.width), height.max(it.height)];
-        clusters.iter().filter_map(space::bounds).fold([0, 0], widen)
+        (clusters.iter().count(), clusters.iter().filter_map(space::bounds).fold([0, 0], widen))
     });
-    (0..2).any(|axis| {
-        let gain = second[axis] - first[axis];
-        let draw_apart =
-            map.nodes().any(|a| map.nodes().any(|b| [a.x - b.x, a.y - b.y][axis] == gain));
-        gain > 0 && gain == third[axis] - second[axis] && draw_apart
-    })
+    pieces == later_pieces
+        && (0..2).any(|axis| {
+            let gain = second[axis] - first[axis];
+            let draw_apart =
+                map.nodes().any(|a| map.nodes().any(|b| [a.x - b.x, a.y - b.y][axis] == gain));
+            gain > 0 && gain == third[axis] - second[axis] && draw_apart
+        })
 }
 
 /// The node that comes back by `lap`, with its least period.

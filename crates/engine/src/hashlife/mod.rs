@@ -136,6 +136,11 @@ impl Hashlife {
         self.universe.as_ref().map_or(0, |universe| universe.effort)
     }
 
+    /// Whether memory has ever filled, so that it had to discard what it had learned.
+    pub fn has_forgotten(&self) -> bool {
+        self.universe.as_ref().is_some_and(|universe| universe.collections > 0)
+    }
+
     /// What `start` becomes in so many generations, unless that takes more `effort` than this. All that
     /// earlier calls have learned is used.
     pub fn future(
@@ -156,7 +161,9 @@ impl Hashlife {
         self.allowance = self.effort().saturating_add(effort);
         let cancel = self.options.cancel.clone();
         match self.run(&generations.into(), &cancel) {
-            _ if self.effort() > self.allowance => Ok(None),
+            _ if self.effort() > self.allowance => {
+                cancel.check().map(|()| None).map_err(Error::from)
+            }
             ran => ran.map(|()| {
                 Some(
                     Snapshot::new(start.automaton.clone(), self.unedited().clone())

@@ -10,10 +10,11 @@ use crate::error::{Error, Result, shorten};
 
 /// The two-state rule to which `rule` adds marks, if it does.
 pub fn base(rule: &Rule) -> Option<Rule> {
+    if !matches!(rule.definition().family, Family::History | Family::Super | Family::Investigator) {
+        return None;
+    }
     let name = &rule.name()[..base_length(rule.name().as_bytes())];
-    let is_marked =
-        matches!(rule.definition().family, Family::History | Family::Super | Family::Investigator);
-    super::parse(if name == "Life" { "B3/S23" } else { name }).filter(|_| is_marked)?.ok()
+    super::parse(if name == "Life" { "B3/S23" } else { name })?.ok()
 }
 
 /// What a state is without its mark: dead, alive or a wall.

@@ -29,7 +29,8 @@ pub(crate) struct Allowance {
 impl Allowance {
     pub(crate) fn new(engine: &cellarium_engine::Options) -> Allowance {
         let mut classify = classify::Options::default();
-        classify.statistics = false;
+        // A picture is not worth the seconds that leaps may take.
+        (classify.statistics, classify.leaps) = (false, false);
         Allowance { engine: engine.clone(), frames: 1200, classify }
     }
 
