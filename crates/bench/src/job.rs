@@ -60,9 +60,9 @@ impl Job {
         self.in_shell("exec \"$@\" >/dev/null")
     }
 
-    /// The job, made to fail soon after it has had this much processor time.
+    /// The job, made to fail once it has run for this long.
     pub fn within(self, seconds: f64) -> Job {
-        self.in_shell(&format!("ulimit -t {}; exec \"$@\"", seconds.ceil()))
+        self.in_shell(&format!("exec timeout {:.4} \"$@\"", seconds.max(1e-3)))
     }
 
     fn in_shell(self, line: &str) -> Job {

@@ -7,6 +7,7 @@ mod bench;
 mod groups;
 mod inputs;
 mod job;
+mod league;
 mod peers;
 mod report;
 
@@ -41,6 +42,12 @@ struct Args {
     /// Golly's data folder
     #[arg(long, default_value = "/usr/share/golly")]
     golly: PathBuf,
+    /// The conformance data, whose `published/golly-5.1` is a second collection
+    #[arg(long)]
+    conformance: Option<PathBuf>,
+    /// Take only every Nth file of a collection, and every Nth sampled rule
+    #[arg(long, default_value = "1", value_name = "N")]
+    every: std::num::NonZeroUsize,
     /// Leave lifelib out even if it is installed; it compiles each rule first, which takes minutes
     #[arg(long)]
     no_lifelib: bool,
@@ -58,7 +65,7 @@ fn main() -> ExitCode {
 
 fn run(args: Args) -> Result {
     let mut bench = Bench::new(args)?;
-    for (group, run) in groups::ALL {
+    for &(group, run) in groups::ALL {
         bench.group = group;
         run(&mut bench)?;
     }

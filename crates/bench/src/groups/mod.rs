@@ -3,11 +3,13 @@
 mod auto;
 mod census;
 mod classify;
+mod collections;
 mod families;
 mod jumps;
 mod lua;
 mod models;
 mod render;
+mod samples;
 mod scaling;
 mod stepping;
 
@@ -18,11 +20,13 @@ use crate::{Bench, Result};
 
 type Group = fn(&mut Bench) -> Result;
 
-pub const ALL: [(&str, Group); 10] = [
+pub const ALL: &[(&str, Group)] = &[
     ("stepping", stepping::run),
     ("families", families::run),
     ("jumps", jumps::run),
     ("auto", auto::run),
+    ("collections", collections::run),
+    ("samples", samples::run),
     ("scaling", scaling::run),
     ("census", census::run),
     ("classify", classify::run),
