@@ -57,6 +57,27 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(config(60))]
+
+    #[test]
+    fn wide_boxes_and_diamonds_agree(mut case in cases(wide_rules(prop_oneof![12..15i64, Just(33)]), grids(), 1)) {
+        case.actions = vec![Action::Step(1); 2];
+        hold_to_reference(&case, at_every_width);
+    }
+}
+
+proptest! {
+    #![proptest_config(config(6))]
+
+    #[test]
+    fn counts_of_32_bits_agree(mut case in cases(wide_rules(Just(182)), plane(), 1)) {
+        case.actions = vec![Action::Step(1)];
+        case.start.pattern = case.start.pattern.cells().unwrap().step_by(9).collect();
+        hold_to_reference(&case, at_every_width);
+    }
+}
+
 fn life(cells: &[(i64, i64)], options: &Options) -> Tiles {
     let pattern: Pattern = cells.iter().map(|&(x, y)| (Point::new(x, y), 1)).collect();
     Tiles::new(&Snapshot::new(Rule::life(), pattern), options).unwrap()
