@@ -13,6 +13,7 @@ mod hashlife;
 mod hints;
 mod in_place;
 mod kernel;
+mod leaps;
 mod mapped;
 mod options;
 mod race;

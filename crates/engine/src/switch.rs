@@ -1,48 +1,39 @@
 //! Steering a long run: cutting it into strides, and between them changing engine, skipping
 //! cycles and reporting progress.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use cellarium_core::topology::Seam;
-use cellarium_core::{Automaton, BigInt, BigUint, Canceled, Point, Snapshot, State};
-use num_traits::{CheckedSub, ToPrimitive};
+use cellarium_core::{Automaton, BigInt, BigUint, Point, Snapshot, State};
 
 use crate::cycle::{CycleDetector, LEAST_INTERVAL, Repeat};
 use crate::engine::Engine;
-use crate::hashlife::Hashlife;
 use crate::in_place::InPlace;
+use crate::leaps::{Attempt, FIRST_STRIDE, Leaps, STRIDE_TIME, can_leap, float, has_room};
 use crate::race::{Clock, Race};
 use crate::reference::Reference;
 use crate::{EngineKind, Error, Options, Tiles};
 
-/// Strides start at 2 to this power, and `tiles` runs a step no longer than that unwatched.
-const FIRST_STRIDE: u64 = 5;
-
 /// On a calm pattern, leaps start at up to 2 to this power.
 const CALM_STRIDE: u64 = 8;
 
-/// Strides double until they take this long. Longer ones would make progress and hand-overs lag.
-const STRIDE_TIME: Duration = Duration::from_millis(250);
-
-/// However slow, a leap is at least 2 to minus this power of the generations run so far.
-const LEAST_SHARE: u64 = 4;
-
-/// A pattern with this many cells, and more of them for each distinct square than a block holds,
-/// is cheaper to start on `hashlife` than to spread out into tiles.
-const REPETITIVE_CELLS: f64 = 250_000.0;
-
-/// `hashlife` takes over only if the grid's edges are this many generations away.
-const LEAST_ROOM: u32 = 64;
-
-/// A run that fills its memory this often in its first hundredth is forgetting what it needs, and
-/// would never end.
-const MAX_EARLY_COLLECTIONS: u64 = 1000;
+/// With fewer tiles than this, a step of under 32 generations is over too soon to be worth timing.
+const FEW_TILES: usize = 256;
 
 enum Current {
     Reference(Reference),
     Tiles(Box<Tiles>),
     InPlace(Box<InPlace>),
-    Hashlife(Box<Hashlife>),
+    Hashlife(Box<Leaps>),
+}
+
+/// What lies ahead of a stride.
+struct Course<'a> {
+    /// The generations until the run must stop, at its end or to look for a cycle.
+    most: BigUint,
+    /// The length of the step that was asked for.
+    step: &'a BigUint,
+    /// The generations that are likely to follow, in this step and later ones.
+    expected: f64,
 }
 
 #[doc(hidden)]
@@ -52,9 +43,11 @@ pub struct EngineSwitch {
     current: Current,
     /// Present while `auto` has both engines to choose from.
     race: Option<Race>,
-    /// The next stride is 2 to this power.
+    /// In a race that `tiles` leads, the `hashlife` that follows it.
+    scout: Option<Box<Leaps>>,
+    /// The next stride of `tiles` is about 2 to this power.
     stride: u64,
-    /// The generations that earlier long steps ran. As many again are expected.
+    /// The generations that earlier steps ran. As many again are expected.
     history: f64,
     cycle: Option<Repeat>,
     clock: Box<dyn Clock>,
@@ -67,26 +60,31 @@ impl EngineSwitch {
         options: &Options,
         clock: Box<dyn Clock>,
     ) -> Result<EngineSwitch, Error> {
-        let hashlife = || Current::Hashlife(Box::new(Hashlife::new(start, options)));
-        let cells = float(&start.pattern.population());
+        let hashlife = || Current::Hashlife(Leaps::new(start, options));
         let races = options.engine == EngineKind::Auto && can_leap(&start.automaton);
-        let repetitive = cells > REPETITIVE_CELLS.max(64.0 * start.pattern.tree().size() as f64);
-        let mut race = races.then(|| Race::new(cells));
+        let cells = float(&start.pattern.population());
+        let (mut race, hashlife_leads) = races.then(|| Race::new(start, cells)).unzip();
         let current = match options.engine {
             EngineKind::Reference => Current::Reference(Reference::new(start, options)?),
             EngineKind::Hashlife if can_leap(&start.automaton) => hashlife(),
-            _ if races && repetitive => hashlife(),
+            _ if hashlife_leads == Some(true) => hashlife(),
             _ => match on_tiles(start, options) {
                 Err(error) if is_too_much(&error) && race.take().is_some() => hashlife(),
                 tiles => tiles?,
             },
         };
+        let mut scout = None;
+        if let (Some(race), Current::Tiles(tiles)) = (&mut race, &current) {
+            race.note_density(cells / tiles.capacity() as f64);
+            scout = Some(Leaps::new(start, options));
+        }
         let (automaton, options) = (start.automaton.clone(), options.clone());
         Ok(EngineSwitch {
             automaton,
             options,
             current,
             race,
+            scout,
             stride: FIRST_STRIDE,
             history: 0.0,
             cycle: None,
@@ -99,7 +97,7 @@ impl EngineSwitch {
             Current::Reference(engine) => engine,
             Current::Tiles(engine) => &**engine,
             Current::InPlace(engine) => &**engine,
-            Current::Hashlife(engine) => &**engine,
+            Current::Hashlife(leaps) => &leaps.engine,
         }
     }
 
@@ -108,13 +106,13 @@ impl EngineSwitch {
             Current::Reference(engine) => engine,
             Current::Tiles(engine) => &mut **engine,
             Current::InPlace(engine) => &mut **engine,
-            Current::Hashlife(engine) => &mut **engine,
+            Current::Hashlife(leaps) => &mut leaps.engine,
         }
     }
 
     /// Changes one cell, on the other engine if this one has no room for it.
     pub fn set(&mut self, at: Point, state: State) -> Result<(), Error> {
-        self.cycle = None;
+        (self.cycle, self.scout) = (None, None);
         let set = self.engine_mut().set(at, state);
         if set.is_ok() {
             return set;
@@ -135,7 +133,11 @@ impl EngineSwitch {
     ) -> Result<(), Error> {
         let end = self.engine().generation() + generations;
         let is_short = generations.bits() <= FIRST_STRIDE;
-        if let (true, Current::Tiles(tiles)) = (is_short, &mut self.current) {
+        if let Current::Tiles(tiles) = &mut self.current
+            && is_short
+            && (self.race.is_none() || tiles.tiles() < FEW_TILES)
+        {
+            self.scout = None;
             let ran = tiles.advance(generations);
             if ran.is_ok() {
                 return ran;
@@ -161,7 +163,12 @@ impl EngineSwitch {
                 detector = Some(CycleDetector::new(&self.automaton, &now));
             }
             let stop = detector.as_ref().map_or(&end, |detector| (&detector.next).min(&end));
-            let ran = self.stride(stop - &now, float(&left) + self.history);
+            let course = Course {
+                most: stop - &now,
+                step: generations,
+                expected: float(&left) + self.history,
+            };
+            let ran = self.stride(course);
             self.recover(ran)?;
             now = self.engine().generation();
             if let Some(due) =
@@ -172,7 +179,7 @@ impl EngineSwitch {
             }
             watch(&now);
         }
-        self.history += if is_short { 0.0 } else { float(generations) };
+        self.history += float(generations);
         Ok(())
     }
 
@@ -197,118 +204,164 @@ impl EngineSwitch {
         }
     }
 
-    /// Runs at most `most` generations of the `expected`, and decides what runs the next ones.
-    fn stride(&mut self, most: BigUint, expected: f64) -> Result<(), Error> {
-        let is_whole = most.bits() > self.stride;
-        let lengthen = if let Current::Hashlife(hashlife) = &self.current {
-            let mut length = hashlife.next_leap(&most, self.stride);
-            if let Some(room) = self.room().filter(|room| *room < length) {
-                if room < LEAST_ROOM.into() {
-                    return self.start_tiles();
-                }
-                length = BigUint::from(1u8) << (room.bits() - 1);
-                self.stride = room.bits();
-            }
-            self.leap(&length, expected)?
-        } else {
-            // Tiles take passes of three or four generations, and a shorter one wakes them all.
-            let (length, started) =
-                (most.clone().min(BigUint::from(3u8) << (self.stride - 2)), Instant::now());
-            self.engine_mut().advance(&length)?;
-            let time = self.clock.since(started, EngineKind::Tiles, float(&length));
-            if self.hashlife_is_due(&length, expected, time) {
-                return self.begin_leaping(most - length);
-            }
-            time < STRIDE_TIME
-        };
-        self.stride += u64::from(lengthen && is_whole);
+    /// Runs some of a course, and decides what runs the rest.
+    fn stride(&mut self, mut course: Course) -> Result<(), Error> {
+        if let Current::Hashlife(_) = self.current {
+            return self.leap(&course);
+        }
+        // Tiles take passes of three or four generations, and a shorter one wakes them all.
+        let length = course.most.clone().min(BigUint::from(3u8) << (self.stride - 2));
+        let started = Instant::now();
+        self.engine_mut().advance(&length)?;
+        let time = self.clock.since(started, EngineKind::Tiles, float(&length));
+        let may_grow = self
+            .race
+            .as_mut()
+            .is_none_or(|race| race.tiles_ran(float(&length), time.as_secs_f64()));
+        self.stride +=
+            u64::from(may_grow && time < STRIDE_TIME && course.most.bits() > self.stride);
+        (course.expected, course.most) = (course.expected - float(&length), course.most - length);
+        if self.race.is_some() {
+            self.renew_scout(&mut course)?;
+            self.run_scout(&course)?;
+        } else if self.options.engine == EngineKind::Hashlife
+            && has_room(&self.automaton, self.engine())
+        {
+            self.current = Current::Hashlife(self.leaps_from_here(&mut course)?);
+        }
         Ok(())
     }
 
-    /// Hands over to `hashlife` for the generations that are `left`. It would have to learn ash
-    /// anew for each of its first short leaps, so there `tiles` runs the odd generations instead.
-    fn begin_leaping(&mut self, left: BigUint) -> Result<(), Error> {
+    /// A `hashlife` with the present cells. It would have to learn ash anew for each of its first short
+    /// leaps, so there `tiles` runs the odd generations of the course instead.
+    fn leaps_from_here(&mut self, course: &mut Course) -> Result<Box<Leaps>, Error> {
         let stride = if self.is_calm() { self.stride.min(CALM_STRIDE) } else { FIRST_STRIDE };
         if stride > FIRST_STRIDE {
-            self.engine_mut().advance(&(left % (1u32 << stride)))?;
+            let odd = &course.most % (1u32 << stride);
+            self.engine_mut().advance(&odd)?;
+            course.most -= odd;
         }
-        self.start_hashlife(&self.snapshot());
-        self.stride = stride;
-        Ok(())
+        let mut leaps = Leaps::new(&self.snapshot(), &self.options);
+        leaps.stride = stride;
+        Ok(leaps)
     }
 
     fn is_calm(&self) -> bool {
         matches!(&self.current, Current::Tiles(tiles) if tiles.is_calm())
     }
 
-    /// Runs `hashlife` for as long as the race allows, and says whether to leap further next time.
-    fn leap(&mut self, length: &BigUint, expected: f64) -> Result<bool, Error> {
-        let Current::Hashlife(hashlife) = &mut self.current else { return Ok(false) };
-        let (started, generations) = (Instant::now(), float(length));
-        let has_barely_begun = 100.0 * (float(&hashlife.leapt()) + generations) < expected;
-        hashlife.max_collections = if has_barely_begun { MAX_EARLY_COLLECTIONS } else { u64::MAX };
-        let allowance = self.race.as_ref().map(|race| race.allowance(generations).max(0.0));
-        let cancel = match allowance.and_then(|time| Duration::try_from_secs_f64(time).ok()) {
-            Some(time) => self.clock.limit(&self.options.cancel, time, generations),
-            None => self.options.cancel.clone(),
+    /// Sends a scout from the present if there is none, or if the pattern has calmed since the scout's generation.
+    fn renew_scout(&mut self, course: &mut Course) -> Result<(), Error> {
+        let (Some(race), Current::Tiles(tiles)) = (&mut self.race, &self.current) else {
+            return Ok(());
         };
-        match (Error::guarding(&cancel, || hashlife.run(length, &cancel)), &mut self.race) {
-            (Err(Error::Canceled(Canceled::OutOfTime)), Some(race)) => {
-                self.options.cancel.check()?;
-                if !race.excuse(float(&hashlife.population())) {
-                    self.start_tiles()?;
+        if (self.scout.is_none() || race.has_calmed() && tiles.is_calm())
+            && race.is_scout_due()
+            && race.can_afford_scout(course.expected, float(&tiles.population()))
+            && has_room(&self.automaton, &**tiles)
+        {
+            race.send_scout();
+            self.scout = None;
+            self.scout = Some(self.leaps_from_here(course)?);
+        }
+        Ok(())
+    }
+
+    /// Gives the scout its turn, if one is due. It takes the lead if it catches up, and is dropped if it fails.
+    fn run_scout(&mut self, course: &Course) -> Result<(), Error> {
+        let (Some(race), Current::Tiles(tiles)) = (&mut self.race, &self.current) else {
+            return Ok(());
+        };
+        let Some(mut turn) =
+            self.scout.as_ref().and_then(|_| race.turn(course.expected, float(course.step)))
+        else {
+            return Ok(());
+        };
+        let memory = self.options.memory.saturating_sub(tiles.bytes());
+        let Some(mut scout) = self.scout.take().filter(|scout| scout.engine.bytes() <= memory)
+        else {
+            return Ok(());
+        };
+        scout.engine.limit_memory(memory);
+        let front = tiles.generation();
+        while scout.engine.generation() < front {
+            // It must show its pace at steps of the length that is asked for.
+            let most = (&front + &course.most - scout.engine.generation()).min(course.step.clone());
+            let means = (&self.options, &*self.clock);
+            let Ok((attempt, time)) = scout.attempt(&most, course.expected, |_| turn, means) else {
+                return Ok(self.options.cancel.check()?);
+            };
+            race.scout_took(time);
+            turn -= time;
+            match attempt {
+                Attempt::Done { generations, whole } => race.scout_leapt(generations, whole),
+                Attempt::NearEdge => return Ok(()),
+                Attempt::OutOfTime => break,
+            }
+        }
+        if scout.engine.generation() < front {
+            self.scout = Some(scout);
+        } else {
+            race.overtake(float(&tiles.population()));
+            scout.engine.limit_memory(self.options.memory);
+            self.current = Current::Hashlife(scout);
+        }
+        Ok(())
+    }
+
+    /// Has a leading `hashlife` try a leap, and hands over to `tiles` if that is too slow or near an edge.
+    fn leap(&mut self, course: &Course) -> Result<(), Error> {
+        let Current::Hashlife(leaps) = &mut self.current else { return Ok(()) };
+        let allowance =
+            |length| self.race.as_ref().map_or(f64::INFINITY, |race| race.allowance(length));
+        let means = (&self.options, &*self.clock);
+        match (leaps.attempt(&course.most, course.expected, allowance, means)?, &mut self.race) {
+            ((Attempt::NearEdge, _), _) => self.start_tiles()?,
+            ((Attempt::Done { generations, .. }, time), Some(race)) => {
+                race.leader_ran(generations, time)
+            }
+            ((Attempt::OutOfTime, time), Some(race)) => {
+                race.leader_ran(0.0, time);
+                if !race.excuse(float(&leaps.engine.population())) {
+                    self.fall_back()?;
                 }
-                Ok(false)
             }
-            (ran, race) => {
-                ran?;
-                let time = self.clock.since(started, EngineKind::Hashlife, generations);
-                let fair = race
-                    .as_mut()
-                    .is_none_or(|race| race.hashlife_ran(generations, time.as_secs_f64()));
-                Ok(fair
-                    && (time < STRIDE_TIME || self.stride + LEAST_SHARE < hashlife.leapt().bits()))
-            }
+            (_, None) => {}
         }
+        Ok(())
     }
 
-    fn hashlife_is_due(&mut self, ran: &BigUint, expected: f64, time: Duration) -> bool {
-        let due = match &mut self.race {
-            Some(race) => race.tiles_ran(float(ran), time.as_secs_f64()),
-            None => self.options.engine == EngineKind::Hashlife,
-        };
-        if !due || self.room().is_some_and(|room| room < LEAST_ROOM.into()) {
-            return false;
+    /// Hands over to `tiles`, and keeps `hashlife` as its scout if there is memory for both.
+    fn fall_back(&mut self) -> Result<(), Error> {
+        let Current::Hashlife(leaps) = &self.current else { return Ok(()) };
+        let mut rest = self.options.clone();
+        rest.memory = rest.memory.saturating_sub(leaps.engine.bytes());
+        let Ok(mut tiles) = Tiles::new(&self.snapshot(), &rest) else { return self.start_tiles() };
+        tiles.limit_memory(self.options.memory);
+        if let Current::Hashlife(leaps) =
+            std::mem::replace(&mut self.current, Current::Tiles(Box::new(tiles)))
+        {
+            self.scout = Some(leaps);
         }
-        let population = float(&self.engine().population());
-        let (left, is_calm) = (expected - float(ran), self.is_calm());
-        self.race.as_mut().is_none_or(|race| race.start_trial(left, population, is_calm))
-    }
-
-    /// For how many generations the pattern cannot feel the grid's edges. `None` is for ever.
-    fn room(&self) -> Option<BigUint> {
-        if !can_leap(&self.automaton) {
-            return Some(BigUint::ZERO);
-        }
-        let size = self.automaton.topology().size();
-        let bounds = (!size.is_unbounded()).then(|| self.engine().bounds())??;
-        let grid = size.rect();
-        let across = size.width.map(|_| (&bounds.x - grid.x).min(grid.right() - bounds.right()));
-        let down = size.height.map(|_| (&bounds.y - grid.y).min(grid.bottom() - bounds.bottom()));
-        let gap = across.into_iter().chain(down).min()?.to_biguint().unwrap_or_default();
-        Some((gap / self.automaton.rule().range()).checked_sub(&1u8.into()).unwrap_or_default())
+        self.stride = FIRST_STRIDE;
+        self.race.iter_mut().for_each(Race::fall_back);
+        Ok(())
     }
 
     /// Hands over to the other engine if the one that failed was in a race, which is then over.
     fn recover(&mut self, ran: Result<(), Error>) -> Result<(), Error> {
         let Err(error) = ran else { return Ok(()) };
+        // The scout may hold the memory that `tiles` lacks.
+        if matches!(error, Error::OutOfMemory { .. }) && self.scout.take().is_some() {
+            return Ok(());
+        }
         // A leaf's rim holds neighborhoods that never occur, which a plugin may reject.
         let is_doubtful = matches!((&error, &self.current), (Error::Rule(_), Current::Hashlife(_)));
         if !(is_too_much(&error) || is_doubtful) || self.race.take().is_none() {
             return Err(error);
         }
         match &self.current {
-            Current::Hashlife(hashlife) if hashlife.has_started() => {
+            Current::Hashlife(leaps) if leaps.engine.has_started() => {
                 self.start_tiles().map_err(|_| error)
             }
             _ => {
@@ -319,8 +372,8 @@ impl EngineSwitch {
     }
 
     fn start_hashlife(&mut self, start: &Snapshot) {
-        self.current = Current::Hashlife(Box::new(Hashlife::new(start, &self.options)));
-        self.stride = FIRST_STRIDE;
+        self.current = Current::Hashlife(Leaps::new(start, &self.options));
+        (self.scout, self.stride) = (None, FIRST_STRIDE);
     }
 
     /// If it fails, the cells are left with a `hashlife` that has not started.
@@ -329,6 +382,7 @@ impl EngineSwitch {
         let snapshot = self.snapshot();
         self.start_hashlife(&snapshot);
         self.current = on_tiles(&snapshot, &self.options)?;
+        self.race.iter_mut().for_each(Race::fall_back);
         Ok(())
     }
 }
@@ -341,18 +395,6 @@ fn on_tiles(start: &Snapshot, options: &Options) -> Result<Current, Error> {
     })
 }
 
-/// Whether `hashlife` can run the automaton while the pattern is clear of the grid's edges.
-fn can_leap(automaton: &Automaton) -> bool {
-    let topology = automaton.topology();
-    Hashlife::runs(automaton.rule())
-        && (topology.size().is_unbounded() || topology.seam() != Seam::Arbitrary)
-}
-
 fn is_too_much(error: &Error) -> bool {
     matches!(error, Error::OutOfMemory { .. } | Error::TooFar(_))
-}
-
-/// The number, kept far enough from infinity to calculate with.
-fn float(number: &BigUint) -> f64 {
-    number.to_f64().unwrap_or(f64::MAX).min(1e100)
 }

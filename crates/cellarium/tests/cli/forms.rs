@@ -85,9 +85,13 @@ fn forms_are_named() {
 #[test]
 fn no_form_is_given_where_it_does_not_hold() {
     let sandbox = Sandbox::new();
-    let classify = |arguments: &str| pick(&sandbox.record(&format!("classify {arguments}")), "kind form");
-    let wick = "8b2o$7b2o$9bo$11b2o$10bo2$9bo2bo$b2o5b2o$2o5bo$2bo4bobo$4b2o2bo$4b2o$8bo$7bobo$8bo!";
-    let both = format!("ca.pattern('{wick}'):union(ca.pattern('gosper-glider-gun'):shift(200, 0)):save('both.rle')");
+    let classify =
+        |arguments: &str| pick(&sandbox.record(&format!("classify {arguments}")), "kind form");
+    let wick =
+        "8b2o$7b2o$9bo$11b2o$10bo2$9bo2bo$b2o5b2o$2o5bo$2bo4bobo$4b2o2bo$4b2o$8bo$7bobo$8bo!";
+    let both = format!(
+        "ca.pattern('{wick}'):union(ca.pattern('gosper-glider-gun'):shift(200, 0)):save('both.rle')"
+    );
     sandbox.write("both.lua", both);
     sandbox.succeeds("script both.lua");
     assert_eq!(classify("both.rle -g 2000")[1], Value::Null);
@@ -102,9 +106,9 @@ fn rule_ranges_are_true_and_tight() {
     for (pattern, rule, options, generations) in [
         ("gosper-glider-gun", "Life", "", 300),
         ("r-pentomino", "Life", "--rule-range 7", 7),
-("2o$o!", "B03/S23", "--rule-range 1", 1),
-("2o$o!", "R2,C2,S3-5,B0,3", "--rule-range 1", 1),
-("blinker", "Life", "--rule-range 1000000000000", 50),
+        ("2o$o!", "B03/S23", "--rule-range 1", 1),
+        ("2o$o!", "R2,C2,S3-5,B0,3", "--rule-range 1", 1),
+        ("blinker", "Life", "--rule-range 1000000000000", 50),
         ("3o$obo$2o!", "R2,C0,M1,S4..7,B4..5,NM", "--rule-range 3", 3),
         ("3o$obo$2o!", "R2,C3,S2-4,B3,NN", "--rule-range 3", 3),
     ] {

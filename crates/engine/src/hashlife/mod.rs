@@ -93,6 +93,17 @@ impl Hashlife {
         Leaves::suit(rule)
     }
 
+    /// The memory that its tables take.
+    pub(crate) fn bytes(&self) -> usize {
+        self.universe.as_ref().map_or(0, |universe| universe.quota.used)
+    }
+
+    /// Changes the most memory that it may use.
+    pub(crate) fn limit_memory(&mut self, bytes: usize) {
+        self.options.memory = bytes;
+        self.universe.iter_mut().for_each(|universe| universe.quota.limit = for_tables(bytes));
+    }
+
     /// Whether it has tried to leap.
     pub(crate) fn has_started(&self) -> bool {
         self.universe.is_some()
@@ -244,8 +255,7 @@ impl Hashlife {
                 let unsupported = Error::Unsupported { engine: EngineKind::Hashlife, what };
                 let leaves = Leaves::new(&self.rule, corner, self.vectors)
                     .ok_or(Stop::Error(unsupported))?;
-                // The rest is for working lists, marks, and the pattern that is given back.
-                none.insert(Universe::new(leaves, self.options.memory / 8 * 7)?)
+                none.insert(Universe::new(leaves, for_tables(self.options.memory))?)
             }
         };
         let root = match &mut self.root {
@@ -268,6 +278,11 @@ impl Hashlife {
             root.export(universe)
         })
     }
+}
+
+/// The tables' part of the memory. The rest is for working lists, marks, and the pattern that is given back.
+fn for_tables(memory: usize) -> usize {
+    memory / 8 * 7
 }
 
 impl Engine for Hashlife {

@@ -246,6 +246,21 @@ impl Tiles {
         self.map.len() as u64 * (shape.width * shape.height) as u64
     }
 
+    /// The memory that they take.
+    pub(crate) fn bytes(&self) -> usize {
+        self.map.len() * self.tile_bytes()
+    }
+
+    /// Changes the most memory that they may take.
+    pub(crate) fn limit_memory(&mut self, bytes: usize) {
+        self.options.memory = bytes;
+    }
+
+    /// A tile has two buffers, a third while one of them is sorted, and its bookkeeping.
+    fn tile_bytes(&self) -> usize {
+        3 * self.map.tiling.shape.lines * size_of::<Line>() + 3 * size_of::<Tile>()
+    }
+
     /// Where a slot's cells are in a buffer.
     fn lines(&self, slot: u32) -> std::ops::Range<usize> {
         let lines = self.map.tiling.shape.lines;
@@ -262,10 +277,9 @@ impl Tiles {
             return Ok(slot);
         }
         self.map.tiling.check_reach(key)?;
-        // Two buffers, a third while one of them is sorted, and the bookkeeping.
-        let bytes = 3 * self.map.tiling.shape.lines * size_of::<Line>() + 3 * size_of::<Tile>();
+
         let lines = (self.map.slots() + 1) * self.map.tiling.shape.lines + 1;
-        if self.map.len() >= (self.options.memory / bytes).min(u32::MAX as usize - 1)
+        if self.map.len() >= (self.options.memory / self.tile_bytes()).min(u32::MAX as usize - 1)
             || self.now.make_room(lines).and_then(|()| self.before.make_room(lines)).is_err()
         {
             return Err(Error::OutOfMemory { limit: self.options.memory });
