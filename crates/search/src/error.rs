@@ -44,7 +44,7 @@ pub enum Error {
     Unmergeable { earlier: PathBuf, later: PathBuf, cause: String },
     #[error("{place}: {cause}")]
     At { place: String, cause: Box<Error> },
-    #[error("that is more than {MAX_COUNT} rules; narrow the range, or draw some with --random")]
+    #[error("that is more than {MAX_COUNT} rules; narrow the range, or draw some from it with --random")]
     TooManyRules,
     #[error("there are no {0}")]
     Nothing(&'static str),
@@ -57,6 +57,11 @@ impl Error {
     pub(crate) fn at(self, place: impl ToString) -> Error {
         Error::At { place: place.to_string(), cause: Box::new(self) }
     }
+}
+
+/// Options that cannot be met, with `advice` on what to change.
+pub(crate) fn refusal(cause: impl std::fmt::Display, advice: impl Into<String>) -> Error {
+    cellarium_notation::Error::new(cause).advise(advice).into()
 }
 
 impl From<Canceled> for Error {

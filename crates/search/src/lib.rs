@@ -7,7 +7,9 @@
 
 pub mod batch;
 pub mod census;
+mod dice;
 mod error;
+pub mod hunt;
 mod parallel;
 pub mod rule_space;
 mod shard;

@@ -14,8 +14,11 @@ use cellarium_core::{Automaton, BigInt, BigUint, Cancel, Canceled, Cell, Point, 
 use cellarium_engine::{self as engine, World};
 use num_integer::Integer;
 pub use options::Options;
+#[cfg(feature = "clap")]
+pub use options::seconds;
 pub use record::{Classification, Direction, Kind, Structure};
 use rule_range::RangeFinder;
+pub use speed::speed;
 
 use crate::Result;
 use crate::budget::{Budget, Limit};

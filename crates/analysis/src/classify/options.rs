@@ -79,8 +79,9 @@ fn count(limit: &Option<Integer>, name: &'static str) -> Result<Option<u64>, Err
     limit.as_ref().map(|limit| word(limit).ok_or(Error::Budget(name))).transpose()
 }
 
+/// Reads the value of a `--time` option.
 #[cfg(feature = "clap")]
-fn seconds(text: &str) -> Result<f64, &'static str> {
+pub fn seconds(text: &str) -> Result<f64, &'static str> {
     let seconds = text.trim_end_matches('s').parse().ok();
     seconds.filter(|&seconds| seconds > 0.0).ok_or("give a positive number of seconds, such as 2.5")
 }

@@ -1,11 +1,16 @@
 //! Speeds as the community writes them.
 
-use cellarium_core::Lattice;
+use cellarium_core::{Lattice, Point};
 use num_integer::Integer;
 
 use super::Direction;
 use crate::flight::Velocity;
 use crate::space;
+
+/// The speed of what moves by `shift` in each `period`, as records give it.
+pub fn speed(shift: Point, period: u64, lattice: Lattice) -> String {
+    describe(Velocity::new(shift, period), lattice).0
+}
 
 /// The speed and the kind of direction, which are the same for all images of a velocity.
 pub(super) fn describe(velocity: Velocity, lattice: Lattice) -> (String, Direction) {
@@ -30,8 +35,6 @@ pub(super) fn describe(velocity: Velocity, lattice: Lattice) -> (String, Directi
 
 #[cfg(test)]
 mod tests {
-    use cellarium_core::Point;
-
     use super::*;
 
     #[test]

@@ -4,6 +4,7 @@ mod auto;
 mod census;
 mod classify;
 mod families;
+mod hunt;
 mod jumps;
 mod lua;
 mod models;
@@ -18,13 +19,14 @@ use crate::{Bench, Result};
 
 type Group = fn(&mut Bench) -> Result;
 
-pub const ALL: [(&str, Group); 10] = [
+pub const ALL: [(&str, Group); 11] = [
     ("stepping", stepping::run),
     ("families", families::run),
     ("jumps", jumps::run),
     ("auto", auto::run),
     ("scaling", scaling::run),
     ("census", census::run),
+    ("hunt", hunt::run),
     ("classify", classify::run),
     ("render", render::run),
     ("lua", lua::run),

@@ -4,6 +4,7 @@ mod census;
 mod classify;
 mod completions;
 mod convert;
+mod hunt;
 mod list;
 mod merge;
 mod render;
@@ -64,6 +65,7 @@ commands! {
     Census => census,
     Merge => merge,
     Sweep => sweep,
+    Hunt => hunt,
     Rule => rule,
     Convert => convert,
     Script => script,

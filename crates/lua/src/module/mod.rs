@@ -4,6 +4,7 @@
 //! takes the same serde options. `scripts/library/cellarium.lua` declares them all for editors.
 
 mod analysis;
+mod hunt;
 mod internals;
 mod interpreter;
 mod measure;
@@ -56,6 +57,7 @@ fn install(lua: &Lua) -> Result<(Table, Table)> {
     natives.add("census", search::census)?;
     natives.add("merge", search::merge)?;
     natives.add("sweep", search::sweep)?;
+    natives.add("hunt", hunt::hunt)?;
     natives.add("render", pictures::render)?;
     natives.add("animation", pictures::animation)?;
     natives.add("plot", pictures::plot)?;

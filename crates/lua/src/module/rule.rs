@@ -98,7 +98,7 @@ pub(super) fn range(call: &mut Call) -> Result<Table> {
     let lua = call.lua;
     let smallest = call.next("smallest", |rule| read(lua, rule, None))?;
     let largest = call.next("largest", |rule| read(lua, rule, None))?;
-    let span = RuleRange::new(smallest.0.rule(), largest.0.rule()).or_fault()?;
+    let span = RuleRange::new(smallest.0.rule(), largest.0.rule(), false).or_fault()?;
     let size = span.size().filter(|&size| size <= MAX_LISTED).ok_or_else(|| {
         fault(format!("the range has over {MAX_LISTED} rules; `ca.sweep` takes one of any size"))
     })?;

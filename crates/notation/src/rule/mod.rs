@@ -19,6 +19,7 @@ pub mod parameters;
 mod partitioned;
 mod range;
 mod shape;
+pub mod space;
 pub mod spelling;
 mod triangular;
 mod unsupported;

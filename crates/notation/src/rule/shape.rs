@@ -30,6 +30,7 @@ const OUTLINES: &[(char, Lattice, Outline)] = &[
 ];
 
 /// The cells that count, and how much.
+#[derive(Debug)]
 pub(super) struct Shape {
     /// What follows the `N` in the canonical name.
     pub name: String,

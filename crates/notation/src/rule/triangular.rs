@@ -18,12 +18,12 @@ use crate::error::Fault;
 use crate::syntax::{Checked, whole};
 
 /// The counts from 0 to 12.
-const DIGITS: &[u8] = b"0123456789xyz";
+pub(super) const DIGITS: &[u8] = b"0123456789xyz";
 
 /// Each suffix, with the columns of the neighbors in the rows above, beside and below a triangle
 /// that points down.
 #[rustfmt::skip]
-const SHAPES: [(&str, [&[i64]; 3]); 8] = [
+pub(super) const SHAPES: [(&str, [&[i64]; 3]); 8] = [
     ("L", [&[-2, -1, 0, 1, 2], &[-2, -1, 1, 2], &[-1, 0, 1]]),
     ("LE", [&[0], &[-1, 1], &[]]),
     ("LV", [&[-2, -1, 1, 2], &[-2, 2], &[-1, 0, 1]]),

@@ -42,7 +42,7 @@ pub struct Options {
     /// Adds the rules that are one transition away from this one.
     #[cfg_attr(feature = "clap", arg(long, value_name = "RULE"))]
     pub near: Option<String>,
-    /// Adds this many random rules.
+    /// Draws this many random rules from each range or, if there is none, from a family.
     #[cfg_attr(feature = "clap", arg(long, value_name = "N", value_parser = cellarium_core::Integer::parse_u64))]
     pub random: Option<u64>,
     /// The family of the random rules.

@@ -11,6 +11,7 @@ use cellarium_notation::names::has_extension;
 
 use super::Options;
 use super::parameters::ParameterRanges;
+use crate::dice::Dice;
 use crate::error::{Error, MAX_COUNT, count};
 use crate::rule_space::{self, RandomFamily, RuleRange};
 
@@ -30,12 +31,15 @@ pub(super) struct RuleList {
     /// Each source with the number of its first rule.
     sources: Vec<(u64, RuleSet)>,
     count: u64,
+    /// Whether there is a range, which `random` then draws from.
+    has_range: bool,
 }
 
 impl RuleList {
     pub fn new(library: &Library, options: &Options) -> Result<RuleList, Error> {
         let (library, sources) = (library.clone(), Vec::new());
-        let mut rules = RuleList { library, options: options.clone(), sources, count: 0 };
+        let mut rules = RuleList { library, options: options.clone(), sources, count: 0, has_range: false };
+        options.random.map(|random| count("random", random)).transpose()?;
         for automaton in &options.automata {
             rules.push(1, RuleSet::One(automaton.clone()))?;
         }
@@ -57,8 +61,13 @@ impl RuleList {
                 rules.push(1, RuleSet::One(Automaton::new(rule, center.topology().clone())))?;
             }
         }
-        if let Some(random) = options.random {
-            rules.push(count("random", random)?, RuleSet::Random(options.family))?;
+        match options.random {
+            Some(random) if !rules.has_range => rules.push(random, RuleSet::Random(options.family))?,
+            Some(_) if options.family != RandomFamily::default() && !rules.draws_letters() => {
+                let warning = "random rules are drawn from the range, so `family` has no effect";
+                rules.library.warn_once(vec![warning.into()]);
+            }
+            _ => {}
         }
         if rules.count == 0 { Err(Error::Nothing("rules to sweep")) } else { Ok(rules) }
     }
@@ -70,14 +79,18 @@ impl RuleList {
     pub fn get(&self, index: u64) -> Result<Automaton, Error> {
         let (first, source) =
             &self.sources[self.sources.partition_point(|&(first, _)| first <= index) - 1];
+        let (index, seed, is_random) = (index - first, &self.options.seed, self.options.random.is_some());
         match source {
             RuleSet::One(automaton) => Ok(automaton.clone()),
-            RuleSet::RuleRange(span, end) => {
-                Ok(Automaton::new(span.get(index - first)?, end.topology().clone()))
+            RuleSet::RuleRange(range, end) => {
+                let rule = if is_random { range.draw(seed, index) } else { range.get(index) };
+                Ok(Automaton::new(rule?, end.topology().clone()))
             }
-            RuleSet::Parameters(ranges) => self.automaton(&ranges.get(index - first)),
-            RuleSet::Random(family) => self
-                .automaton(rule_space::random(*family, &self.options.seed, index - first).name()),
+            RuleSet::Parameters(ranges) if is_random => {
+                self.automaton(&ranges.get(Dice::new(seed).shuffled(index, ranges.size())))
+            }
+            RuleSet::Parameters(ranges) => self.automaton(&ranges.get(index)),
+            RuleSet::Random(family) => self.automaton(rule_space::random(*family, seed, index).name()),
         }
     }
 
@@ -91,30 +104,32 @@ impl RuleList {
         if self.count > MAX_COUNT { Err(Error::TooManyRules) } else { Ok(()) }
     }
 
-    /// Adds a rule or a range. Larger than Life has `..` within one rule, and so may a path.
+    /// Adds a rule or a range.
     fn add(&mut self, text: &str) -> Result<(), Error> {
         if let Some(ranges) = ParameterRanges::parse(text).transpose()? {
             // A mistake at either end shows before any work.
             self.automaton(&ranges.get(0))?;
             self.automaton(&ranges.get(ranges.size() - 1))?;
-            return self.push(ranges.size(), RuleSet::Parameters(ranges));
+            return self.push_range(Some(ranges.size()), RuleSet::Parameters(ranges));
         }
-        let mut error = match self.automaton(text) {
-            Ok(automaton) => return self.push(1, RuleSet::One(automaton)),
-            Err(error) => error,
-        };
-        for (at, _) in text.match_indices("..") {
-            match (self.automaton(text[..at].trim()), self.automaton(text[at + 2..].trim())) {
-                (Ok(min), Ok(max)) => {
-                    let span = RuleRange::new(min.rule(), max.rule())?;
-                    let size = span.size().unwrap_or(u64::MAX);
-                    return self.push(size, RuleSet::RuleRange(span, max));
-                }
-                (Ok(_), Err(cause)) | (Err(cause), Ok(_)) => error = cause,
-                (Err(_), Err(_)) => {}
-            }
+        if let Ok(automaton) = self.automaton(text) {
+            return self.push(1, RuleSet::One(automaton));
         }
-        Err(error)
+        let [min, max] = rule_space::ends(&self.library, text, self.options.topology.as_deref())?;
+        let range = RuleRange::new(min.rule(), max.rule(), self.draws_letters())?;
+        self.push_range(range.size(), RuleSet::RuleRange(range, max))
+    }
+
+    /// Adds all of a range or, with `random`, so many of its rules.
+    fn push_range(&mut self, size: Option<u64>, range: RuleSet) -> Result<(), Error> {
+        self.has_range = true;
+        self.push(size.unwrap_or(u64::MAX).min(self.options.random.unwrap_or(u64::MAX)), range)
+    }
+
+    /// Whether rules that are drawn from a range are to have letters, even if its ends have none.
+    fn draws_letters(&self) -> bool {
+        self.options.random.is_some()
+            && matches!(self.options.family, RandomFamily::Isotropic | RandomFamily::IsotropicHex)
     }
 
     /// Adds what each line gives. Blank lines are skipped, and `#` at the start of a word begins
