@@ -11,8 +11,10 @@ use cellarium_core::{Automaton, BigUint, Integer, Pattern, Snapshot};
 use cellarium_engine::EngineKind;
 use cellarium_io::records::{Format, Records};
 use cellarium_io::{Document, Library, Overrides};
+use cellarium_search::query::{self, Detectors, Query};
 use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde::Serialize;
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
 use crate::failure::Outcome;
@@ -120,6 +122,34 @@ impl EngineArgs {
     }
 }
 
+/// Which records to report, with what further keys and in what order.
+#[derive(clap::Args, Debug)]
+pub struct QueryArgs {
+    /// Add the keys of a Lua detector, given by name or path, to each record
+    #[arg(long = "detector", value_name = "NAME", help_heading = "Query")]
+    detectors: Vec<String>,
+
+    #[command(flatten)]
+    options: query::Options,
+}
+
+impl QueryArgs {
+    /// Loads the detectors.
+    pub fn detectors(&self, library: &Library) -> Outcome<Detectors> {
+        Ok(cellarium_lua::detectors(library, &self.detectors)?)
+    }
+
+    /// The query over records like the `typical` one.
+    pub fn open<T: Serialize>(&self, typical: &impl Serialize) -> Outcome<Query<T>> {
+        Ok(Query::new(&self.options, typical, cellarium_lua::condition)?)
+    }
+
+    /// Whether there is a stamp collection to write.
+    pub fn writes_file(&self) -> bool {
+        self.options.stamp.is_some()
+    }
+}
+
 /// How to print.
 #[derive(clap::Args, Debug)]
 pub struct FormatArgs {
@@ -135,7 +165,7 @@ impl FormatArgs {
     }
 
     /// Prints a lone record.
-    pub fn print(&self, record: &impl serde::Serialize) -> Outcome {
+    pub fn print(&self, record: &impl Serialize) -> Outcome {
         Ok(cellarium_io::records::write_one(self.format, Stdout, record)?)
     }
 }

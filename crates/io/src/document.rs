@@ -5,6 +5,7 @@ use std::path::Path;
 
 use cellarium_core::Snapshot;
 use cellarium_notation::error::{Error, Result};
+use cellarium_notation::pattern::database::Stated;
 use cellarium_notation::pattern::{Annotated, Format, is_gzip};
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -26,6 +27,9 @@ pub struct Document {
     pub comments: Vec<String>,
     /// What the user should know about how it was read.
     pub warnings: Vec<String>,
+    /// The period and the displacement that a database gives for it.
+    #[doc(hidden)]
+    pub stated: Option<Stated>,
     /// Whether its notes were not Unicode, and were taken for Windows-1252.
     pub(crate) has_guessed_text: bool,
     /// The file that it came from, if that has more patterns.
@@ -52,28 +56,14 @@ impl Document {
 
     /// Fills and commits `output`, packed or not whatever its name.
     #[doc(hidden)]
-    pub fn save_packed(
-        &self,
-        format: Format,
-        gzip: bool,
-        mut output: Output,
-    ) -> Result<Vec<String>> {
-        let path = output.path().to_owned();
-        let place = |error: Error| match error.io_kind() {
-            Some(_) => error,
-            None => error.within(format_args!("cannot write {}", path.display())),
-        };
-        self.collection.iter().try_for_each(|collection| collection.protect(&path))?;
-        let warnings = if gzip {
-            let mut packed = BufWriter::new(GzEncoder::new(&mut output, Compression::default()));
-            let warnings = self.write(format, &mut packed).map_err(place)?;
-            packed.into_inner().map_err(|error| error.into_error())?.finish()?;
-            warnings
-        } else {
-            self.write(format, &mut output).map_err(place)?
-        };
-        output.commit()?;
-        Ok(warnings)
+    pub fn save_packed(&self, format: Format, gzip: bool, output: Output) -> Result<Vec<String>> {
+        save(std::slice::from_ref(self), format, gzip, output)
+    }
+
+    /// Like [`save_as`](Document::save_as), for several patterns one after another.
+    #[doc(hidden)]
+    pub fn save_all(documents: &[Document], format: Format, output: Output) -> Result<Vec<String>> {
+        save(documents, format, is_gzip(output.path()), output)
     }
 
     /// Writes the text of a file, and gives a warning for each thing that the format cannot hold.
@@ -99,4 +89,37 @@ impl Document {
         self.write(Format::Rle, &mut text)?;
         String::from_utf8(text).map_err(Error::new)
     }
+}
+
+fn save(
+    documents: &[Document],
+    format: Format,
+    gzip: bool,
+    mut output: Output,
+) -> Result<Vec<String>> {
+    let path = output.path().to_owned();
+    let place = |error: Error| match error.io_kind() {
+        Some(_) => error,
+        None => error.within(format_args!("cannot write {}", path.display())),
+    };
+    documents
+        .iter()
+        .flat_map(|it| &it.collection)
+        .try_for_each(|collection| collection.protect(&path))?;
+    let mut warnings = Vec::new();
+    let mut write = |out: &mut dyn Write| -> Result<()> {
+        for document in documents {
+            warnings.extend(document.write(format, out).map_err(place)?);
+        }
+        Ok(())
+    };
+    if gzip {
+        let mut packed = BufWriter::new(GzEncoder::new(&mut output, Compression::default()));
+        write(&mut packed)?;
+        packed.into_inner().map_err(|error| error.into_error())?.finish()?;
+    } else {
+        write(&mut output)?;
+    }
+    output.commit()?;
+    Ok(warnings)
 }

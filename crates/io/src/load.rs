@@ -251,11 +251,23 @@ impl Loader<'_> {
         let is_new_grid = self.overrides.has_rule() || self.overrides.topology.is_some();
         let snapshot = arrange(snapshot, &head.place, is_new_grid);
         let snapshot = snapshot.map_err(|error| error.within(&entry.origin))?;
-        let Notes { name, author, comments, warnings } = head.notes;
+        let Notes { name, author, comments, warnings, stated } = head.notes;
+        // What a file states holds only under the rule that it gives.
+        let has_rule = head.rule.is_some() || entry.stated_rule.is_some();
+        let stated = stated.filter(|_| has_rule && !is_new_grid);
         let placed = |warning| format!("{}: {warning}", shorten(&*entry.origin));
         let warnings = warnings.into_iter().map(placed).collect();
         let (has_guessed_text, collection) = (entry.has_guessed_text, None);
-        Ok(Document { snapshot, name, author, comments, warnings, has_guessed_text, collection })
+        Ok(Document {
+            snapshot,
+            name,
+            author,
+            comments,
+            warnings,
+            stated,
+            has_guessed_text,
+            collection,
+        })
     }
 
     /// The automaton of the overrides, or else the file's `own`, whose doubts go to `warnings`.

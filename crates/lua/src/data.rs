@@ -25,6 +25,11 @@ const KEYS: &str = "__keys";
 const INTEGER_KEYS: [&str; 9] =
     ["generation", "population", "x", "y", "width", "height", "period", "dx", "dy"];
 
+/// Whether text under this key of a record may be a big integer.
+pub(crate) fn is_integer_key(key: &str) -> bool {
+    INTEGER_KEYS.contains(&key)
+}
+
 /// A Lua value as JSON. Patterns and rules become their text.
 pub(crate) fn to_json(value: &Value) -> Result<Json> {
     check_canceled()?;
@@ -119,7 +124,7 @@ pub(crate) fn from_json(lua: &Lua, json: Json, may_be_integer: bool) -> Result<V
             let metatable = [(KEYS, keys), ("__tostring", record_printer(lua)?)];
             table.set_metatable(Some(lua.create_table_from(metatable)?))?;
             for (key, value) in map {
-                let may_be_integer = may_be_integer || INTEGER_KEYS.contains(&key.as_str());
+                let may_be_integer = may_be_integer || is_integer_key(&key);
                 table.raw_set(key, from_json(lua, value, may_be_integer)?)?;
             }
             Ok(Value::Table(table))

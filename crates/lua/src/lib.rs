@@ -20,6 +20,6 @@ mod world;
 
 pub use error::Error;
 pub use module::Interpreter;
-pub use plugin::{Detector, plugins, theme};
+pub use plugin::{condition, detectors, plugins, theme};
 pub use script::{Console, Host, Script};
 pub use shipped::Builtins;

@@ -3,37 +3,22 @@
 use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsString;
 use std::fmt;
-use std::sync::Arc;
 
 use cellarium_analysis::classify::{Classification, Classifier, Error, Kind, Options};
-use cellarium_core::{Automaton, Canceled, Digest, Snapshot};
+use cellarium_core::{Automaton, Canceled, Digest};
 use cellarium_engine as engine;
 use cellarium_io::inputs::{self, Input, Origin};
 use cellarium_io::{Document, Entry, Library, Overrides};
-use serde::{Serialize, Serializer};
-use serde_json::{Map, Value};
+use cellarium_notation::printable::printable;
 
-use crate::parallel;
+use crate::query::{Detectors, Row};
+use crate::{objects, parallel, stated};
 
 /// Each thread keeps the classifiers of this many automata, since making one is slow.
 const MAX_CLASSIFIERS: usize = 8;
 
 /// The classifier of a rule with more bytes than this is dropped when another rule comes.
 const HEAVY_RULE: usize = 1 << 18;
-
-/// A plugin that adds keys to records.
-pub trait Detector: Send + Sync {
-    /// The keys that it adds.
-    fn keys(&self) -> &[String];
-
-    /// The values of those keys for a pattern and its record. A key that is left out is null.
-    fn detect(
-        &self,
-        record: &Classification,
-        pattern: &Snapshot,
-        engine: &engine::Options,
-    ) -> Result<Map<String, Value>, String>;
-}
 
 /// How to read and classify many patterns, and which to report.
 #[derive(Clone, Default)]
@@ -48,40 +33,11 @@ pub struct Batch {
     /// The threads and the memory, which the patterns share.
     pub engine: engine::Options,
     /// Plugins that add keys to the records.
-    pub detectors: Vec<Arc<dyn Detector>>,
+    pub detectors: Detectors,
     /// The kinds to report; all if there are none.
     pub only: Vec<Kind>,
     /// Whether to leave out a pattern whose rule and apgcode an earlier one had.
     pub unique: bool,
-}
-
-/// A pattern's record with the keys that detectors added.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Row {
-    /// The record.
-    pub record: Classification,
-    /// The keys from detectors.
-    pub detected: Map<String, Value>,
-    /// The pattern, if it could be read. It is not serialized.
-    pub pattern: Option<Snapshot>,
-}
-
-impl Serialize for Row {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Joined<'a> {
-            #[serde(flatten)]
-            record: &'a Classification,
-            #[serde(flatten)]
-            detected: &'a Map<String, Value>,
-        }
-        // Flattening hides the number of keys, which makes a row slower to write.
-        if self.detected.is_empty() {
-            return self.record.serialize(serializer);
-        }
-        Joined { record: &self.record, detected: &self.detected }.serialize(serializer)
-    }
 }
 
 /// What happens in the course of a batch.
@@ -108,20 +64,20 @@ pub struct Tally {
     pub strays: u64,
     /// The patterns that were left out as repeats.
     pub repeats: u64,
+    /// The patterns that were not found to do what their file states.
+    pub unconfirmed: u64,
 }
 
 impl Batch {
-    /// The keys of every row, in order. It fails if the options make no sense.
-    pub fn keys(&self) -> Result<Vec<String>, Error> {
+    /// Fails if the options make no sense.
+    pub fn check(&self) -> Result<(), Error> {
         self.options.check()?;
-        let mut keys = Classification::keys();
-        for key in self.detectors.iter().flat_map(|detector| detector.keys()) {
-            if keys.contains(key) {
-                return Err(Error::Key(key.clone()));
-            }
-            keys.push(key.clone());
-        }
-        Ok(keys)
+        self.detectors.typical(Classification::default()).map(drop)
+    }
+
+    /// A row with every key, for a [query](crate::query::Query::new).
+    pub fn typical(&self) -> Row {
+        self.detectors.blank(objects::typical())
     }
 
     /// Classifies everything in `inputs`: files, folders, zip archives, names, and `-` for stdin.
@@ -131,7 +87,7 @@ impl Batch {
         inputs: &[OsString],
         mut sink: impl FnMut(Event) -> Result<(), E>,
     ) -> Result<Tally, E> {
-        self.keys()?;
+        self.check()?;
         let engine = self.engine.per_thread();
         let (mut tally, mut seen) = (Tally::default(), HashSet::new());
         let work = |ready: &mut Vec<Classifier>, input| self.examine(input, ready, &engine);
@@ -151,6 +107,7 @@ impl Batch {
     fn count(&self, row: &Row, tally: &mut Tally, seen: &mut HashSet<Digest>) -> bool {
         let Classification { kind, apgcode, .. } = &row.record;
         *tally.kinds.entry(*kind).or_default() += 1;
+        tally.unconfirmed += u64::from(stated::objection(&row.record).is_some());
         let is_wanted = self.only.is_empty() || self.only.contains(kind);
         if is_wanted
             && self.unique
@@ -202,7 +159,7 @@ impl Batch {
             Some(rules) => rules.relocate(message),
             None => message,
         };
-        let Document { snapshot, warnings, .. } = match document {
+        let Document { mut snapshot, mut warnings, stated, .. } = match document {
             Ok(document) => document,
             Err(_) if timed.cancel.check().is_err() => {
                 engine.cancel.check()?;
@@ -214,15 +171,24 @@ impl Batch {
             }
         };
         let classifier = classifier(ready, &snapshot.automaton, engine).map_err(Error::from);
-        let record = classifier
-            .and_then(|classifier| classifier.classify(&snapshot, &self.options, &timed.cancel));
-        let detected = record.map_err(|error| error.to_string()).and_then(|(mut record, _)| {
+        let record = classifier.and_then(|classifier| {
+            let mut classify =
+                |start: &_| Ok(classifier.classify(start, &self.options, &timed.cancel)?.0);
+            match stated {
+                Some(stated) => stated::check(stated, &mut snapshot, classify),
+                None => classify(&snapshot),
+            }
+        });
+        let detected = record.map_err(|error| error.to_string()).and_then(|mut record| {
             record.name = Some(name.clone());
-            let detect = || detect(&self.detectors, &mut record, &snapshot, &timed);
+            let detect = || self.detectors.detect(&mut record, &snapshot, &timed);
             Ok((timed.cancel.govern(detect)?, record))
         });
         match detected {
             Ok((detected, record)) => {
+                warnings.extend(
+                    stated::objection(&record).map(|it| format!("{}: {it}", printable(&name))),
+                );
                 let row = Box::new(Row { record, detected, pattern: Some(snapshot) });
                 let warnings = warnings.into_iter().map(relocate).map(Event::Warning);
                 Ok(warnings.chain([Event::Row(row)]).collect())
@@ -244,33 +210,8 @@ impl Batch {
     }
 
     fn without_pattern(&self, record: Classification) -> Event {
-        let keys = self.detectors.iter().flat_map(|detector| detector.keys());
-        let detected = keys.map(|key| (key.clone(), Value::Null)).collect();
-        Event::Row(Box::new(Row { record, detected, pattern: None }))
+        Event::Row(Box::new(self.detectors.blank(record)))
     }
-}
-
-/// The keys that `detectors` add to a record. If the pattern's time runs out during a detector, its
-/// keys are null, and the record's `detail` says so.
-pub fn detect(
-    detectors: &[Arc<dyn Detector>],
-    record: &mut Classification,
-    pattern: &Snapshot,
-    engine: &engine::Options,
-) -> Result<Map<String, Value>, String> {
-    let mut detected = Map::new();
-    for detector in detectors {
-        let mut found = match detector.detect(record, pattern, engine) {
-            Err(_) if engine.cancel.check() == Err(Canceled::OutOfTime) => {
-                record.detail.get_or_insert("out of time for the detectors; raise --time".into());
-                Map::new()
-            }
-            found => found?,
-        };
-        let field = |key: &String| (key.clone(), found.swap_remove(key).unwrap_or_default());
-        detected.extend(detector.keys().iter().map(field));
-    }
-    Ok(detected)
 }
 
 /// The classifier for an automaton, from among those that are `ready` if it is there.
@@ -302,6 +243,9 @@ impl fmt::Display for Tally {
         formatter.write_str(&counted(self.patterns(), "pattern"))?;
         for (index, (kind, count)) in self.kinds.iter().enumerate() {
             write!(formatter, "{} {count} {kind}", if index == 0 { ":" } else { "," })?;
+        }
+        if self.unconfirmed > 0 {
+            write!(formatter, "; {} not as stated", self.unconfirmed)?;
         }
         if self.repeats > 0 {
             write!(formatter, "; {} left out", counted(self.repeats, "repeat"))?;

@@ -46,6 +46,14 @@ pub enum Error {
     At { place: String, cause: Box<Error> },
     #[error("that is more than {MAX_COUNT} rules; narrow the range, or draw some with --random")]
     TooManyRules,
+    #[error("bad `where`: {0}")]
+    Where(String),
+    #[error("bad `sort`: {0}")]
+    Sort(String),
+    #[error("cannot save a stamp collection as {}; give a file whose name ends in .rle or .mc", .0.display())]
+    StampFile(PathBuf),
+    #[error("{0}")]
+    Detector(String),
     #[error("there are no {0}")]
     Nothing(&'static str),
 }

@@ -8,10 +8,13 @@
 pub mod batch;
 pub mod census;
 mod error;
+mod objects;
 mod parallel;
+pub mod query;
 pub mod rule_space;
 mod shard;
 mod soups;
+mod stated;
 pub mod sweep;
 
 pub use error::{Error, MAX_COUNT};

@@ -8,6 +8,7 @@ mod fields;
 use std::borrow::Cow;
 use std::io::{self, Result, Write};
 
+use cellarium_notation::pattern::apgcode;
 use cellarium_notation::printable::{is_command, printable};
 use fields::fields;
 use serde::{Deserialize, Serialize};
@@ -63,6 +64,8 @@ pub struct Records<W: Write> {
     /// Whether the columns were chosen, so that other keys are left out on purpose.
     chosen: bool,
     has_header: bool,
+    /// How many rows size the columns of a text table.
+    measured: usize,
     held: Vec<Vec<Value>>,
     layout: Vec<Column>,
 }
@@ -77,12 +80,26 @@ impl<W: Write> Records<W> {
     /// A stream whose columns are the keys of its first record.
     pub fn new(format: Format, out: W) -> Records<W> {
         let (held, layout) = Default::default();
-        Records { format, out, columns: None, chosen: false, has_header: false, held, layout }
+        Records {
+            format,
+            out,
+            columns: None,
+            chosen: false,
+            has_header: false,
+            measured: MEASURED_ROWS,
+            held,
+            layout,
+        }
     }
 
     /// Shows only these keys in text and CSV, with a header even if no record comes.
     pub fn columns(self, keys: impl IntoIterator<Item = impl Into<String>>) -> Records<W> {
         Records { columns: Some(keys.into_iter().map(Into::into).collect()), chosen: true, ..self }
+    }
+
+    /// Sizes the columns of a text table by all of its rows, for records that are in memory anyway.
+    pub fn all_at_once(self) -> Records<W> {
+        Records { measured: usize::MAX, ..self }
     }
 
     /// Adds a record. The first rows of a text table are held back to size its columns.
@@ -112,7 +129,7 @@ impl<W: Write> Records<W> {
             columns.iter().map(value).collect()
         };
         self.held.push(row);
-        if self.format == Format::Csv || self.has_header || self.held.len() >= MEASURED_ROWS {
+        if self.format == Format::Csv || self.has_header || self.held.len() >= self.measured {
             self.release()?;
         }
         Ok(())
@@ -156,7 +173,7 @@ impl<W: Write> Records<W> {
     fn table(&mut self, rows: &[Vec<Value>]) -> String {
         let entry = |value| match flatten(value) {
             text if text.is_empty() => "-".into(),
-            text => printable(&text).into_owned(),
+            text => printable(&cut_codes(&text)).into_owned(),
         };
         let rows: Vec<Vec<String>> =
             rows.iter().map(|row| row.iter().map(entry).collect()).collect();
@@ -224,6 +241,23 @@ fn flatten(value: &Value) -> Cow<'_, str> {
     }
 }
 
+/// An entry of a text table, in which each apgcode that is wider than a column ends in `…`.
+fn cut_codes(entry: &str) -> Cow<'_, str> {
+    let cut = |word: &str| {
+        let length =
+            word.bytes().take_while(|&it| it.is_ascii_alphanumeric() || it == b'_').count();
+        match length > MAX_COLUMN_WIDTH && apgcode::find(word.as_bytes()).is_some() {
+            true => format!("{}…{}", &word[..MAX_COLUMN_WIDTH - 1], &word[length..]),
+            false => word.into(),
+        }
+    };
+    if entry.len() <= MAX_COLUMN_WIDTH {
+        entry.into()
+    } else {
+        entry.split_inclusive(' ').map(cut).collect()
+    }
+}
+
 /// Whether it is a number, counting the big integers that are held as text.
 fn is_number(value: &Value) -> bool {
     let digits = value.as_str().map_or("", |text| text.strip_prefix('-').unwrap_or(text));
@@ -259,6 +293,15 @@ mod tests {
             "name,count,objects\n\"a, \"\"b\"\"\",1152921504606846976,xs4_33:2 xp2_7:1\nc\\u{1b},-5,\n"
         );
         assert!(written(Format::Json, &records).contains(r#""count":"1152921504606846976""#));
+    }
+
+    #[test]
+    fn only_a_table_cuts_a_long_apgcode() {
+        let (code, path) = (format!("xp2_{}", "7".repeat(99)), "a/".repeat(30));
+        let record = [json!({"apgcode": code, "objects": {&code: 2}, "name": path})];
+        let short = format!("{}…", &code[..47]);
+        assert!(written(Format::Text, &record).ends_with(&format!("{short}  {short}:2  {path}\n")));
+        assert!(written(Format::Csv, &record).contains(&format!("{code},{code}:2")));
     }
 
     #[test]

@@ -12,6 +12,7 @@ mod parallel;
 mod parcel;
 mod pattern;
 mod pictures;
+mod query;
 mod rule;
 mod search;
 mod setting;

@@ -2,10 +2,11 @@
 
 use cellarium_analysis::ignored_engine;
 use cellarium_search::census::{self, Event, Search};
+use cellarium_search::query::Row;
 use cellarium_search::sweep::{self, Sweep};
 use mlua::{Result, Table, Value};
 
-use super::analysis::row;
+use super::query::row;
 use super::setting::{self, Choice, Setting};
 use super::source::{self, seed, soup_size};
 use crate::call::{Call, each, path};
@@ -40,7 +41,7 @@ pub(super) fn census(call: &mut Call) -> Result<Table> {
     };
     search.run(&engine, |event| collect(event).map_err(std::io::Error::other)).or_fault()?;
     for record in search.census().records().iter().filter(|_| !options.per_soup) {
-        rows.raw_push(row(lua, record, Some(search.example(record)))?)?;
+        rows.raw_push(row(lua, &Row::new(record, Some(search.example(record))))?)?;
     }
     Ok(rows)
 }
@@ -80,7 +81,7 @@ pub(super) fn sweep(call: &mut Call) -> Result<Table> {
         (lua.create_table()?, host.console.progress(Some(sweep.rules()), "rules"));
     let collect = |record, start| {
         progress(rows.raw_len() as u64 + 1);
-        Ok(rows.raw_push(row(lua, &record, Some(start))?)?)
+        Ok(rows.raw_push(row(lua, &Row::new(record, Some(start)))?)?)
     };
     sweep.run::<Box<dyn std::error::Error>>(&engine, collect).or_fault()?;
     Ok(rows)

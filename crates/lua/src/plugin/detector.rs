@@ -1,4 +1,4 @@
-//! Detector plugins, which add keys to the records of `classify`.
+//! Detector plugins, which add keys to the records of a search.
 
 use std::sync::Arc;
 
@@ -6,6 +6,7 @@ use cellarium_analysis::Classification;
 use cellarium_core::Snapshot;
 use cellarium_engine::Options;
 use cellarium_io::Library;
+use cellarium_search::query::{self, Detectors};
 use mlua::{Function, Result, Table, Value};
 use serde_json::Value as Json;
 
@@ -21,7 +22,7 @@ const MAX_WORLD_MEMORY: usize = 512 << 20;
 
 /// A plugin that looks at each classified pattern and adds keys to its record.
 #[derive(Clone, Debug)]
-pub struct Detector {
+struct Detector {
     source: Arc<PluginFile>,
     keys: Vec<String>,
 }
@@ -41,9 +42,16 @@ fn open(source: &PluginFile) -> Result<(Vec<String>, Function, Sandbox)> {
     Ok((keys, detect, sandbox))
 }
 
+/// The detectors in the plugins of these names or paths.
+pub fn detectors(library: &Library, names: &[String]) -> std::result::Result<Detectors, Error> {
+    let load =
+        |name: &String| Ok(Arc::new(Detector::load(library, name)?) as Arc<dyn query::Detector>);
+    names.iter().map(load).collect::<std::result::Result<_, _>>().map(Detectors)
+}
+
 impl Detector {
     /// The detector in the plugin of this name or path.
-    pub fn load(library: &Library, name: &str) -> std::result::Result<Detector, Error> {
+    fn load(library: &Library, name: &str) -> std::result::Result<Detector, Error> {
         let source = super::find(library, name)?;
         let (keys, ..) = open(&source).map_err(|error| Error::Failed(source.blame(&error)))?;
         Ok(Detector { source, keys })
@@ -77,7 +85,7 @@ impl Detector {
     }
 }
 
-impl cellarium_search::batch::Detector for Detector {
+impl query::Detector for Detector {
     fn keys(&self) -> &[String] {
         &self.keys
     }

@@ -3,6 +3,7 @@
 //! Plugins are data that strangers share, so each runs in a [`sandbox`].
 
 mod detector;
+mod expression;
 mod meter;
 pub(crate) mod rule;
 mod sandbox;
@@ -15,7 +16,8 @@ use cellarium_core::{Rule, Topology};
 use cellarium_io::{Library, Plugins};
 use cellarium_notation::names::has_extension;
 use cellarium_render::Theme;
-pub use detector::Detector;
+pub use detector::detectors;
+pub use expression::condition;
 use sandbox::{PluginFile, Sandbox};
 
 use crate::fields::Fields;

@@ -13,6 +13,7 @@ use nom::bytes::complete::{tag, tag_no_case};
 use nom::character::complete::{char, digit1, one_of};
 use nom::combinator::recognize as matched;
 
+use super::database::Stated;
 use super::{Head, from_line, is_known_rule};
 use crate::error::{Fault, Result, offset, shorten};
 use crate::syntax::{self, Checked, Parsed, lines};
@@ -130,6 +131,22 @@ fn label(input: &[u8]) -> Parsed<'_, &[u8]> {
     matched((tag("yl"), digit1, char('_'))).or(words).or(scores).parse(input)
 }
 
+/// Whether a line begins with such a label.
+pub(super) fn is_label(line: &[u8]) -> bool {
+    label(line).is_ok()
+}
+
+/// What the beginning of a code, or of a label such as `ov_p30`, says that its object does.
+pub fn stated(code: &[u8]) -> Option<Stated> {
+    let start = tag_no_case("x").or(tag("ov_"));
+    let (_, (_, kind, number)) = (start, one_of("spqSPQ"), syntax::unsigned).parse(code).ok()?;
+    Some(match kind.to_ascii_lowercase() {
+        's' => Stated { period: 1, shift: Some((0, 0)) },
+        'p' => Stated { period: number, shift: Some((0, 0)) },
+        _ => Stated { period: number, shift: None },
+    })
+}
+
 /// The code in a line of a list or in a Catagolue address, and the field after it.
 pub fn find(line: &[u8]) -> Option<(&[u8], &[u8])> {
     let mut line = line.strip_prefix(b"\"").unwrap_or(line);
@@ -158,6 +175,7 @@ pub(super) fn recognize(text: &[u8]) -> Option<Checked<'_, Head<'_>>> {
         head.generation = generation(rule).into();
         read(head.body, rule)
     });
+    head.notes.stated = stated(code);
     // A slash marks the rule. After anything else, the field may be a count or a common name.
     if line[offset(line, code) + code.len()..].starts_with(b"/")
         || !field.is_empty() && is_known_rule(&syntax::text(field))

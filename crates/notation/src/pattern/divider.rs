@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::pattern::{self, apgcode, plaintext, rle};
+use crate::pattern::{self, apgcode, database, plaintext, rle};
 use crate::syntax::after;
 
 /// What marks a census file.
@@ -28,7 +28,7 @@ pub enum Role {
     Opens {
         /// Where the text of the pattern before it ends. The comments from there on belong to this one.
         cut: Option<usize>,
-        /// Whether the pattern is an apgcode.
+        /// Whether the pattern is one line of a list: an apgcode, or a row of a database.
         is_code: bool,
     },
     /// A part of a list or a log that is no pattern, and no mistake.
@@ -45,8 +45,9 @@ enum Opening {
     Signature(bool),
     /// Rows under a `!` comment.
     Picture,
+    /// An apgcode, or a row of a database.
     Code,
-    /// Something else in a list of apgcodes.
+    /// Something else in a list of those.
     Stray,
     /// A census file, which is not divided by lines.
     Census,
@@ -162,7 +163,11 @@ impl Divider {
             let is_table = after(line, "@CENSUS TABLE").is_some();
             self.is_in_table = (is_table || self.is_in_table.is_some()).then_some(is_table);
         }
-        self.is_in_table == Some(false) || is_list && (rule.is_some() || line[0] == b'@')
+        // A log counts labels such as `zz_LINEAR` among its objects, but they stand for no cells.
+        let is_label = self.is_in_table == Some(true) && apgcode::is_label(line);
+        is_label
+            || self.is_in_table == Some(false)
+            || is_list && (rule.is_some() || line[0] == b'@')
     }
 
     fn opened_by(&self, line: &[u8]) -> Option<Opening> {
@@ -173,7 +178,7 @@ impl Divider {
             }
             _ if line[0] == b'#' || after(line, "!Name:").is_some() => None,
             _ if rle::header_start(line).is_some() => Some(Opening::Header),
-            _ if apgcode::find(line).is_some() => Some(Opening::Code),
+            _ if apgcode::find(line).is_some() || database::is_row(line) => Some(Opening::Code),
             Some(Opening::Header | Opening::Signature(_) | Opening::Picture) => None,
             Some(Opening::Code | Opening::Stray) if line[0] == b'!' && self.heading.is_some() => {
                 None

@@ -4,6 +4,7 @@
 //! recognizes the text and gives its [`Head`], and once the rule is chosen the head reads the cells.
 
 pub mod apgcode;
+pub mod database;
 pub mod divider;
 mod golly;
 mod grid;
@@ -37,6 +38,7 @@ const READERS: &[Reader] = &[
     macrocell::recognize,
     mcell::recognize,
     life::recognize,
+    database::recognize,
     apgcode::recognize,
     rle::without_header,
     grid::recognize,
@@ -131,6 +133,8 @@ pub struct Notes {
     pub comments: Vec<String>,
     /// What the user should know about how it was read.
     pub warnings: Vec<String>,
+    /// What it says that the pattern does.
+    pub stated: Option<database::Stated>,
 }
 
 /// A pattern to write, with its [`Notes`].
@@ -226,7 +230,7 @@ impl<'a> Head<'a> {
     /// Keeps a comment. One that begins `Name:` or `Author:` gives that instead.
     pub fn comment(&mut self, line: &[u8]) {
         let line = line.strip_prefix(b" ").unwrap_or(line).trim_ascii_end();
-        let Notes { name, author, comments, warnings } = &mut self.notes;
+        let Notes { name, author, comments, warnings, .. } = &mut self.notes;
         match (line.strip_prefix(b"Name:"), line.strip_prefix(b"Author:")) {
             (Some(rest), _) if name.is_none() => *name = note(rest),
             (_, Some(rest)) if author.is_none() => *author = note(rest),

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use cellarium_core::{BigInt, BigUint, Bounds, Pattern, Rule};
+use cellarium_core::{BigInt, BigUint, Bounds, Pattern, Rule, Snapshot};
 use nom::Parser;
 use nom::bytes::complete::{tag_no_case, take_while};
 use nom::character::complete::{alpha1, char, digit1, multispace0, one_of, space0};
@@ -274,6 +274,23 @@ fn cells<'a>(head: &mut Head<'a>, rule: &Rule) -> Checked<'a, Pattern> {
         }
     }
     Ok(pattern)
+}
+
+/// The cells of a pattern as one line with no header, such as `bo$2bo$3o!`.
+pub fn line(snapshot: &Snapshot) -> Result<String> {
+    check_listable(&snapshot.pattern, "RLE")?;
+    let corner = snapshot.pattern.bounds().map(|it| (it.x, it.y)).unwrap_or_default();
+    // Each cell keeps its phase under the rule.
+    let place = snapshot.automaton.rule().period().far_place(&corner.0, &corner.1);
+    let pattern = snapshot.pattern.shift(place.x - corner.0, place.y - corner.1);
+    let (cells, mut text) = (pattern.cells().map_err(|_| too_large(&pattern, "RLE"))?, Vec::new());
+    runs::write(cells, snapshot.automaton.rule().states(), &mut text)?;
+    Ok(text.into_iter().filter(|&byte| byte != b'\n').map(char::from).collect())
+}
+
+/// The cells of such a [`line`].
+pub fn read_line(line: &str, rule: &Rule) -> Result<Pattern> {
+    cells(&mut bare(line.as_bytes()), rule).map_err(|fault| fault.in_text(line.as_bytes()))
 }
 
 pub(super) fn write(document: Annotated, out: &mut dyn Write) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use cellarium_analysis::{Classification, Kind};
 use cellarium_notation::printable::printable;
-use cellarium_search::batch::Row;
+use cellarium_search::query::Row;
 use serde::Serialize;
 use serde_json::{Value, json};
 

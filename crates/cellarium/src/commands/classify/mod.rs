@@ -6,17 +6,17 @@ mod report;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use cellarium_analysis::classify::{self, Kind};
 use cellarium_io::inputs::count_files;
 use cellarium_render::Gallery;
 use cellarium_search::batch::{Batch, Event};
+use cellarium_search::query::Row;
 use clap::ValueHint;
 use report::Report;
 
-use crate::arguments::{EngineArgs, FormatArgs, RuleArgs, one_of};
+use crate::arguments::{EngineArgs, FormatArgs, QueryArgs, RuleArgs, one_of};
 use crate::failure::{Failure, Outcome};
 use crate::{progress, saving, signals, terminal};
 
@@ -26,6 +26,7 @@ Examples:
   cellarium classify r-pentomino gosper-glider-gun '3o$o$bo!'
   cellarium classify collection/ --format csv > collection.csv
   cellarium classify all.zip --only spaceship --unique --gallery ships/
+  cellarium classify ships.sss --where 'period > 100' --sort=-speed
   cat apgcodes.txt | cellarium classify - -r HighLife --format json";
 
 const KINDS: [&str; 10] = [
@@ -49,7 +50,7 @@ const FLUSH: Duration = Duration::from_millis(20);
 #[command(before_help = EXAMPLES)]
 pub struct Args {
     /// Files, folders, zip archives, - for stdin, built-in names (glider), apgcodes (xq4_153) or
-    /// RLE. A file may hold many RLEs, or an apgcode on each line
+    /// RLE. A file may hold many RLEs, an apgcode on each line, or a ship database
     #[arg(required = true, value_name = "INPUT", value_hint = ValueHint::AnyPath)]
     inputs: Vec<OsString>,
 
@@ -64,9 +65,8 @@ pub struct Args {
     #[arg(long)]
     unique: bool,
 
-    /// Add the keys of a Lua detector, given by name or path, to each record
-    #[arg(long = "detector", value_name = "NAME")]
-    detectors: Vec<String>,
+    #[command(flatten)]
+    query: QueryArgs,
 
     #[command(flatten)]
     format: FormatArgs,
@@ -83,18 +83,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    signals::files_are_due(args.gallery.is_some());
+    signals::files_are_due(args.gallery.is_some() || args.query.writes_file());
     let mut batch = Batch::default();
     batch.library = args.rule.library();
     batch.overrides = args.rule.overrides();
     batch.options = args.options;
     (batch.only, batch.unique, batch.engine) = (args.only, args.unique, args.engine.options());
-    for name in &args.detectors {
-        batch.detectors.push(Arc::new(cellarium_lua::Detector::load(&batch.library, name)?));
-    }
+    batch.detectors = args.query.detectors(&batch.library)?;
+    batch.check()?;
+    let mut query = args.query.open(&batch.typical())?;
 
     batch.options.ignores(batch.engine.engine).into_iter().for_each(terminal::warn);
-    let mut report = Report::new(args.format.format, batch.keys()?);
+    let mut report = Report::new(args.format.format, query.keys().to_vec());
     let create = |folder| Gallery::create(folder, "Classified patterns", &batch.engine);
     let mut gallery =
         args.gallery.map(create).transpose()?.map(|it| it.with_time_limit(batch.options.time));
@@ -102,21 +102,23 @@ pub fn run(args: Args) -> Outcome {
     let progress =
         if files > Some(1) { progress::count(files, "files") } else { progress::spinner() };
     let (mut rows, mut flushed) = (0u64, Instant::now());
+    let mut show = |row: Row| -> Outcome {
+        rows += 1;
+        if let Some(gallery) = &mut gallery {
+            let name = row.record.name.as_deref().unwrap_or_default();
+            gallery.add(name, row.pattern.as_ref(), &row)?;
+        }
+        report.add(row)?;
+        if flushed.elapsed() >= FLUSH {
+            progress.set_message(format!("{rows} patterns"));
+            report.flush()?;
+            flushed = Instant::now();
+        }
+        Ok(())
+    };
     let tally = batch.run(&args.inputs, |event| -> Outcome {
         match event {
-            Event::Row(row) => {
-                rows += 1;
-                if let Some(gallery) = &mut gallery {
-                    let name = row.record.name.as_deref().unwrap_or_default();
-                    gallery.add(name, row.pattern.as_ref(), &row)?;
-                }
-                report.add(row)?;
-                if flushed.elapsed() >= FLUSH {
-                    progress.set_message(format!("{rows} patterns"));
-                    report.flush()?;
-                    flushed = Instant::now();
-                }
-            }
+            Event::Row(row) => query.offer(*row)?.map_or(Ok(()), &mut show)?,
             Event::Warning(warning) => terminal::warn(warning),
             Event::Failure(failure) => terminal::error(failure),
             Event::FileDone => progress.inc(1),
@@ -124,9 +126,13 @@ pub fn run(args: Args) -> Outcome {
         }
         Ok(())
     });
-    drop(progress);
+    // An interrupted run has still found something.
+    let finishing = signals::finish_first();
+    let tally = query.sorted().into_iter().try_for_each(show).and(tally);
+    drop((progress, finishing));
     report.finish(tally.as_ref().is_ok_and(|tally| tally.patterns() == 1))?;
     let tally = tally?;
+    query.finish(&batch.engine)?.into_iter().for_each(terminal::warn);
     let has_read_any = tally.kinds.keys().any(|&kind| kind != Kind::Error);
     if gallery.take_if(|_| !has_read_any).is_some() {
         terminal::warn("no pattern was read, so the gallery is left as it was");

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 
 use cellarium_analysis::Classification;
 use cellarium_io::records::{Format, Records};
-use cellarium_search::batch::Row;
+use cellarium_search::query::Row;
 use serde_json::{Map, Value, json};
 
 use super::card;
@@ -21,7 +21,7 @@ pub struct Report {
     is_text: bool,
     is_terminal: bool,
     /// The first row of a text report, until it is clear whether it is the only one.
-    first: Option<Box<Row>>,
+    first: Option<Row>,
     rows: u64,
 }
 
@@ -38,7 +38,7 @@ impl Report {
         Report { records, is_text, is_terminal, first: None, rows: 0 }
     }
 
-    pub fn add(&mut self, row: Box<Row>) -> io::Result<()> {
+    pub fn add(&mut self, row: Row) -> io::Result<()> {
         self.rows += 1;
         if self.is_text && self.rows == 1 {
             self.first = Some(row);
