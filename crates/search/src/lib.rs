@@ -10,10 +10,13 @@ pub mod census;
 mod dice;
 mod error;
 pub mod hunt;
+mod objects;
 mod parallel;
+pub mod query;
 pub mod rule_space;
 mod shard;
 mod soups;
+mod stated;
 pub mod sweep;
 
 pub use error::{Error, MAX_COUNT};

@@ -13,6 +13,7 @@ mod parallel;
 mod parcel;
 mod pattern;
 mod pictures;
+mod query;
 mod rule;
 mod search;
 mod setting;

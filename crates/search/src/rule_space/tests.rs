@@ -88,7 +88,7 @@ fn every_family_has_ranges_and_neighbors() {
                 let under = cellarium_io::Overrides::new(None, Some("torus:16x16".into())).with_rule(rule.clone());
                 let start = Library::default().load(soup, &under).unwrap().snapshot;
                 let mut world = cellarium_engine::World::new(&start, &Default::default()).unwrap();
-                world.step(2u8).unwrap();
+                world.step(2).unwrap();
                 world.snapshot().pattern
             };
             ours == theirs || after(ours) == after(theirs)
