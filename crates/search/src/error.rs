@@ -44,7 +44,9 @@ pub enum Error {
     Unmergeable { earlier: PathBuf, later: PathBuf, cause: String },
     #[error("{place}: {cause}")]
     At { place: String, cause: Box<Error> },
-    #[error("that is more than {MAX_COUNT} rules; narrow the range, or draw some from it with --random")]
+    #[error(
+        "that is more than {MAX_COUNT} rules; narrow the range, or draw some from it with --random"
+    )]
     TooManyRules,
     #[error("bad `where`: {0}")]
     Where(String),

@@ -19,7 +19,8 @@ pub fn run(bench: &mut Bench) -> Result {
         }
     }
     if bench.wants("threads-hunt") {
-        bench.compare_threads("threads-hunt", bench.cellarium("hunt 3o$bo! --box 3x5 --smallest"))?;
+        bench
+            .compare_threads("threads-hunt", bench.cellarium("hunt 3o$bo! --box 3x5 --smallest"))?;
     }
     Ok(())
 }

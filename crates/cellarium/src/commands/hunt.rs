@@ -71,10 +71,14 @@ pub fn run(args: Args) -> Outcome {
                 records.write(record)?;
                 if let Some(gallery) = gallery.as_mut().filter(|_| engine.cancel.check().is_ok()) {
                     let pattern = record.snapshot().map_err(io::Error::other)?;
-                    gallery.add(&record.to_string(), Some(&pattern), record).map_err(io::Error::other)?;
+                    gallery
+                        .add(&record.to_string(), Some(&pattern), record)
+                        .map_err(io::Error::other)?;
                 }
             }
-            Event::Smallest(record) if io::stderr().is_terminal() => terminal::note(format!("found {record}")),
+            Event::Smallest(record) if io::stderr().is_terminal() => {
+                terminal::note(format!("found {record}"))
+            }
             Event::Progress { share, finds } => {
                 progress.set_position((share * STEPS as f64) as u64);
                 if std::mem::replace(&mut shown, finds) != finds {
@@ -93,7 +97,8 @@ pub fn run(args: Args) -> Outcome {
     records.finish()?;
     summary.warnings.iter().for_each(terminal::warn);
     terminal::note(&summary);
-    if let Some(path) = options.checkpoint.as_ref().filter(|_| summary.ending != Ending::Exhausted) {
+    if let Some(path) = options.checkpoint.as_ref().filter(|_| summary.ending != Ending::Exhausted)
+    {
         terminal::note(format!("the same command goes on from {}", path.display()));
     }
     drop(finishing);

@@ -26,7 +26,8 @@ pub(super) fn hunt(call: &mut Call) -> Result<(Table, bool)> {
         Value::String(text) => Ok((Some(text.to_string_lossy()), None)),
         _ => Ok((None, Some(source::read(lua, target)?.snapshot))),
     })?;
-    let [known, output, checkpoint] = ["known", "output", "checkpoint"].map(|key| fields.read(key, path));
+    let [known, output, checkpoint] =
+        ["known", "output", "checkpoint"].map(|key| fields.read(key, path));
     let asked = query::options(&mut fields)?;
     let mut options: hunt::Options = fields.rest()?;
     (options.seed, options.box_size) = (seed.unwrap_or(options.seed), size);
@@ -46,7 +47,8 @@ pub(super) fn hunt(call: &mut Call) -> Result<(Table, bool)> {
         }
         Ok(())
     };
-    let summary = hunt.run(&engine, |event| collect(event).map_err(std::io::Error::other)).or_fault()?;
+    let summary =
+        hunt.run(&engine, |event| collect(event).map_err(std::io::Error::other)).or_fault()?;
     engine.cancel.check().or_fault()?;
     super::warn_of(lua, &summary.warnings);
     Ok((rows, summary.ending == Ending::Exhausted && summary.given_up == 0))

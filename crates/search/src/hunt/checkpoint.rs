@@ -78,7 +78,8 @@ impl Checkpoint {
     pub fn save(&mut self, state: &State) -> io::Result<()> {
         let (start, checksum) = (Instant::now(), checksum(&self.settings, state)?);
         let settings = self.settings.clone();
-        let contents = Contents { format: FORMAT.into(), version: VERSION, settings, state, checksum };
+        let contents =
+            Contents { format: FORMAT.into(), version: VERSION, settings, state, checksum };
         self.file.write(|out| {
             serde_json::to_writer(&mut *out, &contents)?;
             writeln!(out)
@@ -101,13 +102,20 @@ fn read(path: &Path, settings: &Value) -> Result<State, String> {
     let damaged = |error: serde_json::Error| format!("it is damaged: {error}");
     let Header { version } = serde_json::from_str(&text).map_err(damaged)?;
     if version != VERSION {
-        return Err(format!("it is a checkpoint of version {version}, and this release reads version {VERSION}"));
+        return Err(format!(
+            "it is a checkpoint of version {version}, and this release reads version {VERSION}"
+        ));
     }
     let old: Contents<State> = serde_json::from_str(&text).map_err(damaged)?;
     if checksum(&old.settings, &old.state).ok() != Some(old.checksum) {
         return Err("it is damaged: what it holds does not match its checksum".into());
     }
-    match settings.as_object().into_iter().flatten().find(|&(key, value)| old.settings[key] != *value) {
+    match settings
+        .as_object()
+        .into_iter()
+        .flatten()
+        .find(|&(key, value)| old.settings[key] != *value)
+    {
         Some((key, value)) => Err(format!("its hunt has {key} {}, not {value}", old.settings[key])),
         None => Ok(old.state),
     }

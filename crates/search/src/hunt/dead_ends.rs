@@ -61,10 +61,11 @@ impl DeadEnds {
         let lone_births = match deciding {
             Deciding::Square(conditions) => {
                 let birth = |square: u16| conditions[usize::from(square)] as usize;
-                front_births =
-                    Some([0b010, 0b011, 0b101, 0b111].map(birth)).filter(|_| lattice.geometry().turns == 4);
+                front_births = Some([0b010, 0b011, 0b101, 0b111].map(birth))
+                    .filter(|_| lattice.geometry().turns == 4);
                 // The first cell that counts: a corner of the square, or the one above in a cross.
-                let first = if birth(1) == birth(0) { Point::new(0, -1) } else { Point::new(-1, -1) };
+                let first =
+                    if birth(1) == birth(0) { Point::new(0, -1) } else { Point::new(-1, -1) };
                 Some([first, -first].map(|at| birth(Table::bit(at))))
             }
             Deciding::Count { weights, most } => {
@@ -73,7 +74,9 @@ impl DeadEnds {
                 let ends = sorted.first().zip(sorted.last()).filter(|(first, last)| {
                     first.0 < Point::ORIGIN && Point::ORIGIN < last.0 && first.1 > 0 && last.1 > 0
                 });
-                ends.map(|(first, last)| [first.1, last.1].map(|count| (most + 1) as usize + count as usize))
+                ends.map(|(first, last)| {
+                    [first.1, last.1].map(|count| (most + 1) as usize + count as usize)
+                })
             }
         };
         let goal = goal.phase::<64>(0);
@@ -90,7 +93,8 @@ impl DeadEnds {
         let (mut signs, bounds) = (Signs::default(), phase.cells.bounds());
         if !self.foreign.is_empty() && (!self.has_ages || phase.cells == phase.live) {
             let center = center(phase);
-            signs.is_too_symmetric = self.foreign.iter().any(|&turn| is_symmetric(phase, center, turn));
+            signs.is_too_symmetric =
+                self.foreign.iter().any(|&turn| is_symmetric(phase, center, turn));
         }
         let [top, bottom] = [bounds.y, bounds.y + bounds.height - 1].map(|y| y as usize);
         let [first, last] = [top, bottom].map(|y| (phase.cells.row(y), phase.live.row(y)));
@@ -98,7 +102,8 @@ impl DeadEnds {
             && last.0.leading_zeros() == last.1.leading_zeros();
         if self.front_births.is_some() {
             let column = |x: i32| (top..=bottom).map(|y| (phase.live.row(y) >> x & 1) << y).sum();
-            let rows: [u64; 4] = [column(bounds.x), first.1, column(bounds.x + bounds.width - 1), last.1];
+            let rows: [u64; 4] =
+                [column(bounds.x), first.1, column(bounds.x + bounds.width - 1), last.1];
             for (side, row) in rows.into_iter().enumerate() {
                 let single = row & !(row << 1 | row >> 1);
                 let pair = row & row >> 1;
@@ -116,17 +121,25 @@ impl DeadEnds {
 
     /// Whether a phase on a background that stays dead can never come back, given the conditions so far and the
     /// sides that have `advanced` in every generation.
-    #[inline]
+    #[inline(always)]
     pub fn runs_away(&self, signs: &Signs, values: &[Value], advanced: Sides) -> bool {
         let is_on = |condition: usize| values[condition] == Value::On;
         if self.lone_births.is_some_and(|[a, b]| is_on(a) && is_on(b) && signs.has_live_ends) {
             return true;
         }
         let Some([b1e, b2a, b2c, b3i]) = self.front_births else { return false };
-        let (b1e, b2a, no_b2c, b3i) = (is_on(b1e), is_on(b2a), values[b2c] == Value::Off, is_on(b3i));
+        if !is_on(b1e) && !is_on(b2a) {
+            return false;
+        }
+        let (b1e, b2a, no_b2c, b3i) =
+            (is_on(b1e), is_on(b2a), values[b2c] == Value::Off, is_on(b3i));
         // Each of these rows makes itself again unless B1c is on, and then no front ever stops.
         let lasts = [b1e && b2a, b1e, b1e && no_b2c, b2a && b3i, b2a, b2a && no_b2c];
-        let fronts = signs.fronts.iter().zip(lasts).fold(0, |all, (sides, lasts)| all | (sides * u8::from(lasts)));
+        let fronts = signs
+            .fronts
+            .iter()
+            .zip(lasts)
+            .fold(0, |all, (sides, lasts)| all | (sides * u8::from(lasts)));
         fronts & !advanced != 0 || fronts & fronts >> 2 != 0
     }
 }

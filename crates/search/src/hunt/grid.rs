@@ -64,6 +64,15 @@ impl<const WORDS: usize> Grid<WORDS> {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
 
+    /// A hash of the cells, whose high bits are the best.
+    #[inline]
+    pub fn fingerprint(&self) -> u64 {
+        let mix = |hash: u64, word: &u64| {
+            (hash.rotate_left(26) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        };
+        self.0.iter().fold(0, mix)
+    }
+
     /// The box around the cells, which has no size if there are none.
     #[inline]
     pub fn bounds(&self) -> Bounds {
@@ -97,13 +106,6 @@ impl<const WORDS: usize> Grid<WORDS> {
             let pair = u128::from(word(index)) << 64 | u128::from(word(index.wrapping_sub(1)));
             (pair << (by % 64) >> 64) as u64
         }))
-    }
-}
-
-impl<const WORDS: usize> std::hash::Hash for Grid<WORDS> {
-    #[inline]
-    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
-        self.0.iter().for_each(|&word| hasher.write_u64(word));
     }
 }
 

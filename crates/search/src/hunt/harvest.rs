@@ -48,8 +48,15 @@ pub(super) struct Harvest {
 }
 
 impl Harvest {
-    pub fn new(plan: &Plan, options: &Options, asked: &query::Options, compile: Compiler) -> Result<Harvest> {
-        if plan.target.is_some() && (options.smallest || options.known.is_some() || options.output.is_some()) {
+    pub fn new(
+        plan: &Plan,
+        options: &Options,
+        asked: &query::Options,
+        compile: Compiler,
+    ) -> Result<Harvest> {
+        if plan.target.is_some()
+            && (options.smallest || options.known.is_some() || options.output.is_some())
+        {
             let cause = "`smallest`, `known` and `output` go by speeds, which a hunt for a target does not find";
             return Err(refusal(cause, "leave them out"));
         }
@@ -57,7 +64,12 @@ impl Harvest {
         let (mut filter, mut rest) = (query::Options::default(), asked.clone());
         filter.condition = rest.condition.take();
         Ok(Harvest {
-            known: options.known.as_deref().map(|path| read_known(path, plan)).transpose()?.unwrap_or_default(),
+            known: options
+                .known
+                .as_deref()
+                .map(|path| read_known(path, plan))
+                .transpose()?
+                .unwrap_or_default(),
             condition: Query::new(&filter, &Record::typical(), compile)?,
             smallest: options.smallest.then(BTreeMap::new),
             limit: options.limit.map_or(Ok(u64::MAX), |limit| count("limit", limit))?,
@@ -72,7 +84,10 @@ impl Harvest {
 
     /// A digest of what is known, if anything is.
     pub fn known_digest(&self) -> Option<String> {
-        let numbers = self.known.iter().flat_map(|(&(period, (x, y)), &cells)| [period, x as u64, y as u64, cells]);
+        let numbers = self
+            .known
+            .iter()
+            .flat_map(|(&(period, (x, y)), &cells)| [period, x as u64, y as u64, cells]);
         (!self.known.is_empty()).then(|| Digest::of_numbers("known", numbers).to_string())
     }
 
@@ -86,18 +101,26 @@ impl Harvest {
         smallest.chain(self.reported.iter().flatten()).chain(&self.surplus).cloned().collect()
     }
 
-    pub fn add(&mut self, plan: &Plan, (branch, record): (Branch, Record), watch: Watch) -> Result<()> {
+    pub fn add(
+        &mut self,
+        plan: &Plan,
+        (branch, record): (Branch, Record),
+        watch: Watch,
+    ) -> Result<()> {
         if self.is_full() {
             self.surplus.push(branch);
             return Ok(());
         }
         let speed = speed(plan, record.period, record.shift());
-        let is_known = self.known.get(&speed).is_some_and(|&cells| cells <= record.cells.len() as u64);
+        let is_known =
+            self.known.get(&speed).is_some_and(|&cells| cells <= record.cells.len() as u64);
         let best = self.smallest.as_ref().and_then(|smallest| smallest.get(&speed));
         if is_known || best.is_some_and(|(_, best)| size(best) <= size(&record)) {
             return Ok(());
         }
-        let Some(Row { record, .. }) = self.condition.offer(Row::new(record, None))? else { return Ok(()) };
+        let Some(Row { record, .. }) = self.condition.offer(Row::new(record, None))? else {
+            return Ok(());
+        };
         let Some(smallest) = &mut self.smallest else {
             self.count += 1;
             self.reported.iter_mut().for_each(|reported| reported.push(branch.clone()));
@@ -112,7 +135,12 @@ impl Harvest {
     }
 
     /// Reports the finds that had to wait for the end, and puts the files in place. It gives warnings.
-    pub fn finish(mut self, plan: &Plan, engine: &cellarium_engine::Options, watch: Watch) -> Result<Vec<String>> {
+    pub fn finish(
+        mut self,
+        plan: &Plan,
+        engine: &cellarium_engine::Options,
+        watch: Watch,
+    ) -> Result<Vec<String>> {
         for (_, record) in self.smallest.take().unwrap_or_default().into_values() {
             self.offer(plan, record, watch)?;
         }
@@ -150,19 +178,29 @@ fn sss_row(plan: &Plan, record: &Record) -> SssRow {
         (shift.x, shift.y)
     };
     let turn = turns.max_by_key(heading).copied().unwrap_or(cellarium_core::Transform::IDENTITY);
-    let mut cells: Vec<Cell> = record.cells.iter().map(|&(at, state)| (turn.apply(at), state)).collect();
+    let mut cells: Vec<Cell> =
+        record.cells.iter().map(|&(at, state)| (turn.apply(at), state)).collect();
     cells.sort_unstable();
     let corner = Rect::around(cells.iter().map(|cell| cell.0)).map_or(Point::ORIGIN, Rect::corner);
-    let rle = rle::line_of_cells(cells.iter().map(|&(at, state)| (at - corner, state)), plan.states);
+    let rle =
+        rle::line_of_cells(cells.iter().map(|&(at, state)| (at - corner, state)), plan.states);
     let Point { x: dx, y: dy } = turn.apply(record.shift());
-    SssRow { population: cells.len() as u64, rule: record.min_rule.clone(), dx, dy, period: record.period, rle }
+    SssRow {
+        population: cells.len() as u64,
+        rule: record.min_rule.clone(),
+        dx,
+        dy,
+        period: record.period,
+        rle,
+    }
 }
 
 fn read_known(path: &Path, plan: &Plan) -> Result<BTreeMap<Speed, u64>> {
     let text = text::read_file(path, "an .sss file", MAX_PATTERN_BYTES)?;
     let mut known = BTreeMap::new();
     for row in SssRow::read_all(&text).map_err(|error| Error::from(error).at(path.display()))? {
-        let least = known.entry(speed(plan, row.period, Point::new(row.dx, row.dy))).or_insert(u64::MAX);
+        let least =
+            known.entry(speed(plan, row.period, Point::new(row.dx, row.dy))).or_insert(u64::MAX);
         *least = row.population.min(*least);
     }
     Ok(known)
@@ -172,13 +210,17 @@ fn read_known(path: &Path, plan: &Plan) -> Result<BTreeMap<Speed, u64>> {
 fn check_files(options: &Options, asked: &query::Options) -> Result<()> {
     if let Some(path) = options.output.as_deref().filter(|path| !has_extension(path, &["sss"])) {
         let cause = format!("a hunt writes .sss files, and {} is not named as one", path.display());
-        return Err(refusal(cause, "end the name in .sss; for CSV or JSON, save what the hunt prints"));
+        return Err(refusal(
+            cause,
+            "end the name in .sss; for CSV or JSON, save what the hunt prints",
+        ));
     }
     let files = [&options.known, &options.output, &options.checkpoint, &asked.stamp];
     let files: Vec<&Path> = files.into_iter().flat_map(Option::as_deref).collect();
     for (index, path) in files.iter().enumerate() {
         if files[..index].iter().any(|other| output::identity(other) == output::identity(path)) {
-            let cause = format!("{} is given for two purposes, and would be overwritten", path.display());
+            let cause =
+                format!("{} is given for two purposes, and would be overwritten", path.display());
             return Err(refusal(cause, "give each a file of its own"));
         }
     }

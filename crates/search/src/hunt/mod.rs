@@ -46,8 +46,8 @@ use walk::{Outcome, Steering, Walk, walker};
 
 use crate::dice::Dice;
 use crate::error::{Error, Result};
-use crate::query::{self, Compiler};
 use crate::parallel;
+use crate::query::{self, Compiler};
 
 /// News from a hunt in progress, in an order that only the options decide.
 #[derive(Debug)]
@@ -198,17 +198,30 @@ impl Hunt {
         let state = match state {
             Some(state) => state,
             None => {
-                let queue = timed.cancel.govern(|| Queue::new(plan, options.shard, &options.seed))?;
+                let queue =
+                    timed.cancel.govern(|| Queue::new(plan, options.shard, &options.seed))?;
                 state.insert(State { queue, ..State::default() })
             }
         };
         let retrace = |own: &mut Option<Box<dyn Walk>>, branch| {
-            own.get_or_insert_with(|| walker(plan)).walk(plan, &branch, Steering::Both(Dice::new(""), 0))
+            own.get_or_insert_with(|| walker(plan)).walk(
+                plan,
+                &branch,
+                Steering::Both(Dice::new(""), 0),
+            )
         };
-        parallel::ordered(std::mem::take(&mut state.finds).into_iter(), engine, retrace, |outcome| {
-            engine.cancel.check()?;
-            outcome?.finds.into_iter().try_for_each(|find| Ok::<_, Stop>(harvest.add(plan, find, watch)?))
-        })?;
+        parallel::ordered(
+            std::mem::take(&mut state.finds).into_iter(),
+            engine,
+            retrace,
+            |outcome| {
+                engine.cancel.check()?;
+                outcome?
+                    .finds
+                    .into_iter()
+                    .try_for_each(|find| Ok::<_, Stop>(harvest.add(plan, find, watch)?))
+            },
+        )?;
 
         let mut save = |state: &mut State, harvest: &Harvest, is_final: bool| match checkpoint {
             Some(checkpoint) if is_final || checkpoint.is_due() => {
@@ -240,7 +253,9 @@ impl Hunt {
             save(state, harvest, true)?;
         }
         match stop {
-            Err(Stop::Limit) if state.queue.0.is_empty() && harvest.surplus.is_empty() => Ok(Ending::Exhausted),
+            Err(Stop::Limit) if state.queue.0.is_empty() && harvest.surplus.is_empty() => {
+                Ok(Ending::Exhausted)
+            }
             stop => stop.map(|()| Ending::Exhausted),
         }
     }

@@ -3,9 +3,9 @@
 use cellarium_core::rule::Background;
 use cellarium_core::{Cell, Lattice, Point, Rule, Snapshot, State, Transform};
 use cellarium_io::{Library, Overrides};
-use serde_json::{Map, json};
 use cellarium_notation::pattern::rle;
 use cellarium_notation::rule::space::{Deciding, Space, Values};
+use serde_json::{Map, json};
 
 use super::Options;
 use super::branch::Branch;
@@ -50,13 +50,19 @@ pub(super) struct Outline {
 }
 
 impl Outline {
-    fn new(what: &str, snapshot: &Snapshot, [width, height]: [i32; 2], rule: &Rule) -> Result<Outline> {
+    fn new(
+        what: &str,
+        snapshot: &Snapshot,
+        [width, height]: [i32; 2],
+        rule: &Rule,
+    ) -> Result<Outline> {
         let (pattern, is_odd) = (snapshot.pattern.at_origin(), snapshot.generation.bit(0));
         if let Some(own) = pattern.bounds()
             && (own.width > (width as u32).into() || own.height > (height as u32).into())
         {
             let size = format!("{}x{}", own.width, own.height);
-            let cause = format!("the {what} is {size}, and does not fit the box of {width}x{height}");
+            let cause =
+                format!("the {what} is {size}, and does not fit the box of {width}x{height}");
             return Err(refusal(cause, "give a larger box"));
         }
         let automaton = cellarium_core::Automaton::from(rule.clone());
@@ -66,7 +72,11 @@ impl Outline {
     }
 
     /// The cells whose states are `wanted`, at `margin` from the edges of a grid.
-    pub fn grid<const WORDS: usize>(&self, margin: i32, wanted: impl Fn(State) -> bool) -> Grid<WORDS> {
+    pub fn grid<const WORDS: usize>(
+        &self,
+        margin: i32,
+        wanted: impl Fn(State) -> bool,
+    ) -> Grid<WORDS> {
         let corner = Point::new(margin.into(), margin.into());
         Grid::of(self.cells.iter().filter(|cell| wanted(cell.1)).map(|cell| cell.0 + corner))
     }
@@ -110,7 +120,8 @@ pub(super) struct Plan {
 impl Plan {
     pub fn new(library: &Library, start: &Snapshot, options: &Options) -> Result<Plan> {
         let own = start.automaton.rule();
-        let ends = options.rules.as_ref().map(|text| rule_space::ends(library, text, None)).transpose()?;
+        let ends =
+            options.rules.as_ref().map(|text| rule_space::ends(library, text, None)).transpose()?;
         let mut automata = ends.iter().flatten().chain([&start.automaton]);
         if let Some(bounded) = automata.find(|it| !it.topology().size().is_unbounded()) {
             let cause = format!("a hunt runs on the infinite plane, but {bounded} has edges");
@@ -119,7 +130,8 @@ impl Plan {
         // The pattern's own rule comes first if it has a say, and the ends of the range last.
         let has_say = options.keep > 0 || ends.is_none();
         let own_rule = Some(own).filter(|_| has_say);
-        let rules: Vec<&Rule> = own_rule.into_iter().chain(ends.iter().flatten().map(|it| it.rule())).collect();
+        let rules: Vec<&Rule> =
+            own_rule.into_iter().chain(ends.iter().flatten().map(|it| it.rule())).collect();
         let (space, values, (lattice, deciding)) = space_of(&rules, options.totalistic)?;
         let (rule, conditions) = (rules[0], values[0].len());
         let (reach, symmetries) = (reach(&deciding), symmetries(lattice, &deciding));
@@ -132,10 +144,13 @@ impl Plan {
         let load = |text| library.load(text, &Overrides::default().with_rule(rule.clone()));
         let target = options.target.as_ref().map(load).transpose()?.map(|it| it.snapshot);
         let target = options.loaded_target.as_ref().or(target.as_ref());
-        let target = target.map(|it| Outline::new("target", it, [width, height], rule)).transpose()?;
+        let target =
+            target.map(|it| Outline::new("target", it, [width, height], rule)).transpose()?;
         let goal = target.as_ref().unwrap_or(&start);
-        let dead_ends = DeadEnds::new((lattice, &deciding, rule.states()), &symmetries, goal, target.is_none());
-        let population = options.max_population.map(|most| count("max_population", most)).transpose()?;
+        let dead_ends =
+            DeadEnds::new((lattice, &deciding, rule.states()), &symmetries, goal, target.is_none());
+        let population =
+            options.max_population.map(|most| count("max_population", most)).transpose()?;
         if population.is_some_and(|most| most < start.cells.len() as u64) {
             let cause = format!("the pattern itself has {} cells", start.cells.len());
             return Err(refusal(cause, "raise `max_population`"));
@@ -146,20 +161,32 @@ impl Plan {
             roots: Vec::new(),
             max_population: population.and_then(|most| most.try_into().ok()),
             max_generations: generations.try_into().unwrap_or(usize::MAX),
-            space, lattice, deciding, reach, symmetries, width, height, start, target, dead_ends, conditions,
+            space,
+            lattice,
+            deciding,
+            reach,
+            symmetries,
+            width,
+            height,
+            start,
+            target,
+            dead_ends,
+            conditions,
         };
 
         let mut allowed = vec![Value::Free; conditions];
         if let (Some([min, max]), [.., low, high]) = (&ends, &values[..]) {
             rule_space::check_order([min.rule(), max.rule()], low, high)?;
-            let value = |(&low, &high)| if low == high { Value::of(low == 1u8) } else { Value::Free };
+            let value =
+                |(&low, &high)| if low == high { Value::of(low == 1u8) } else { Value::Free };
             allowed = low.iter().zip(high).map(value).collect();
         }
         if has_say {
             for condition in plan.kept(&values[0], options.keep)? {
                 let value = Value::of(values[0][condition] == 1);
                 if ![Value::Free, value].contains(&allowed[condition]) {
-                    let cause = format!("no rule of the range starts the pattern as {} does", own.name());
+                    let cause =
+                        format!("no rule of the range starts the pattern as {} does", own.name());
                     return Err(refusal(cause, "widen `rules`, or lower `keep`"));
                 }
                 allowed[condition] = value;
@@ -230,7 +257,8 @@ impl Plan {
         allowed.push(Off);
         let [empty, full] = self.background_conditions();
         if self.states > 2 && allowed[empty] != Off {
-            let cause = "a hunt cannot search rules that have both decay and birth with no neighbors (B0)";
+            let cause =
+                "a hunt cannot search rules that have both decay and birth with no neighbors (B0)";
             return Err(refusal(cause, "leave out one of them"));
         }
         let root = |(background, needs): (Background, &[(usize, Value)])| {
@@ -263,8 +291,12 @@ impl Plan {
 }
 
 /// The space that holds `rules`, their values in it, and how its conditions apply.
-fn space_of(rules: &[&Rule], totalistic: bool) -> Result<(Space, Vec<Values>, (Lattice, Deciding))> {
-    let is_searchable = |rule: &Rule| Space::of(&[rule], false).is_ok_and(|it| it.0.deciding().is_some());
+fn space_of(
+    rules: &[&Rule],
+    totalistic: bool,
+) -> Result<(Space, Vec<Values>, (Lattice, Deciding))> {
+    let is_searchable =
+        |rule: &Rule| Space::of(&[rule], false).is_ok_and(|it| it.0.deciding().is_some());
     let unsearchable = |rule: &Rule| {
         refusal(
             format!("a hunt cannot search rules like {}", rule.name()),
@@ -276,17 +308,22 @@ fn space_of(rules: &[&Rule], totalistic: bool) -> Result<(Space, Vec<Values>, (L
     }
     let (space, values) = Space::of(rules, !totalistic)?;
     if totalistic && space.is_by_letter() {
-        return Err(refusal("a hunt that is `totalistic` takes no rules with letters", "leave out one or the other"));
+        return Err(refusal(
+            "a hunt that is `totalistic` takes no rules with letters",
+            "leave out one or the other",
+        ));
     }
     let deciding = space.deciding().ok_or_else(|| unsearchable(rules[0]))?;
     Ok((space, values, deciding))
 }
 
 fn box_sides(options: &Options, reach: i32) -> Result<[i32; 2]> {
-    let size = options.box_size.ok_or_else(|| refusal("a hunt needs a `box`", "give one like 5x5"))?;
+    let size =
+        options.box_size.ok_or_else(|| refusal("a hunt needs a `box`", "give one like 5x5"))?;
     let (text, most) = (size.to_string(), MAX_SIDE - 2 * reach);
     let side = |side: &str| side.parse().ok().filter(|&side| side <= most);
-    let sides = text.split_once('x').and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    let sides =
+        text.split_once('x').and_then(|(width, height)| Some([side(width)?, side(height)?]));
     sides.ok_or_else(|| {
         let cause = format!("a box of {size} is too large at range {reach}");
         refusal(cause, format!("a side and twice the range may add up to {MAX_SIDE}"))
@@ -296,7 +333,9 @@ fn box_sides(options: &Options, reach: i32) -> Result<[i32; 2]> {
 fn reach(deciding: &Deciding) -> i32 {
     match deciding {
         Deciding::Square(_) => 1,
-        Deciding::Count { weights, .. } => weights.iter().map(|it| it.0.reach() as i32).fold(1, i32::max),
+        Deciding::Count { weights, .. } => {
+            weights.iter().map(|it| it.0.reach() as i32).fold(1, i32::max)
+        }
     }
 }
 
@@ -305,7 +344,9 @@ fn symmetries(lattice: Lattice, deciding: &Deciding) -> Vec<Transform> {
     if let Deciding::Count { weights, .. } = deciding {
         let turned = |turn: Transform| {
             let counted = weights.iter().filter(|it| it.1 != 0);
-            counted.map(|&(at, weight)| (turn.apply(at), weight)).collect::<std::collections::BTreeSet<_>>()
+            counted
+                .map(|&(at, weight)| (turn.apply(at), weight))
+                .collect::<std::collections::BTreeSet<_>>()
         };
         let own = turned(Transform::IDENTITY);
         symmetries.retain(|&turn| turned(turn) == own);

@@ -51,7 +51,8 @@ impl Queue {
         let [number, count] = [shard.number, shard.count].map(|it| it as usize);
         let wanted = (TASKS_PER_SHARD * count).clamp(TASKS, MAX_TASKS);
         let tops = (0..plan.roots.len() as u8).map(|root| Branch { root, forks: Vec::new() });
-        let (mut open, mut leaves, mut walker) = (VecDeque::from_iter(tops), Vec::new(), walker(plan));
+        let (mut open, mut leaves, mut walker) =
+            (VecDeque::from_iter(tops), Vec::new(), walker(plan));
         while open.len() + leaves.len() < wanted
             && let Some(branch) = open.pop_front()
         {

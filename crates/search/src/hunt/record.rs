@@ -77,7 +77,9 @@ impl Record {
             period,
             dx: shift.map(|shift| shift.x),
             dy: shift.map(|shift| shift.y),
-            speed: shift.filter(|_| kind == Kind::Spaceship).map(|it| speed(it, period, plan.lattice)),
+            speed: shift
+                .filter(|_| kind == Kind::Spaceship)
+                .map(|it| speed(it, period, plan.lattice)),
             min_rule,
             max_rule,
             min_population: min_population.into(),
@@ -88,15 +90,28 @@ impl Record {
 
     /// The cells of `rle` under `min_rule`.
     pub fn snapshot(&self) -> Result<Snapshot, Error> {
-        let rule = cellarium_notation::rule::parse(&self.min_rule).ok_or(Error::Nothing("rules of that name"))??;
+        let rule = cellarium_notation::rule::parse(&self.min_rule)
+            .ok_or(Error::Nothing("rules of that name"))??;
         Ok(Snapshot::new(rule, self.cells.iter().copied().collect()))
     }
 
     /// A record in which every key has a value, for a query to be tried on.
     pub(super) fn typical() -> Record {
-        let [speed, min_rule, max_rule, rle] = ["c/4", "B3/S23", "B3/S23", "bo$2bo$3o!"].map(String::from);
+        let [speed, min_rule, max_rule, rle] =
+            ["c/4", "B3/S23", "B3/S23", "bo$2bo$3o!"].map(String::from);
         let (kind, dx, dy, speed) = (Kind::Spaceship, Some(1), Some(1), Some(speed));
-        Record { kind, period: 4, dx, dy, speed, min_rule, max_rule, min_population: 5, rle, cells: Vec::new() }
+        Record {
+            kind,
+            period: 4,
+            dx,
+            dy,
+            speed,
+            min_rule,
+            max_rule,
+            min_population: 5,
+            rle,
+            cells: Vec::new(),
+        }
     }
 
     pub(super) fn shift(&self) -> Point {

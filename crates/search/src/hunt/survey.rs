@@ -2,6 +2,7 @@
 //!
 //! The same small phases turn up in millions of branches, so the answers are remembered.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use cellarium_core::Point;
@@ -17,7 +18,7 @@ use super::plan::Plan;
 const MEMORY: usize = 2 << 20;
 
 /// A phase, with the corner of its box as far from that of the grid as a cell's influence reaches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Phase<const WORDS: usize> {
     /// The cells that differ from the background.
     pub cells: Grid<WORDS>,
@@ -25,6 +26,13 @@ pub(super) struct Phase<const WORDS: usize> {
     pub live: Grid<WORDS>,
     /// Whether the background is alive, so that these cells are in truth the dead ones.
     pub is_inverted: bool,
+}
+
+impl<const WORDS: usize> Hash for Phase<WORDS> {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.cells.fingerprint() ^ self.live.fingerprint() >> 32);
+    }
 }
 
 /// The cells whose future one condition decides.
@@ -45,7 +53,7 @@ pub(super) struct Surveyor<const WORDS: usize> {
 
 impl<const WORDS: usize> Surveyor<WORDS> {
     /// The phase's signs of a dead end, and its groups in the reading order of their first cells.
-    #[inline]
+    #[inline(always)]
     pub fn survey(&mut self, phase: &Phase<WORDS>, plan: &Plan) -> (Signs, &[Group<WORDS>]) {
         let (signs, groups) = match self.known.get(phase) {
             Some(known) => known.clone(),
@@ -110,7 +118,8 @@ impl<const WORDS: usize> Surveyor<WORDS> {
                 let total: i32 = weights.iter().map(|&(_, weight)| weight).sum();
                 for (y, row) in counts.chunks(width).enumerate() {
                     let (live, decaying) = (phase.live.row(y), decaying.row(y));
-                    for (x, &count) in row.iter().enumerate().filter(|it| decaying >> it.0 & 1 == 0) {
+                    for (x, &count) in row.iter().enumerate().filter(|it| decaying >> it.0 & 1 == 0)
+                    {
                         let count = if phase.is_inverted { total - count } else { count };
                         add(x, y, plan.by_count((live >> x & 1 == 1) != phase.is_inverted, count));
                     }

@@ -18,10 +18,12 @@ fn load(rle: &str, rule: &str) -> Snapshot {
 }
 
 fn hunt_on(threads: usize, start: &Snapshot, options: Value) -> (Vec<Record>, Summary) {
-    let (options, mut engine) = (serde_json::from_value(options).unwrap(), engine::Options::default());
+    let (options, mut engine) =
+        (serde_json::from_value(options).unwrap(), engine::Options::default());
     engine.threads = threads;
     let no_lua: Compiler = |_, _| Err("these tests have no conditions".into());
-    let hunt = Hunt::open(&Library::default(), start, &options, &Default::default(), no_lua).unwrap();
+    let hunt =
+        Hunt::open(&Library::default(), start, &options, &Default::default(), no_lua).unwrap();
     let mut records = Vec::new();
     let summary = hunt.run(&engine, |event| {
         if let Event::Find(record) = event {
@@ -44,7 +46,10 @@ fn classified(pattern: &Pattern, name: &str) -> Classification {
 #[test]
 fn two_cells_come_back_in_as_many_ways_as_others_have_counted() {
     let (records, summary) = hunt_on(1, &load("obo!", "Life"), json!({ "box": "5x5" }));
-    assert_eq!((records.len(), summary.finds, summary.ending, summary.given_up), (527, 527, Ending::Exhausted, 0));
+    assert_eq!(
+        (records.len(), summary.finds, summary.ending, summary.given_up),
+        (527, 527, Ending::Exhausted, 0)
+    );
 }
 
 #[test]
@@ -75,7 +80,11 @@ fn every_record_is_true_under_its_smallest_and_its_largest_rule() {
         assert!(!records.is_empty(), "{like}");
         for record in records {
             let [small, large] = [&record.min_rule, &record.max_rule];
-            for (pattern, name) in [(&start.pattern, small), (&start.pattern, large), (&load(&record.rle, small).pattern, large)] {
+            for (pattern, name) in [
+                (&start.pattern, small),
+                (&start.pattern, large),
+                (&load(&record.rle, small).pattern, large),
+            ] {
                 let (ours, theirs) = (json!(record), json!(classified(pattern, name)));
                 assert_eq!(theirs["onset"], 0, "{ours}");
                 for key in ["kind", "period", "dx", "dy", "speed", "min_population"] {
@@ -93,9 +102,13 @@ fn brute_force(start: &Snapshot, goal: &Pattern, side: u32, cells: u32) -> Optio
     for generation in 1..=GENERATIONS {
         world.step(1).unwrap();
         let (pattern, bounds) = (world.pattern().at_origin(), world.bounds());
-        if bounds.is_some_and(|it| it.width.max(it.height) > side.into()) || world.population() > cells.into() {
+        if bounds.is_some_and(|it| it.width.max(it.height) > side.into())
+            || world.population() > cells.into()
+        {
             return None;
-        } else if pattern == goal.at_origin() && (pattern.is_empty() || world.background() == background) {
+        } else if pattern == goal.at_origin()
+            && (pattern.is_empty() || world.background() == background)
+        {
             return Some(generation);
         } else if pattern.is_empty() {
             return None;
@@ -122,12 +135,19 @@ fn the_ranges_cover_exactly_the_rules_that_brute_force_finds() {
         ("2o$o!", None, "R2,C0,S,B..R2,C0,S1-4,B1-4", 9, 99),
         ("3A$A!", None, "R2,C4,S,B,NN..R2,C4,S1-4,B2-5,NN", 9, 99),
         ("2o$o!", None, "R2,C0,S,B,N+..R2,C0,S1-2,8,B0-3,7,N+", 9, 99),
-        ("2o$o!", None, "R2,C0,S,B,NW0010000900012100030000001..R2,C0,S1-4,B1-4,NW0010000900012100030000001", 9, 99),
+        (
+            "2o$o!",
+            None,
+            "R2,C0,S,B,NW0010000900012100030000001..R2,C0,S1-4,B1-4,NW0010000900012100030000001",
+            9,
+            99,
+        ),
         ("3o$bo!", Some("2o$2o!"), "B/S..B1234/S1234", 6, 99),
         ("2o$o!", Some("3o$obo$3o!"), "B/S..B1234/S0123", 6, 99),
         ("2o$o!", Some("!"), "B/S..B0123/S0128", 6, 99),
     ] {
-        let [min, max] = ends(&Library::default(), range, None).unwrap().map(|it| it.rule().clone());
+        let [min, max] =
+            ends(&Library::default(), range, None).unwrap().map(|it| it.rule().clone());
         let totalistic = !range.contains(['a', 'o']);
         let options = json!({
             "box": format!("{side}x{side}"), "rules": range, "totalistic": totalistic, "target": target,
@@ -142,11 +162,20 @@ fn the_ranges_cover_exactly_the_rules_that_brute_force_finds() {
         let mut found = BTreeMap::new();
         for record in hunt(&start, options) {
             for rule in rules(&rule(&record.min_rule), &rule(&record.max_rule)) {
-                assert_eq!(found.insert(rule.name().to_owned(), record.period), None, "ranges overlap");
+                assert_eq!(
+                    found.insert(rule.name().to_owned(), record.period),
+                    None,
+                    "ranges overlap"
+                );
             }
         }
         let tried = rules(&min, &max).filter_map(|rule| {
-            let time = brute_force(&Snapshot::new(rule.clone(), start.pattern.clone()), &goal, side, cells);
+            let time = brute_force(
+                &Snapshot::new(rule.clone(), start.pattern.clone()),
+                &goal,
+                side,
+                cells,
+            );
             Some((rule.name().to_owned(), time?))
         });
         assert_eq!(found, tried.collect(), "{rle} in {range}");
@@ -157,16 +186,25 @@ fn the_ranges_cover_exactly_the_rules_that_brute_force_finds() {
 #[test]
 fn keeping_generations_leaves_the_rules_that_start_alike() {
     let start = load("bo$2bo$3o!", "Life");
-    let [glider] = &hunt(&start, json!({ "box": "9x9", "keep": 100 }))[..] else { panic!("one range") };
+    let [glider] = &hunt(&start, json!({ "box": "9x9", "keep": 100 }))[..] else {
+        panic!("one range")
+    };
     let range = classified(&start.pattern, "Life");
-    assert_eq!((Some(&glider.min_rule), Some(&glider.max_rule)), (range.min_rule.as_ref(), range.max_rule.as_ref()));
+    assert_eq!(
+        (Some(&glider.min_rule), Some(&glider.max_rule)),
+        (range.min_rule.as_ref(), range.max_rule.as_ref())
+    );
 
     let start = load("2o$o!", "B2e3a/S1e");
     let after = |name: &str| {
-        let mut world = World::new(&Snapshot::new(rule(name), start.pattern.clone()), &Default::default()).unwrap();
+        let mut world =
+            World::new(&Snapshot::new(rule(name), start.pattern.clone()), &Default::default())
+                .unwrap();
         [(); 2].map(|()| world.step(1).map(|()| world.pattern()).unwrap())
     };
-    let names = |records: Vec<Record>| BTreeMap::from_iter(records.into_iter().map(|it| (it.min_rule, it.max_rule)));
+    let names = |records: Vec<Record>| {
+        BTreeMap::from_iter(records.into_iter().map(|it| (it.min_rule, it.max_rule)))
+    };
     let mut all = names(hunt(&start, json!({ "box": "3x3" })));
     all.retain(|min, _| after(min) == after("B2e3a/S1e"));
     assert_eq!(names(hunt(&start, json!({ "box": "3x3", "keep": 2 }))), all);

@@ -13,21 +13,23 @@
 //! Adding cells only makes a phase larger, so a side of a fork is dropped as soon as `next` outgrows the box.
 //! The recursion is kept in lists of our own, so that a walk can pause, and go on from a [`Branch`].
 
+use std::hint::select_unpredictable;
+
 use cellarium_core::rule::Background;
 use cellarium_core::{Cancel, Canceled, Cell, Point, State};
 
 use super::branch::{Branch, Fork};
 use super::dead_ends::{Sides, sides};
 
-use super::grid::Grid;
+use super::grid::{Bounds, Grid};
 use super::plan::{Outline, Plan, Value};
 use super::record::Record;
 use super::survey::{Group, Phase, Surveyor};
 use crate::dice::Dice;
 
-/// A phase is compared with so many of those just before it, which ends most cycles at once. Longer ones are
-/// caught by comparing it with the last phase whose generation is a power of two.
-const RECENT: usize = 12;
+/// A table of 2 to this power tells by a phase's hash in which generation it may have been seen, which ends most
+/// cycles at once. The rest are caught by comparing it with the last phase whose generation is a power of two.
+const SEEN_BITS: u32 = 10;
 
 /// A walk looks for a request to stop after this many generations.
 const POLL: u64 = 1 << 10;
@@ -55,7 +57,8 @@ pub(super) struct Outcome {
 
 /// A walker for grids of any size.
 pub(super) trait Walk {
-    fn walk(&mut self, plan: &Plan, from: &Branch, steering: Steering) -> Result<Outcome, Canceled>;
+    fn walk(&mut self, plan: &Plan, from: &Branch, steering: Steering)
+    -> Result<Outcome, Canceled>;
 }
 
 /// The walker with the smallest grid that holds the box and all that can be born around it.
@@ -79,6 +82,8 @@ struct Frame<const WORDS: usize> {
     corner: [i32; 2],
     /// The sides that have moved out in every generation so far.
     advanced: Sides,
+    /// The width and height of its box.
+    size: [i32; 2],
     /// Where this generation's groups end in [`Walker::groups`].
     end: usize,
 }
@@ -99,8 +104,10 @@ struct Walker<const WORDS: usize> {
     values: Vec<Value>,
     background: Background,
     frames: Vec<Frame<WORDS>>,
-    /// Frame by frame, the groups whose conditions were met for the first time.
+    /// Frame by frame, the groups whose conditions were met for the first time. After them comes spare room.
     groups: Vec<Group<WORDS>>,
+    /// By hash, the generation in which a phase was last entered, in whichever branch.
+    seen: Box<[u32; 1 << SEEN_BITS]>,
     /// One for each of those groups, as far as they have been decided.
     decisions: Vec<Decision<WORDS>>,
     /// The cells of the start in each state of decay.
@@ -116,7 +123,12 @@ enum Arrival<const WORDS: usize> {
 }
 
 impl<const WORDS: usize> Walk for Walker<WORDS> {
-    fn walk(&mut self, plan: &Plan, from: &Branch, mut steering: Steering) -> Result<Outcome, Canceled> {
+    fn walk(
+        &mut self,
+        plan: &Plan,
+        from: &Branch,
+        mut steering: Steering,
+    ) -> Result<Outcome, Canceled> {
         let (mut outcome, mut retraced) = (Outcome::default(), from.forks.iter().copied());
         let last = match steering {
             Steering::Follow(_, generations) => generations,
@@ -130,7 +142,9 @@ impl<const WORDS: usize> Walk for Walker<WORDS> {
             match arrival {
                 Arrival::Onward(_) if self.frames.len() > last => outcome.given_up += 1,
                 Arrival::Onward(next) => onward = Some(next).filter(|&next| self.fits(plan, next)),
-                Arrival::Goal => outcome.finds.push((self.branch(from.root, false), self.record(plan))),
+                Arrival::Goal => {
+                    outcome.finds.push((self.branch(from.root, false), self.record(plan)))
+                }
                 Arrival::DeadEnd => {}
             }
             if onward.is_none() && matches!(steering, Steering::Both(..)) {
@@ -138,9 +152,12 @@ impl<const WORDS: usize> Walk for Walker<WORDS> {
             }
             let Some(mut next) = onward else { break };
             let adding = !self.is_inverted(plan, self.frames.len());
-            while let Some(&Group { condition, cells }) = self.groups.get(self.decisions.len()) {
+            for group in self.decisions.len()..self.frames[self.frames.len() - 1].end {
+                let Group { condition, cells } = self.groups[group];
                 let fork = match &mut steering {
-                    Steering::Follow(rule, _) => Some(Fork { is_on: rule[condition] != 0, is_open: false }),
+                    Steering::Follow(rule, _) => {
+                        Some(Fork { is_on: rule[condition] != 0, is_open: false })
+                    }
                     _ if !self.fits(plan, next | cells) => None,
                     Steering::Both(dice, budget) => match retraced.next() {
                         Some(fork) => {
@@ -171,7 +188,8 @@ impl<const WORDS: usize> Walk for Walker<WORDS> {
             };
         }
         if let Steering::Follow(..) = steering {
-            outcome.met = self.groups[..self.decisions.len()].iter().map(|group| group.condition).collect();
+            outcome.met =
+                self.groups[..self.decisions.len()].iter().map(|group| group.condition).collect();
         }
         Ok(outcome)
     }
@@ -180,9 +198,19 @@ impl<const WORDS: usize> Walk for Walker<WORDS> {
 impl<const WORDS: usize> Walker<WORDS> {
     fn new(plan: &Plan) -> Self {
         let (surveyor, values, frames, groups, decisions) = Default::default();
-        let ages = (2..plan.states).map(|state| plan.start.grid(plan.reach, |it| usize::from(it) == state));
+        let ages = (2..plan.states)
+            .map(|state| plan.start.grid(plan.reach, |it| usize::from(it) == state));
         let background = Background::Dead;
-        Walker { surveyor, values, background, frames, groups, decisions, ages: ages.collect() }
+        Walker {
+            surveyor,
+            values,
+            background,
+            frames,
+            groups,
+            seen: Box::new([0; _]),
+            decisions,
+            ages: ages.collect(),
+        }
     }
 
     /// Starts afresh at generation 0.
@@ -191,12 +219,23 @@ impl<const WORDS: usize> Walker<WORDS> {
         self.values.clone_from(&root.values);
         self.background = root.background;
         self.frames.clear();
-        self.groups.clear();
+        self.seen.fill(0);
         self.decisions.clear();
-        let phase = Phase { is_inverted: self.is_inverted(plan, 0), ..plan.start.phase(plan.reach) };
+        let phase =
+            Phase { is_inverted: self.is_inverted(plan, 0), ..plan.start.phase(plan.reach) };
         let died = self.ages.first().copied().unwrap_or(Grid::EMPTY);
-        self.frames.push(Frame { phase, died, lasting: Grid::EMPTY, corner: [0, 0], advanced: 0b1111, end: 0 });
-        self.look_ahead(plan)
+        let Bounds { width, height, .. } = phase.cells.bounds();
+        let (lasting, corner, advanced) = (Grid::EMPTY, [0, 0], 0b1111);
+        self.frames.push(Frame {
+            phase,
+            died,
+            lasting,
+            corner,
+            advanced,
+            size: [width, height],
+            end: 0,
+        });
+        self.look_ahead(plan, 0)
     }
 
     /// Whether the background is alive so many generations after the start.
@@ -206,7 +245,7 @@ impl<const WORDS: usize> Walker<WORDS> {
     }
 
     /// Whether the next phase is within the limits if it has these `live` cells.
-    #[inline]
+    #[inline(always)]
     fn fits(&self, plan: &Plan, live: Grid<WORDS>) -> bool {
         let cells = live | self.frames[self.frames.len() - 1].lasting;
         let bounds = cells.bounds();
@@ -217,7 +256,7 @@ impl<const WORDS: usize> Walker<WORDS> {
 
     /// Undoes decisions up to the latest open fork, and takes its other side. That gives the live cells of the
     /// next phase so far, unless there is no such fork.
-    #[inline]
+    #[inline(always)]
     fn go_back(&mut self) -> Option<Grid<WORDS>> {
         loop {
             let Group { condition, cells } = self.groups[self.decisions.len().checked_sub(1)?];
@@ -227,9 +266,13 @@ impl<const WORDS: usize> Walker<WORDS> {
                 self.values[condition] = Value::of(fork.is_on);
                 self.frames.truncate(decision.depth);
                 let frame = &self.frames[decision.depth - 1];
-                self.groups.truncate(frame.end);
-                let will_invert = frame.phase.is_inverted != (self.background == Background::Strobing);
-                return Some(if fork.is_on == will_invert { decision.before } else { decision.before | cells });
+                let will_invert =
+                    frame.phase.is_inverted != (self.background == Background::Strobing);
+                return Some(if fork.is_on == will_invert {
+                    decision.before
+                } else {
+                    decision.before | cells
+                });
             }
             self.values[condition] = Value::Free;
             self.decisions.pop();
@@ -237,74 +280,93 @@ impl<const WORDS: usize> Walker<WORDS> {
     }
 
     /// Goes on to the phase that has these `live` cells.
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, plan: &Plan, goal: &Phase<WORDS>, live: Grid<WORDS>) -> Arrival<WORDS> {
         let now = self.frames.len();
         let last = &self.frames[now - 1];
         let cells = live | last.lasting;
-        let (bounds, old) = (cells.bounds(), last.phase.cells.bounds());
-        let [x, y] = [plan.reach - bounds.x, plan.reach - bounds.y];
-        let advanced = sides([
-            bounds.x < old.x,
-            bounds.y < old.y,
-            bounds.x + bounds.width > old.x + old.width,
-            bounds.y + bounds.height > old.y + old.height,
-        ]);
+        let Bounds { x, y, width, height } = cells.bounds();
+        let [x, y] = [plan.reach - x, plan.reach - y];
+        let advanced = sides([x > 0, y > 0, width - x > last.size[0], height - y > last.size[1]]);
+        let first_group = last.end;
         let (cells, is_inverted) = (cells.shift(x, y), self.is_inverted(plan, now));
         let (live, died) = match plan.states {
             2 => (cells, Grid::EMPTY),
             _ => (live.shift(x, y), (last.phase.live & !live).shift(x, y)),
         };
         let phase = Phase { cells, live, is_inverted };
-        let (corner, advanced) = ([last.corner[0] - x, last.corner[1] - y], last.advanced & advanced);
-        self.frames.push(Frame { phase, died, lasting: Grid::EMPTY, corner, advanced, end: 0 });
+        let (corner, advanced) =
+            ([last.corner[0] - x, last.corner[1] - y], last.advanced & advanced);
+        self.frames.push(Frame {
+            phase,
+            died,
+            lasting: Grid::EMPTY,
+            corner,
+            advanced,
+            size: [width, height],
+            end: 0,
+        });
 
         if (cells, live) == (goal.cells, goal.live) && self.is_like(plan, plan.goal()) {
             return Arrival::Goal;
         }
         let is_repeat = |then: usize| {
             self.frames[then].phase == phase
-                && (3..plan.states).all(|state| self.decaying(now, state) == self.decaying(then, state))
+                && (3..plan.states)
+                    .all(|state| self.decaying(now, state) == self.decaying(then, state))
         };
-        let landmark = if now > 1 { 1 << (now - 1).ilog2() } else { 0 };
-        if bounds.width == 0 || (now.saturating_sub(RECENT)..now).any(is_repeat) || is_repeat(landmark) {
+        let slot = (cells.fingerprint() >> (64 - SEEN_BITS)) as usize ^ usize::from(is_inverted);
+        let (seen, landmark) = (self.seen[slot] as usize, now.next_power_of_two() / 2);
+        if width == 0 || is_repeat(seen.min(now - 1)) || is_repeat(landmark) {
             return Arrival::DeadEnd;
         }
-        self.look_ahead(plan)
+        self.seen[slot] = now as u32;
+        self.look_ahead(plan, first_group)
     }
 
     /// Whether the latest phase, which has the cells of `goal`, also has its background and states of decay.
     fn is_like(&self, plan: &Plan, goal: &Outline) -> bool {
         let now = self.frames.len() - 1;
-        let has = |state: usize| self.decaying(now, state) == goal.grid(plan.reach, |it| usize::from(it) == state);
-        (goal.cells.is_empty() || self.is_inverted(plan, now) == goal.is_inverted(self.background, 0))
+        let has = |state: usize| {
+            self.decaying(now, state) == goal.grid(plan.reach, |it| usize::from(it) == state)
+        };
+        (goal.cells.is_empty()
+            || self.is_inverted(plan, now) == goal.is_inverted(self.background, 0))
             && (3..plan.states).all(has)
     }
 
     /// Sorts the cells around the latest phase into those that will live, and groups that are yet to be decided.
-    #[inline]
-    fn look_ahead(&mut self, plan: &Plan) -> Arrival<WORDS> {
+    /// Those are added at `end`.
+    #[inline(always)]
+    fn look_ahead(&mut self, plan: &Plan, mut end: usize) -> Arrival<WORDS> {
         let now = self.frames.len() - 1;
         let adding = Value::of(!self.is_inverted(plan, now + 1));
         if plan.states > 2 {
-            self.frames[now].lasting = self.frames[now].phase.cells & !self.decaying(now, plan.states - 1);
+            self.frames[now].lasting =
+                self.frames[now].phase.cells & !self.decaying(now, plan.states - 1);
         }
         let frame = &mut self.frames[now];
         let (signs, groups) = self.surveyor.survey(&frame.phase, plan);
         if signs.is_too_symmetric
-            || self.background == Background::Dead && plan.dead_ends.runs_away(&signs, &self.values, frame.advanced)
+            || self.background == Background::Dead
+                && plan.dead_ends.runs_away(&signs, &self.values, frame.advanced)
         {
             return Arrival::DeadEnd;
         }
-        let mut next = Grid::EMPTY;
-        for group in groups {
-            let value = self.values[group.condition];
-            next = next | std::hint::select_unpredictable(value == adding, group.cells, Grid::EMPTY);
-            if value == Value::Free {
-                self.groups.push(*group);
-            }
+        if self.groups.len() < end + groups.len() {
+            self.groups.resize(end + groups.len(), Group { condition: 0, cells: Grid::EMPTY });
         }
-        frame.end = self.groups.len();
+        // The values are random, so this has no branches: each group is copied, and kept only if it is free.
+        let (mut next, values, kept) = (Grid::EMPTY, &self.values[..], &mut self.groups[..]);
+        for group in groups {
+            let value = values[group.condition];
+            next = next | select_unpredictable(value == adding, group.cells, Grid::EMPTY);
+            if WORDS == 1 || value == Value::Free {
+                kept[end] = *group;
+            }
+            end += usize::from(value == Value::Free);
+        }
+        frame.end = end;
         Arrival::Onward(next)
     }
 
@@ -322,10 +384,14 @@ impl<const WORDS: usize> Walker<WORDS> {
     /// The way down to here, with its open forks or without.
     fn branch(&self, root: u8, keeps_open: bool) -> Branch {
         let forks = self.decisions.iter().filter_map(|decision| decision.fork);
-        Branch { root, forks: forks.map(|fork| Fork { is_open: fork.is_open && keeps_open, ..fork }).collect() }
+        Branch {
+            root,
+            forks: forks.map(|fork| Fork { is_open: fork.is_open && keeps_open, ..fork }).collect(),
+        }
     }
 
     /// The record of the goal, which has just been reached.
+    #[inline(never)]
     fn record(&self, plan: &Plan) -> Record {
         let now = self.frames.len() - 1;
         let population = |generation: &usize| self.frames[*generation].phase.cells.population();
@@ -340,13 +406,21 @@ impl<const WORDS: usize> Walker<WORDS> {
         };
         let [dx, dy] = self.frames[now].corner.map(i64::from);
         let shift = Some(Point::new(dx, dy)).filter(|_| population(&now) > 0);
-        Record::new(plan, &self.values, (shift, now as u64), min_population, self.cells(plan, shown))
+        Record::new(
+            plan,
+            &self.values,
+            (shift, now as u64),
+            min_population,
+            self.cells(plan, shown),
+        )
     }
 
     /// The cells of a generation in reading order, with the corner of their box at the origin.
     fn cells(&self, plan: &Plan, generation: usize) -> Vec<Cell> {
         let margin = Point::new(plan.reach.into(), plan.reach.into());
-        let state = |at: Point| (2..plan.states).find(|&state| self.decaying(generation, state).contains(at));
+        let state = |at: Point| {
+            (2..plan.states).find(|&state| self.decaying(generation, state).contains(at))
+        };
         let cells = self.frames[generation].phase.cells.cells();
         cells.map(|at| (at - margin, state(at).unwrap_or(1) as State)).collect()
     }

@@ -19,13 +19,16 @@ pub fn neighbors(rule: &Rule) -> Result<Vec<Rule>> {
     let (space, mut all) = Space::of(&[rule], false)?;
     let own = all.remove(0);
     if own.len() > MAX_CONDITIONS {
-        let cause = format!("{} has {} conditions, too many to change one by one", rule.name(), own.len());
+        let cause =
+            format!("{} has {} conditions, too many to change one by one", rule.name(), own.len());
         return Err(Error::new(cause).advise("draw rules from a range around it"));
     }
     // With decay, B0 sets all of space cycling, which is no small change.
     let barred = space.empty_birth().filter(|&b0| rule.states() > 2 && own[b0] == 0);
     let mut rules = Vec::new();
-    for (condition, most) in space.largest().into_iter().enumerate().filter(|it| Some(it.0) != barred) {
+    for (condition, most) in
+        space.largest().into_iter().enumerate().filter(|it| Some(it.0) != barred)
+    {
         for value in (0..=most).filter(|&value| value != own[condition]) {
             let mut values = own.clone();
             values[condition] = value;
@@ -37,7 +40,11 @@ pub fn neighbors(rule: &Rule) -> Result<Vec<Rule>> {
 }
 
 /// The two rules of `MIN..MAX`, or a lone rule twice. Larger than Life has `..` within one rule, and so may a path.
-pub(crate) fn ends(library: &Library, text: &str, topology: Option<&str>) -> Result<[Automaton; 2]> {
+pub(crate) fn ends(
+    library: &Library,
+    text: &str,
+    topology: Option<&str>,
+) -> Result<[Automaton; 2]> {
     let automaton = |text: &str| library.automaton(text, topology);
     let mut error = match automaton(text) {
         Ok(automaton) => return Ok([automaton.clone(), automaton]),

@@ -68,7 +68,9 @@ impl FromStr for RandomFamily {
 /// has B0, nor B1, under which every pattern explodes.
 pub fn random(family: RandomFamily, seed: &str, index: u64) -> Rule {
     let name = Draws(Stream::new(format!("{seed}:{index}").as_bytes())).name(family);
-    cellarium_notation::rule::space::spelled(&name).and_then(Result::ok).expect("only rules are spelled here")
+    cellarium_notation::rule::space::spelled(&name)
+        .and_then(Result::ok)
+        .expect("only rules are spelled here")
 }
 
 /// The draws for one rule. Seeds are promised to keep their rules, so the order of the draws must stay.
@@ -115,7 +117,8 @@ impl Draws {
                 format!("b{b}s{s}f{f}k{k}l{l}")
             }
             RandomFamily::ExtendedGenerations => {
-                let runs: Vec<_> = (0..2 + self.below(3)).map(|_| (1 + self.below(3)).to_string()).collect();
+                let runs: Vec<_> =
+                    (0..2 + self.below(3)).map(|_| (1 + self.below(3)).to_string()).collect();
                 format!("b{}s{}d{}", self.some(BIRTH), self.some(ANY), runs.join("-"))
             }
             RandomFamily::Deficient => {
@@ -130,7 +133,9 @@ impl Draws {
                 let code = sums.fold(BigUint::ZERO, |code, _| (code + self.below(colors)) * colors);
                 format!("C{code}K{colors}R{range}")
             }
-            RandomFamily::Alternating => [(); 2].map(|()| self.name(RandomFamily::LifeLike)).join("|"),
+            RandomFamily::Alternating => {
+                [(); 2].map(|()| self.name(RandomFamily::LifeLike)).join("|")
+            }
         }
     }
 
@@ -150,15 +155,22 @@ impl Draws {
     /// For each number from 0 to 15, one with as many bits.
     fn conserving(&mut self) -> String {
         let next = (0..16u8).map(|block| {
-            let alike: Vec<u8> = (0..16u8).filter(|it| it.count_ones() == block.count_ones()).collect();
+            let alike: Vec<u8> =
+                (0..16u8).filter(|it| it.count_ones() == block.count_ones()).collect();
             alike[self.below(alike.len())].to_string()
         });
         next.collect::<Vec<_>>().join(",")
     }
 
-    fn isotropic(&mut self, neighborhood: Neighborhood, by_letter: bool, states: Option<usize>) -> String {
+    fn isotropic(
+        &mut self,
+        neighborhood: Neighborhood,
+        by_letter: bool,
+        states: Option<usize>,
+    ) -> String {
         let counts = &Classes::of(neighborhood).by_count;
-        let letters: Vec<ClassSet> = set_bits(counts.iter().sum()).map(|index| 1 << index).collect();
+        let letters: Vec<ClassSet> =
+            set_bits(counts.iter().sum()).map(|index| 1 << index).collect();
         let [birth, survival]: [ClassSet; 2] = [(); 2].map(|()| {
             if by_letter { &letters } else { counts }.iter().filter(|_| self.below(2) == 1).sum()
         });

@@ -38,7 +38,8 @@ pub(super) struct RuleList {
 impl RuleList {
     pub fn new(library: &Library, options: &Options) -> Result<RuleList, Error> {
         let (library, sources) = (library.clone(), Vec::new());
-        let mut rules = RuleList { library, options: options.clone(), sources, count: 0, has_range: false };
+        let mut rules =
+            RuleList { library, options: options.clone(), sources, count: 0, has_range: false };
         options.random.map(|random| count("random", random)).transpose()?;
         for automaton in &options.automata {
             rules.push(1, RuleSet::One(automaton.clone()))?;
@@ -62,7 +63,9 @@ impl RuleList {
             }
         }
         match options.random {
-            Some(random) if !rules.has_range => rules.push(random, RuleSet::Random(options.family))?,
+            Some(random) if !rules.has_range => {
+                rules.push(random, RuleSet::Random(options.family))?
+            }
             Some(_) if options.family != RandomFamily::default() && !rules.draws_letters() => {
                 let warning = "random rules are drawn from the range, so `family` has no effect";
                 rules.library.warn_once(vec![warning.into()]);
@@ -79,7 +82,8 @@ impl RuleList {
     pub fn get(&self, index: u64) -> Result<Automaton, Error> {
         let (first, source) =
             &self.sources[self.sources.partition_point(|&(first, _)| first <= index) - 1];
-        let (index, seed, is_random) = (index - first, &self.options.seed, self.options.random.is_some());
+        let (index, seed, is_random) =
+            (index - first, &self.options.seed, self.options.random.is_some());
         match source {
             RuleSet::One(automaton) => Ok(automaton.clone()),
             RuleSet::RuleRange(range, end) => {
@@ -90,7 +94,9 @@ impl RuleList {
                 self.automaton(&ranges.get(Dice::new(seed).shuffled(index, ranges.size())))
             }
             RuleSet::Parameters(ranges) => self.automaton(&ranges.get(index)),
-            RuleSet::Random(family) => self.automaton(rule_space::random(*family, seed, index).name()),
+            RuleSet::Random(family) => {
+                self.automaton(rule_space::random(*family, seed, index).name())
+            }
         }
     }
 

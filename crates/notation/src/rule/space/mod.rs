@@ -123,6 +123,7 @@ impl Space {
 
 /// The rule that `name` spells out, if it is a notation, or several that take turns.
 pub fn spelled(name: &str) -> Option<Result<Rule>> {
-    let part = |part: &str| super::parse(part).unwrap_or_else(|| Err(Error::new("it is no notation")));
+    let part =
+        |part: &str| super::parse(part).unwrap_or_else(|| Err(Error::new("it is no notation")));
     super::alternating::parse(name, part).or_else(|| super::parse(name))
 }

@@ -103,9 +103,10 @@ impl Part {
             }
             &Part::Letters(set) => of_set(Neighborhood::Moore, set).collect(),
             Part::Digits(values) | Part::Spans(values) | Part::Code(values, _) => values.clone(),
-            Part::Nibbles(numbers) => {
-                numbers.iter().flat_map(|number| [0, 1, 2, 3].map(|bit| number >> bit & 1)).collect()
-            }
+            Part::Nibbles(numbers) => numbers
+                .iter()
+                .flat_map(|number| [0, 1, 2, 3].map(|bit| number >> bit & 1))
+                .collect(),
         }
     }
 
@@ -188,7 +189,8 @@ fn of_name(name: &str, family: Family) -> Option<Vec<Part>> {
         }
         Family::Elementary => vec![text("Rule"), code(name.strip_prefix("Rule")?, 2, 8)?],
         Family::TotalisticLine => {
-            let [_, number, colors, range] = *name.split(['C', 'K', 'R']).collect::<Vec<_>>() else {
+            let [_, number, colors, range] = *name.split(['C', 'K', 'R']).collect::<Vec<_>>()
+            else {
                 return None;
             };
             let (base, reach): (usize, usize) = (colors.parse().ok()?, range.parse().ok()?);
@@ -236,7 +238,8 @@ fn with_digits(name: &str, lists: usize, most: usize) -> Vec<Part> {
     for index in 0..lists {
         let slash = usize::from(index > 0 && rest.starts_with('/'));
         let is_label = |c: char| "BSbsfkl".contains(c);
-        let (label, after) = rest.split_at(slash + usize::from(rest[slash..].starts_with(is_label)));
+        let (label, after) =
+            rest.split_at(slash + usize::from(rest[slash..].starts_with(is_label)));
         let digits;
         (digits, rest) = after.split_at(after.bytes().take_while(|it| DIGITS.contains(it)).count());
         let values = DIGITS[..=most].iter().map(|digit| digits.as_bytes().contains(digit).into());
