@@ -81,6 +81,26 @@
 ---@field per_soup? boolean
 ---@field output? string
 
+---@class cellarium.HuntOptions: cellarium.Setting, cellarium.Resources
+---@field box string|integer `"WxH"`, or the side of a square
+---@field target? cellarium.Source
+---@field rules? string `"MIN..MAX"`
+---@field totalistic? boolean
+---@field keep? integer
+---@field max_population? integer
+---@field max_generations? integer
+---@field time? number
+---@field limit? integer
+---@field seed? string|integer
+---@field smallest? boolean
+---@field known? string an `.sss` file
+---@field output? string an `.sss` file
+---@field checkpoint? string
+---@field shard? string `"I/N"`
+---@field where? string
+---@field sort? string|string[]
+---@field stamp? string
+
 ---@class cellarium.SweepOptions: cellarium.Resources
 ---@field rules? cellarium.RuleSource|cellarium.RuleSource[]
 ---@field near? string
@@ -555,6 +575,13 @@ function ca.merge(files, options) end
 ---@return table[]
 ---@overload fun(options: cellarium.SweepOptions): table[]
 function ca.sweep(rules, options) end
+
+---Finds the ranges of rules in which a pattern comes back, or becomes `target`.
+---@param pattern cellarium.Source
+---@param options cellarium.HuntOptions
+---@return table[] records
+---@return boolean is_complete whether every rule was searched to the end
+function ca.hunt(pattern, options) end
 
 ---Draws a picture or an animation, as the extension of `path` says.
 ---@param source cellarium.Source

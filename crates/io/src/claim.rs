@@ -89,7 +89,7 @@ fn lock(file: File) -> io::Result<Handle> {
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => Err(io::Error::new(
             ErrorKind::ResourceBusy,
-            "another census or merge is writing it; wait for that, or give each a file of its own",
+            "another command is writing it; wait for that, or give each a file of its own",
         )),
         // Where the file system has no locks, a second writer is still noticed before each write.
         Ok(()) | Err(TryLockError::Error(_)) => Handle::from_file(file),

@@ -17,9 +17,9 @@ use crate::{progress, saving, signals, terminal};
 const EXAMPLES: &str = "\
 Examples:
   cellarium hunt 'obo!' --box 5x5
-  cellarium hunt '2o$o!' --box 8x8 --time 60 --smallest -o ships.sss
+  cellarium hunt 'o$b2o!' --box 8x8 --time 60 --smallest -o ships.sss
   cellarium hunt glider --box 7x7 --keep 2 --limit 20 --where 'period > 10'
-  cellarium hunt '2o$o!' --box 6x6 -r B2/S34H --totalistic
+  cellarium hunt 'o$b2o!' --box 6x6 -r B2/S34H --totalistic
   cellarium hunt '3o!' --box 4x4 --target block";
 
 /// A text table's rows are held back for no longer than this.

@@ -7,6 +7,7 @@ mod convert;
 mod families;
 mod faults;
 mod frame;
+mod hunt;
 mod list;
 mod manual;
 mod merge;

@@ -70,6 +70,11 @@ fn the_examples_of_scripts_run() {
 }
 
 #[test]
+fn the_examples_of_hunts_run() {
+    run_examples("docs/hunt.md");
+}
+
+#[test]
 fn the_examples_of_plots_run() {
     run_examples("docs/plots.md");
 }

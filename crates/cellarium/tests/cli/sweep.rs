@@ -48,6 +48,30 @@ fn rules_come_from_every_source() {
 }
 
 #[test]
+fn random_rules_come_from_the_range_if_there_is_one() {
+    let sandbox = Sandbox::new();
+    let rules = |source: &str| {
+        column(
+            &sandbox.records(&format!("sweep {source} --pattern o! --max-generations 1")),
+            "rule",
+        )
+    };
+    let (all, drawn) = (rules("B3/S23..B3678/S238"), rules("B3/S23..B3678/S238 --random 5"));
+    assert!(drawn.len() == 5 && drawn.iter().all(|rule| all.contains(rule)));
+    assert_eq!(rules("B3/S23..B3678/S238 --random 99").len(), 16);
+    assert!(
+        rules("B3/S..B3/S4 --random 3 --family isotropic")
+            .iter()
+            .all(|it| it.len() > "B3/S4".len())
+    );
+
+    let huge = "R4,C0,S,B20..R4,C0,S0-80,B9-80";
+    assert!(sandbox.fails(1, &format!("sweep {huge}")).contains("--random"));
+    assert!(rules(&format!("{huge} --random 3")).iter().all(|rule| rule.starts_with("R4,C0,S")));
+    assert_eq!(rules("--near R2,C0,S5-9,B7-8").len(), 50);
+}
+
+#[test]
 fn shards_in_turn_are_the_whole_on_any_number_of_threads() {
     let (sandbox, sweep) =
         (Sandbox::new(), "sweep B3/S2..B36/S235 --random 3 --soups 2 --format json");

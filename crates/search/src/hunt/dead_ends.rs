@@ -7,7 +7,7 @@
 //! - **Some fronts never stop.** What is born just beyond one side of the box depends only on the row along that
 //!   side. Under B2a, `..##..` there gives `..##..` one row further out, and so on forever. A pattern with such a
 //!   front can only come back as a spaceship at the speed of light, so that side must have advanced in every
-//!   generation so far, and the opposite side must not be such a front too.
+//!   generation so far. No other side can be such a front too, since only B1c lets a corner keep up with two.
 
 use cellarium_core::rule::Table;
 use cellarium_core::{Lattice, Point, Transform};
@@ -17,7 +17,7 @@ use super::grid::Grid;
 use super::plan::{Outline, Value};
 use super::survey::Phase;
 
-/// A set of sides of a box. Opposite sides are two bits apart.
+/// A set of sides of a box.
 pub(super) type Sides = u8;
 
 /// The left, top, right and bottom sides, for each that is `true`.
@@ -45,8 +45,8 @@ pub(super) struct DeadEnds {
     has_ages: bool,
     /// The conditions of birth by one cell at either end of the neighborhood.
     lone_births: Option<[usize; 2]>,
-    /// The conditions B1e, B2a, B2c and B3i.
-    front_births: Option<[usize; 4]>,
+    /// The conditions B1c, B1e, B2a, B2c and B3i.
+    front_births: Option<[usize; 5]>,
 }
 
 impl DeadEnds {
@@ -61,7 +61,7 @@ impl DeadEnds {
         let lone_births = match deciding {
             Deciding::Square(conditions) => {
                 let birth = |square: u16| conditions[usize::from(square)] as usize;
-                front_births = Some([0b010, 0b011, 0b101, 0b111].map(birth))
+                front_births = Some([0b001, 0b010, 0b011, 0b101, 0b111].map(birth))
                     .filter(|_| lattice.geometry().turns == 4);
                 // The first cell that counts: a corner of the square, or the one above in a cross.
                 let first =
@@ -127,7 +127,7 @@ impl DeadEnds {
         if self.lone_births.is_some_and(|[a, b]| is_on(a) && is_on(b) && signs.has_live_ends) {
             return true;
         }
-        let Some([b1e, b2a, b2c, b3i]) = self.front_births else { return false };
+        let Some([b1c, b1e, b2a, b2c, b3i]) = self.front_births else { return false };
         if !is_on(b1e) && !is_on(b2a) {
             return false;
         }
@@ -140,7 +140,8 @@ impl DeadEnds {
             .iter()
             .zip(lasts)
             .fold(0, |all, (sides, lasts)| all | (sides * u8::from(lasts)));
-        fronts & !advanced != 0 || fronts & fronts >> 2 != 0
+        let are_several = fronts & fronts.wrapping_sub(1) != 0;
+        fronts & !advanced != 0 || are_several && values[b1c] == Value::Off
     }
 }
 

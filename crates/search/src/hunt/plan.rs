@@ -134,9 +134,10 @@ impl Plan {
             own_rule.into_iter().chain(ends.iter().flatten().map(|it| it.rule())).collect();
         let (space, values, (lattice, deciding)) = space_of(&rules, options.totalistic)?;
         let (rule, conditions) = (rules[0], values[0].len());
-        let (reach, symmetries) = (reach(&deciding), symmetries(lattice, &deciding));
-
+        let reach = reach(&deciding);
         let [width, height] = box_sides(options, reach)?;
+        let symmetries = symmetries(lattice, &deciding);
+
         let start = Outline::new("pattern", start, [width, height], rule)?;
         if start.cells.is_empty() {
             return Err(Error::Nothing("cells in the pattern"));

@@ -4,6 +4,7 @@ use cellarium_analysis::Classification;
 use cellarium_core::{Pattern, Rule};
 use cellarium_engine::World;
 use cellarium_io::Overrides;
+use cellarium_notation::rule::space::Space;
 use serde_json::Value;
 
 use super::*;
@@ -60,23 +61,31 @@ fn three_and_four_cells_do_too() {
     }
 }
 
+/// For each family and each size of grid: a pattern, a rule of the family, a box and a population.
+const SAMPLES: [(&str, &str, u32, u32); 12] = [
+    ("o$b2o!", "Life", 3, 9),
+    ("o$b2o!", "Life", 9, 4),
+    ("o$b2o!", "B2/S34H", 4, 16),
+    ("2o$b2o$bo!", "B2/S1V", 6, 36),
+    ("A$.2A!", "/2/3", 4, 8),
+    ("A.A$.B!", "/2/3", 4, 8),
+    ("2A$2B$2C!", "/2/4", 5, 12),
+    ("2o$o!", "B0/S", 4, 6),
+    ("o$b2o!", "B0/S8", 3, 9),
+    ("3o$obo!", "R2,C0,S,B", 5, 14),
+    ("A$.2A!", "R2,C3,S,B,NN", 15, 12),
+    ("3o$o!", "R2,C0,S,B0,NH", 5, 10),
+];
+
+fn sample(start: &Snapshot, side: u32, cells: u32) -> Vec<Record> {
+    hunt(start, json!({ "box": format!("{side}x{side}"), "max_population": cells, "limit": 30 }))
+}
+
 #[test]
 fn every_record_is_true_under_its_smallest_and_its_largest_rule() {
-    for (rle, like, size) in [
-        ("o$b2o!", "Life", "4x4"),
-        ("2o$o!", "Life", "9x7"),
-        ("2o$obo!", "B2/S34H", "5x5"),
-        ("2o$o!", "B2/S1V", "5x5"),
-        ("2A$B!", "/2/3", "4x4"),
-        ("AB$CA!", "/2/5", "4x5"),
-        ("2o$o!", "B0/S", "5x5"),
-        ("2o$o!", "B0/S8", "4x4"),
-        ("2o$o!", "R2,C0,S,B", "7x7"),
-        ("2A$A!", "R2,C3,S,B,NN", "15x6"),
-        ("3o$o!", "R2,C0,S,B0,NH", "8x8"),
-    ] {
+    for (rle, like, side, cells) in SAMPLES {
         let start = load(rle, like);
-        let records = hunt(&start, json!({ "box": size, "limit": 40 }));
+        let records = sample(&start, side, cells);
         assert!(!records.is_empty(), "{like}");
         for record in records {
             let [small, large] = [&record.min_rule, &record.max_rule];
@@ -119,67 +128,71 @@ fn brute_force(start: &Snapshot, goal: &Pattern, side: u32, cells: u32) -> Optio
 
 const GENERATIONS: u64 = 24;
 
+/// Checks a hunt in `range` against each of its rules, and gives the number in which the goal is reached.
+fn compare(rle: &str, target: Option<&str>, range: &str, by_letter: bool, [side, cells]: [u32; 2]) -> usize {
+    let [min, max] = ends(&Library::default(), range, None).unwrap().map(|it| it.rule().clone());
+    let options = json!({
+        "box": format!("{side}x{side}"), "rules": range, "totalistic": !by_letter, "target": target,
+        "max_population": cells, "max_generations": GENERATIONS,
+    });
+    let start = load(rle, min.name());
+    let goal = target.map_or(start.pattern.clone(), |it| load(it, min.name()).pattern);
+    let rules = |min: &Rule, max: &Rule| {
+        let range = RuleRange::new(min, max, by_letter).unwrap();
+        (0..range.size().unwrap()).map(move |index| range.get(index).unwrap())
+    };
+    let mut found = BTreeMap::new();
+    for record in hunt(&start, options) {
+        for rule in rules(&rule(&record.min_rule), &rule(&record.max_rule)) {
+            assert_eq!(found.insert(rule.name().to_owned(), record.period), None, "ranges overlap");
+        }
+    }
+    let tried = rules(&min, &max).filter_map(|rule| {
+        let time = brute_force(&Snapshot::new(rule.clone(), start.pattern.clone()), &goal, side, cells);
+        Some((rule.name().to_owned(), time?))
+    });
+    assert_eq!(found, tried.collect(), "{rle} in {range}");
+    found.len()
+}
+
 #[test]
 fn the_ranges_cover_exactly_the_rules_that_brute_force_finds() {
-    for (rle, target, range, side, cells) in [
-        ("3o$bo!", None, "B/S..B1234/S1234", 6, 99),
-        ("bo$2bo$3o!", None, "B3/S..B2345/S01234", 12, 9),
-        ("2o$o!", None, "B/S..B1e2aci3i/S1e2ae", 5, 99),
-        ("2o2$o2bo!", None, "B2a/S..B2acek3ai/S01e", 20, 99),
-        ("2o$o!", None, "B/S..B1c2ae/S01ce2e", 40, 99),
-        ("2o$o!", None, "B/SH..B2omp3o/S012oH", 6, 99),
-        ("2o$o!", None, "B/SV..B0123/S0124V", 7, 99),
-        ("2o$o!", None, "B1/S..B01234/S0178", 8, 99),
-        ("2A$2B!", None, "//3..0123/1234/3", 6, 99),
-        ("2A$B$C!", None, "//4..0123/1234/4", 7, 12),
-        ("2o$o!", None, "R2,C0,S,B..R2,C0,S1-4,B1-4", 9, 99),
-        ("3A$A!", None, "R2,C4,S,B,NN..R2,C4,S1-4,B2-5,NN", 9, 99),
-        ("2o$o!", None, "R2,C0,S,B,N+..R2,C0,S1-2,8,B0-3,7,N+", 9, 99),
-        (
-            "2o$o!",
-            None,
-            "R2,C0,S,B,NW0010000900012100030000001..R2,C0,S1-4,B1-4,NW0010000900012100030000001",
-            9,
-            99,
-        ),
-        ("3o$bo!", Some("2o$2o!"), "B/S..B1234/S1234", 6, 99),
-        ("2o$o!", Some("3o$obo$3o!"), "B/S..B1234/S0123", 6, 99),
-        ("2o$o!", Some("!"), "B/S..B0123/S0128", 6, 99),
+    let lopsided = "R2,C0,S,B,NW0010000900012100030000001..R2,C0,S1-4,B1-4,NW0010000900012100030000001";
+    for (rle, target, range, limits) in [
+        ("3o$bo!", None, "B/S..B1234/S1234", [6, 99]),
+        ("bo$2bo$3o!", None, "B3/S..B2345/S1234", [12, 9]),
+        ("o$b2o!", None, "B/S..B1e2acek3ai/S0", [5, 99]),
+        ("obo$obo!", None, "B/S..B1ce2ac3i/S01e", [20, 99]),
+        ("2o$o2bo!", None, "B/S..B2ac3i/S01e", [40, 99]),
+        ("2o$o!", None, "B/SV..B0123/S0124V", [7, 99]),
+        ("2o$o!", None, "B1/S..B01234/S0178", [8, 99]),
+        ("2A$2B$2C!", None, "//4..0123/1234/4", [7, 12]),
+        ("2o$o!", None, "R2,C0,S,B,N+..R2,C0,S1-2,8,B0-3,7,N+", [9, 99]),
+        ("2o$o!", None, lopsided, [9, 99]),
+        ("3o$bo!", Some("3o!"), "B/S..B1234/S1234", [6, 99]),
+        ("2o$o!", Some("2o$2o!"), "B/S..B1234/S0123", [6, 99]),
+        ("2o$o!", Some("!"), "B/S..B0123/S0128", [6, 99]),
     ] {
-        let [min, max] =
-            ends(&Library::default(), range, None).unwrap().map(|it| it.rule().clone());
-        let totalistic = !range.contains(['a', 'o']);
-        let options = json!({
-            "box": format!("{side}x{side}"), "rules": range, "totalistic": totalistic, "target": target,
-            "max_population": cells, "max_generations": GENERATIONS,
+        let found = compare(rle, target, range, range.contains('a'), limits);
+        assert!(found > 0 || limits[0] == 40, "{rle} in {range}");
+    }
+}
+
+#[test]
+fn so_they_do_around_a_find_of_each_family() {
+    for (rle, like, side, cells) in SAMPLES {
+        let records = sample(&load(rle, like), side, cells);
+        let best = records.iter().filter(|it| it.period <= GENERATIONS).max_by_key(|it| it.period).unwrap();
+        let (space, values) = Space::of(&[&rule(&best.min_rule), &rule(&best.max_rule)], true).unwrap();
+        // Some of the conditions that it depends on are set free.
+        let is_needed = |&index: &usize| values[0][index] == values[1][index] && Some(index) != space.empty_birth();
+        let needed: Vec<usize> = (0..values[0].len()).filter(is_needed).collect();
+        let ends = [0, 1].map(|value| {
+            let mut end = values[0].clone();
+            needed.iter().step_by(needed.len().div_ceil(6)).for_each(|&index| end[index] = value);
+            space.spell(&end)
         });
-        let start = load(rle, min.name());
-        let goal = target.map_or(start.pattern.clone(), |it| load(it, min.name()).pattern);
-        let rules = |min: &Rule, max: &Rule| {
-            let range = RuleRange::new(min, max, !totalistic).unwrap();
-            (0..range.size().unwrap()).map(move |index| range.get(index).unwrap())
-        };
-        let mut found = BTreeMap::new();
-        for record in hunt(&start, options) {
-            for rule in rules(&rule(&record.min_rule), &rule(&record.max_rule)) {
-                assert_eq!(
-                    found.insert(rule.name().to_owned(), record.period),
-                    None,
-                    "ranges overlap"
-                );
-            }
-        }
-        let tried = rules(&min, &max).filter_map(|rule| {
-            let time = brute_force(
-                &Snapshot::new(rule.clone(), start.pattern.clone()),
-                &goal,
-                side,
-                cells,
-            );
-            Some((rule.name().to_owned(), time?))
-        });
-        assert_eq!(found, tried.collect(), "{rle} in {range}");
-        assert!(!found.is_empty() || range.contains("B1c"), "{rle} in {range}");
+        assert!(compare(rle, None, &ends.join(".."), true, [side, cells]) > 0);
     }
 }
 
@@ -195,7 +208,9 @@ fn keeping_generations_leaves_the_rules_that_start_alike() {
         (range.min_rule.as_ref(), range.max_rule.as_ref())
     );
 
-    let start = load("2o$o!", "B2e3a/S1e");
+    let all = hunt(&load("o$b2o!", "Life"), json!({ "box": "3x3" }));
+    let own = all.iter().max_by_key(|record| record.period).unwrap().min_rule.clone();
+    let start = load("o$b2o!", &own);
     let after = |name: &str| {
         let mut world =
             World::new(&Snapshot::new(rule(name), start.pattern.clone()), &Default::default())
@@ -205,15 +220,15 @@ fn keeping_generations_leaves_the_rules_that_start_alike() {
     let names = |records: Vec<Record>| {
         BTreeMap::from_iter(records.into_iter().map(|it| (it.min_rule, it.max_rule)))
     };
-    let mut all = names(hunt(&start, json!({ "box": "3x3" })));
-    all.retain(|min, _| after(min) == after("B2e3a/S1e"));
+    let mut all = names(all);
+    all.retain(|min, _| after(min) == after(&own));
     assert_eq!(names(hunt(&start, json!({ "box": "3x3", "keep": 2 }))), all);
 }
 
 #[test]
 fn threads_shards_and_checkpoints_change_nothing() {
-    let (start, folder) = (load("2o$o!", "Life"), tempfile::tempdir().unwrap());
-    let options = json!({ "box": "4x4", "max_population": 6 });
+    let (start, folder) = (load("3o$bo!", "Life"), tempfile::tempdir().unwrap());
+    let options = json!({ "box": "3x3" });
     let with = |key: &str, value: Value, mut options: Value| {
         options[key] = value;
         options

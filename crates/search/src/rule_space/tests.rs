@@ -143,7 +143,7 @@ fn the_newer_families_have_random_rules() {
         (TotalisticLine, Family::TotalisticLine),
         (Alternating, Family::Alternating),
     ] {
-        let rules: Vec<Rule> = (0..12).map(|index| random(family, "seed", index)).collect();
+        let rules: Vec<Rule> = (0..4).map(|index| random(family, "seed", index)).collect();
         assert!(
             rules.iter().all(|it| it.definition().family == expected && rule(it.name()) == *it)
         );

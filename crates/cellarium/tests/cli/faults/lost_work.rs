@@ -10,7 +10,7 @@ fn a_census_file_has_one_writer_and_a_killed_one_leaves_no_lock() {
     let mut first = sandbox.spawn("census --soups 1e9 --shard 1/2 -o t.json");
     await_checkpoint(&sandbox, "t.json");
     for second in ["census --soups 1e9 --shard 2/2 -o t.json", "merge other.json -o t.json"] {
-        assert_says(&sandbox.fails(1, second), "another census or merge is writing it");
+        assert_says(&sandbox.fails(1, second), "another command is writing it");
     }
     first.kill().unwrap();
     first.wait().unwrap();

@@ -60,6 +60,7 @@ fn the_declarations_have_every_option() {
         ("ClassifyAllOptions", "classify_all({}, "),
         ("CensusOptions", "census("),
         ("SweepOptions", "sweep("),
+        ("HuntOptions", "hunt('o!', "),
         ("RenderOptions", "render({}, 'a.gif', "),
         ("PlotOptions", "plot({ 1 }, 'a.png', "),
         ("HeatmapOptions", "heatmap({ { 1 } }, 'a.png', "),
