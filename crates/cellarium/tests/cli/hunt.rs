@@ -63,7 +63,7 @@ fn a_query_comes_before_the_limit_and_everything_is_drawn() {
         .collect();
     assert!(periods.len() == 4 && periods.is_sorted_by(|a, b| a >= b) && periods[3] > 2);
     assert_eq!(sandbox.records("classify finds.rle").len(), 4);
-    assert_eq!(sandbox.read("page/index.html").matches("<img").count(), 4);
+    assert_eq!(sandbox.path("page/thumbnails").read_dir().unwrap().count(), 4);
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn mistakes_are_explained() {
         ("glider --box 2x3", "the pattern is 3x3"),
         ("glider --box 63x3", "too large at range 1"),
         ("glider --box 3x3 --target 4o!", "the target is 4x1"),
-        ("glider --box 3x3", "itself has 5 cells"),
+        ("glider --box 3x3 --max-population 4", "itself has 5 cells"),
         ("glider --box 3x3 -t torus:9x9", "has edges"),
         ("glider --box 3x3 -r WireWorld", "cannot search rules like WireWorld"),
         ("glider --box 3x3 -r B45/S34L", "cannot search rules like"),

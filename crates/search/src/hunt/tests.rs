@@ -159,22 +159,22 @@ fn compare(rle: &str, target: Option<&str>, range: &str, by_letter: bool, [side,
 fn the_ranges_cover_exactly_the_rules_that_brute_force_finds() {
     let lopsided = "R2,C0,S,B,NW0010000900012100030000001..R2,C0,S1-4,B1-4,NW0010000900012100030000001";
     for (rle, target, range, limits) in [
-        ("3o$bo!", None, "B/S..B1234/S1234", [6, 99]),
+        ("3o!", None, "B/S..B1234/S1234", [6, 99]),
         ("bo$2bo$3o!", None, "B3/S..B2345/S1234", [12, 9]),
         ("o$b2o!", None, "B/S..B1e2acek3ai/S0", [5, 99]),
         ("obo$obo!", None, "B/S..B1ce2ac3i/S01e", [20, 99]),
-        ("2o$o2bo!", None, "B/S..B2ac3i/S01e", [40, 99]),
+        ("o$b2o!", None, "B/S..B2acek/S0", [40, 99]),
         ("2o$o!", None, "B/SV..B0123/S0124V", [7, 99]),
         ("2o$o!", None, "B1/S..B01234/S0178", [8, 99]),
         ("2A$2B$2C!", None, "//4..0123/1234/4", [7, 12]),
         ("2o$o!", None, "R2,C0,S,B,N+..R2,C0,S1-2,8,B0-3,7,N+", [9, 99]),
         ("2o$o!", None, lopsided, [9, 99]),
-        ("3o$bo!", Some("3o!"), "B/S..B1234/S1234", [6, 99]),
+        ("3o$bo!", Some("3o$3o$bo!"), "B/S..B1234/S1234", [6, 99]),
         ("2o$o!", Some("2o$2o!"), "B/S..B1234/S0123", [6, 99]),
         ("2o$o!", Some("!"), "B/S..B0123/S0128", [6, 99]),
     ] {
         let found = compare(rle, target, range, range.contains('a'), limits);
-        assert!(found > 0 || limits[0] == 40, "{rle} in {range}");
+        assert!(found > 0, "{rle} in {range}");
     }
 }
 
