@@ -1,10 +1,11 @@
 //! `cellarium hunt`
 
 use std::ffi::OsString;
-use std::io::{self, IsTerminal};
+use std::io::{self, BufWriter, IsTerminal};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use cellarium_io::records::Records;
 use cellarium_render::Gallery;
 use cellarium_search::hunt::{self, Ending, Event, Hunt, Record};
 use cellarium_search::query;
@@ -12,7 +13,8 @@ use clap::ValueHint;
 
 use crate::arguments::{EngineArgs, FormatArgs, PATTERN_HELP, RuleArgs};
 use crate::failure::{Failure, Outcome};
-use crate::{progress, saving, signals, terminal};
+use crate::terminal::{self, Stdout};
+use crate::{progress, saving, signals};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,7 +24,7 @@ Examples:
   cellarium hunt 'o$b2o!' --box 6x6 -r B2/S34H --totalistic
   cellarium hunt '3o!' --box 4x4 --target block";
 
-/// A text table's rows are held back for no longer than this.
+/// Records are held back for no longer than this.
 const DELAY: Duration = Duration::from_secs(1);
 
 /// The steps of the progress bar.
@@ -63,7 +65,8 @@ pub fn run(args: Args) -> Outcome {
     }
 
     let finishing = signals::finish_first();
-    let mut records = args.format.records().columns(Record::KEYS);
+    let mut records =
+        Records::new(args.format.format, BufWriter::new(Stdout)).columns(Record::KEYS);
     let (progress, began, mut shown) = (progress::share(STEPS), Instant::now(), 0);
     let summary = hunt.run(&engine, |event| {
         match event {

@@ -108,7 +108,7 @@ impl fmt::Display for Summary {
             0 => Ok(()),
             count => write!(
                 formatter,
-                "; in {count} range{} of rules the pattern was still running at the last generation allowed",
+                ", but in {count} range{} of rules the pattern was still running at the last generation allowed",
                 plural(count)
             ),
         }

@@ -129,7 +129,13 @@ fn brute_force(start: &Snapshot, goal: &Pattern, side: u32, cells: u32) -> Optio
 const GENERATIONS: u64 = 24;
 
 /// Checks a hunt in `range` against each of its rules, and gives the number in which the goal is reached.
-fn compare(rle: &str, target: Option<&str>, range: &str, by_letter: bool, [side, cells]: [u32; 2]) -> usize {
+fn compare(
+    rle: &str,
+    target: Option<&str>,
+    range: &str,
+    by_letter: bool,
+    [side, cells]: [u32; 2],
+) -> usize {
     let [min, max] = ends(&Library::default(), range, None).unwrap().map(|it| it.rule().clone());
     let options = json!({
         "box": format!("{side}x{side}"), "rules": range, "totalistic": !by_letter, "target": target,
@@ -148,7 +154,8 @@ fn compare(rle: &str, target: Option<&str>, range: &str, by_letter: bool, [side,
         }
     }
     let tried = rules(&min, &max).filter_map(|rule| {
-        let time = brute_force(&Snapshot::new(rule.clone(), start.pattern.clone()), &goal, side, cells);
+        let time =
+            brute_force(&Snapshot::new(rule.clone(), start.pattern.clone()), &goal, side, cells);
         Some((rule.name().to_owned(), time?))
     });
     assert_eq!(found, tried.collect(), "{rle} in {range}");
@@ -157,7 +164,8 @@ fn compare(rle: &str, target: Option<&str>, range: &str, by_letter: bool, [side,
 
 #[test]
 fn the_ranges_cover_exactly_the_rules_that_brute_force_finds() {
-    let lopsided = "R2,C0,S,B,NW0010000900012100030000001..R2,C0,S1-4,B1-4,NW0010000900012100030000001";
+    let lopsided =
+        "R2,C0,S,B,NW0010000900012100030000001..R2,C0,S1-4,B1-4,NW0010000900012100030000001";
     for (rle, target, range, limits) in [
         ("3o!", None, "B/S..B1234/S1234", [6, 99]),
         ("bo$2bo$3o!", None, "B3/S..B2345/S1234", [12, 9]),
@@ -169,7 +177,7 @@ fn the_ranges_cover_exactly_the_rules_that_brute_force_finds() {
         ("2A$2B$2C!", None, "//4..0123/1234/4", [7, 12]),
         ("2o$o!", None, "R2,C0,S,B,N+..R2,C0,S1-2,8,B0-3,7,N+", [9, 99]),
         ("2o$o!", None, lopsided, [9, 99]),
-        ("3o$bo!", Some("3o$3o$bo!"), "B/S..B1234/S1234", [6, 99]),
+        ("3o$bo!", Some("bo$3o$3o!"), "B/S..B1234/S1234", [6, 99]),
         ("2o$o!", Some("2o$2o!"), "B/S..B1234/S0123", [6, 99]),
         ("2o$o!", Some("!"), "B/S..B0123/S0128", [6, 99]),
     ] {
@@ -182,10 +190,17 @@ fn the_ranges_cover_exactly_the_rules_that_brute_force_finds() {
 fn so_they_do_around_a_find_of_each_family() {
     for (rle, like, side, cells) in SAMPLES {
         let records = sample(&load(rle, like), side, cells);
-        let best = records.iter().filter(|it| it.period <= GENERATIONS).max_by_key(|it| it.period).unwrap();
-        let (space, values) = Space::of(&[&rule(&best.min_rule), &rule(&best.max_rule)], true).unwrap();
+        let best = records
+            .iter()
+            .filter(|it| it.period <= GENERATIONS)
+            .max_by_key(|it| it.period)
+            .unwrap();
+        let (space, values) =
+            Space::of(&[&rule(&best.min_rule), &rule(&best.max_rule)], true).unwrap();
         // Some of the conditions that it depends on are set free.
-        let is_needed = |&index: &usize| values[0][index] == values[1][index] && Some(index) != space.empty_birth();
+        let is_needed = |&index: &usize| {
+            values[0][index] == values[1][index] && Some(index) != space.empty_birth()
+        };
         let needed: Vec<usize> = (0..values[0].len()).filter(is_needed).collect();
         let ends = [0, 1].map(|value| {
             let mut end = values[0].clone();
