@@ -87,6 +87,12 @@ impl Library {
         Err(error.within(if text.is_empty() { "\"\"".into() } else { shorten(&*text) }))
     }
 
+    /// The rule and grid that the `overrides` give. Without a rule, it is Life.
+    #[doc(hidden)]
+    pub fn automaton_of(&self, overrides: &Overrides) -> Result<Automaton> {
+        Loader { library: self, overrides }.given()
+    }
+
     /// The pattern in a PNG or GIF image: a live cell for each dark pixel or, if `invert`, for
     /// each light one.
     pub fn import_image(

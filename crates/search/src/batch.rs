@@ -7,7 +7,7 @@ use std::fmt;
 use cellarium_analysis::classify::{Classification, Classifier, Error, Kind, Options};
 use cellarium_core::{Automaton, Canceled, Digest};
 use cellarium_engine as engine;
-use cellarium_io::inputs::{self, Input, Origin};
+use cellarium_io::inputs::{self, Input};
 use cellarium_io::{Document, Entry, Library, Overrides};
 use cellarium_notation::printable::printable;
 
@@ -140,19 +140,14 @@ impl Batch {
                 (name.to_string_lossy().into(), document, None)
             }
             Input::Entry { origin, entry, is_alone } => {
-                let Origin { name: file, may_be_stray, rules } = &*origin;
                 let line = entry.as_ref().ok().filter(|_| !is_alone).map(Entry::line);
                 let read = |entry| self.library.read(&entry, &self.overrides);
                 let document = timed.cancel.govern(|| entry.and_then(read));
-                let name = match (&document, line) {
-                    (Err(error), _) if *may_be_stray && error.holds_no_pattern() => {
-                        return Ok(Vec::new());
-                    }
-                    (_, None) => file.clone(),
-                    (Ok(Document { name: Some(name), .. }), _) => name.clone(),
-                    (_, Some(line)) => format!("{file}:{line}"),
-                };
-                (name, document, rules.clone())
+                if origin.may_be_stray && document.as_ref().is_err_and(|it| it.holds_no_pattern()) {
+                    return Ok(Vec::new());
+                }
+                let own = document.as_ref().ok().and_then(|it| it.name.as_deref());
+                (origin.name_of(line, own), document, origin.rules.clone())
             }
         };
         let relocate = |message: String| match &rules {

@@ -46,6 +46,16 @@ pub enum Error {
     At { place: String, cause: Box<Error> },
     #[error("that is more than {MAX_COUNT} rules; narrow the range, or draw some with --random")]
     TooManyRules,
+    #[error("its rule is {other}, but the first soup's is {first}; give one rule for all of them")]
+    TwoRules { first: String, other: String },
+    #[error(
+        "a soup must be at generation 0 under a rule whose background takes time to begin its cycle"
+    )]
+    LateSoup,
+    #[error("`{0}` and `{1}` cannot be used together")]
+    Together(&'static str, &'static str),
+    #[error("the soups of this census cannot be made again from a seed")]
+    Unseeded,
     #[error("bad `where`: {0}")]
     Where(String),
     #[error("bad `sort`: {0}")]

@@ -2,8 +2,9 @@
 
 use cellarium_analysis::Budget;
 use cellarium_analysis::soup::{Care, Code, SoupEnd, SoupRunner};
+use cellarium_core::rule::Period;
 use cellarium_core::soup::Recipe;
-use cellarium_core::{Automaton, Cell, Point};
+use cellarium_core::{Automaton, Cell, Pattern, Point, Rect};
 use cellarium_engine::Options;
 
 use crate::Error;
@@ -14,6 +15,7 @@ pub(crate) struct Soups {
     recipe: Recipe,
     /// Where a soup's top-left cell goes, to put it around the origin in the phases that it has there.
     corner: Point,
+    period: Period,
     cells: Vec<Cell>,
 }
 
@@ -37,8 +39,9 @@ impl Soups {
         check(automaton)?;
         let runner = SoupRunner::new(automaton, budget, care, &all.per_thread())?;
         let corner = -Point::new(recipe.extent().x / 2, recipe.extent().y / 2);
-        let corner = corner - automaton.rule().period().place(corner);
-        Ok(Soups { runner, recipe, corner, cells: Vec::new() })
+        let period = automaton.rule().period();
+        let corner = corner - period.place(corner);
+        Ok(Soups { runner, recipe, corner, period, cells: Vec::new() })
     }
 
     /// Runs soup `number` of `seed`.
@@ -47,6 +50,17 @@ impl Soups {
         self.recipe.cells(format!("{seed}{number}").as_bytes(), |at, state| {
             self.cells.push((self.corner + at, state))
         })?;
+        Ok(self.runner.run(&self.cells)?)
+    }
+
+    /// Runs a soup that is given.
+    pub fn run_pattern(&mut self, soup: &Pattern) -> Result<SoupEnd, Error> {
+        self.cells.clear();
+        self.cells.extend(soup.cells().map_err(cellarium_engine::Error::from)?);
+        let bounds = Rect::around(self.cells.iter().map(|cell| cell.0)).unwrap_or_default();
+        let shift = -Point::new(bounds.width / 2, bounds.height / 2);
+        let shift = shift - self.period.place(shift);
+        self.cells.iter_mut().for_each(|cell| cell.0 = cell.0 + shift);
         Ok(self.runner.run(&self.cells)?)
     }
 

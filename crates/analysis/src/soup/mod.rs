@@ -7,6 +7,8 @@
 
 mod escape;
 mod hard;
+mod isolate;
+mod labels;
 
 use cellarium_core::{Automaton, Cell, Snapshot};
 use cellarium_engine::{Options, Tiles};
@@ -19,7 +21,7 @@ use crate::parts::{Attempt, Prover};
 use crate::population::{self, Invariant};
 use crate::{Budget, Clusters, Result};
 
-/// What stands in place of an apgcode for a soup that did not settle within its budget.
+/// What stands in place of an apgcode for a soup that did not settle within its budget, and did not grow.
 pub const UNRESOLVED: &str = "unresolved";
 
 /// The generations between two looks at a soup: a multiple of the commonest periods.
@@ -40,6 +42,9 @@ const GROWTH_CHECK: u64 = 32 * INTERVAL;
 
 /// The most cells in an object that a search which is not thorough works out an apgcode for.
 const LARGEST_AT_A_GLANCE: usize = 100;
+
+/// A label that holds no cells, and those of what got it. They are in the phase that an apgcode would be in.
+pub type Specimen = (Code, Vec<Cell>);
 
 /// How much is found out about a soup.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,6 +79,7 @@ pub struct SoupRunner {
     cells: Vec<Cell>,
     populations: Vec<u64>,
     objects: Vec<Code>,
+    specimens: Vec<Specimen>,
 }
 
 /// Splits cells into periodic parts. Its catalog of those lasts from soup to soup.
@@ -102,16 +108,32 @@ impl SoupRunner {
         options: &Options,
     ) -> Result<SoupRunner> {
         let field = Tiles::new(&Snapshot::new(automaton.clone(), Default::default()), options)?;
-        let (prover, clusters, cells, populations, objects) = Default::default();
+        let (prover, clusters, cells, populations, objects, specimens) = Default::default();
         let surveyor = Surveyor { tracer: Tracer::new(automaton, options)?, prover, clusters };
         let (escapees, options) = (Escapees::new(automaton.rule().range()), options.clone());
-        Ok(Self { options, budget, care, field, surveyor, escapees, cells, populations, objects })
+        Ok(Self {
+            options,
+            budget,
+            care,
+            field,
+            surveyor,
+            escapees,
+            cells,
+            populations,
+            objects,
+            specimens,
+        })
     }
 
     /// What the last soup left, with equal objects together: its ash, or else its guns and
-    /// puffers, or else [`UNRESOLVED`].
+    /// puffers, or else a label for how it grows, or else [`UNRESOLVED`].
     pub fn objects(&self) -> &[Code] {
         &self.objects
+    }
+
+    /// The guns, puffers and oversized objects among those.
+    pub fn specimens(&self) -> &[Specimen] {
+        &self.specimens
     }
 
     /// The last soup's population at generation 0 and after each [`INTERVAL`].
@@ -130,12 +152,21 @@ impl SoupRunner {
         self.field.restart(soup.iter().copied(), 0)?;
         self.escapees.clear();
         self.objects.clear();
+        self.specimens.clear();
         self.populations.clear();
         self.populations.push(self.field.count());
 
         let ending = self.settle()?;
         if matches!(ending, SoupEnd::Overflows | SoupEnd::Lingers) {
-            self.objects.push(UNRESOLVED.into());
+            self.objects.push(labels::of_growth(&self.populations).into());
+        }
+        for code in &mut self.objects {
+            if let Some((label, cells)) =
+                labels::of_oversized(code, self.surveyor.tracer.automaton.rule())
+            {
+                *code = label.into();
+                self.specimens.push((code.clone(), cells));
+            }
         }
         self.objects.sort_unstable();
         Ok(ending)
@@ -235,7 +266,14 @@ impl SoupRunner {
         self.gather();
         let (age, tracer) = (self.field.elapsed(), &mut self.surveyor.tracer);
         let start = Snapshot::new(tracer.automaton.clone(), self.cells.iter().copied().collect());
-        let answer = hard::resolve(&start.at(age), age, self.budget, tracer, &self.options)?;
+        let answer = hard::resolve(
+            &start.at(age),
+            age,
+            self.budget,
+            tracer,
+            &self.options,
+            &mut self.specimens,
+        )?;
         Ok(answer.map(|(end, codes)| {
             self.objects.extend(codes.into_iter().map(Code::from));
             end

@@ -85,3 +85,18 @@ fn switch_engines_get_catagolues_labels() {
         assert_eq!(label, name);
     }
 }
+
+#[test]
+fn a_gun_has_one_label_whatever_lies_around_it() {
+    let automaton = automaton("B3-cky5aq6ci7c/S23-ck4n6k7e");
+    let (mut runner, mut labels) = (runner(&automaton, 100_000), Vec::new());
+    for soup in [234, 390, 1929, 4566, 12824] {
+        assert_eq!(runner.run(&cells("cellarium", soup)).unwrap(), SoupEnd::Grows);
+        let [(label, gun)] = runner.specimens() else { panic!("soup {soup} has one gun") };
+        let gun = Snapshot::new(automaton.clone(), gun.iter().copied().collect());
+        let record = classify(&gun, &Default::default(), &Default::default()).unwrap();
+        assert_eq!((record.kind, record.period), (crate::Kind::Gun, Some(40.into())));
+        labels.push(label.clone());
+    }
+    assert!(labels.iter().all(|label| *label == labels[0]), "{labels:?}");
+}

@@ -2,18 +2,19 @@
 
 use std::path::PathBuf;
 
-use cellarium_search::census;
+use cellarium_search::census::{MergeOptions, Merged};
 use clap::ValueHint;
 
-use super::census::print_totals;
-use crate::arguments::FormatArgs;
+use super::census::Printer;
+use crate::arguments::{EngineArgs, FormatArgs, PathArgs, QueryArgs};
 use crate::failure::Outcome;
-use crate::terminal;
+use crate::{signals, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
   cellarium merge part-*.json -o all.json
-  cellarium merge all.json --format csv    # the totals of one file";
+  cellarium merge all.json --format csv    # the totals of one file
+  cellarium merge --across C1.json D8_1.json --where 'period > 2'";
 
 /// Add census files together and print the totals
 #[derive(clap::Args)]
@@ -22,16 +23,25 @@ pub struct Args {
     /// Parts of one census, as `cellarium census --shard I/N -o FILE` writes them
     #[arg(value_name = "FILE", required = true, value_hint = ValueHint::FilePath)]
     files: Vec<PathBuf>,
-    /// Save the sum as a census file
-    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    options: MergeOptions,
+    #[command(flatten)]
+    path: PathArgs,
+    #[command(flatten)]
+    query: QueryArgs,
     #[command(flatten)]
     format: FormatArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
 }
 
 pub fn run(args: Args) -> Outcome {
-    let (census, warnings) = census::merge(&args.files, args.output.as_deref())?;
-    print_totals(&census, &args.format)?;
-    warnings.into_iter().for_each(terminal::warn);
-    Ok(())
+    signals::files_are_due(args.query.writes_file());
+    let (library, engine) = (args.path.library(), args.engine.options());
+    let detectors = args.query.detectors(&library)?;
+    let printer = Printer::new(args.options.view()?, &args.query, &detectors, &args.format)?;
+    let merged = Merged::open(&library, &args.files, &args.options, detectors, &engine)?;
+    let files = printer.print(&merged.report, &merged.censuses)?;
+    merged.warnings.into_iter().for_each(terminal::warn);
+    files.write(&engine)
 }

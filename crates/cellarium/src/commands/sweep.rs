@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 
 use cellarium_io::records::Format;
 use cellarium_render::Gallery;
-use cellarium_search::sweep::{self, Behavior, Record, Sweep, Verdict};
+use cellarium_search::query::Row;
+use cellarium_search::sweep::{self, Behavior, Finding, Record, Sweep, Verdict};
 use clap::{ArgGroup, ValueHint};
 
-use crate::arguments::{EngineArgs, FormatArgs, PathArgs, one_of};
+use crate::arguments::{EngineArgs, FormatArgs, PathArgs, QueryArgs, one_of};
 use crate::failure::Outcome;
 use crate::{progress, saving, signals, terminal};
 
@@ -18,12 +19,16 @@ Examples:
   cellarium sweep Life HighLife B34/S34 B2/S34H
   cellarium sweep B3/S23..B3678/S0235678 --format csv
   cellarium sweep --near B3/S23 --only stable --gallery near-life/
+  cellarium sweep --near B3/S23 --where '#spaceships > 1' --sort=-top_speed
   cellarium sweep --random 1000 --family generations --seed mine
   cellarium sweep B3/S23..B38/S0238 --pattern r-pentomino";
 
 /// What a text table shows of a pattern's record.
 const PATTERN_COLUMNS: [&str; 7] =
     ["rule", "kind", "onset", "period", "speed", "population", "apgcode"];
+
+/// What it shows of the objects that live in a rule, after the keys of the verdict.
+const INHABITANT_COLUMNS: [&str; 2] = ["highest_period", "top_speed"];
 
 /// A text table names this many oscillators and spaceships for each rule.
 const OBJECTS_SHOWN: usize = 3;
@@ -49,27 +54,45 @@ pub struct Args {
     #[command(flatten)]
     path: PathArgs,
     #[command(flatten)]
+    query: QueryArgs,
+    #[command(flatten)]
     format: FormatArgs,
     #[command(flatten)]
     engine: EngineArgs,
 }
 
 pub fn run(args: Args) -> Outcome {
-    signals::files_are_due(args.gallery.is_some());
+    signals::files_are_due(args.gallery.is_some() || args.query.writes_file());
     let (sweep, engine) = (Sweep::new(&args.path.library(), &args.options)?, args.engine.options());
     sweep.ignores(engine.engine).into_iter().for_each(terminal::warn);
+    let detectors = args.query.detectors(&args.path.library())?;
+    let mut query = args.query.open(&detectors.typical(sweep.typical())?)?;
     let create = |folder| Gallery::create(folder, "Rule sweep", &engine);
     let mut gallery = args.gallery.as_ref().map(create).transpose()?;
-    let is_text = args.format.format == Format::Text;
-    let mut records = match args.options.pattern {
-        None => args.format.records().columns(Behavior::KEYS),
-        Some(_) if is_text => args.format.records().columns(PATTERN_COLUMNS),
-        Some(_) => args.format.records(),
-    };
+    let (is_text, is_sorted) = (args.format.format == Format::Text, query.sorts());
+    let mut records = args.format.records().columns(match args.options.pattern {
+        _ if !is_text => query.keys().to_vec(),
+        None => query.columns(&[&Behavior::KEYS[..], &INHABITANT_COLUMNS].concat(), &detectors),
+        Some(_) => query.columns(&PATTERN_COLUMNS, &detectors),
+    });
 
     let (progress, start) = (progress::count(Some(sweep.rules()), "rules"), Instant::now());
     let mut tally: BTreeMap<String, u64> = BTreeMap::new();
-    let outcome: Outcome = sweep.run(&engine, |mut record, snapshot| {
+    let mut show = |mut row: Row<Finding>| -> Outcome {
+        if let Some((gallery, pattern)) = gallery.as_mut().zip(row.pattern.as_ref()) {
+            gallery.add(&pattern.automaton.to_string(), Some(pattern), &row)?;
+        }
+        if let (Record::Soups(behavior), true) = (&mut row.record.record, is_text) {
+            abridge(&mut behavior.oscillators);
+            abridge(&mut behavior.spaceships);
+        }
+        records.write(&row)?;
+        if start.elapsed() > DELAY && !is_sorted {
+            records.flush()?;
+        }
+        Ok(())
+    };
+    let outcome: Outcome = sweep.run(&engine, |record, snapshot| {
         progress.inc(1);
         *tally.entry(record.finding()).or_default() += 1;
         if let Record::Soups(Behavior { verdict, .. }) = &record
@@ -77,22 +100,15 @@ pub fn run(args: Args) -> Outcome {
         {
             return Ok(());
         }
-        if let Some(gallery) = &mut gallery {
-            gallery.add(&snapshot.automaton.to_string(), Some(&snapshot), &record)?;
-        }
-        if let (Record::Soups(behavior), true) = (&mut record, is_text) {
-            abridge(&mut behavior.oscillators);
-            abridge(&mut behavior.spaceships);
-        }
-        records.write(&record)?;
-        if start.elapsed() > DELAY {
-            records.flush()?;
-        }
-        Ok(())
+        query.offer(sweep.row(record, snapshot, &detectors, &engine)?)?.map_or(Ok(()), &mut show)
     });
-    drop(progress);
+    // An interrupted sweep has still found something.
+    let finishing = signals::finish_first();
+    let outcome = outcome.and(query.sorted().into_iter().try_for_each(show));
+    drop((progress, finishing));
     records.finish()?;
     outcome?;
+    query.finish(&engine)?.into_iter().for_each(terminal::warn);
 
     let counts: Vec<String> = tally.iter().map(|(word, count)| format!("{count} {word}")).collect();
     let noun = if sweep.rules() == 1 { "rule" } else { "rules" };

@@ -1,4 +1,4 @@
-//! Soups are made of squares. This is what they mean on other lattices.
+//! Most soups are made for squares. This is what they mean on other lattices.
 
 use super::{Density, Recipe, Size, SoupError, Symmetry};
 use crate::rule::Period;
@@ -30,14 +30,24 @@ pub fn fit(
 impl Recipe {
     /// A warning, if the cells or the blocks of `rule` lack the symmetry that these soups are to have.
     pub fn lost_symmetry(&self, rule: &Rule) -> Option<String> {
-        if rule.lattice().geometry().dimensions == 1 || self.is_symmetric_under(rule) {
+        if rule.lattice().geometry().dimensions == 1 {
             return None;
+        }
+        if self.is_symmetric_under(rule) {
+            let name = self.symmetry.to_string();
+            let rotations =
+                [("D6_1", "C3_1"), ("D12", "C6")].into_iter().find(|it| it.0 == name)?.1;
+            return Some(format!(
+                "soups of {name} are lifelib's, which have only the rotations of {rotations}; those of D6_1o have mirrors too"
+            ));
         }
         let is_kept = |&symmetry: &Symmetry| {
             Recipe::new(self.size, &Density::default(), symmetry, 2)
                 .is_ok_and(|it| it.is_symmetric_under(rule))
         };
-        let all = Symmetry::all().filter(|&symmetry| symmetry != Symmetry::WIDE);
+        // Sizes and gutters add no symmetry of their own.
+        let all =
+            Symmetry::all().filter(|it| it.shape().size.is_none() && it.shape().overlap[1] >= 0);
         let kept: Vec<String> = all.filter(is_kept).map(|it| it.to_string()).collect();
         Some(format!(
             "under {}, soups of symmetry {} do not stay symmetric; those of {} do",
@@ -48,8 +58,15 @@ impl Recipe {
     }
 
     fn is_symmetric_under(&self, rule: &Rule) -> bool {
+        let shape = self.symmetry.shape();
+        if shape.skew > 0 {
+            // A skewed gutter is no symmetry, and can last only where a straight one is.
+            let symmetry = "D2_+1_gO1s0".parse().expect("that is a symmetry");
+            return Recipe { symmetry, ..self.clone() }.is_symmetric_under(rule);
+        }
+        let own = if shape.hub.is_some() { Lattice::Hex } else { Lattice::Square };
         self.order(&rule.lattice_symmetries(), rule.period())
-            == self.order(&Lattice::Square.symmetries(), Period::ONE)
+            == self.order(&own.symmetries(), Period::ONE)
     }
 
     /// How many of a `group` map a soup onto itself, with a shift that the `period` allows.

@@ -16,11 +16,11 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use symmetry::Part::{All, Lower, Upper};
 pub use symmetry::Symmetry;
-use symmetry::{FLIP_X, FLIP_Y, Piece, SWAP, SYMMETRIES};
+use symmetry::{FLIP_X, FLIP_Y, Hub, Piece, SWAP, Shape};
 
 use crate::pattern::{PatternBuilder, set_bits};
 use crate::rule::Family;
-use crate::{Cancel, Canceled, Pattern, Point, Rule, State};
+use crate::{Cancel, Canceled, Lattice, Pattern, Point, Rect, Rule, State};
 
 /// The most cells that the random part of a soup may cover.
 pub const MAX_SOUP_AREA: u64 = 1 << 30;
@@ -48,7 +48,7 @@ pub enum SoupError {
     Symmetry(String),
     #[error("symmetry {0} needs a square soup, not {1}")]
     NotSquare(Symmetry, Size),
-    #[error("symmetry 8x32 is a soup size already; use C1 with size {0}")]
+    #[error("this symmetry is a soup size already; use C1 with size {0}")]
     TwoSizes(Size),
     #[error(transparent)]
     Canceled(#[from] Canceled),
@@ -151,11 +151,18 @@ impl Recipe {
             Some((*total * 65536.0).round() as u32)
         };
         let (ends, is_half) = (shares.iter().scan(0.0, end).collect(), shares == [0.5]);
-        if symmetry == Symmetry::WIDE && size != Size::default() {
+        let shape = symmetry.shape();
+        if shape.size.is_some() && size != Size::default() {
             Err(SoupError::TwoSizes(size))
-        } else if symmetry == Symmetry::WIDE {
-            Recipe::new(Size { width: 32, height: 8 }, density, Symmetry::default(), states)
-        } else if size.width != size.height && SYMMETRIES[symmetry.0].1.iter().any(needs_square) {
+        } else if let Some((width, height)) = shape.size {
+            Recipe::new(Size { width, height }, density, symmetry.without_size(), states)
+        } else if size.area() * symmetry.scale().pow(2) as u64 > MAX_SOUP_AREA {
+            let [width, height] =
+                [size.width, size.height].map(|side| side.saturating_mul(symmetry.scale() as u32));
+            Err(SoupError::TooLarge(Size { width, height }))
+        } else if size.width != size.height
+            && (shape.hub.is_some() || shape.pieces.iter().any(needs_square))
+        {
             Err(SoupError::NotSquare(symmetry, size))
         } else {
             Ok(Recipe { size, density: density.clone(), ends, is_half, symmetry })
@@ -185,37 +192,81 @@ impl Recipe {
 
     /// The width and height of a whole soup, whose top-left cell is the origin.
     pub fn extent(&self) -> Point {
-        let corners = SYMMETRIES[self.symmetry.0].1.iter().map(|piece| self.corner(piece));
+        let unscaled = self
+            .hub()
+            .map_or(self.copied_extent(), |(_, radius)| Point::new(2 * radius + 1, 2 * radius + 1));
+        Point::new(unscaled.x * self.symmetry.scale(), unscaled.y * self.symmetry.scale())
+    }
+
+    /// The width and height of the copies of the random rectangle.
+    fn copied_extent(&self) -> Point {
+        let corners = self.symmetry.shape().pieces.iter().map(|piece| self.corner(piece));
         let far = corners.fold(Point::ORIGIN, |a, b| Point::new(a.x.max(b.x), a.y.max(b.y)));
         far + Point::new(self.size.width.into(), self.size.height.into())
     }
 
     fn corner(&self, &(_, _, column, row): &Piece) -> Point {
-        let [x, y] = SYMMETRIES[self.symmetry.0].2;
+        let &Shape { overlap: [x, y], skew, .. } = self.symmetry.shape();
         Point::new(
-            column * (i64::from(self.size.width) - x),
+            column * (i64::from(self.size.width) - x) + (1 - row) * skew,
             row * (i64::from(self.size.height) - y),
         )
+    }
+
+    /// If the copies are turned by thirds of a circle: the center, and the most steps from it to any cell.
+    fn hub(&self) -> Option<(Point, i64)> {
+        let side = i64::from(self.size.width);
+        let hub = match self.symmetry.shape().hub? {
+            Hub::Corner => Point::new(side - 1, side - 1),
+            Hub::Above => Point::new(side - 1 - side / 2, -(side / 2)),
+        };
+        let last = self.copied_extent() - Point::new(1, 1);
+        let corners = [Point::ORIGIN, Point::new(last.x, 0), Point::new(0, last.y), last];
+        let steps = corners.map(|at| Lattice::Hex.geometry().legs(at - hub).0);
+        Some((hub, steps.into_iter().fold(0, i64::max)))
     }
 
     /// Gives each live cell of the soup with this seed. One on a seam may come more than once, and
     /// its last state counts.
     pub fn cells(&self, seed: &[u8], mut visit: impl FnMut(Point, State)) -> Result<(), Canceled> {
         if self.ends.len() == 1 || self.symmetry == Symmetry::default() {
-            return self.copies(seed, visit);
+            return self.whole(seed, visit);
         }
         // Where copies overlap the highest state wins, which keeps the symmetry.
         let mut cells = Vec::new();
-        self.copies(seed, |at, state| cells.push((at, state)))?;
+        self.whole(seed, |at, state| cells.push((at, state)))?;
         cells.sort_by_key(|&(_, state)| state);
         cells.into_iter().for_each(|(at, state)| visit(at, state));
         Ok(())
     }
 
+    /// The copies, once they have been turned and inflated.
+    fn whole(&self, seed: &[u8], mut visit: impl FnMut(Point, State)) -> Result<(), Canceled> {
+        let (hub, scale) = (self.hub(), self.symmetry.scale());
+        if hub.is_none() && scale == 1 {
+            return self.copies(seed, visit);
+        }
+        let mut inflate = |at: Point, state| {
+            Rect::new(at.x * scale, at.y * scale, scale, scale)
+                .points()
+                .for_each(|at| visit(at, state));
+        };
+        let sixths = if self.symmetry.shape().has_half_turn { 1 } else { 2 };
+        self.copies(seed, |at, state| {
+            let Some((hub, radius)) = hub else { return inflate(at, state) };
+            let turns =
+                std::iter::successors(Some(at - hub), |&at| Some(Lattice::Hex.turn().apply(at)));
+            turns
+                .take(6)
+                .step_by(sixths)
+                .for_each(|at| inflate(at + Point::new(radius, radius), state));
+        })
+    }
+
     /// The live cells of each copy of the random rectangle in turn.
     fn copies(&self, seed: &[u8], mut visit: impl FnMut(Point, State)) -> Result<(), Canceled> {
         let last = Point::new(i64::from(self.size.width) - 1, i64::from(self.size.height) - 1);
-        for piece @ &(part, turn, ..) in SYMMETRIES[self.symmetry.0].1 {
+        for piece @ &(part, turn, ..) in self.symmetry.pieces(seed) {
             let corner = self.corner(piece);
             self.runs(seed, |start, bits, states| {
                 for bit in set_bits(bits.into()) {
@@ -355,9 +406,9 @@ mod tests {
 
     #[test]
     fn every_soup_is_had_back_from_its_spelling() {
-        for index in 0..SYMMETRIES.len() {
+        for symmetry in Symmetry::all().chain("ii4x64".parse()) {
             let recipe =
-                Recipe::new(Size::default(), &Density::new(vec![0.3]).unwrap(), Symmetry(index), 2)
+                Recipe::new(Size::default(), &Density::new(vec![0.3]).unwrap(), symmetry, 2)
                     .unwrap();
             let seed = "12:30 %3A 100%";
             assert_eq!(soup(&recipe.spelling(seed)), recipe.pattern(seed).unwrap());
@@ -370,6 +421,39 @@ mod tests {
         for transform in [Transform::TRANSPOSE, Transform::FLIP_X] {
             assert_eq!(pattern.transform(transform).unwrap().at_origin(), pattern);
         }
+    }
+
+    #[test]
+    fn each_name_gives_its_symmetry_within_its_extent() {
+        let (square, hex) = (Lattice::Square, Lattice::Hex);
+        let orders = [
+            ("C3_1", hex, 3),
+            ("C6", hex, 6),
+            ("D6_1o", hex, 6),
+            ("D2_xo", hex, 2),
+            ("iD8_1", square, 8),
+            ("D2_+1_gO1s0", square, 2),
+            ("D2_+1_gO1s2", square, 1),
+        ];
+        for (name, lattice, order) in orders {
+            let recipe =
+                Recipe::new(Size::default(), &Density::default(), name.parse().unwrap(), 2)
+                    .unwrap();
+            let (soup, extent) = (recipe.pattern("a").unwrap(), recipe.extent());
+            let keeps =
+                |&turn: &Transform| soup.transform(turn).unwrap().at_origin() == soup.at_origin();
+            assert_eq!(lattice.symmetries().into_iter().filter(keeps).count(), order, "{name}");
+            assert!(
+                soup.cells()
+                    .unwrap()
+                    .all(|(at, _)| Rect::new(0, 0, extent.x, extent.y).contains(at))
+            );
+        }
+        assert_eq!(
+            soup("soup:16x16:a::iiC1").population(),
+            soup("soup:16x16:a").population() * 16u8
+        );
+        assert_eq!(soup("soup:16x16:a::2x128"), soup("soup:128x2:a"));
     }
 
     #[test]

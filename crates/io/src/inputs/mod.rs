@@ -54,6 +54,15 @@ impl Origin {
     fn new(name: String, may_be_stray: bool) -> Origin {
         Origin { name, may_be_stray, rules: None }
     }
+
+    /// What to call a pattern that has its `own` name or none. It has a `line` unless it is alone in the file.
+    pub fn name_of(&self, line: Option<usize>, own: Option<&str>) -> String {
+        match (line, own) {
+            (None, _) => self.name.clone(),
+            (_, Some(own)) => own.into(),
+            (Some(line), None) => format!("{}:{line}", self.name),
+        }
+    }
 }
 
 /// A stream of patterns.

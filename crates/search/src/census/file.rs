@@ -9,18 +9,21 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::ops::Range;
 use std::path::Path;
 
+use cellarium_core::{Automaton, Snapshot};
 use cellarium_io::claim::Claim;
 use cellarium_io::text;
+use cellarium_notation::pattern::{apgcode, rle};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::longest::LongestLived;
 use super::names::common_name;
 use super::ranges::Ranges;
 use super::settings::Settings;
-use crate::{Error, MAX_COUNT, MAX_SHARDS, Shard};
+use crate::{Error, MAX_COUNT, MAX_SHARDS, Shard, objects};
 
 const FORMAT: &str = "cellarium-census";
-const VERSION: u64 = 2;
+const VERSION: u64 = 3;
 
 /// The most bytes in a file. A census of 10^15 soups has a few million objects.
 const MAX_BYTES: usize = 1 << 30;
@@ -38,18 +41,34 @@ pub(super) struct Sightings {
     pub count: u64,
     /// The lowest numbers among the soups that leave it.
     pub sample_soups: Vec<u64>,
+    /// For a gun, a puffer or an oversized object, whose label holds no cells: those of the first one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rle: Option<String>,
 }
 
 impl Sightings {
-    pub fn add(&mut self, count: u64, soups: &[u64]) {
-        self.count = self.count.saturating_add(count);
-        for &soup in soups {
-            if let Err(place @ ..SAMPLES) = self.sample_soups.binary_search(&soup) {
-                self.sample_soups.truncate(SAMPLES - 1);
-                self.sample_soups.insert(place, soup);
-            }
-        }
+    /// Counts those of one more soup, which comes after all the others.
+    pub fn add(&mut self, count: u64, soup: u64) {
+        self.count += count;
+        self.sample_soups.extend((self.sample_soups.len() < SAMPLES).then_some(soup));
     }
+
+    fn merge(&mut self, other: Sightings) {
+        if self.rle.is_none() || other.rle.is_some() && other.sample_soups < self.sample_soups {
+            self.rle = other.rle;
+        }
+        self.count = self.count.saturating_add(other.count);
+        self.sample_soups.extend(other.sample_soups);
+        self.sample_soups.sort_unstable();
+        self.sample_soups.truncate(SAMPLES);
+    }
+}
+
+/// The cells of an object: those of its code or, for a label, of the `rle` that was kept with it.
+pub(super) fn specimen(code: &str, rle: Option<&str>, automaton: &Automaton) -> Option<Snapshot> {
+    let Some(rle) = rle else { return objects::decode(code, automaton) };
+    let cells = rle::read_line(rle, automaton.rule()).ok()?;
+    Some(Snapshot::new(automaton.clone(), cells).at(apgcode::generation(automaton.rule())))
 }
 
 /// One line of a census's totals.
@@ -83,6 +102,9 @@ pub struct Census {
     /// How many parts the work is split into, or 1 once it is all done.
     pub(super) shards: u64,
     pub(super) done: Ranges,
+    /// It is `None` only while a file before version 3 is compared with its checksum.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    longest_lived: Option<LongestLived>,
     #[serde(skip_serializing)]
     pub(super) objects: Objects,
     /// What the file gave as the [digest](Census::digest) of all the rest. Version 1 has none.
@@ -108,9 +130,21 @@ pub enum ParseError {
 
 impl Census {
     pub(super) fn new(settings: Settings, soups: u64, shards: u64) -> Census {
-        let (format, version) = (FORMAT.into(), VERSION);
+        let (format, version, longest_lived) =
+            (FORMAT.into(), VERSION, Some(LongestLived::default()));
         let (done, objects, checksum, is_unchecked) = Default::default();
-        Census { format, version, settings, soups, shards, done, objects, checksum, is_unchecked }
+        Census {
+            format,
+            version,
+            settings,
+            soups,
+            shards,
+            done,
+            longest_lived,
+            objects,
+            checksum,
+            is_unchecked,
+        }
     }
 
     /// The rule, by its canonical name.
@@ -123,23 +157,36 @@ impl Census {
         self.done.count()
     }
 
-    /// How many of them did not settle within their budget.
+    /// How many of them did not settle within their budget, and have no other label.
     pub fn unresolved(&self) -> u64 {
         self.objects.get(super::UNRESOLVED).map_or(0, |tally| tally.count)
     }
 
-    /// Soup `number` as a PATTERN argument.
+    pub(super) fn longest_lived(&self) -> &LongestLived {
+        self.longest_lived.as_ref().expect("every census has them once it is read")
+    }
+
+    /// A warning for when new soups are added to some from a file before version 3, if those may have other labels.
+    pub(super) fn old_labels(&self) -> Option<String> {
+        let old = self.soups_done().saturating_sub(self.longest_lived().among);
+        (old > 0 && self.objects.keys().any(|code| !code.starts_with('x'))).then(|| {
+            format!("{old} soups were counted by an earlier release and keep its labels, so a gun may have two rows, and `unresolved` may stand for a zz_ label")
+        })
+    }
+
+    /// Soup `number` as a PATTERN argument. It fails if the soups were not random.
     pub fn soup(&self, number: u64) -> Result<String, Error> {
-        Ok(self.settings.recipe()?.spelling(&format!("{}{number}", self.settings.seed)))
+        self.settings.spelling(number)
     }
 
     /// The totals, commonest first.
     pub fn records(&self) -> Vec<Record<'_>> {
         let is_square = self.settings.is_square();
-        let records = self.objects.iter().map(|(apgcode, Sightings { count, sample_soups })| {
-            let name = common_name(apgcode).filter(|_| is_square);
-            Record { apgcode, count: *count, sample_soups, name }
-        });
+        let records =
+            self.objects.iter().map(|(apgcode, Sightings { count, sample_soups, .. })| {
+                let name = common_name(apgcode).filter(|_| is_square);
+                Record { apgcode, count: *count, sample_soups, name }
+            });
         let mut records: Vec<Record> = records.collect();
         records.sort_by_key(|record| std::cmp::Reverse(record.count));
         records
@@ -171,14 +218,25 @@ impl Census {
         Some(words)
     }
 
+    /// Counts the soups of another part of the same census.
+    pub(super) fn absorb(&mut self, part: Census) {
+        self.add(part.done.iter(), part.objects, &part.longest_lived.unwrap_or_default());
+    }
+
     /// Counts more soups, none of which may be done already.
-    pub(super) fn add(&mut self, soups: impl Iterator<Item = Range<u64>>, objects: Objects) {
+    pub(super) fn add(
+        &mut self,
+        soups: impl Iterator<Item = Range<u64>>,
+        objects: Objects,
+        longest_lived: &LongestLived,
+    ) {
+        self.longest_lived.get_or_insert_default().merge(longest_lived);
         soups.for_each(|range| self.done.insert(range));
         if self.soups_done() == self.soups {
             self.shards = 1;
         }
         for (apgcode, tally) in objects {
-            self.objects.entry(apgcode).or_default().add(tally.count, &tally.sample_soups);
+            self.objects.entry(apgcode).or_default().merge(tally);
         }
     }
 
@@ -204,11 +262,16 @@ impl Census {
         census.check().map_err(ParseError::Damaged)?;
         let checksum = census.checksum.take();
         if census.version == 1 {
-            (census.version, census.is_unchecked) = (VERSION, true);
+            census.is_unchecked = true;
             census.settings.identify_rule();
         } else if checksum != Some(census.digest()) {
             return Err(ParseError::Damaged("what it holds does not match its checksum".into()));
         }
+        let settings = &mut census.settings;
+        settings.transposed |=
+            census.version < 3 && settings.seed.starts_with("l_") && settings.symmetry() == "C2_2";
+        census.version = VERSION;
+        census.longest_lived.get_or_insert_default();
         Ok(census)
     }
 
@@ -234,7 +297,13 @@ impl Census {
             return Err("`done` has soups beyond `soups`".into());
         }
         let is_done = |&soup: &u64| self.done.within(soup..soup.saturating_add(1)).count() == 1;
-        let is_sound = |Sightings { count, sample_soups }: &Sightings| {
+        if self.longest_lived.iter().any(|it| {
+            it.among > self.soups_done()
+                || !it.soups.iter().all(|(soup, time)| is_done(soup) && *time <= MAX_COUNT)
+        }) {
+            return Err("`longest_lived` cannot be right".into());
+        }
+        let is_sound = |Sightings { count, sample_soups, .. }: &Sightings| {
             (1..=SAMPLES.min(*count as usize)).contains(&sample_soups.len())
                 && sample_soups.is_sorted_by(|a, b| a < b)
                 && sample_soups.iter().all(is_done)

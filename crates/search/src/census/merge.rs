@@ -2,12 +2,120 @@
 
 use std::path::{Path, PathBuf};
 
+use cellarium_engine as engine;
 use cellarium_io::Library;
 use cellarium_io::claim::Claim;
+use cellarium_notation::error::shorten;
+use serde::{Deserialize, Serialize};
 
-use super::Census;
 use super::ranges::Ranges;
+use super::{Census, Report, View};
 use crate::Error;
+use crate::query::Detectors;
+
+/// What to do with some census files. The fields are named as the flags of `cellarium merge` are.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(feature = "clap", derive(clap::Args), group(skip), command(about = None, long_about = None))]
+#[non_exhaustive]
+pub struct MergeOptions {
+    /// Save the sum as a census file.
+    #[cfg_attr(feature = "clap", arg(short, long, value_name = "FILE"))]
+    pub output: Option<PathBuf>,
+    /// List all that censuses of one rule have found, whatever their symmetries, seeds and sizes.
+    #[cfg_attr(feature = "clap", arg(long, conflicts_with_all = ["output", "longest_lived"]))]
+    pub across: bool,
+    /// Report the ten soups that took longest to settle.
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub longest_lived: bool,
+}
+
+impl MergeOptions {
+    /// What each row is to be about.
+    pub fn view(&self) -> Result<View, Error> {
+        match (self.across, self.longest_lived) {
+            (true, _) if self.output.is_some() => Err(Error::Together("across", "output")),
+            (true, true) => Err(Error::Together("across", "longest_lived")),
+            (true, false) => Ok(View::Across),
+            (false, true) => Ok(View::LongestLived),
+            (false, false) => Ok(View::Totals),
+        }
+    }
+}
+
+/// Census files that are ready to be reported.
+#[non_exhaustive]
+pub struct Merged {
+    /// Their sum, or each of them if they are to be listed across.
+    pub censuses: Vec<Census>,
+    /// What makes their rows.
+    pub report: Report,
+    /// What the user should know.
+    pub warnings: Vec<String>,
+}
+
+impl Merged {
+    /// Reads the files, saves their sum if that is asked for, and looks their rule up in the `library`.
+    pub fn open(
+        library: &Library,
+        files: &[PathBuf],
+        options: &MergeOptions,
+        detectors: Detectors,
+        engine: &engine::Options,
+    ) -> Result<Merged, Error> {
+        let view = options.view()?;
+        let (censuses, mut warnings) = match view {
+            View::Across => (of_one_rule(files)?, Vec::new()),
+            _ => merge(files, options.output.as_deref())
+                .map(|(sum, warnings)| (vec![sum], warnings))?,
+        };
+        let first = censuses.first().ok_or(Error::Nothing("files to merge"))?;
+        let settings = first.settings.clone();
+        let automaton =
+            library.automaton(&settings.rule, None).ok().filter(|it| settings.is_of(it));
+        if automaton.is_none() {
+            let rule = shorten(&settings.rule);
+            warnings.push(format!("{rule} is not found as it was, so rows lack a speed, a population and a pattern; give its folder with --path"));
+        }
+        let untimed = first.soups_done() - first.longest_lived().among;
+        if view == View::LongestLived && untimed > 0 {
+            warnings.push(format!("{untimed} soups were counted by an earlier release, which did not note how long they lived"));
+        }
+        let report =
+            Report { view, automaton, list: None, settings, detectors, engine: engine.clone() };
+        Ok(Merged { censuses, report, warnings })
+    }
+}
+
+/// Reads any censuses of one rule. No soup may be in two of them, or its objects would count twice.
+fn of_one_rule(files: &[PathBuf]) -> Result<Vec<Census>, Error> {
+    let mut all: Vec<Census> = Vec::new();
+    for path in files {
+        let census = load(path)?;
+        for (earlier, other) in files.iter().zip(&all) {
+            let cause = match overlap(&census.done, &other.done) {
+                _ if !census.settings.has_rule_of(&other.settings) => {
+                    format!(
+                        "its rule, {}, has other transitions than {}",
+                        shorten(census.rule()),
+                        shorten(other.rule())
+                    )
+                }
+                Some(shared) if census.settings.has_soups_of(&other.settings) => {
+                    format!("they overlap, in soups {shared}")
+                }
+                _ => continue,
+            };
+            return Err(Error::Unmergeable {
+                earlier: earlier.clone(),
+                later: path.clone(),
+                cause,
+            });
+        }
+        all.push(census);
+    }
+    Ok(all)
+}
 
 /// The sum of census files, which must be parts of one census with no soup in common. It is saved
 /// to `output`, unless that would lose what a file there holds. It comes with warnings.
@@ -23,7 +131,10 @@ pub fn merge(files: &[PathBuf], output: Option<&Path>) -> Result<(Census, Vec<St
             later: path.clone(),
             cause,
         };
-        if let Some(cause) = part.settings.difference(&sum.settings) {
+        if let Some(mut cause) = part.settings.difference(&sum.settings) {
+            if part.settings.has_rule_of(&sum.settings) {
+                cause += "; --across lists what different censuses of one rule have found";
+            }
             return Err(clash(first, cause));
         }
         if part.soups != sum.soups {
@@ -39,10 +150,11 @@ pub fn merge(files: &[PathBuf], output: Option<&Path>) -> Result<(Census, Vec<St
         }
         doubt = doubt.or(part.doubt());
         // Keep any known identity, or a part of version 1 could hide that two others' rules differ.
-        sum.settings.rule_identity = sum.settings.rule_identity.or(part.settings.rule_identity);
+        sum.settings.rule_identity =
+            sum.settings.rule_identity.or(part.settings.rule_identity.clone());
         sum.shards = sum.shards.max(part.shards);
-        sum.add(part.done.iter(), part.objects);
-        parts.push((path, part.done));
+        parts.push((path, part.done.clone()));
+        sum.absorb(part);
     }
     if let Some(mut claim) = claim {
         let path = claim.path();
@@ -52,7 +164,8 @@ pub fn merge(files: &[PathBuf], output: Option<&Path>) -> Result<(Census, Vec<St
         sum.save(&mut claim)?;
     }
     let doubt = doubt.filter(|_| !rest.is_empty() || output.is_some());
-    let warnings = sum.missing().into_iter().chain(doubt).collect();
+    let mixed = sum.old_labels().filter(|_| sum.longest_lived().among > 0);
+    let warnings = sum.missing().into_iter().chain(doubt).chain(mixed).collect();
     Ok((sum, warnings))
 }
 

@@ -15,15 +15,20 @@
 //! ```
 
 mod file;
+mod list;
+mod longest;
 mod merge;
 mod names;
 mod ranges;
+mod report;
 mod search;
 mod settings;
 
 pub use cellarium_analysis::soup::UNRESOLVED;
 pub use file::{Census, ParseError, Record};
-pub use merge::merge;
+pub use list::SoupList;
+pub use merge::{MergeOptions, Merged, merge};
+pub use report::{Finding, Report, View};
 pub use search::{Event, Search, SoupRecord};
 pub use settings::Options;
 

@@ -3,24 +3,28 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::ops::Range;
+use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use cellarium_analysis::Budget;
-use cellarium_analysis::soup::{Care, Code};
+use cellarium_analysis::soup::{Care, Code, SoupEnd};
 use cellarium_core::{Automaton, Snapshot};
 use cellarium_engine as engine;
 use cellarium_io::claim::Claim;
-use cellarium_notation::pattern::apgcode;
+use cellarium_io::{Library, Overrides};
+use cellarium_notation::pattern::rle;
 use foldhash::HashMap;
 use serde::Serialize;
 
-use super::file::{Objects, Sightings};
+use super::file::{Objects, Sightings, specimen};
+use super::longest::LongestLived;
 use super::ranges::Ranges;
 use super::settings::Settings;
-use super::{Census, Options, Record};
+use super::{Census, Options, Record, Report, SoupList, View};
 use crate::error::{Error, Result, count};
+use crate::query::Detectors;
 use crate::soups::Soups;
 use crate::{Shard, parallel};
 
@@ -47,6 +51,10 @@ pub struct SoupRecord {
     pub soup: u64,
     /// How many there are of each object, by apgcode.
     pub objects: BTreeMap<String, u64>,
+    /// About when it settled, if it did.
+    pub settling_time: Option<u64>,
+    /// The soup as a PATTERN argument or, if it was given, its name or its place in the input.
+    pub name: String,
 }
 
 /// News from a census in progress, which comes in the order of the soups.
@@ -61,7 +69,7 @@ pub enum Event<'a> {
     Find {
         /// The object.
         apgcode: &'a str,
-        /// The soup, as a PATTERN argument.
+        /// The soup, [by name](SoupRecord::name).
         soup: &'a str,
     },
 }
@@ -70,6 +78,7 @@ pub enum Event<'a> {
 struct Haul {
     soups: Range<u64>,
     objects: Objects,
+    longest_lived: LongestLived,
     records: Vec<SoupRecord>,
 }
 
@@ -77,7 +86,9 @@ struct Haul {
 #[derive(Debug)]
 pub struct Search {
     automaton: Automaton,
+    list: Option<Arc<SoupList>>,
     options: Options,
+    view: View,
     census: Census,
     file: Option<Claim>,
     doubt: Option<String>,
@@ -86,9 +97,45 @@ pub struct Search {
 impl Search {
     /// Checks the options and, if their output holds a start on this census, takes that up.
     pub fn open(automaton: &Automaton, options: &Options) -> Result<Search, Error> {
+        let overrides = Overrides::default().with_rule(automaton.clone());
+        match options.from {
+            Some(_) => Search::load(&Library::default(), &overrides, options, &Default::default()),
+            None => Search::new(automaton, None, options),
+        }
+    }
+
+    /// The same for a rule that the `overrides` give. If they give none, it is that of the soups, or else Life.
+    #[doc(hidden)]
+    pub fn load(
+        library: &Library,
+        overrides: &Overrides,
+        options: &Options,
+        engine: &engine::Options,
+    ) -> Result<Search, Error> {
+        let Some(input) = &options.from else {
+            return Search::new(&library.automaton_of(overrides)?, None, options);
+        };
+        options.check_unseeded()?;
+        Search::of_list(SoupList::read(library, overrides, input.into(), engine)?, options)
+    }
+
+    /// The same for soups that are given.
+    #[doc(hidden)]
+    pub fn of_list(list: SoupList, options: &Options) -> Result<Search, Error> {
+        options.check_unseeded()?;
+        Search::new(&list.automaton()?.clone(), Some(Arc::new(list)), options)
+    }
+
+    fn new(
+        automaton: &Automaton,
+        list: Option<Arc<SoupList>>,
+        options: &Options,
+    ) -> Result<Search> {
         crate::soups::check(automaton)?;
-        let settings = Settings::new(automaton, options)?;
-        let mut census = Census::new(settings, count("soups", options.soups)?, options.shard.count);
+        let (settings, view) =
+            (Settings::new(automaton, options, list.as_deref())?, options.view()?);
+        let soups = count("soups", list.as_ref().map_or(options.soups, |list| list.count()))?;
+        let mut census = Census::new(settings, soups, options.shard.count);
         let (file, mut doubt) = (options.output.as_deref().map(Claim::take).transpose()?, None);
         if let Some(path) = file.as_ref().filter(|file| file.is_replaceable()).map(Claim::path)
             && let Some(old) = Census::replaced(path)?
@@ -97,9 +144,17 @@ impl Search {
                 return Err(Error::Occupied { path: path.into(), cause });
             }
             (census.is_unchecked, doubt) = (old.is_unchecked, old.doubt());
-            census.add(old.done.iter(), old.objects);
+            census.absorb(old);
         }
-        Ok(Search { automaton: automaton.clone(), options: options.clone(), census, file, doubt })
+        Ok(Search {
+            automaton: automaton.clone(),
+            list,
+            options: options.clone(),
+            view,
+            census,
+            file,
+            doubt,
+        })
     }
 
     /// The totals so far. They are sound even after [`run`](Search::run) has failed.
@@ -112,27 +167,38 @@ impl Search {
         self.doubt.as_deref()
     }
 
-    /// Warnings, if the soups lose their symmetry under the rule, or never reach some of its states.
+    /// Warnings, if the soups lose their symmetry under the rule or never reach some of its states, or
+    /// if they are added to some that have older labels.
     pub fn warnings(&self) -> Vec<String> {
-        let (recipe, rule) = (self.census.settings.recipe(), self.automaton.rule());
-        recipe
-            .iter()
-            .flat_map(|it| [it.lost_symmetry(rule), it.unreached(rule)])
+        let rule = self.automaton.rule();
+        let recipe = self.census.settings.recipe().ok().filter(|_| self.list.is_none());
+        let of_soups = recipe.iter().flat_map(|it| [it.lost_symmetry(rule), it.unreached(rule)]);
+        of_soups
+            .chain([self.census.old_labels().filter(|_| self.remaining() > 0)])
             .flatten()
             .collect()
     }
 
-    /// The object of a record or, if its code holds no cells, the first soup that leaves it.
+    /// The object of a record or, if there is none, the first soup that has its label.
     pub fn example(&self, record: &Record) -> Snapshot {
-        let settings = &self.census.settings;
-        let soup = || {
-            let seed = format!("{}{}", settings.seed, record.sample_soups.first()?);
-            settings.recipe().ok()?.pattern(&seed).ok()
-        };
-        let (automaton, rule) = (self.automaton.clone(), self.automaton.rule());
-        match apgcode::decode(record.apgcode, rule) {
-            Ok(object) => Snapshot::new(automaton, object).at(apgcode::generation(rule)),
-            Err(_) => Snapshot::new(automaton, soup().unwrap_or_default()),
+        let rle = self.census.objects.get(record.apgcode).and_then(|it| it.rle.as_deref());
+        let report = self.report(Detectors::default(), &Default::default());
+        let soup = || report.start(&self.census.settings, *record.sample_soups.first()?);
+        let empty = || Snapshot::new(self.automaton.clone(), Default::default());
+        specimen(record.apgcode, rle, &self.automaton).or_else(soup).unwrap_or_else(empty)
+    }
+
+    /// What makes the rows that the options ask for.
+    #[doc(hidden)]
+    pub fn report(&self, detectors: Detectors, engine: &engine::Options) -> Report {
+        let (view, automaton, list) = (self.view, Some(self.automaton.clone()), self.list.clone());
+        Report {
+            view,
+            automaton,
+            list,
+            settings: self.census.settings.clone(),
+            detectors,
+            engine: engine.clone(),
         }
     }
 
@@ -153,6 +219,7 @@ impl Search {
     ) -> Result<(), Error> {
         let (automaton, settings) = (&self.automaton, self.census.settings.clone());
         let runner = || runner(automaton, &settings, engine);
+        let source = &Source { automaton, settings: &settings, list: self.list.as_deref() };
         // Whatever is wrong with the rule or the file shows before any work is done.
         let damage = damage(&self.census, automaton, engine)?;
         if let Some((path, cause)) = self.options.output.clone().zip(damage) {
@@ -175,23 +242,23 @@ impl Search {
                 None => kept.insert(runner()?),
             };
             let (start, length) = (Instant::now(), soups.end - soups.start);
-            let batch = run_batch(runner, &settings.seed, soups, self.options.per_soup);
+            let batch = source.run(runner, soups, self.options.per_soup);
             let is_quick = start.elapsed() < BATCH_TIME;
             size.store(if is_quick { 2 * length } else { length.div_ceil(2) }, Relaxed);
             batch
         };
         let census = &mut self.census;
         let add = move |batch: Result<Haul>| {
-            let Haul { soups, objects, records } = batch?;
+            let Haul { soups, objects, longest_lived, records } = batch?;
             records.iter().try_for_each(|record| watch(Event::Soup(record)))?;
             if census.soups_done() > RARITY * census.objects.len() as u64 {
                 for (apgcode, tally) in &objects {
                     if !census.objects.contains_key(apgcode) {
-                        watch(Event::Find { apgcode, soup: &census.soup(tally.sample_soups[0])? })?;
+                        watch(Event::Find { apgcode, soup: &source.name(tally.sample_soups[0])? })?;
                     }
                 }
             }
-            census.add(std::iter::once(soups.clone()), objects);
+            census.add(std::iter::once(soups.clone()), objects, &longest_lived);
             checkpoint(census)?;
             Ok::<_, Error>(watch(Event::Progress(soups.end - soups.start))?)
         };
@@ -230,12 +297,15 @@ pub(super) fn damage(
     engine: &engine::Options,
 ) -> Result<Option<String>> {
     let mut runner = runner(automaton, &census.settings, engine)?;
-    let settled =
-        census.objects.iter().filter(|(code, _)| census.is_unchecked && code.starts_with('x'));
+    let settled = census.objects.iter().filter(|(code, _)| {
+        census.is_unchecked && census.settings.is_seeded() && code.starts_with('x')
+    });
     let soups: BTreeSet<u64> = settled.flat_map(|(_, tally)| tally.sample_soups.clone()).collect();
     for soup in soups.into_iter().take(SOUPS_RECHECKED) {
         runner.run(&census.settings.seed, soup)?;
-        let is_lacking = |code: &&Code| !census.objects.contains_key(code.as_ref());
+        // Labels have changed since then, but apgcodes have not.
+        let is_lacking =
+            |code: &&Code| code.starts_with('x') && !census.objects.contains_key(code.as_ref());
         if let Some(code) = runner.runner.objects().iter().find(is_lacking) {
             return Ok(Some(format!("it is damaged: it lacks `{code}`, which soup {soup} leaves")));
         }
@@ -243,20 +313,52 @@ pub(super) fn damage(
     Ok(None)
 }
 
-fn run_batch(runner: &mut Soups, seed: &str, soups: Range<u64>, per_soup: bool) -> Result<Haul> {
-    let (mut tallies, mut records) = (HashMap::<Code, Sightings>::default(), Vec::new());
-    for soup in soups.clone() {
-        runner.run(seed, soup)?;
-        for (code, count) in runner.objects() {
-            tallies.entry(code.clone()).or_default().add(count, &[soup]);
-        }
-        if per_soup {
-            let objects = runner.objects().map(|(code, count)| (code.to_string(), count));
-            records.push(SoupRecord { soup, objects: objects.collect() });
-        }
+/// The soups of a census: those of the `list` or, without one, those of the settings' seed.
+struct Source<'a> {
+    automaton: &'a Automaton,
+    settings: &'a Settings,
+    list: Option<&'a SoupList>,
+}
+
+impl Source<'_> {
+    /// A soup's place in its input, or else the soup as a PATTERN argument.
+    fn name(&self, soup: u64) -> Result<String> {
+        self.list.map_or_else(
+            || self.settings.spelling(soup),
+            |list| Ok(list.get(soup).name.to_string()),
+        )
     }
-    let objects = tallies.into_iter().map(|(code, tally)| (code.to_string(), tally));
-    Ok(Haul { soups, objects: objects.collect(), records })
+
+    fn run(&self, runner: &mut Soups, soups: Range<u64>, per_soup: bool) -> Result<Haul> {
+        let (mut tallies, mut records) = (HashMap::<Code, Sightings>::default(), Vec::new());
+        let mut longest_lived = LongestLived::default();
+        for soup in soups.clone() {
+            let end = match self.list {
+                Some(list) => runner.run_pattern(&list.pattern(soup)?)?,
+                None => runner.run(&self.settings.seed, soup)?,
+            };
+            let settling_time = if let SoupEnd::Settles(time) = end { Some(time) } else { None };
+            longest_lived.add(soup, settling_time);
+            for (code, count) in runner.objects() {
+                tallies.entry(code.clone()).or_default().add(count, soup);
+            }
+            for (code, cells) in runner.runner.specimens() {
+                if let Some(Sightings { rle: rle @ None, .. }) = tallies.get_mut(code) {
+                    *rle = Some(rle::line(&Snapshot::new(
+                        self.automaton.clone(),
+                        cells.iter().copied().collect(),
+                    ))?);
+                }
+            }
+            if per_soup {
+                let objects =
+                    runner.objects().map(|(code, count)| (code.to_string(), count)).collect();
+                records.push(SoupRecord { soup, objects, settling_time, name: self.name(soup)? });
+            }
+        }
+        let objects = tallies.into_iter().map(|(code, tally)| (code.to_string(), tally));
+        Ok(Haul { soups, objects: objects.collect(), longest_lived, records })
+    }
 }
 
 /// A function that saves a census to `file` on its first call, and then whenever a save is due.

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use cellarium_core::rule::Family;
 use cellarium_core::soup::{self, Density, Recipe, Size, SoupError, Stream, Symmetry};
-use cellarium_core::{Automaton, Digest, Lattice, Point, Rule};
+use cellarium_core::{Automaton, Digest, Lattice, Pattern, Point, Rule};
 use cellarium_io::Library;
 use serde::{Deserialize, Serialize};
 
+use super::{SoupList, View};
 use crate::Shard;
 use crate::error::{Error, count};
 
@@ -26,8 +27,9 @@ pub struct Options {
     /// Soup n comes from this text followed by n, as in apgsearch.
     #[cfg_attr(feature = "clap", arg(long, value_name = "TEXT", default_value_t = Options::default().seed))]
     pub seed: String,
-    /// The symmetry of each soup: C1, 8x32, C2_1, C2_2, C2_4, C4_1, C4_4, D2_+1, D2_+2, D2_x, D4_+1,
-    /// D4_+2, D4_+4, D4_x1, D4_x4, D8_1 or D8_4.
+    /// The symmetry of each soup, as Catagolue names it: C1, C2_1, C2_2, C2_4, C4_1, C4_4, D2_+1, D2_+2, D2_x,
+    /// D4_+1, D4_+2, D4_+4, D4_x1, D4_x4, D8_1 or D8_4; the strips 8x32, 4x64, 2x128 and 1x256; the gutters
+    /// D2_+1_gO1s0 to s2; for hexagons also D2_xo, C3_1, C6, D6_1, D6_1o and D12. An `i` in front inflates it.
     #[cfg_attr(feature = "clap", arg(long, value_name = "NAME", default_value_t = Options::default().symmetry))]
     pub symmetry: Symmetry,
     /// The size of its random part, which the symmetry copies. On a line, as many cells in one row.
@@ -49,6 +51,12 @@ pub struct Options {
     /// Report what each soup leaves.
     #[cfg_attr(feature = "clap", arg(long))]
     pub per_soup: bool,
+    /// Report the ten soups that took longest to settle.
+    #[cfg_attr(feature = "clap", arg(long, conflicts_with = "per_soup"))]
+    pub longest_lived: bool,
+    /// Take the soups from this file, folder or zip archive, or - for stdin, in place of random ones.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "INPUT", conflicts_with_all = ["soups", "seed", "symmetry", "size", "density"]))]
+    pub from: Option<PathBuf>,
     /// The census file to keep up to date, and to resume from if it exists.
     #[cfg_attr(feature = "clap", arg(short, long, value_name = "FILE"))]
     pub output: Option<PathBuf>,
@@ -66,8 +74,36 @@ impl Default for Options {
             max_population: None,
             shard: Shard::default(),
             per_soup: false,
+            longest_lived: false,
+            from: None,
             output: None,
         }
+    }
+}
+
+impl Options {
+    /// What each row is to be about.
+    #[doc(hidden)]
+    pub fn view(&self) -> Result<View, Error> {
+        match (self.per_soup, self.longest_lived) {
+            (true, true) => Err(Error::Together("per_soup", "longest_lived")),
+            (true, false) => Ok(View::PerSoup),
+            (false, true) => Ok(View::LongestLived),
+            (false, false) => Ok(View::Totals),
+        }
+    }
+
+    /// Fails if any option is set that only random soups have. `soups` is one, if `from` is a file.
+    pub(super) fn check_unseeded(&self) -> Result<(), Error> {
+        let default = Options::default();
+        let differences = [
+            ("soups", self.from.is_some() && self.soups != default.soups),
+            ("seed", self.seed != default.seed),
+            ("symmetry", self.symmetry != default.symmetry),
+            ("size", self.size != default.size),
+            ("density", self.density != default.density),
+        ];
+        differences.iter().find(|it| it.1).map_or(Ok(()), |it| Err(Error::Together("from", it.0)))
     }
 }
 
@@ -95,23 +131,37 @@ pub(super) struct Settings {
     /// It is unknown only for such a rule in a file that began as version 1.
     #[serde(default)]
     pub rule_identity: Option<String>,
+    /// The digest of the soups, if they were given. Then the seed and the recipe mean nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<String>,
+    /// Whether these are soups of `C2_2` from a seed `l_…` that were transposed, as before version 3 of the file.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub transposed: bool,
 }
 
 impl Settings {
-    pub fn new(automaton: &Automaton, options: &Options) -> Result<Settings, Error> {
+    pub fn new(
+        automaton: &Automaton,
+        options: &Options,
+        list: Option<&SoupList>,
+    ) -> Result<Settings, Error> {
         let (lattice, states, density) =
             (automaton.rule().lattice(), automaton.rule().states(), options.density.clone());
         let (size, symmetry) = soup::fit(lattice, options.size, options.symmetry)?;
         let is_other = ![Lattice::Square, Lattice::Hex].contains(&lattice);
         let extent = Recipe::new(size, &density, symmetry, states)?.extent();
         let has_many = density == Density::ALL || Recipe::new(size, &density, symmetry, 2).is_err();
-        let roomy = ROOM * (extent.x * extent.y).max(256) as u64;
+        // A random soup has about half of its cells alive.
+        let area = list.map_or((extent.x * extent.y) as u64, |list| 2 * list.largest);
+        let roomy = ROOM * area.max(256);
         Ok(Settings {
             rule: automaton.to_string(),
             hexagonal: lattice == Lattice::Hex,
             lattice: is_other.then(|| lattice.geometry().name.into()),
             rule_digest: sample(automaton.rule()),
             rule_identity: Some(automaton.rule().digest().to_string()),
+            from: list.map(SoupList::digest),
+            transposed: false,
             seed: options.seed.clone(),
             symmetry,
             size,
@@ -131,6 +181,53 @@ impl Settings {
         Recipe::new(self.size, &self.density, self.symmetry, self.states.unwrap_or(2).clamp(2, 256))
     }
 
+    /// Whether soups can be made again from the seed.
+    pub fn is_seeded(&self) -> bool {
+        self.from.is_none() && !self.transposed
+    }
+
+    /// A random soup as a PATTERN argument.
+    pub fn spelling(&self, number: u64) -> Result<String, Error> {
+        match self.is_seeded() {
+            true => Ok(self.recipe()?.spelling(&format!("{}{number}", self.seed))),
+            false => Err(Error::Unseeded),
+        }
+    }
+
+    /// The cells of a random soup.
+    pub fn soup(&self, number: u64) -> Option<Pattern> {
+        let recipe = self.recipe().ok().filter(|_| self.is_seeded())?;
+        recipe.pattern(&format!("{}{number}", self.seed)).ok()
+    }
+
+    /// The name of the soups' symmetry, or `given`.
+    pub fn symmetry(&self) -> String {
+        if self.from.is_some() { "given".into() } else { self.symmetry.to_string() }
+    }
+
+    /// Whether soups of the same number are the same, whatever their limits.
+    pub fn has_soups_of(&self, other: &Settings) -> bool {
+        let soups =
+            |it: &Settings| (it.from.clone(), it.transposed, it.seed.clone(), it.recipe().ok());
+        soups(self) == soups(other)
+    }
+
+    /// Whether they are those of a census of this automaton.
+    pub fn is_of(&self, automaton: &Automaton) -> bool {
+        match &self.rule_identity {
+            Some(identity) => *identity == automaton.rule().digest().to_string(),
+            None => self.rule_digest == sample(automaton.rule()),
+        }
+    }
+
+    /// Whether two rules do the same, as far as the files can tell.
+    pub fn has_rule_of(&self, other: &Settings) -> bool {
+        match (&self.rule_identity, &other.rule_identity) {
+            (Some(own), Some(other)) => own == other,
+            _ => (&self.rule, &self.rule_digest) == (&other.rule, &other.rule_digest),
+        }
+    }
+
     /// Works out the rule's identity if a file of version 1 has a rule that needs no file.
     pub fn identify_rule(&mut self) {
         let rule =
@@ -143,10 +240,13 @@ impl Settings {
 
     /// The first way in which these differ from the settings that are `wanted`, in words.
     pub fn difference(&self, wanted: &Settings) -> Option<String> {
-        let is_same_rule = match (&self.rule_identity, &wanted.rule_identity) {
-            (Some(own), Some(wanted)) => own == wanted,
-            _ => (&self.rule, &self.rule_digest) == (&wanted.rule, &wanted.rule_digest),
-        };
+        let is_same_rule = self.has_rule_of(wanted);
+        if is_same_rule && self.from != wanted.from {
+            return Some("it was made from other soups".into());
+        }
+        if self.transposed != wanted.transposed {
+            return Some("before version 3 of the file, C2_2 gave other soups for a seed that starts with l_".into());
+        }
         if !is_same_rule && self.rule == wanted.rule {
             return Some(format!("it was made when {} had other transitions", self.rule));
         }

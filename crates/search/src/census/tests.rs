@@ -20,7 +20,9 @@ fn a_file_of_version_1_opens_and_resumes() {
         assert_eq!(search.remaining(), remaining);
         search.run(&Default::default(), |_| Ok(())).unwrap();
     }
-    assert_eq!(std::fs::read(resumed).unwrap(), std::fs::read(unbroken).unwrap());
+    let [resumed, unbroken] = [resumed, unbroken].map(|path| Census::load(&path).unwrap());
+    assert_eq!(resumed.records(), unbroken.records());
+    assert_eq!([resumed, unbroken].map(|it| it.longest_lived().among), [5, 10]);
 }
 
 #[test]
@@ -31,7 +33,7 @@ fn damaged_files_are_refused() {
         Census::parse(text.replacen(from, to, 1).as_bytes()).unwrap_err()
     };
     assert_eq!(parse("cellarium-census", "other"), ParseError::Foreign);
-    assert_eq!(parse("\"version\": 1", "\"version\": 3"), ParseError::Version(3));
+    assert_eq!(parse("\"version\": 1", "\"version\": 4"), ParseError::Version(4));
     for (from, to) in [
         ("[[0,5]]", "[[5,0]]"),
         ("[[0,5]]", "[[0,5],[4,6]]"),

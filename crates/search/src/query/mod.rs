@@ -106,6 +106,21 @@ impl<T: Serialize> Query<T> {
         &self.keys
     }
 
+    /// Whether all rows wait until the end.
+    pub fn sorts(&self) -> bool {
+        self.order.is_some()
+    }
+
+    /// The columns of a text table: the keys that it has always `shown`, those that the rows are sorted by,
+    /// and those that `detectors` add.
+    pub fn columns(&self, shown: &[impl AsRef<str>], detectors: &Detectors) -> Vec<String> {
+        let mut columns: Vec<String> = shown.iter().map(|key| key.as_ref().into()).collect();
+        for key in self.order.iter().flat_map(Order::keys).chain(detectors.keys()) {
+            columns.extend((!columns.contains(key)).then(|| key.clone()));
+        }
+        columns
+    }
+
     /// Takes a row, and gives it back if it is to be reported now. It is not if it fails the
     /// condition, or has to wait for [`sorted`](Query::sorted).
     pub fn offer(&mut self, row: Row<T>) -> Result<Option<Row<T>>, Error> {

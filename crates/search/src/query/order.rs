@@ -38,6 +38,10 @@ impl Order {
         Ok((!order.is_empty()).then_some(Order(order)))
     }
 
+    pub fn keys(&self) -> impl Iterator<Item = &String> {
+        self.0.iter().map(|(key, _)| key)
+    }
+
     pub fn ranks(&self, record: &Fields) -> Vec<Rank> {
         let rank = |key: &String| record.get(key).map_or(Rank::Null, |value| Rank::of(key, value));
         self.0.iter().map(|(key, _)| rank(key)).collect()

@@ -78,7 +78,15 @@ impl Stamp {
     /// Takes a record's object or, if it stands for several, each of those that has not come before.
     pub fn add(&mut self, record: &Fields, pattern: Option<&Snapshot>) {
         let text = |key: &str| record.get(key).and_then(Value::as_str);
-        let label = ["name", "apgcode", "speed", "rule"].into_iter().find_map(text);
+        // A place such as `ships.sss:12` says less than an apgcode, and a long path less than its end.
+        let is_place = |name: &&str| {
+            name.rsplit_once(':').is_some_and(|(_, line)| line.parse::<u64>().is_ok())
+        };
+        let name = text("name").filter(|name| !is_place(name));
+        let name =
+            name.and_then(|it| if it.len() > MAX_LABEL { it.rsplit('/').next() } else { Some(it) });
+        let label =
+            name.or_else(|| ["apgcode", "speed", "name", "rule"].into_iter().find_map(text));
         let label = label.unwrap_or("an object").to_owned();
         // Under chance or between edges, the same cells do something else in another place.
         let is_movable = |start: &&Snapshot| crate::soups::check(&start.automaton).is_ok();

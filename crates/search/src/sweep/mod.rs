@@ -4,6 +4,7 @@
 //! so the outputs of the shards of a sweep, one after another, are the output of the whole.
 
 mod parameters;
+mod rows;
 mod rules;
 mod verdict;
 
@@ -14,6 +15,7 @@ use cellarium_core::soup::{self, Density, Recipe, Size, Symmetry};
 use cellarium_core::{Automaton, Snapshot};
 use cellarium_engine::{self as engine, EngineKind};
 use cellarium_io::{Library, Overrides};
+pub use rows::Finding;
 use rules::RuleList;
 use serde::{Deserialize, Serialize};
 use verdict::Endings;

@@ -94,7 +94,7 @@ pub fn run(args: Args) -> Outcome {
     let mut query = args.query.open(&batch.typical())?;
 
     batch.options.ignores(batch.engine.engine).into_iter().for_each(terminal::warn);
-    let mut report = Report::new(args.format.format, query.keys().to_vec());
+    let mut report = Report::new(args.format.format, &query, &batch.detectors);
     let create = |folder| Gallery::create(folder, "Classified patterns", &batch.engine);
     let mut gallery =
         args.gallery.map(create).transpose()?.map(|it| it.with_time_limit(batch.options.time));

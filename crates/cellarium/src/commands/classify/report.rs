@@ -4,13 +4,13 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 
 use cellarium_analysis::Classification;
 use cellarium_io::records::{Format, Records};
-use cellarium_search::query::Row;
+use cellarium_search::query::{Detectors, Query, Row};
 use serde_json::{Map, Value, json};
 
 use super::card;
 use crate::terminal::Stdout;
 
-/// The keys that a table has room for. Those of detectors follow, and then a summary.
+/// The keys that a table has room for. Any that it is sorted by and those of detectors follow, and then a summary.
 const COLUMNS: [&str; 7] = ["name", "rule", "kind", "onset", "period", "speed", "population"];
 
 /// On a terminal, a table's summary is cut off after this many characters.
@@ -26,12 +26,12 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn new(format: Format, mut keys: Vec<String>) -> Report {
+    pub fn new(format: Format, query: &Query<Classification>, detectors: &Detectors) -> Report {
         let (is_text, is_terminal) = (format == Format::Text, io::stdout().is_terminal());
-        if is_text {
-            keys.splice(..Classification::keys().len(), COLUMNS.map(String::from));
-            keys.push("summary".into());
-        }
+        let keys = match is_text {
+            true => [query.columns(&COLUMNS, detectors), vec!["summary".into()]].concat(),
+            false => query.keys().to_vec(),
+        };
         let out: Box<dyn Write> =
             if is_terminal { Box::new(Stdout) } else { Box::new(BufWriter::new(Stdout)) };
         let records = Records::new(format, out).columns(keys);
