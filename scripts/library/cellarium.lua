@@ -48,7 +48,13 @@
 ---@class cellarium.ClassifyOptions: cellarium.Budget, cellarium.Setting, cellarium.Resources
 ---@field detector? string|string[]
 
----@class cellarium.ClassifyAllOptions: cellarium.ClassifyOptions
+---@class cellarium.Query
+---@field where? string a Lua expression over the keys of a record
+---@field sort? string|string[] keys; `"-KEY"` puts the largest first
+---@field stamp? string the file in which to lay the objects out
+---@field detector? string|string[]
+
+---@class cellarium.ClassifyAllOptions: cellarium.ClassifyOptions, cellarium.Query
 ---@field only? string|string[] the kinds to keep
 ---@field unique? boolean
 
@@ -69,7 +75,7 @@
 ---@field pattern? cellarium.Pattern
 ---@field [string] any
 
----@class cellarium.CensusOptions: cellarium.Setting, cellarium.Resources
+---@class cellarium.CensusOptions: cellarium.Setting, cellarium.Resources, cellarium.Query
 ---@field soups? integer
 ---@field seed? string|integer
 ---@field symmetry? string
@@ -79,9 +85,16 @@
 ---@field max_population? integer
 ---@field shard? string `"I/N"`
 ---@field per_soup? boolean
+---@field longest_lived? boolean
+---@field from? string|fun(soup: integer): cellarium.Source? a file or folder of soups, or each by its number from 0
 ---@field output? string
 
----@class cellarium.SweepOptions: cellarium.Resources
+---@class cellarium.MergeOptions: cellarium.Resources, cellarium.Query
+---@field output? string
+---@field across? boolean
+---@field longest_lived? boolean
+
+---@class cellarium.SweepOptions: cellarium.Resources, cellarium.Query
 ---@field rules? cellarium.RuleSource|cellarium.RuleSource[]
 ---@field near? string
 ---@field random? integer
@@ -545,7 +558,7 @@ function ca.census(options) end
 
 ---Adds census files together.
 ---@param files string|string[]
----@param options? { output?: string }
+---@param options? cellarium.MergeOptions
 ---@return table[]
 function ca.merge(files, options) end
 

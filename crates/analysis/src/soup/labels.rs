@@ -10,14 +10,15 @@ use crate::population::{self, SMALL};
 pub(super) const LINEAR: &str = "zz_LINEAR";
 
 const EXPLOSIVE: &str = "zz_EXPLOSIVE";
+const QUADRATIC: &str = "zz_QUADRATIC";
 
 /// apgsearch's labels, each with the least power of time that the running total of a population
 /// must follow. That is one more than the power of the population itself.
 const POWERS: [(f64, &str); 4] =
-    [(2.9, "zz_QUADRATIC"), (2.1, EXPLOSIVE), (1.65, LINEAR), (1.15, "zz_REPLICATOR")];
+    [(2.9, QUADRATIC), (2.1, EXPLOSIVE), (1.65, LINEAR), (1.15, "zz_REPLICATOR")];
 
 /// Fewer samples of a population than this show no power of time.
-const MIN_SAMPLES: usize = 8;
+const MIN_SAMPLES: usize = 5;
 
 /// lifelib gives no apgcode whose cells take more characters than this.
 const MAX_LENGTH: usize = 1280;
@@ -44,7 +45,26 @@ pub(super) fn of_growth(populations: &[u64]) -> &'static str {
     };
     let totals: Vec<u64> = populations.iter().scan(0, add).collect();
     let power = population::trend(&totals, INTERVAL).1.unwrap_or(0.0);
-    POWERS.iter().find(|(least, _)| power >= *least).map_or(UNRESOLVED, |(_, label)| label)
+    let label = POWERS.iter().find(|(least, _)| power >= *least).map_or(UNRESOLVED, |it| it.1);
+    if label == EXPLOSIVE && power_of_area(populations) >= POWERS[0].0 - 1.0 {
+        QUADRATIC
+    } else {
+        label
+    }
+}
+
+/// The power of time that a population follows, if that is near 2.
+///
+/// A soup starts as if it had been growing for a while, and passes its limit before that stops
+/// mattering, so the power of its running total is too low. But the square root of (t + a)^2 gains
+/// as much in one generation as in another, whatever a is.
+fn power_of_area(populations: &[u64]) -> f64 {
+    // Roots are scaled up, since a series holds whole numbers.
+    let roots: Vec<u64> =
+        populations.iter().map(|&it| (1000.0 * (it as f64).sqrt()) as u64).collect();
+    let [before, now] =
+        [&roots[..roots.len().div_ceil(2)], &roots].map(|it| population::trend(it, INTERVAL).0);
+    2.0 + 2.0 * (now / before).log2()
 }
 
 /// If lifelib finds an object too large for its `code`, its label and its cells.
@@ -69,6 +89,7 @@ mod tests {
         };
         let expected = [UNRESOLVED, "zz_REPLICATOR", LINEAR, EXPLOSIVE, "zz_QUADRATIC"];
         assert_eq!([0.05, 0.58, 1.0, 1.6, 2.2].map(label), expected);
+        assert_eq!(of_growth(&Vec::from_iter((2..12).map(|side| 100 * side * side))), QUADRATIC);
         assert_eq!(of_growth(&Vec::from_iter(100..1000)), UNRESOLVED);
     }
 

@@ -201,8 +201,9 @@ impl SoupRunner {
                 next_survey = now + calm.max(limit);
             }
 
-            // What overflows while young is no gun or puffer, or its rhythm would have shown.
-            let is_hard = is_last || overflows && now >= OLD_AGE;
+            // What overflows while young is no gun or puffer, unless it has grown as one does.
+            let is_linear = || labels::of_growth(&self.populations) == labels::LINEAR;
+            let is_hard = is_last || overflows && (now >= OLD_AGE || is_linear());
             let is_due = now.is_multiple_of(GROWTH_CHECK) && now >= next_growth || overflows;
             let rises = |rhythm: population::Rhythm| rhythm.rises(&self.populations);
             let grows_evenly = || self.rhythm(Invariant::Step, 8).is_some_and(rises);

@@ -27,7 +27,8 @@ pub fn await_checkpoint(sandbox: &Sandbox, file: &str) {
 fn totals_have_names_and_samples() {
     let records = Sandbox::new().records("census --soups 2 --seed bench");
     let expected = serde_json::json!(
-        {"apgcode": "xs4_33", "count": 16, "sample_soups": [0, 1], "name": "block"}
+        {"apgcode": "xs4_33", "count": 16, "sample_soups": [0, 1], "name": "block",
+         "kind": "still_life", "period": 1, "speed": null, "population": 4, "rle": null}
     );
     assert_eq!(records[0], expected);
 }
@@ -57,12 +58,64 @@ fn a_soup_is_had_back_as_a_pattern() {
 }
 
 #[test]
-fn soups_over_budget_are_unresolved() {
+fn soups_over_budget_say_how_they_grow_or_are_unresolved() {
     let sandbox = Sandbox::new();
     let explosive = sandbox.record("census -r B2/S --soups 10");
-    assert_eq!((&explosive["apgcode"], &explosive["count"]), (&"unresolved".into(), &10.into()));
+    assert_eq!((&explosive["apgcode"], &explosive["count"]), (&"zz_QUADRATIC".into(), &10.into()));
+    assert_eq!(sandbox.record("census --from highlife-replicator")["apgcode"], "zz_REPLICATOR");
     let hurried = totals(&sandbox.records("census --soups 50 --max-generations 100"));
     assert!((25..50).contains(&hurried["unresolved"]), "{hurried:?}");
+}
+
+#[test]
+fn a_gun_has_its_pattern_in_the_file_too() {
+    let sandbox = Sandbox::new();
+    let row = sandbox.record("census --from gosper-glider-gun -o a.json");
+    assert_eq!((&row["kind"], &row["period"]), (&"gun".into(), &30.into()));
+    assert_eq!(sandbox.record("merge a.json"), row);
+    assert_eq!(
+        sandbox.record(&format!("classify {}", row["rle"].as_str().unwrap()))["kind"],
+        "gun"
+    );
+}
+
+#[test]
+fn the_longest_lived_soups_are_those_that_classify_finds() {
+    let sandbox = Sandbox::new();
+    let soups = String::from_iter((0..30).map(|soup| format!(" soup:16x16:cellarium{soup}")));
+    let all = sandbox.records(&format!("classify {soups} --sort=-onset"));
+    let rows = sandbox.records("census --soups 30 --longest-lived -o a.json");
+    assert_eq!(
+        (&rows[0]["name"], &rows[0]["lifespan"], rows.len()),
+        (&all[0]["name"], &all[0]["onset"], 10)
+    );
+    assert_eq!(sandbox.records("merge a.json --longest-lived"), rows);
+}
+
+#[test]
+fn censuses_of_one_rule_are_listed_across() {
+    let sandbox = Sandbox::new();
+    let mut sums = totals(&sandbox.records("census --soups 9 -o a.json"));
+    for (code, count) in
+        totals(&sandbox.records("census --soups 20 --symmetry D8_1 --seed b -o b.json"))
+    {
+        *sums.entry(code).or_default() += count;
+    }
+    let rows = sandbox.records("merge --across a.json b.json");
+    assert_eq!((totals(&rows), &rows[0]["symmetries"]), (sums, &serde_json::json!(["C1", "D8_1"])));
+    let rare = rows.iter().find(|row| row["symmetries"][0] == "D8_1").unwrap();
+    let soup = sandbox.record(&format!("classify {}", rare["sample"].as_str().unwrap()));
+    assert!(soup["objects"][rare["apgcode"].as_str().unwrap()].is_u64());
+
+    sandbox.succeeds("census --soups 2 -r HighLife -o c.json");
+    sandbox.succeeds("census --soups 2 --max-generations 9999 -o d.json");
+    for (files, cause) in [
+        ("a.json b.json", "--across"),
+        ("--across a.json c.json", "B36/S23"),
+        ("--across a.json d.json", "overlap"),
+    ] {
+        assert!(sandbox.fails(1, &format!("merge {files}")).contains(cause), "{files}");
+    }
 }
 
 #[test]

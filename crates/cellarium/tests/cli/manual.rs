@@ -87,3 +87,8 @@ fn the_course_runs() {
     let experiments = page.split("```lua\n").skip(1).map(|rest| rest.split("```").next().unwrap());
     assert!(experiments.map(|code| code.lines().count()).all(|lines| lines < 25));
 }
+
+#[test]
+fn the_examples_of_queries_run() {
+    run_examples("docs/query.md");
+}

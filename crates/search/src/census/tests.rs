@@ -26,6 +26,17 @@ fn a_file_of_version_1_opens_and_resumes() {
 }
 
 #[test]
+fn a_file_of_version_2_keeps_its_labels() {
+    let text = include_str!("version-2.json");
+    let census = Census::parse(text.as_bytes()).unwrap();
+    let [gun] = &census.records()[..] else { panic!("one object") };
+    assert!(gun.apgcode.starts_with("yl") && text.contains(gun.apgcode));
+    assert!(census.old_labels().is_some());
+    let changed = text.replace("\"count\":1", "\"count\":2");
+    assert!(matches!(Census::parse(changed.as_bytes()), Err(ParseError::Damaged(_))));
+}
+
+#[test]
 fn damaged_files_are_refused() {
     let text = std::str::from_utf8(SAMPLE).unwrap();
     let parse = |from: &str, to: &str| {
