@@ -2,10 +2,10 @@
 
 use cellarium_analysis::Budget;
 use cellarium_analysis::soup::{Care, Code, SoupEnd, SoupRunner};
-use cellarium_core::rule::Period;
 use cellarium_core::soup::Recipe;
-use cellarium_core::{Automaton, Cell, Pattern, Point, Rect};
+use cellarium_core::{Automaton, Cell, Pattern, Point, Rect, Snapshot};
 use cellarium_engine::Options;
+use cellarium_notation::rule::marks;
 
 use crate::Error;
 
@@ -15,8 +15,18 @@ pub(crate) struct Soups {
     recipe: Recipe,
     /// Where a soup's top-left cell goes, to put it around the origin in the phases that it has there.
     corner: Point,
-    period: Period,
+    automaton: Automaton,
+    /// Under a rule with marks, such as History, what it takes to make a runner for each soup's live cells.
+    marked: Option<Marked>,
     cells: Vec<Cell>,
+}
+
+struct Marked {
+    /// The automaton of the present runner.
+    running: Automaton,
+    budget: Budget,
+    care: Care,
+    options: Options,
 }
 
 /// Fails unless soups can be run under `automaton`.
@@ -37,11 +47,20 @@ impl Soups {
         all: &Options,
     ) -> Result<Soups, Error> {
         check(automaton)?;
-        let runner = SoupRunner::new(automaton, budget, care, &all.per_thread())?;
+        let (base, options) =
+            (marks::base(automaton.rule()).map(Automaton::from), all.per_thread());
+        let runner = SoupRunner::new(base.as_ref().unwrap_or(automaton), budget, care, &options)?;
+        let marked = base.map(|running| Marked { running, budget, care, options });
         let corner = -Point::new(recipe.extent().x / 2, recipe.extent().y / 2);
-        let period = automaton.rule().period();
-        let corner = corner - period.place(corner);
-        Ok(Soups { runner, recipe, corner, period, cells: Vec::new() })
+        let corner = corner - automaton.rule().period().place(corner);
+        Ok(Soups {
+            runner,
+            recipe,
+            corner,
+            automaton: automaton.clone(),
+            marked,
+            cells: Vec::new(),
+        })
     }
 
     /// Runs soup `number` of `seed`.
@@ -50,7 +69,7 @@ impl Soups {
         self.recipe.cells(format!("{seed}{number}").as_bytes(), |at, state| {
             self.cells.push((self.corner + at, state))
         })?;
-        Ok(self.runner.run(&self.cells)?)
+        self.run_cells()
     }
 
     /// Runs a soup that is given.
@@ -59,8 +78,22 @@ impl Soups {
         self.cells.extend(soup.cells().map_err(cellarium_engine::Error::from)?);
         let bounds = Rect::around(self.cells.iter().map(|cell| cell.0)).unwrap_or_default();
         let shift = -Point::new(bounds.width / 2, bounds.height / 2);
-        let shift = shift - self.period.place(shift);
+        let shift = shift - self.automaton.rule().period().place(shift);
         self.cells.iter_mut().for_each(|cell| cell.0 = cell.0 + shift);
+        self.run_cells()
+    }
+
+    /// Runs `cells`, without any marks that cannot affect them, as `classify` does.
+    fn run_cells(&mut self) -> Result<SoupEnd, Error> {
+        if let Some(Marked { running, budget, care, options }) = &mut self.marked {
+            let soup = Snapshot::new(self.automaton.clone(), self.cells.drain(..).collect());
+            let soup = marks::see_through(&soup).unwrap_or(soup);
+            if soup.automaton != *running {
+                self.runner = SoupRunner::new(&soup.automaton, *budget, *care, options)?;
+                *running = soup.automaton.clone();
+            }
+            self.cells.extend(soup.pattern.cells().map_err(cellarium_engine::Error::from)?);
+        }
         Ok(self.runner.run(&self.cells)?)
     }
 

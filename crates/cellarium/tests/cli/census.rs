@@ -68,6 +68,21 @@ fn soups_over_budget_say_how_they_grow_or_are_unresolved() {
 }
 
 #[test]
+fn marks_are_seen_through() {
+    let sandbox = Sandbox::new();
+    let life = sandbox.records("census --soups 10");
+    for rule in ["LifeHistory", "LifeSuper", "LifeInvestigator"] {
+        assert_eq!(sandbox.records(&format!("census --soups 10 -r {rule}")), life, "{rule}");
+    }
+    sandbox.write("soups.txt", "Rule: LifeHistory\n3A$3B$9.F!\n3C$3D!\n");
+    let soups = sandbox.records("census --from soups.txt --per-soup");
+    assert_eq!(
+        (&soups[0]["objects"]["xp2_7"], &soups[1]["objects"]),
+        (&1.into(), &serde_json::json!({"xp2_7": 1}))
+    );
+}
+
+#[test]
 fn a_gun_has_its_pattern_in_the_file_too() {
     let sandbox = Sandbox::new();
     let row = sandbox.record("census --from gosper-glider-gun -o a.json");

@@ -15,6 +15,7 @@ use cellarium_engine as engine;
 use cellarium_io::claim::Claim;
 use cellarium_io::{Library, Overrides};
 use cellarium_notation::pattern::rle;
+use cellarium_notation::rule::marks;
 use foldhash::HashMap;
 use serde::Serialize;
 
@@ -297,6 +298,10 @@ pub(super) fn damage(
     engine: &engine::Options,
 ) -> Result<Option<String>> {
     let mut runner = runner(automaton, &census.settings, engine)?;
+    // Version 1 counted marks as cells of the objects.
+    if marks::base(automaton.rule()).is_some() {
+        return Ok(None);
+    }
     let settled = census.objects.iter().filter(|(code, _)| {
         census.is_unchecked && census.settings.is_seeded() && code.starts_with('x')
     });
