@@ -44,11 +44,18 @@
 ---@field population? cellarium.Whole
 ---@field time? number seconds
 ---@field statistics? boolean
+---@field rule_range? integer give the rules in which so many first generations are the same
 
 ---@class cellarium.ClassifyOptions: cellarium.Budget, cellarium.Setting, cellarium.Resources
 ---@field detector? string|string[]
 
----@class cellarium.ClassifyAllOptions: cellarium.ClassifyOptions
+---@class cellarium.Query
+---@field where? string a Lua expression over the keys of a record
+---@field sort? string|string[] keys; `"-KEY"` puts the largest first
+---@field stamp? string the file in which to lay the objects out
+---@field detector? string|string[]
+
+---@class cellarium.ClassifyAllOptions: cellarium.ClassifyOptions, cellarium.Query
 ---@field only? string|string[] the kinds to keep
 ---@field unique? boolean
 
@@ -57,6 +64,7 @@
 ---@field name? string
 ---@field rule? string
 ---@field kind string such as `"still_life"`, `"spaceship"`, `"ash"` or `"unknown"`
+---@field form? "rake"|"wickstretcher"|"replicator"|"sawtooth"|"quadratic"
 ---@field onset? integer
 ---@field period? integer
 ---@field dx? integer
@@ -69,7 +77,7 @@
 ---@field pattern? cellarium.Pattern
 ---@field [string] any
 
----@class cellarium.CensusOptions: cellarium.Setting, cellarium.Resources
+---@class cellarium.CensusOptions: cellarium.Setting, cellarium.Resources, cellarium.Query
 ---@field soups? integer
 ---@field seed? string|integer
 ---@field symmetry? string
@@ -79,6 +87,8 @@
 ---@field max_population? integer
 ---@field shard? string `"I/N"`
 ---@field per_soup? boolean
+---@field longest_lived? boolean
+---@field from? string|fun(soup: integer): cellarium.Source? a file or folder of soups, or each by its number from 0
 ---@field output? string
 
 ---@class cellarium.HuntOptions: cellarium.Setting, cellarium.Resources
@@ -101,7 +111,12 @@
 ---@field sort? string|string[]
 ---@field stamp? string
 
----@class cellarium.SweepOptions: cellarium.Resources
+---@class cellarium.MergeOptions: cellarium.Resources, cellarium.Query
+---@field output? string
+---@field across? boolean
+---@field longest_lived? boolean
+
+---@class cellarium.SweepOptions: cellarium.Resources, cellarium.Query
 ---@field rules? cellarium.RuleSource|cellarium.RuleSource[]
 ---@field near? string
 ---@field random? integer
@@ -268,6 +283,14 @@ function pattern:crop(x, y, width, height) end
 ---@param states integer|table<integer, integer>
 ---@return cellarium.Pattern
 function pattern:recolor(states) end
+
+---The live cells of a History, Super or Investigator pattern, under the plain rule.
+---@return cellarium.Pattern
+function pattern:strip_marks() end
+
+---The same cells under the History of their rule.
+---@return cellarium.Pattern
+function pattern:add_history() end
 
 ---What it has become some generations later.
 ---@param generations? cellarium.Whole 1 by default
@@ -565,7 +588,7 @@ function ca.census(options) end
 
 ---Adds census files together.
 ---@param files string|string[]
----@param options? { output?: string }
+---@param options? cellarium.MergeOptions
 ---@return table[]
 function ca.merge(files, options) end
 
