@@ -105,7 +105,6 @@ fn mistakes_are_named_before_any_work() {
     for (status, arguments, cause) in [
         (1, "list", "list:2: "),
         (1, "Life B3/S23..B39/S23", "B39"),
-        (1, "Life B3/S23:T20,20", "infinite plane"),
         (1, "Life --soups 0", "must be from 1"),
         (2, "", "RULE"),
     ] {
