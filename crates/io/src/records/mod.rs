@@ -162,30 +162,42 @@ impl<W: Write> Records<W> {
             }
             rows.insert(0, columns.iter().map(|key| key.as_str().into()).collect());
         }
-        let mut text = Vec::with_capacity(512);
-        match self.format {
-            Format::Csv => rows.iter().try_for_each(|row| csv::row(&mut text, row))?,
-            _ => text = self.table(&rows).into(),
+        if self.format == Format::Text {
+            let text = self.table(&rows);
+            return self.out.write_all(text.as_bytes());
         }
+        let mut text = Vec::with_capacity(512);
+        rows.iter().try_for_each(|row| csv::row(&mut text, row))?;
         self.out.write_all(&text)
     }
 
     fn table(&mut self, rows: &[Vec<Value>]) -> String {
         let entry = |value| match flatten(value) {
             text if text.is_empty() => "-".into(),
-            text => printable(&cut_codes(&text)).into_owned(),
+            number if value.is_number() => number,
+            Cow::Borrowed(text) if text.len() <= MAX_COLUMN_WIDTH => printable(text),
+            text => printable(&cut_codes(&text)).into_owned().into(),
         };
-        let rows: Vec<Vec<String>> =
-            rows.iter().map(|row| row.iter().map(entry).collect()).collect();
-        for (column, entry) in rows.iter().flat_map(|row| row.iter().enumerate()) {
+        let entries: Vec<Cow<str>> = rows.iter().flatten().map(entry).collect();
+        let rows = entries.chunks(self.layout.len().max(1));
+        for (column, entry) in rows.clone().flat_map(|row| row.iter().enumerate()) {
             let width = &mut self.layout[column].width;
             *width = entry.chars().count().min(MAX_COLUMN_WIDTH).max(*width);
         }
-        let pad = |(entry, &Column { width, has_words }): (&String, &Column)| {
-            if has_words { format!("{entry:width$}  ") } else { format!("{entry:>width$}  ") }
-        };
-        let line = |row: &Vec<String>| row.iter().zip(&self.layout).map(pad).collect::<String>();
-        rows.iter().map(|row| format!("{}\n", line(row).trim_end())).collect()
+        // A search may print a row in microseconds, so this pads by hand and into one string.
+        let spaces = " ".repeat(MAX_COLUMN_WIDTH + 2);
+        let mut text = String::with_capacity(256);
+        for row in rows {
+            let start = text.len();
+            for (entry, &Column { width, has_words }) in row.iter().zip(&self.layout) {
+                let gap = width.saturating_sub(entry.chars().count());
+                let (before, after) = if has_words { (0, gap + 2) } else { (gap, 2) };
+                text.extend([&spaces[..before], entry, &spaces[..after]]);
+            }
+            text.truncate(start + text[start..].trim_end().len());
+            text.push('\n');
+        }
+        text
     }
 }
 

@@ -383,11 +383,10 @@ impl<const WORDS: usize> Walker<WORDS> {
 
     /// The way down to here, with its open forks or without.
     fn branch(&self, root: u8, keeps_open: bool) -> Branch {
-        let forks = self.decisions.iter().filter_map(|decision| decision.fork);
-        Branch {
-            root,
-            forks: forks.map(|fork| Fork { is_open: fork.is_open && keeps_open, ..fork }).collect(),
-        }
+        let close = |fork: Fork| Fork { is_open: fork.is_open && keeps_open, ..fork };
+        let mut forks = Vec::with_capacity(self.decisions.len());
+        forks.extend(self.decisions.iter().filter_map(|decision| decision.fork.map(close)));
+        Branch { root, forks }
     }
 
     /// The record of the goal, which has just been reached.
@@ -421,7 +420,9 @@ impl<const WORDS: usize> Walker<WORDS> {
         let state = |at: Point| {
             (2..plan.states).find(|&state| self.decaying(generation, state).contains(at))
         };
-        let cells = self.frames[generation].phase.cells.cells();
-        cells.map(|at| (at - margin, state(at).unwrap_or(1) as State)).collect()
+        let grid = &self.frames[generation].phase.cells;
+        let mut cells = Vec::with_capacity(grid.population() as usize);
+        grid.cells().for_each(|at| cells.push((at - margin, state(at).unwrap_or(1) as State)));
+        cells
     }
 }
