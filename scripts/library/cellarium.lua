@@ -600,11 +600,11 @@ function ca.merge(files, options) end
 function ca.sweep(rules, options) end
 
 ---Finds the ranges of rules in which a pattern comes back, or becomes `target`.
----@param pattern cellarium.Source
+---@param source cellarium.Source
 ---@param options cellarium.HuntOptions
 ---@return table[] records
 ---@return boolean is_complete whether every rule was searched to the end
-function ca.hunt(pattern, options) end
+function ca.hunt(source, options) end
 
 ---Draws a picture or an animation, as the extension of `path` says.
 ---@param source cellarium.Source
