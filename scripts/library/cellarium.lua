@@ -49,7 +49,13 @@
 ---@class cellarium.ClassifyOptions: cellarium.Budget, cellarium.Setting, cellarium.Resources
 ---@field detector? string|string[]
 
----@class cellarium.ClassifyAllOptions: cellarium.ClassifyOptions
+---@class cellarium.Query
+---@field where? string a Lua expression over the keys of a record
+---@field sort? string|string[] keys; `"-KEY"` puts the largest first
+---@field stamp? string the file in which to lay the objects out
+---@field detector? string|string[]
+
+---@class cellarium.ClassifyAllOptions: cellarium.ClassifyOptions, cellarium.Query
 ---@field only? string|string[] the kinds to keep
 ---@field unique? boolean
 
@@ -71,7 +77,7 @@
 ---@field pattern? cellarium.Pattern
 ---@field [string] any
 
----@class cellarium.CensusOptions: cellarium.Setting, cellarium.Resources
+---@class cellarium.CensusOptions: cellarium.Setting, cellarium.Resources, cellarium.Query
 ---@field soups? integer
 ---@field seed? string|integer
 ---@field symmetry? string
@@ -81,9 +87,36 @@
 ---@field max_population? integer
 ---@field shard? string `"I/N"`
 ---@field per_soup? boolean
+---@field longest_lived? boolean
+---@field from? string|fun(soup: integer): cellarium.Source? a file or folder of soups, or each by its number from 0
 ---@field output? string
 
----@class cellarium.SweepOptions: cellarium.Resources
+---@class cellarium.HuntOptions: cellarium.Setting, cellarium.Resources
+---@field box string|integer `"WxH"`, or the side of a square
+---@field target? cellarium.Source
+---@field rules? string `"MIN..MAX"`
+---@field totalistic? boolean
+---@field keep? integer
+---@field max_population? integer
+---@field max_generations? integer
+---@field time? number
+---@field limit? integer
+---@field seed? string|integer
+---@field smallest? boolean
+---@field known? string an `.sss` file
+---@field output? string an `.sss` file
+---@field checkpoint? string
+---@field shard? string `"I/N"`
+---@field where? string
+---@field sort? string|string[]
+---@field stamp? string
+
+---@class cellarium.MergeOptions: cellarium.Resources, cellarium.Query
+---@field output? string
+---@field across? boolean
+---@field longest_lived? boolean
+
+---@class cellarium.SweepOptions: cellarium.Resources, cellarium.Query
 ---@field rules? cellarium.RuleSource|cellarium.RuleSource[]
 ---@field near? string
 ---@field random? integer
@@ -575,7 +608,7 @@ function ca.census(options) end
 
 ---Adds census files together.
 ---@param files string|string[]
----@param options? { output?: string }
+---@param options? cellarium.MergeOptions
 ---@return table[]
 function ca.merge(files, options) end
 
@@ -585,6 +618,13 @@ function ca.merge(files, options) end
 ---@return table[]
 ---@overload fun(options: cellarium.SweepOptions): table[]
 function ca.sweep(rules, options) end
+
+---Finds the ranges of rules in which a pattern comes back, or becomes `target`.
+---@param source cellarium.Source
+---@param options cellarium.HuntOptions
+---@return table[] records
+---@return boolean is_complete whether every rule was searched to the end
+function ca.hunt(source, options) end
 
 ---Draws a picture or an animation, as the extension of `path` says.
 ---@param source cellarium.Source|cellarium.Source[] several give a panel each

@@ -44,8 +44,28 @@ pub enum Error {
     Unmergeable { earlier: PathBuf, later: PathBuf, cause: String },
     #[error("{place}: {cause}")]
     At { place: String, cause: Box<Error> },
-    #[error("that is more than {MAX_COUNT} rules; narrow the range, or draw some with --random")]
+    #[error(
+        "that is more than {MAX_COUNT} rules; narrow the range, or draw some from it with --random"
+    )]
     TooManyRules,
+    #[error("its rule is {other}, but the first soup's is {first}; give one rule for all of them")]
+    TwoRules { first: String, other: String },
+    #[error(
+        "a soup must be at generation 0 under a rule whose background takes time to begin its cycle"
+    )]
+    LateSoup,
+    #[error("`{0}` and `{1}` cannot be used together")]
+    Together(&'static str, &'static str),
+    #[error("the soups of this census cannot be made again from a seed")]
+    Unseeded,
+    #[error("bad `where`: {0}")]
+    Where(String),
+    #[error("bad `sort`: {0}")]
+    Sort(String),
+    #[error("cannot save a stamp collection as {}; give a file whose name ends in .rle or .mc", .0.display())]
+    StampFile(PathBuf),
+    #[error("{0}")]
+    Detector(String),
     #[error("there are no {0}")]
     Nothing(&'static str),
 }
@@ -57,6 +77,11 @@ impl Error {
     pub(crate) fn at(self, place: impl ToString) -> Error {
         Error::At { place: place.to_string(), cause: Box::new(self) }
     }
+}
+
+/// Options that cannot be met, with `advice` on what to change.
+pub(crate) fn refusal(cause: impl std::fmt::Display, advice: impl Into<String>) -> Error {
+    cellarium_notation::Error::new(cause).advise(advice).into()
 }
 
 impl From<Canceled> for Error {

@@ -19,8 +19,11 @@ use cellarium_engine::{self as engine, World};
 use cellarium_notation::rule::marks;
 use num_integer::Integer;
 pub use options::Options;
+#[cfg(feature = "clap")]
+pub use options::seconds;
 pub use record::{Classification, Direction, Form, Kind, Structure};
 use rule_range::RangeFinder;
+pub use speed::speed;
 use unsettled::Outcome;
 
 use crate::Result;

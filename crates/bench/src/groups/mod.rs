@@ -5,6 +5,7 @@ mod census;
 mod classify;
 mod collections;
 mod families;
+mod hunt;
 mod jumps;
 mod lua;
 mod models;
@@ -29,6 +30,7 @@ pub const ALL: &[(&str, Group)] = &[
     ("samples", samples::run),
     ("scaling", scaling::run),
     ("census", census::run),
+    ("hunt", hunt::run),
     ("classify", classify::run),
     ("render", render::run),
     ("lua", lua::run),

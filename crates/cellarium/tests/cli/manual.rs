@@ -70,6 +70,11 @@ fn the_examples_of_scripts_run() {
 }
 
 #[test]
+fn the_examples_of_hunts_run() {
+    run_examples("docs/hunt.md");
+}
+
+#[test]
 fn the_examples_of_plots_run() {
     run_examples("docs/plots.md");
 }
@@ -91,4 +96,9 @@ fn the_course_runs() {
     let page = read("docs/course.md");
     let experiments = page.split("```lua\n").skip(1).map(|rest| rest.split("```").next().unwrap());
     assert!(experiments.map(|code| code.lines().count()).all(|lines| lines < 25));
+}
+
+#[test]
+fn the_examples_of_queries_run() {
+    run_examples("docs/query.md");
 }

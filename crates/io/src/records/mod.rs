@@ -8,6 +8,7 @@ mod fields;
 use std::borrow::Cow;
 use std::io::{self, Result, Write};
 
+use cellarium_notation::pattern::apgcode;
 use cellarium_notation::printable::{is_command, printable};
 use fields::fields;
 use serde::{Deserialize, Serialize};
@@ -63,6 +64,8 @@ pub struct Records<W: Write> {
     /// Whether the columns were chosen, so that other keys are left out on purpose.
     chosen: bool,
     has_header: bool,
+    /// How many rows size the columns of a text table.
+    measured: usize,
     held: Vec<Vec<Value>>,
     layout: Vec<Column>,
 }
@@ -77,12 +80,26 @@ impl<W: Write> Records<W> {
     /// A stream whose columns are the keys of its first record.
     pub fn new(format: Format, out: W) -> Records<W> {
         let (held, layout) = Default::default();
-        Records { format, out, columns: None, chosen: false, has_header: false, held, layout }
+        Records {
+            format,
+            out,
+            columns: None,
+            chosen: false,
+            has_header: false,
+            measured: MEASURED_ROWS,
+            held,
+            layout,
+        }
     }
 
     /// Shows only these keys in text and CSV, with a header even if no record comes.
     pub fn columns(self, keys: impl IntoIterator<Item = impl Into<String>>) -> Records<W> {
         Records { columns: Some(keys.into_iter().map(Into::into).collect()), chosen: true, ..self }
+    }
+
+    /// Sizes the columns of a text table by all of its rows, for records that are in memory anyway.
+    pub fn all_at_once(self) -> Records<W> {
+        Records { measured: usize::MAX, ..self }
     }
 
     /// Adds a record. The first rows of a text table are held back to size its columns.
@@ -112,7 +129,7 @@ impl<W: Write> Records<W> {
             columns.iter().map(value).collect()
         };
         self.held.push(row);
-        if self.format == Format::Csv || self.has_header || self.held.len() >= MEASURED_ROWS {
+        if self.format == Format::Csv || self.has_header || self.held.len() >= self.measured {
             self.release()?;
         }
         Ok(())
@@ -145,30 +162,42 @@ impl<W: Write> Records<W> {
             }
             rows.insert(0, columns.iter().map(|key| key.as_str().into()).collect());
         }
-        let mut text = Vec::with_capacity(512);
-        match self.format {
-            Format::Csv => rows.iter().try_for_each(|row| csv::row(&mut text, row))?,
-            _ => text = self.table(&rows).into(),
+        if self.format == Format::Text {
+            let text = self.table(&rows);
+            return self.out.write_all(text.as_bytes());
         }
+        let mut text = Vec::with_capacity(512);
+        rows.iter().try_for_each(|row| csv::row(&mut text, row))?;
         self.out.write_all(&text)
     }
 
     fn table(&mut self, rows: &[Vec<Value>]) -> String {
         let entry = |value| match flatten(value) {
             text if text.is_empty() => "-".into(),
-            text => printable(&text).into_owned(),
+            number if value.is_number() => number,
+            Cow::Borrowed(text) if text.len() <= MAX_COLUMN_WIDTH => printable(text),
+            text => printable(&cut_codes(&text)).into_owned().into(),
         };
-        let rows: Vec<Vec<String>> =
-            rows.iter().map(|row| row.iter().map(entry).collect()).collect();
-        for (column, entry) in rows.iter().flat_map(|row| row.iter().enumerate()) {
+        let entries: Vec<Cow<str>> = rows.iter().flatten().map(entry).collect();
+        let rows = entries.chunks(self.layout.len().max(1));
+        for (column, entry) in rows.clone().flat_map(|row| row.iter().enumerate()) {
             let width = &mut self.layout[column].width;
             *width = entry.chars().count().min(MAX_COLUMN_WIDTH).max(*width);
         }
-        let pad = |(entry, &Column { width, has_words }): (&String, &Column)| {
-            if has_words { format!("{entry:width$}  ") } else { format!("{entry:>width$}  ") }
-        };
-        let line = |row: &Vec<String>| row.iter().zip(&self.layout).map(pad).collect::<String>();
-        rows.iter().map(|row| format!("{}\n", line(row).trim_end())).collect()
+        // A search may print a row in microseconds, so this pads by hand and into one string.
+        let spaces = " ".repeat(MAX_COLUMN_WIDTH + 2);
+        let mut text = String::with_capacity(256);
+        for row in rows {
+            let start = text.len();
+            for (entry, &Column { width, has_words }) in row.iter().zip(&self.layout) {
+                let gap = width.saturating_sub(entry.chars().count());
+                let (before, after) = if has_words { (0, gap + 2) } else { (gap, 2) };
+                text.extend([&spaces[..before], entry, &spaces[..after]]);
+            }
+            text.truncate(start + text[start..].trim_end().len());
+            text.push('\n');
+        }
+        text
     }
 }
 
@@ -224,6 +253,23 @@ fn flatten(value: &Value) -> Cow<'_, str> {
     }
 }
 
+/// An entry of a text table, in which each apgcode that is wider than a column ends in `…`.
+fn cut_codes(entry: &str) -> Cow<'_, str> {
+    let cut = |word: &str| {
+        let length =
+            word.bytes().take_while(|&it| it.is_ascii_alphanumeric() || it == b'_').count();
+        match length > MAX_COLUMN_WIDTH && apgcode::find(word.as_bytes()).is_some() {
+            true => format!("{}…{}", &word[..MAX_COLUMN_WIDTH - 1], &word[length..]),
+            false => word.into(),
+        }
+    };
+    if entry.len() <= MAX_COLUMN_WIDTH {
+        entry.into()
+    } else {
+        entry.split_inclusive(' ').map(cut).collect()
+    }
+}
+
 /// Whether it is a number, counting the big integers that are held as text.
 fn is_number(value: &Value) -> bool {
     let digits = value.as_str().map_or("", |text| text.strip_prefix('-').unwrap_or(text));
@@ -259,6 +305,15 @@ mod tests {
             "name,count,objects\n\"a, \"\"b\"\"\",1152921504606846976,xs4_33:2 xp2_7:1\nc\\u{1b},-5,\n"
         );
         assert!(written(Format::Json, &records).contains(r#""count":"1152921504606846976""#));
+    }
+
+    #[test]
+    fn only_a_table_cuts_a_long_apgcode() {
+        let (code, path) = (format!("xp2_{}", "7".repeat(99)), "a/".repeat(30));
+        let record = [json!({"apgcode": code, "objects": {&code: 2}, "name": path})];
+        let short = format!("{}…", &code[..47]);
+        assert!(written(Format::Text, &record).ends_with(&format!("{short}  {short}:2  {path}\n")));
+        assert!(written(Format::Csv, &record).contains(&format!("{code},{code}:2")));
     }
 
     #[test]

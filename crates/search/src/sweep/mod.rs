@@ -4,6 +4,7 @@
 //! so the outputs of the shards of a sweep, one after another, are the output of the whole.
 
 mod parameters;
+mod rows;
 mod rules;
 mod verdict;
 
@@ -11,9 +12,10 @@ use cellarium_analysis::classify::Classifier;
 use cellarium_analysis::soup::Care;
 use cellarium_analysis::{Budget, Classification, classify, ignored_engine};
 use cellarium_core::soup::{self, Density, Recipe, Size, Symmetry};
-use cellarium_core::{Automaton, Snapshot};
+use cellarium_core::{Automaton, BigUint, Snapshot};
 use cellarium_engine::{self as engine, EngineKind};
 use cellarium_io::{Library, Overrides};
+pub use rows::Finding;
 use rules::RuleList;
 use serde::{Deserialize, Serialize};
 use verdict::Endings;
@@ -42,7 +44,7 @@ pub struct Options {
     /// Adds the rules that are one transition away from this one.
     #[cfg_attr(feature = "clap", arg(long, value_name = "RULE"))]
     pub near: Option<String>,
-    /// Adds this many random rules.
+    /// Draws this many random rules from each range or, if there is none, from a family.
     #[cfg_attr(feature = "clap", arg(long, value_name = "N", value_parser = cellarium_core::Integer::parse_u64))]
     pub random: Option<u64>,
     /// The family of the random rules.
@@ -236,7 +238,10 @@ impl Sweep {
             (&self.options, self.options.recipe(automaton)?);
         let soup = |number: u64| -> Result<Snapshot> {
             let (cells, extent) = (recipe.pattern(&format!("{seed}{number}"))?, recipe.extent());
-            Ok(Snapshot::new(automaton.clone(), cells)
+            // Draws go by the generation, so each soup starts in an age of its own.
+let rule = automaton.rule();
+let age = if rule.has_chance() { u128::from(number) * u128::from(rule.period().t) } else { 0 };
+Ok(Snapshot::new(automaton.clone(), cells).at(BigUint::from(age) << 40u8)
                 .place(extent.x, extent.y)
                 .map_err(engine::Error::from)?)
         };
@@ -250,9 +255,8 @@ impl Sweep {
             let mut budgets = self.options.budgets();
             (budgets.generations, budgets.statistics) =
                 (Some(self.budget.generations.into()), false);
-            if !automaton.topology().size().is_finite() {
-                budgets.population = Some(self.budget.population.into());
-            }
+            // Nothing spreads for ever on a finite grid.
+budgets.population = (!automaton.topology().size().is_finite()).then(|| self.budget.population.into());
             let mut classifier = Classifier::new(automaton, &engine.per_thread())?;
             for number in 0..*soups {
                 let (record, last) =

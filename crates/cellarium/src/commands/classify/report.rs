@@ -4,13 +4,13 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 
 use cellarium_analysis::Classification;
 use cellarium_io::records::{Format, Records};
-use cellarium_search::batch::Row;
+use cellarium_search::query::{Detectors, Query, Row};
 use serde_json::{Map, Value, json};
 
 use super::card;
 use crate::terminal::Stdout;
 
-/// The keys that a table has room for. Those of detectors follow, and then a summary.
+/// The keys that a table has room for. Any that it is sorted by and those of detectors follow, and then a summary.
 const COLUMNS: [&str; 7] = ["name", "rule", "kind", "onset", "period", "speed", "population"];
 
 /// On a terminal, a table's summary is cut off after this many characters.
@@ -21,24 +21,24 @@ pub struct Report {
     is_text: bool,
     is_terminal: bool,
     /// The first row of a text report, until it is clear whether it is the only one.
-    first: Option<Box<Row>>,
+    first: Option<Row>,
     rows: u64,
 }
 
 impl Report {
-    pub fn new(format: Format, mut keys: Vec<String>) -> Report {
+    pub fn new(format: Format, query: &Query<Classification>, detectors: &Detectors) -> Report {
         let (is_text, is_terminal) = (format == Format::Text, io::stdout().is_terminal());
-        if is_text {
-            keys.splice(..Classification::keys().len(), COLUMNS.map(String::from));
-            keys.push("summary".into());
-        }
+        let keys = match is_text {
+            true => [query.columns(&COLUMNS, detectors), vec!["summary".into()]].concat(),
+            false => query.keys().to_vec(),
+        };
         let out: Box<dyn Write> =
             if is_terminal { Box::new(Stdout) } else { Box::new(BufWriter::new(Stdout)) };
         let records = Records::new(format, out).columns(keys);
         Report { records, is_text, is_terminal, first: None, rows: 0 }
     }
 
-    pub fn add(&mut self, row: Box<Row>) -> io::Result<()> {
+    pub fn add(&mut self, row: Row) -> io::Result<()> {
         self.rows += 1;
         if self.is_text && self.rows == 1 {
             self.first = Some(row);
