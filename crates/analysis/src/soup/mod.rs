@@ -40,6 +40,13 @@ const OLD_AGE: u64 = 1024 * INTERVAL;
 /// Linear growth is looked for this often, in generations.
 const GROWTH_CHECK: u64 = 32 * INTERVAL;
 
+/// In looking for a gun amid ash, the ash is taken to have periods up to this.
+const LONGEST_ASH_PERIOD: u64 = 256;
+
+/// Clusters are then formed with each of these gaps in turn, in ranges of the rule: one that holds a
+/// loose object together, one that parts a dense stream, and one that keeps a gun's blocks with it.
+const ASH_GAPS: [i64; 3] = [6, 3, 16];
+
 /// The most cells in an object that a search which is not thorough works out an apgcode for.
 const LARGEST_AT_A_GLANCE: usize = 100;
 
@@ -201,9 +208,8 @@ impl SoupRunner {
                 next_survey = now + calm.max(limit);
             }
 
-            // What overflows while young is no gun or puffer, unless it has grown as one does.
-            let is_linear = || labels::of_growth(&self.populations) == labels::LINEAR;
-            let is_hard = is_last || overflows && (now >= OLD_AGE || is_linear());
+            // What overflows while young is no gun or puffer, or its rhythm would have shown.
+            let is_hard = is_last || overflows && now >= OLD_AGE;
             let is_due = now.is_multiple_of(GROWTH_CHECK) && now >= next_growth || overflows;
             let rises = |rhythm: population::Rhythm| rhythm.rises(&self.populations);
             let grows_evenly = || self.rhythm(Invariant::Step, 8).is_some_and(rises);
@@ -214,6 +220,10 @@ impl SoupRunner {
                 next_growth = 2 * now;
             }
             if overflows || is_last {
+                let is_linear = || labels::of_growth(&self.populations) == labels::LINEAR;
+                if self.care == Care::Thorough && is_linear() && self.has_hidden_source()? {
+                    return Ok(SoupEnd::Grows);
+                }
                 return Ok(if overflows { SoupEnd::Overflows } else { SoupEnd::Lingers });
             }
         }
@@ -261,6 +271,35 @@ impl SoupRunner {
             self.objects.extend_from_slice(objects);
         }
         Ok(true)
+    }
+
+    /// Whether guns or puffers show once every cluster that repeats on its own is taken away. The
+    /// periods of those can make that of the whole field too long to be noticed.
+    fn has_hidden_source(&mut self) -> Result<bool> {
+        self.gather();
+        let (age, brief) = (self.field.elapsed(), Budget::of_generations(LONGEST_ASH_PERIOD));
+        let Surveyor { tracer, prover, clusters } = &mut self.surveyor;
+        for gap in ASH_GAPS {
+            clusters.find(&mut self.cells, gap * tracer.space.range);
+            let mut active = Vec::new();
+            for cluster in clusters.iter() {
+                if prover.catalog.identify(tracer, cluster, age, brief)?.is_none() {
+                    active.extend_from_slice(cluster);
+                }
+            }
+            // A source is small beside all that it has made.
+            if active.is_empty() || active.len() > self.cells.len() / 8 {
+                continue;
+            }
+            let start =
+                Snapshot::new(tracer.automaton.clone(), active.into_iter().collect()).at(age);
+            hard::resolve(&start, age, self.budget, tracer, &self.options, &mut self.specimens)?;
+            if !self.specimens.is_empty() {
+                self.objects.extend(self.specimens.iter().map(|(label, _)| label.clone()));
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn resolve(&mut self) -> Result<Option<SoupEnd>> {

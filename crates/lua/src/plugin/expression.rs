@@ -3,6 +3,7 @@
 //! An expression runs in a plugin's sandbox. It may not hold a function, and so has no loops and
 //! no variables of its own: every name in it can be checked before the first record comes.
 
+use cellarium_core::Cancel;
 use cellarium_notation::error::shorten;
 use cellarium_search::query::{Condition, Fields, speed_value, unknown_key};
 use mlua::{Function, Lua, MultiValue, Table, Value};
@@ -74,8 +75,9 @@ impl Condition for Expression {
             from_json(&self.sandbox.lua, json, is_integer_key(key))
         };
         let values: mlua::Result<MultiValue> = self.keys.iter().map(value).collect();
-        let holds =
-            values.and_then(|values| self.sandbox.call(&self.function, (&self.has, values)));
+        let call = |values| self.sandbox.call(&self.function, (&self.has, values));
+        // What a search has found is still reported after Ctrl-C, which must not fail the test.
+        let holds = Cancel::default().govern(|| values.and_then(call));
         holds.map_err(|error| explain(&self.source, &error))
     }
 }
@@ -230,7 +232,7 @@ mod tests {
             ("io.open('x')", "no key `io`"),
             ("_G.pcall", "no key `_G`"),
             ("(function() while true do end end)()", "cannot hold `function`"),
-            ("kind:rep(1e9)", "memory"),
+            ("kind:rep(1e8)", "memory"),
             ("kind:fnd 'a'", "fnd"),
             (" ", "give an expression"),
         ] {

@@ -152,7 +152,7 @@ impl Divider {
         }
         // After RLE, `@RULE` begins that pattern's own rule file.
         let is_own = line[0] == b'@' && self.opening == Some(Opening::Body(true));
-        let rule = pattern::stated_rule(line).filter(|_| !is_own);
+        let rule = pattern::stated_rule(line).filter(|_| !is_own && !database::is_row(line));
         if let Some(text) = rule.clone() {
             self.stated_rule = Some(Arc::new(StatedRule { text, line: number, digest: None }));
             if line[0] != b'#' {
