@@ -43,9 +43,9 @@ const GROWTH_CHECK: u64 = 32 * INTERVAL;
 /// In looking for a gun amid ash, the ash is taken to have periods up to this.
 const LONGEST_ASH_PERIOD: u64 = 256;
 
-/// Clusters are then formed with each of these gaps in turn, in ranges of the rule: one that holds a
-/// loose object together, one that parts a dense stream, and one that keeps a gun's blocks with it.
-const ASH_GAPS: [i64; 3] = [6, 3, 16];
+/// It is taken away in clusters of each of these gaps in turn, in ranges of the rule. Wide gaps come
+/// first, so that a loose object goes whole; narrow ones part a stream from its gun.
+const ASH_GAPS: [i64; 5] = [48, 16, 10, 6, 3];
 
 /// The most cells in an object that a search which is not thorough works out an apgcode for.
 const LARGEST_AT_A_GLANCE: usize = 100;
@@ -278,7 +278,8 @@ impl SoupRunner {
     fn has_hidden_source(&mut self) -> Result<bool> {
         self.gather();
         let (age, brief) = (self.field.elapsed(), Budget::of_generations(LONGEST_ASH_PERIOD));
-        let Surveyor { tracer, prover, clusters } = &mut self.surveyor;
+        let (Surveyor { tracer, prover, clusters }, population) =
+            (&mut self.surveyor, self.cells.len());
         for gap in ASH_GAPS {
             clusters.find(&mut self.cells, gap * tracer.space.range);
             let mut active = Vec::new();
@@ -287,12 +288,15 @@ impl SoupRunner {
                     active.extend_from_slice(cluster);
                 }
             }
+            let is_new = active.len() < self.cells.len();
+            self.cells = active;
             // A source is small beside all that it has made.
-            if active.is_empty() || active.len() > self.cells.len() / 8 {
+            if !is_new || !(1..=population / 8).contains(&self.cells.len()) {
                 continue;
             }
             let start =
-                Snapshot::new(tracer.automaton.clone(), active.into_iter().collect()).at(age);
+                Snapshot::new(tracer.automaton.clone(), self.cells.iter().copied().collect())
+                    .at(age);
             hard::resolve(&start, age, self.budget, tracer, &self.options, &mut self.specimens)?;
             if !self.specimens.is_empty() {
                 self.objects.extend(self.specimens.iter().map(|(label, _)| label.clone()));

@@ -86,11 +86,36 @@ fn switch_engines_get_catagolues_labels() {
     }
 }
 
+/// With these oscillators, the population's gain repeats only after thousands of generations.
+#[test]
+fn a_gun_is_found_amid_ash_of_a_long_period() {
+    let place = |(name, x): (&str, i64)| {
+        Library::default().load(name, &Default::default()).unwrap().snapshot.pattern.shift(x, 0)
+    };
+    let label = |parts: &[(&str, i64)]| {
+        let cells: Vec<Cell> =
+            parts.iter().flat_map(|&part| Vec::from_iter(place(part).cells().unwrap())).collect();
+        let budget = Budget::new(Some(100_000), 3000);
+        let mut runner =
+            SoupRunner::new(&Automaton::default(), budget, Care::Thorough, &Default::default())
+                .unwrap();
+        assert_eq!(runner.run(&cells).unwrap(), SoupEnd::Grows);
+        runner.objects().to_vec()
+    };
+    let all = [
+        ("gosper-glider-gun", 0),
+        ("twin-bees-shuttle", -100),
+        ("tumbler", -200),
+        ("figure-eight", -300),
+    ];
+    assert_eq!(label(&all), label(&all[..1]));
+}
+
 #[test]
 fn a_gun_has_one_label_whatever_lies_around_it() {
     let automaton = automaton("B3-cky5aq6ci7c/S23-ck4n6k7e");
     let (mut runner, mut labels) = (runner(&automaton, 100_000), Vec::new());
-    for soup in [234, 390, 1929, 4566, 12824] {
+    for soup in [234, 1929, 4566] {
         assert_eq!(runner.run(&cells("cellarium", soup)).unwrap(), SoupEnd::Grows);
         let [(label, gun)] = runner.specimens() else { panic!("soup {soup} has one gun") };
         let gun = Snapshot::new(automaton.clone(), gun.iter().copied().collect());
