@@ -44,8 +44,8 @@ const GROWTH_CHECK: u64 = 32 * INTERVAL;
 const LONGEST_ASH_PERIOD: u64 = 256;
 
 /// It is taken away in clusters of each of these gaps in turn, in ranges of the rule. Wide gaps come
-/// first, so that a loose object goes whole; narrow ones part a stream from its gun.
-const ASH_GAPS: [i64; 5] = [48, 16, 10, 6, 3];
+/// first, so that a loose object goes whole; a narrower one may take a gun's own blocks too.
+const ASH_GAPS: [i64; 4] = [48, 16, 6, 3];
 
 /// The most cells in an object that a search which is not thorough works out an apgcode for.
 const LARGEST_AT_A_GLANCE: usize = 100;
@@ -278,8 +278,7 @@ impl SoupRunner {
     fn has_hidden_source(&mut self) -> Result<bool> {
         self.gather();
         let (age, brief) = (self.field.elapsed(), Budget::of_generations(LONGEST_ASH_PERIOD));
-        let (Surveyor { tracer, prover, clusters }, population) =
-            (&mut self.surveyor, self.cells.len());
+        let Surveyor { tracer, prover, clusters } = &mut self.surveyor;
         for gap in ASH_GAPS {
             clusters.find(&mut self.cells, gap * tracer.space.range);
             let mut active = Vec::new();
@@ -290,8 +289,7 @@ impl SoupRunner {
             }
             let is_new = active.len() < self.cells.len();
             self.cells = active;
-            // A source is small beside all that it has made.
-            if !is_new || !(1..=population / 8).contains(&self.cells.len()) {
+            if !is_new || self.cells.is_empty() {
                 continue;
             }
             let start =
