@@ -40,6 +40,13 @@ const OLD_AGE: u64 = 1024 * INTERVAL;
 /// Linear growth is looked for this often, in generations.
 const GROWTH_CHECK: u64 = 32 * INTERVAL;
 
+/// In looking for a gun amid ash, the ash is taken to have periods up to this.
+const LONGEST_ASH_PERIOD: u64 = 256;
+
+/// It is taken away in clusters of each of these gaps in turn, in ranges of the rule. Wide gaps come
+/// first, so that a loose object goes whole; a narrower one may take a gun's own blocks too.
+const ASH_GAPS: [i64; 4] = [48, 16, 6, 3];
+
 /// The most cells in an object that a search which is not thorough works out an apgcode for.
 const LARGEST_AT_A_GLANCE: usize = 100;
 
@@ -201,9 +208,8 @@ impl SoupRunner {
                 next_survey = now + calm.max(limit);
             }
 
-            // What overflows while young is no gun or puffer, unless it has grown as one does.
-            let is_linear = || labels::of_growth(&self.populations) == labels::LINEAR;
-            let is_hard = is_last || overflows && (now >= OLD_AGE || is_linear());
+            // What overflows while young is no gun or puffer, or its rhythm would have shown.
+            let is_hard = is_last || overflows && now >= OLD_AGE;
             let is_due = now.is_multiple_of(GROWTH_CHECK) && now >= next_growth || overflows;
             let rises = |rhythm: population::Rhythm| rhythm.rises(&self.populations);
             let grows_evenly = || self.rhythm(Invariant::Step, 8).is_some_and(rises);
@@ -214,6 +220,10 @@ impl SoupRunner {
                 next_growth = 2 * now;
             }
             if overflows || is_last {
+                let is_linear = || labels::of_growth(&self.populations) == labels::LINEAR;
+                if self.care == Care::Thorough && is_linear() && self.has_hidden_source()? {
+                    return Ok(SoupEnd::Grows);
+                }
                 return Ok(if overflows { SoupEnd::Overflows } else { SoupEnd::Lingers });
             }
         }
@@ -261,6 +271,37 @@ impl SoupRunner {
             self.objects.extend_from_slice(objects);
         }
         Ok(true)
+    }
+
+    /// Whether guns or puffers show once every cluster that repeats on its own is taken away. The
+    /// periods of those can make that of the whole field too long to be noticed.
+    fn has_hidden_source(&mut self) -> Result<bool> {
+        self.gather();
+        let (age, brief) = (self.field.elapsed(), Budget::of_generations(LONGEST_ASH_PERIOD));
+        let Surveyor { tracer, prover, clusters } = &mut self.surveyor;
+        for gap in ASH_GAPS {
+            clusters.find(&mut self.cells, gap * tracer.space.range);
+            let mut active = Vec::new();
+            for cluster in clusters.iter() {
+                if prover.catalog.identify(tracer, cluster, age, brief)?.is_none() {
+                    active.extend_from_slice(cluster);
+                }
+            }
+            let is_new = active.len() < self.cells.len();
+            self.cells = active;
+            if !is_new || self.cells.is_empty() {
+                continue;
+            }
+            let start =
+                Snapshot::new(tracer.automaton.clone(), self.cells.iter().copied().collect())
+                    .at(age);
+            hard::resolve(&start, age, self.budget, tracer, &self.options, &mut self.specimens)?;
+            if !self.specimens.is_empty() {
+                self.objects.extend(self.specimens.iter().map(|(label, _)| label.clone()));
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn resolve(&mut self) -> Result<Option<SoupEnd>> {
