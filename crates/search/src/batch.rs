@@ -154,17 +154,18 @@ impl Batch {
             Some(rules) => rules.relocate(message),
             None => message,
         };
-        let Document { mut snapshot, mut warnings, stated, name: own_name, comments, .. } = match document {
-            Ok(document) => document,
-            Err(_) if timed.cancel.check().is_err() => {
-                engine.cancel.check()?;
-                return Ok(vec![self.without_pattern(Classification::unloaded(name))]);
-            }
-            Err(error) => {
-                let summary = relocate(error.summary());
-                return Ok(self.failed(name, None, &summary, &relocate(error.to_string())));
-            }
-        };
+        let Document { mut snapshot, mut warnings, stated, name: own_name, comments, .. } =
+            match document {
+                Ok(document) => document,
+                Err(_) if timed.cancel.check().is_err() => {
+                    engine.cancel.check()?;
+                    return Ok(vec![self.without_pattern(Classification::unloaded(name))]);
+                }
+                Err(error) => {
+                    let summary = relocate(error.summary());
+                    return Ok(self.failed(name, None, &summary, &relocate(error.to_string())));
+                }
+            };
         let classifier = classifier(ready, &snapshot.automaton, engine).map_err(Error::from);
         let record = classifier.and_then(|classifier| {
             let mut classify =
@@ -184,7 +185,8 @@ impl Batch {
                 warnings.extend(
                     stated::objection(&record).map(|it| format!("{}: {it}", printable(&name))),
                 );
-                let row = Box::new(Row { record, detected, pattern: Some(snapshot), own_name, comments });
+                let row =
+                    Box::new(Row { record, detected, pattern: Some(snapshot), own_name, comments });
                 let warnings = warnings.into_iter().map(relocate).map(Event::Warning);
                 Ok(warnings.chain([Event::Row(row)]).collect())
             }

@@ -45,7 +45,7 @@ pub(super) fn classify(call: &mut Call) -> Result<Table> {
 
     found.record = classify::classify(&document.snapshot, &options, &engine).or_fault()?;
     found.record.name = name.or(document.name.clone());
-(found.own_name, found.comments) = (document.name, document.comments);
+    (found.own_name, found.comments) = (document.name, document.comments);
     let detect = || detectors.detect(&mut found.record, &document.snapshot, &engine);
     found.detected = engine.cancel.govern(detect).or_fault()?;
     found.pattern = Some(document.snapshot);

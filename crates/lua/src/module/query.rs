@@ -34,8 +34,8 @@ pub(super) fn row(lua: &Lua, found: &Row<impl Serialize>) -> Result<Table> {
     let row = table(&to_lua(lua, found)?)?;
     if let Some((metatable, pattern)) = row.metatable().zip(found.pattern.clone()) {
         let mut document = Document::from(pattern);
-(document.name, document.comments) = (found.own_name.clone(), found.comments.clone());
-metatable.set("__index", lua.create_table_from([("pattern", Pattern(document))])?)?;
+        (document.name, document.comments) = (found.own_name.clone(), found.comments.clone());
+        metatable.set("__index", lua.create_table_from([("pattern", Pattern(document))])?)?;
     }
     // A detector's big integers come as text, and are restored.
     for (key, value) in &found.detected {

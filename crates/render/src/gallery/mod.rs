@@ -181,7 +181,8 @@ impl Gallery {
         let (automaton, cells) = (&start.automaton, &start.pattern);
         let (colors, period) = (&automaton.rule().definition().colors, automaton.rule().period());
         let draws = automaton.rule().has_chance().then_some(&start.generation);
-let look = (colors, cells.fingerprint(), cells.bounds(), period.time(&start.generation), draws);
+        let look =
+            (colors, cells.fingerprint(), cells.bounds(), period.time(&start.generation), draws);
         let name = Digest::of(format!("{} {look:?}", automaton.digest())).to_string();
         let picture = format!("{THUMBNAILS}/{}.gif", &name[..NAME_LENGTH]);
         if self.pictures.contains(&self.folder.join(&picture)) {

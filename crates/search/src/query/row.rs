@@ -21,10 +21,10 @@ pub struct Row<T = Classification> {
     pub detected: Fields,
     /// The pattern that the record is about, if there is one.
     pub pattern: Option<Snapshot>,
-/// The name that the pattern's file gives it.
-pub own_name: Option<String>,
-/// The comments in that file, a line each.
-pub comments: Vec<String>,
+    /// The name that the pattern's file gives it.
+    pub own_name: Option<String>,
+    /// The comments in that file, a line each.
+    pub comments: Vec<String>,
 }
 
 impl<T> Row<T> {

@@ -239,9 +239,14 @@ impl Sweep {
         let soup = |number: u64| -> Result<Snapshot> {
             let (cells, extent) = (recipe.pattern(&format!("{seed}{number}"))?, recipe.extent());
             // Draws go by the generation, so each soup starts in an age of its own.
-let rule = automaton.rule();
-let age = if rule.has_chance() { u128::from(number) * u128::from(rule.period().t) } else { 0 };
-Ok(Snapshot::new(automaton.clone(), cells).at(BigUint::from(age) << 40u8)
+            let rule = automaton.rule();
+            let age = if rule.has_chance() {
+                u128::from(number) * u128::from(rule.period().t)
+            } else {
+                0
+            };
+            Ok(Snapshot::new(automaton.clone(), cells)
+                .at(BigUint::from(age) << 40u8)
                 .place(extent.x, extent.y)
                 .map_err(engine::Error::from)?)
         };
@@ -256,7 +261,8 @@ Ok(Snapshot::new(automaton.clone(), cells).at(BigUint::from(age) << 40u8)
             (budgets.generations, budgets.statistics) =
                 (Some(self.budget.generations.into()), false);
             // Nothing spreads for ever on a finite grid.
-budgets.population = (!automaton.topology().size().is_finite()).then(|| self.budget.population.into());
+            budgets.population =
+                (!automaton.topology().size().is_finite()).then(|| self.budget.population.into());
             let mut classifier = Classifier::new(automaton, &engine.per_thread())?;
             for number in 0..*soups {
                 let (record, last) =

@@ -107,7 +107,7 @@ pub fn run(args: Args) -> Outcome {
         if let Some(gallery) = &mut gallery {
             let name = row.record.name.as_deref().unwrap_or_default();
             let (own, pattern) = (row.own_name.as_deref(), row.pattern.as_ref());
-gallery.add_named(name, own, &row.comments, pattern, &row)?;
+            gallery.add_named(name, own, &row.comments, pattern, &row)?;
         }
         report.add(row)?;
         if flushed.elapsed() >= FLUSH {
