@@ -130,7 +130,7 @@ pub struct QueryArgs {
     detectors: Vec<String>,
 
     #[command(flatten)]
-    options: query::Options,
+    pub options: query::Options,
 }
 
 impl QueryArgs {

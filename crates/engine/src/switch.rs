@@ -312,8 +312,9 @@ impl EngineSwitch {
     /// Has a leading `hashlife` try a leap, and hands over to `tiles` if that is too slow or near an edge.
     fn leap(&mut self, course: &Course) -> Result<(), Error> {
         let Current::Hashlife(leaps) = &mut self.current else { return Ok(()) };
-        let allowance =
-            |length| self.race.as_ref().map_or(f64::INFINITY, |race| race.allowance(length));
+        let allowance = |length| {
+            self.race.as_ref().map_or(f64::INFINITY, |race| race.allowance(length, course.expected))
+        };
         let means = (&self.options, &*self.clock);
         match (leaps.attempt(&course.most, course.expected, allowance, means)?, &mut self.race) {
             ((Attempt::NearEdge, _), _) => self.start_tiles()?,

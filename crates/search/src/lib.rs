@@ -16,7 +16,7 @@ pub mod query;
 pub mod rule_space;
 mod shard;
 mod soups;
-mod stated;
+pub mod stated;
 pub mod sweep;
 
 pub use error::{Error, MAX_COUNT};

@@ -38,7 +38,7 @@ pub(crate) fn check(
 }
 
 /// What [`check`] has found wrong, if anything.
-pub(crate) fn objection(record: &Classification) -> Option<&str> {
+pub fn objection(record: &Classification) -> Option<&str> {
     record.detail.as_deref().filter(|detail| detail.starts_with(OBJECTION))
 }
 

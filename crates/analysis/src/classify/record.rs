@@ -50,7 +50,7 @@ impl fmt::Display for Kind {
 }
 
 /// What more can be said of a puffer, or of a pattern that is growing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Form {

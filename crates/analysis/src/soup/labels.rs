@@ -46,7 +46,7 @@ pub(super) fn of_growth(populations: &[u64]) -> &'static str {
     let totals: Vec<u64> = populations.iter().scan(0, add).collect();
     let power = population::trend(&totals, INTERVAL).1.unwrap_or(0.0);
     let label = POWERS.iter().find(|(least, _)| power >= *least).map_or(UNRESOLVED, |it| it.1);
-    if label == EXPLOSIVE && power_of_area(populations) >= POWERS[0].0 - 1.0 {
+    if [LINEAR, EXPLOSIVE].contains(&label) && power_of_area(populations) >= POWERS[0].0 - 1.0 {
         QUADRATIC
     } else {
         label

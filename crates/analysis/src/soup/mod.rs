@@ -47,6 +47,10 @@ const LONGEST_ASH_PERIOD: u64 = 256;
 /// first, so that a loose object goes whole; a narrower one may take a gun's own blocks too.
 const ASH_GAPS: [i64; 4] = [48, 16, 6, 3];
 
+/// That search gives up on more cells than this that do not repeat. Natural guns have under a hundred, and
+/// without a bound a soup that is all astir would cost a hundred times its run.
+const MAX_ASTIR: usize = 1000;
+
 /// The most cells in an object that a search which is not thorough works out an apgcode for.
 const LARGEST_AT_A_GLANCE: usize = 100;
 
@@ -281,15 +285,21 @@ impl SoupRunner {
         let Surveyor { tracer, prover, clusters } = &mut self.surveyor;
         for gap in ASH_GAPS {
             clusters.find(&mut self.cells, gap * tracer.space.range);
-            let mut active = Vec::new();
+            let (mut active, mut astir) = (Vec::new(), 0);
             for cluster in clusters.iter() {
-                if prover.catalog.identify(tracer, cluster, age, brief)?.is_none() {
+                if cluster.len() > MAX_ASTIR {
                     active.extend_from_slice(cluster);
+                } else if prover.catalog.identify(tracer, cluster, age, brief)?.is_none() {
+                    active.extend_from_slice(cluster);
+                    astir += cluster.len();
+                }
+                if astir > MAX_ASTIR {
+                    return Ok(false);
                 }
             }
             let is_new = active.len() < self.cells.len();
             self.cells = active;
-            if !is_new || self.cells.is_empty() {
+            if !is_new || !(1..=MAX_ASTIR).contains(&self.cells.len()) {
                 continue;
             }
             let start =

@@ -113,9 +113,19 @@ fn a_gun_is_found_amid_ash_of_a_long_period() {
 
 #[test]
 fn a_gun_has_one_label_whatever_lies_around_it() {
+    have_one_gun(&[234, 1929, 4566, 12824]);
+}
+
+#[test]
+#[ignore = "takes 20 seconds"]
+fn a_gun_has_that_label_though_its_ash_hides_its_rhythm() {
+    have_one_gun(&[234, 390]);
+}
+
+fn have_one_gun(soups: &[u64]) {
     let automaton = automaton("B3-cky5aq6ci7c/S23-ck4n6k7e");
     let (mut runner, mut labels) = (runner(&automaton, 100_000), Vec::new());
-    for soup in [234, 1929, 4566] {
+    for &soup in soups {
         assert_eq!(runner.run(&cells("cellarium", soup)).unwrap(), SoupEnd::Grows);
         let [(label, gun)] = runner.specimens() else { panic!("soup {soup} has one gun") };
         let gun = Snapshot::new(automaton.clone(), gun.iter().copied().collect());

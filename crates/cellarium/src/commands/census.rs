@@ -51,6 +51,7 @@ pub fn run(args: Args) -> Outcome {
     );
     let (library, engine) = (args.rule.library(), args.engine.options());
     let detectors = args.query.detectors(&library)?;
+    args.query.options.spares([&args.options.output, &args.options.from].into_iter().flatten())?;
     let mut printer = Printer::new(args.options.view()?, &args.query, &detectors, &args.format)?;
     let mut search = Search::load(&library, &args.rule.overrides(), &args.options, &engine)?;
     ignored_engine("a census", engine.engine).into_iter().for_each(terminal::warn);

@@ -102,7 +102,9 @@ pub fn run(args: Args) -> Outcome {
     terminal::note(&summary);
     if let Some(path) = options.checkpoint.as_ref().filter(|_| summary.ending != Ending::Exhausted)
     {
-        terminal::note(format!("the same command goes on from {}", path.display()));
+        let how =
+            if summary.ending == Ending::Limit { "a higher --limit" } else { "the same command" };
+        terminal::note(format!("{how} goes on from {}", path.display()));
     }
     drop(finishing);
     match summary.ending {

@@ -39,6 +39,7 @@ pub fn run(args: Args) -> Outcome {
     signals::files_are_due(args.query.writes_file());
     let (library, engine) = (args.path.library(), args.engine.options());
     let detectors = args.query.detectors(&library)?;
+    args.query.options.spares(args.files.iter().chain(&args.options.output))?;
     let printer = Printer::new(args.options.view()?, &args.query, &detectors, &args.format)?;
     let merged = Merged::open(&library, &args.files, &args.options, detectors, &engine)?;
     let files = printer.print(&merged.report, &merged.censuses)?;

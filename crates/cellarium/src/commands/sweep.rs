@@ -66,6 +66,7 @@ pub fn run(args: Args) -> Outcome {
     let (sweep, engine) = (Sweep::new(&args.path.library(), &args.options)?, args.engine.options());
     sweep.ignores(engine.engine).into_iter().for_each(terminal::warn);
     let detectors = args.query.detectors(&args.path.library())?;
+    args.query.options.spares(args.options.rules.iter().chain(&args.options.pattern))?;
     let mut query = args.query.open(&detectors.typical(sweep.typical())?)?;
     let create = |folder| Gallery::create(folder, "Rule sweep", &engine);
     let mut gallery = args.gallery.as_ref().map(create).transpose()?;

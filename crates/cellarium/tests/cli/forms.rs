@@ -90,7 +90,7 @@ fn no_form_is_given_where_it_does_not_hold() {
     let wick =
         "8b2o$7b2o$9bo$11b2o$10bo2$9bo2bo$b2o5b2o$2o5bo$2bo4bobo$4b2o2bo$4b2o$8bo$7bobo$8bo!";
     let both = format!(
-        "ca.pattern('{wick}'):union(ca.pattern('gosper-glider-gun'):shift(200, 0)):save('both.rle')"
+        "local ca = require 'cellarium' ca.pattern('{wick}'):union(ca.pattern('gosper-glider-gun'):shift(200, 0)):save('both.rle')"
     );
     sandbox.write("both.lua", both);
     sandbox.succeeds("script both.lua");

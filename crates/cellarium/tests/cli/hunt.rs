@@ -131,3 +131,29 @@ fn mistakes_are_explained() {
     }
     assert!(sandbox.fails(2, "hunt glider").contains("--box"));
 }
+
+#[test]
+fn no_file_is_lost_and_no_row_of_another_lattice_counts_as_known() {
+    let sandbox = Sandbox::new();
+    let row = "2, B2/S34H, 0, 0, 2, 2o!\n";
+    sandbox.write("hex.sss", row);
+    assert!(
+        sandbox.warnings("hunt obo! --box 3x3 --where period<0 -o hex.sss").contains("not written")
+    );
+    assert_eq!(sandbox.read("hex.sss"), row);
+    assert_eq!(
+        sandbox.records("hunt obo! --box 3x3 --known hex.sss"),
+        sandbox.records("hunt obo! --box 3x3")
+    );
+
+    sandbox.fails(1, "hunt o$b2o! --box 3x3 --where period%dx==0 --seed 1 --stamp all.rle");
+    sandbox.succeeds("hunt o$b2o! --box 3x3 --smallest --stamp all.rle");
+    assert!(
+        sandbox.read("all.rle").contains("\"p2\"") && sandbox.read("all.rle").contains("\"(1,0)c/")
+    );
+    for command in
+        ["classify all.rle", "census --soups 2 -o all.rle", "sweep Life --pattern all.rle"]
+    {
+        assert!(sandbox.fails(1, &format!("{command} --stamp all.rle")).contains("two purposes"));
+    }
+}

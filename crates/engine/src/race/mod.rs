@@ -10,8 +10,8 @@
 //! needs less than the share, it gets its time at [`RATE`] times the rate of `tiles`, and the run is
 //! longer by a third. In between, the loss is at most 1 + 1/share times.
 //!
-//! When `hashlife` leads, it runs up a *debt* for any time beyond what `tiles` would have taken. If that
-//! outweighs a change of engine, `tiles` takes over, and `hashlife` goes on as its scout.
+//! When `hashlife` leads, it has a *debt*: its time as a scout, and any time beyond what `tiles` would
+//! have taken. If that passes the same share, `tiles` takes over, and `hashlife` goes on as its scout.
 //!
 //! All times here are in seconds. The constants were chosen by replaying both engines' times for each
 //! doubling of the generations, over Golly's collections.
@@ -75,8 +75,6 @@ pub(crate) struct Race {
     /// No scout is sent before `tiles` has taken this long.
     next_scout: f64,
     lead: LeadAccount,
-    /// The time that both engines have taken.
-    total: f64,
 }
 
 #[derive(Debug, Default)]
@@ -86,6 +84,8 @@ struct ScoutAccount {
     origin: f64,
     age: f64,
     time: f64,
+    /// If it has led before, the time that `tiles` would have taken for that part of the run.
+    earlier: f64,
     /// What its last leaps took, and what `tiles` took for them. Each leap halves what was there.
     recent: [f64; 2],
 }
@@ -98,6 +98,10 @@ struct LeadAccount {
     handover: f64,
     population: f64,
     debt: f64,
+    /// What `tiles` would have taken while that debt was run up.
+    covered: f64,
+    /// The least that the debt has been.
+    lowest: f64,
 }
 
 impl Race {
@@ -115,8 +119,7 @@ impl Race {
             timeline: Timeline::new(),
             scout: ScoutAccount { share: MACHINE_SHARE, ..Default::default() },
             next_scout: 0.0,
-            lead: LeadAccount { pace, handover, population, debt: 0.0 },
-            total: 0.0,
+            lead: LeadAccount { pace, handover, population, ..Default::default() },
         };
         (race, squares >= MANY_SQUARES && (tree.size() as f64) < FEW_NODES * squares)
     }
@@ -130,14 +133,14 @@ impl Race {
     /// the time so far, so that the scout's turns come in time.
     pub fn tiles_ran(&mut self, generations: f64, time: f64) -> bool {
         self.timeline.extend(generations, time);
-        self.total += time;
+
         time < (self.timeline.time() / 4.0).max(MOMENT / 4.0)
     }
 
     /// The time for the scout's next turn, if one is due. `expected` more generations come in `steps` of that length.
     pub fn turn(&self, expected: f64, step: f64) -> Option<f64> {
-        let ScoutAccount { share, origin, time, recent: [ours, theirs], .. } = self.scout;
-        let spent = self.timeline.between(origin, self.timeline.age());
+        let ScoutAccount { share, time, recent: [ours, theirs], .. } = self.scout;
+        let spent = self.covered();
         let left = self.timeline.forecast(expected);
         // A scout that comes near the pace of `tiles` has earned more.
         let earned = if ours > 0.0 { (theirs / ours).powi(2) } else { 0.0 };
@@ -146,6 +149,11 @@ impl Race {
         let by_rate = (RATE * share / MACHINE_SHARE * spent).max(spent.min(TRIFLE * left));
         let turn = (by_rate.min(share * (spent + left)) - time).min(left);
         (turn >= MOMENT.max(time / 4.0)).then_some(turn)
+    }
+
+    /// The time that `tiles` has taken while the scout has followed it.
+    fn covered(&self) -> f64 {
+        self.scout.earlier + self.timeline.between(self.scout.origin, self.timeline.age())
     }
 
     /// Whether the pattern has become so much simpler than where the scout is that a new scout might do better.
@@ -178,7 +186,6 @@ impl Race {
     /// Notes time that the scout has taken.
     pub fn scout_took(&mut self, time: f64) {
         self.scout.time += time;
-        self.total += time;
     }
 
     /// Notes that the scout has finished a leap, which took this long over all its turns.
@@ -192,41 +199,51 @@ impl Race {
     /// Notes that the scout has caught up with `tiles`, which had this population.
     pub fn overtake(&mut self, population: f64) {
         let pace = self.timeline.pace(self.timeline.age());
-        self.lead = LeadAccount { pace, handover: CONVERSION * population, population, debt: 0.0 };
+        let (handover, debt) = (CONVERSION * population, self.scout.time);
+        self.lead =
+            LeadAccount { pace, handover, population, debt, covered: self.covered(), lowest: debt };
     }
 
-    /// The time that a leading `hashlife` may take for a leap.
-    pub fn allowance(&self, generations: f64) -> f64 {
-        let LeadAccount { pace, handover, debt, .. } = self.lead;
-        (self.total / 2.0).max(10.0 * MOMENT + 3.0 * handover) - debt + pace * generations
+    /// The time that a leading `hashlife` may take for a leap of some of the `expected` generations.
+    pub fn allowance(&self, generations: f64, expected: f64) -> f64 {
+        let LeadAccount { pace, handover, debt, covered, lowest, .. } = self.lead;
+        let by_share = (RATE * covered).min(MACHINE_SHARE * (covered + pace * expected));
+        // A change of engine must be worth its own cost.
+        by_share.max(lowest + 10.0 * MOMENT + 3.0 * handover) - debt + pace * generations
     }
 
     /// Notes the time that it took, and the generations that it gained by that.
     pub fn leader_ran(&mut self, generations: f64, time: f64) {
-        self.lead.debt = (self.lead.debt + time - self.lead.pace * generations).max(0.0);
-        self.total += time;
+        self.lead.settle(self.lead.pace * generations, time);
     }
 
-    /// Clears the debt of a leader that has run out of time, if the pattern has grown so much that
-    /// `tiles` cannot keep its old pace either.
+    /// Says whether a leader that has run out of time may go on, since the pattern has grown so much that
+    /// `tiles` cannot have kept its old pace either.
     pub fn excuse(&mut self, population: f64) -> bool {
-        let growth = population / self.lead.population.max(1.0);
+        let (growth, lead) = (population / self.lead.population.max(1.0), &mut self.lead);
         if growth > OUTGROWN {
-            let LeadAccount { pace, handover, .. } = self.lead;
-            self.lead = LeadAccount {
-                pace: pace * growth,
-                handover: handover * growth,
-                population,
-                debt: 0.0,
-            };
+            (lead.pace, lead.handover, lead.population) =
+                (lead.pace * growth, lead.handover * growth, population);
+            lead.settle(lead.covered * (growth - 1.0) / 2.0, 0.0);
         }
         growth > OUTGROWN
     }
 
-    /// Notes that `tiles` has taken over, with any scout level with it.
+    /// Notes that `tiles` has taken over, with any scout level with it and still in debt.
     pub fn fall_back(&mut self) {
         (self.timeline, self.next_scout) = (Timeline::new(), 0.0);
         self.send_scout();
+        (self.scout.time, self.scout.earlier) = (self.lead.debt, self.lead.covered);
+    }
+}
+
+impl LeadAccount {
+    /// Books what `tiles` would have taken against the time that `hashlife` took. Winnings are not saved
+    /// up, or they would hide that a pattern has turned chaotic.
+    fn settle(&mut self, on_tiles: f64, time: f64) {
+        self.debt = (self.debt + time - on_tiles).max(0.0);
+        self.covered = if self.debt > 0.0 { self.covered + on_tiles } else { 0.0 };
+        self.lowest = self.lowest.min(self.debt);
     }
 }
 

@@ -109,23 +109,6 @@ pub(crate) fn range_rules() -> impl Strategy<Value = Rule> {
     )
 }
 
-/// Boxes and diamonds of some range, under which a few cells give birth in bands.
-pub(crate) fn wide_rules(range: impl Strategy<Value = i64>) -> impl Strategy<Value = Rule> {
-    (decay_states(), range, any::<bool>(), any::<u64>()).prop_filter_map(
-        "B0 with decay",
-        |(states, range, is_box, seed)| {
-            let square = Rect::new(0, 0, 1, 1).grow(range);
-            let counted = square.points().filter(|at| is_box || at.x.abs() + at.y.abs() <= range);
-            let weights = counted.map(|at| (at, (at != Point::ORIGIN || seed % 2 == 0).into()));
-            let spans = |salt: u64| {
-                let chosen = (0..200).filter(|&count| noise(seed, [salt, count]).is_multiple_of(7));
-                chosen.map(|count| count as i64..=count as i64).collect()
-            };
-            rule(states, Transition::Range(RangeCounts::new(weights, spans(0), spans(1)).into()))
-        },
-    )
-}
-
 /// Rules of several states, worked out in advance or on demand. A few fill empty space.
 pub(crate) fn state_rules() -> impl Strategy<Value = Rule> {
     let far = vec![Point::new(-2, 1), Point::new(0, -3), Point::new(1, 0)];

@@ -1,5 +1,10 @@
+use std::sync::Arc;
+
 use cellarium_core::rule::{Counts, RangeCounts};
-use cellarium_core::{BigUint, Canceled, Pattern, Point, Rect, Rule, Snapshot, Transition};
+use cellarium_core::topology::{Size, Torus};
+use cellarium_core::{
+    Automaton, BigUint, Canceled, Pattern, Point, Rect, Rule, Snapshot, Transition,
+};
 use proptest::prelude::*;
 
 use super::cases::*;
@@ -57,24 +62,54 @@ proptest! {
     }
 }
 
-proptest! {
-    #![proptest_config(config(60))]
-
-    #[test]
-    fn wide_boxes_and_diamonds_agree(mut case in cases(wide_rules(prop_oneof![12..15i64, Just(33)]), grids(), 1)) {
-        case.actions = vec![Action::Step(1); 2];
-        hold_to_reference(&case, at_every_width);
-    }
-}
-
-proptest! {
-    #![proptest_config(config(6))]
-
-    #[test]
-    fn counts_of_32_bits_agree(mut case in cases(wide_rules(Just(182)), plane(), 1)) {
-        case.actions = vec![Action::Step(1)];
-        case.start.pattern = case.start.pattern.cells().unwrap().step_by(9).collect();
-        hold_to_reference(&case, at_every_width);
+/// `reference` has no memory for such ranges, so the few cells are counted here. At the second, counts take 32 bits.
+#[test]
+fn wide_boxes_and_diamonds_count_right() {
+    let shapes: [fn(Point) -> i64; 2] = [|at| at.reach() as i64, |at| at.x.abs() + at.y.abs()];
+    let area = Rect::new(-400, -300, 800, 600);
+    for (seed, (range, wraps)) in (0..).zip([(64, false), (70, true), (182, false)]) {
+        let place = |number, axis| (noise(seed, [number, axis]) % 200) as i64;
+        let mut cells: Vec<_> = (0..12)
+            .map(|n| {
+                (Point::new(2 * place(n, 0) - 200, place(n, 1) - 100), 1 + u8::from(n % 4 == 0))
+            })
+            .collect();
+        cells.extend(wraps.then_some((area.corner(), 1)));
+        let pattern: Pattern = cells.iter().copied().collect();
+        let grid = Torus::new(if wraps { Size::new(800, 600) } else { Size::new(0, 0) });
+        let wrap = |at: Point| {
+            Point::new((at.x + 400).rem_euclid(800) - 400, (at.y + 300).rem_euclid(600) - 300)
+        };
+        for (own, distance) in (0..).zip(shapes) {
+            let counted =
+                Rect::new(0, 0, 1, 1).grow(range).points().filter(|&at| distance(at) <= range);
+            let odd = || (0..7).map(|half| 2 * half + 1..=2 * half + 1).collect();
+            let counts = RangeCounts::new(
+                counted.map(|at| (at, if at == Point::ORIGIN { own } else { 1 })),
+                odd(),
+                odd(),
+            );
+            let automaton = Automaton::new(
+                rule(3, Transition::Range(counts.into())).unwrap(),
+                Arc::new(grid),
+            );
+            let next = |at: Point| {
+                let sees = |&&(cell, state): &&(Point, u8)| {
+                    let apart = if wraps { wrap(cell - at) } else { cell - at };
+                    state == 1 && distance(apart) <= range && (cell != at || own == 1)
+                };
+                match (pattern.get(at), cells.iter().filter(sees).count() % 2) {
+                    (0 | 1, 1) => 1,
+                    (1, _) => 2,
+                    _ => 0,
+                }
+            };
+            let expected: Pattern = area.points().map(|at| (at, next(at))).collect();
+            for mut engine in at_every_width(&Snapshot::new(automaton, pattern.clone())) {
+                engine.advance(&1u8.into()).unwrap();
+                assert!(engine.pattern() == expected, "range {range}, shape {own}");
+            }
+        }
     }
 }
 

@@ -60,6 +60,7 @@ pub(super) fn classify_all(call: &mut Call) -> Result<Table> {
     let only = options.read("only", |kinds| each(kinds, deserialize))?.unwrap_or_default();
     let unique = options.get("unique")?.unwrap_or(false);
     let asked = query::options(&mut options)?;
+    asked.spares(&inputs).or_fault()?;
     let mut batch = batch(lua, options)?;
     (batch.overrides, batch.only, batch.unique) = (overrides, only, unique);
 

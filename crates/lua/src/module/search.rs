@@ -26,14 +26,16 @@ pub(super) fn census(call: &mut Call) -> Result<Table> {
 
     let search = match from {
         Some(Value::Function(maker)) => {
+            asked.spares(&options.output).or_fault()?;
             Search::of_list(made_soups(lua, &maker, options.soups, &setting, &engine)?, &options)
         }
         Some(input) => {
             options.from =
                 Some(path(&input).map_err(|_| wrong("a path or a function for `from`", &input))?);
+            asked.spares([&options.output, &options.from].into_iter().flatten()).or_fault()?;
             Search::load(&host.library, &setting.overrides(lua), &options, &engine)
         }
-        None => Search::open(&setting.fresh(lua)?, &options),
+        None => asked.spares(&options.output).and(Search::open(&setting.fresh(lua)?, &options)),
     };
     let mut search = search.or_fault()?;
     let (ignored, doubt) = (ignored_engine("a census", engine.engine), search.doubt());
@@ -71,11 +73,19 @@ fn made_soups(
     for number in 0..count {
         let soup: Value = maker.call(number)?;
         if soup.is_nil() {
-            break;
+            return Ok(list);
         }
         let document = source::read_under(lua, &soup, setting)?;
         let name = document.name.unwrap_or_else(|| format!("soup {number}"));
         list.push(&name, &document.snapshot, engine).or_fault()?;
+    }
+    if count == census::Options::default().soups {
+        super::warn_of(
+            lua,
+            &[format!(
+                "`from` has given {count} soups and is asked for no more; `soups` sets how many"
+            )],
+        );
     }
     Ok(list)
 }
@@ -87,6 +97,7 @@ pub(super) fn merge(call: &mut Call) -> Result<Table> {
     let output = fields.read("output", path)?;
     let mut options: MergeOptions = fields.rest()?;
     options.output = output;
+    asked.spares(files.iter().chain(&options.output)).or_fault()?;
     let typical = detectors.typical(options.view().or_fault()?.typical()).or_fault()?;
     let mut rows = Rows::new(lua, &asked, &typical)?;
 

@@ -1,7 +1,7 @@
 -- What an expression of `--where` has beyond a plugin's sandbox. It gives the metatable of nil, and `has`.
 
--- `speed_value` gives the value of a speed such as "2c/5", and `sandboxed` is the sandbox's copy of `math`.
-local speed_value, sandboxed = ...
+-- `speed_value` gives the value of a speed such as "2c/5", and `libraries` are the sandbox's `math` and `string`.
+local speed_value, libraries = ...
 
 ---A side of a comparison in which one side is text and the other is not.
 ---@param value any
@@ -27,18 +27,26 @@ function text.__le(a, b) return a ~= nil and b ~= nil and comparable(a) <= compa
 -- A key that does not apply to a record is nil. Whatever is made of it is nil too, and no comparison with it holds.
 local function nothing() return nil end
 local null = {}
-for event in ("add sub mul div idiv mod pow unm concat len lt le"):gmatch "%a+" do null["__" .. event] = nothing end
+for event in ("add sub mul div idiv mod pow unm band bor bxor bnot shl shr concat len lt le"):gmatch "%a+" do
+  null["__" .. event] = nothing
+end
 
 ---@param _ nil
 ---@param key any
 ---@return function? method so that `speed:find "c/2"` is nil too
 function null.__index(_, key) return string[key] and nothing end
 
-for _, name in ipairs { "abs", "ceil", "floor", "log", "sqrt" } do
-  ---@param number? number
-  ---@param ... number
-  ---@return number?
-  sandboxed[name] = function(number, ...) return number and math[name](number, ...) end
+for _, library in ipairs(libraries) do
+  for name, plain in pairs(library) do
+    if type(plain) == "function" then
+      ---@param first any
+      ---@param ... any
+      ---@return any
+      library[name] = function(first, ...)
+        if first ~= nil then return plain(first, ...) end
+      end
+    end
+  end
 end
 
 ---Whether a list has an item, or a table of counts has a key, that is `wanted`. A final `*` stands for any ending.

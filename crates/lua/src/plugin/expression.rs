@@ -5,7 +5,9 @@
 
 use cellarium_core::Cancel;
 use cellarium_notation::error::shorten;
-use cellarium_search::query::{Condition, Fields, speed_value, unknown_key};
+use cellarium_search::query::{
+    Condition, Fields, check_text, is_speed_key, speed_value, unknown_key,
+};
 use mlua::{Function, Lua, MultiValue, Table, Value};
 use nom::Parser;
 use nom::branch::alt;
@@ -52,7 +54,8 @@ pub fn condition(expression: &str, keys: &[String]) -> Result<Box<dyn Condition>
     }
     let (code, keys) = translate(expression, keys)?;
     let parameters: String = keys.iter().map(|key| format!(", {key}")).collect();
-    let code = format!("return {{ math, function(has{parameters}) return ({code}\n) end }}");
+    let code =
+        format!("return {{ {{ math, string }}, function(has{parameters}) return ({code}\n) end }}");
     let source = PluginFile::new(FILE, code.as_bytes());
     let open = || -> mlua::Result<_> {
         // Compiling it alone first keeps the code around it out of any syntax error.
@@ -83,11 +86,11 @@ impl Condition for Expression {
 }
 
 /// Runs `expression.lua`, and gives its function `has`.
-fn extend(lua: &Lua, math: Table) -> mlua::Result<Function> {
+fn extend(lua: &Lua, libraries: Table) -> mlua::Result<Function> {
     let speed =
         lua.create_function(|_, text: mlua::LuaString| Ok(speed_value(&text.to_string_lossy())))?;
     let setup = lua.load(include_str!("expression.lua")).set_name(OWN_CHUNK);
-    let (null, has): (Table, Function) = setup.call((speed, math))?;
+    let (null, has): (Table, Function) = setup.call((speed, libraries))?;
     // SAFETY: the stack holds just the two arguments, and the second is a table, as this call needs.
     #[expect(unsafe_code, reason = "mlua has no other way to give nil a metatable")]
     unsafe {
@@ -115,7 +118,6 @@ fn translate(expression: &str, keys: &[String]) -> Result<(String, Vec<String>),
     let (mut code, mut used) = (String::new(), Vec::new());
     for (index, &token) in tokens.iter().enumerate() {
         let before = index.checked_sub(1).map_or("", |before| tokens[before]);
-        let after = tokens.get(index + 1).copied().unwrap_or_default();
         let is_name = token.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_');
         let instead = |right: &str| Err(format!("Lua has no `{token}` here; write {right}"));
         match token {
@@ -133,6 +135,7 @@ fn translate(expression: &str, keys: &[String]) -> Result<(String, Vec<String>),
             _ if used.iter().any(|key| key == token) => {}
             _ if keys.iter().any(|key| key == token) => used.push(token.to_owned()),
             _ if NAMES.contains(&token) => {}
+            "c" => return Err("a speed is text, so write it in quotes, as in \"c/5\"".into()),
             _ if ["==", "~="].contains(&before) => {
                 return Err(format!(
                     "the records have no key `{0}`; if it is text, write \"{0}\"",
@@ -141,16 +144,44 @@ fn translate(expression: &str, keys: &[String]) -> Result<(String, Vec<String>),
             }
             _ => return Err(unknown_key(token, keys)),
         }
-        // Lua would order two speeds as text, so one that is written out becomes its value.
-        let is_ordered = [before, after].iter().any(|it| ["<", "<=", ">", ">="].contains(it));
-        let quoted =
-            token.strip_prefix(['"', '\'']).and_then(|text| text.strip_suffix(['"', '\'']));
-        match quoted.filter(|_| is_ordered).and_then(speed_value) {
-            Some(value) => code += &format!("{value:?} "),
-            None => code += &format!("{token} "),
-        }
+        code += &literal(&tokens, index)?.unwrap_or_else(|| token.into());
+        code.push(' ');
     }
     Ok((code, used))
+}
+
+/// Checks a token, if it is text or a number that is compared with a key. Lua would order two speeds as text, so
+/// for one that is ordered it gives the value.
+fn literal(tokens: &[&str], index: usize) -> Result<Option<String>, String> {
+    const ORDERS: [&str; 4] = ["<", "<=", ">", ">="];
+    let token = tokens[index];
+    let text = token.strip_prefix(['"', '\'']).and_then(|text| text.strip_suffix(['"', '\'']));
+    let is_plain = |token: &&&str| !["(", ")"].contains(*token);
+    let sides: [Vec<&&str>; 2] = [
+        tokens[..index].iter().rev().filter(is_plain).take(2).collect(),
+        tokens[index + 1..].iter().filter(is_plain).take(2).collect(),
+    ];
+    for side in sides {
+        let [&operator, &key] = side[..] else { continue };
+        let never = |why: &str| Err(format!("`{key}` is never {}; {why}", shorten(token)));
+        match text {
+            Some(text) if ORDERS.contains(&operator) => match speed_value(text) {
+                Some(value) => return Ok(Some(format!("{value:?}"))),
+                None if is_speed_key(key) => {
+                    return Err(format!("{} is no speed, as \"2c/5\" is", shorten(token)));
+                }
+                None => {}
+            },
+            _ if !["==", "~="].contains(&operator) => {}
+            Some(_) if is_integer_key(key) => return never("write a number without quotes"),
+            Some(text) => check_text(key, text).or_else(|why| never(&why).map(drop))?,
+            None if is_speed_key(key) && token.parse::<f64>().is_ok() => {
+                return never("write it as text, such as \"c/4\"");
+            }
+            None => {}
+        }
+    }
+    Ok(None)
 }
 
 /// The words, numbers, strings and operators of some Lua, without its comments.
@@ -216,6 +247,11 @@ mod tests {
             ("population > 1e+19 and objects.xs4_33 == 2 and kind ~= [[end]]", true),
             ("has(ships, 'xq4_*') and has(objects, 'xs4_33') and not has(form, 'x')", true),
             ("has(ships, 'xq4_15')", false),
+            (
+                "speed > ('c/3') and speed > 'C/3o' and speed >= 'c/4 diagonal' and speed == '2c/5'",
+                true,
+            ),
+            ("string.find(form, 'x') or math.max(heat, 1) or (heat & 1) == 0", false),
         ] {
             assert_eq!(evaluate(expression), Ok(expected), "{expression}");
         }
@@ -235,6 +271,13 @@ mod tests {
             ("kind:rep(1e8)", "memory"),
             ("kind:fnd 'a'", "fnd"),
             (" ", "give an expression"),
+            ("kind == 'ship'", "`spaceship`"),
+            ("'rake' ~= kind", "write form =="),
+            ("period == '2'", "without quotes"),
+            ("speed == '2c/8'", "lowest terms"),
+            ("speed == 0.25", "as text"),
+            ("speed > 'fast'", "no speed"),
+            ("speed > c/5", "in quotes"),
         ] {
             let message = evaluate(expression).unwrap_err();
             assert!(message.contains(cause), "{expression}: {message}");

@@ -170,10 +170,14 @@ impl Report {
         if censuses.len() > 1 {
             return line;
         }
-        if let Some((soup, time)) = first.longest_lived().soups.first() {
+        let longest = first.longest_lived().soups.first();
+        if let Some((soup, time)) = longest {
             line += &format!("; soup {soup} lived longest, about {time} generations");
         }
-        line.extend(first.soup(0).map(|soup| format!("; as a pattern, soup 0 is {soup}")));
+        let number = longest.map_or(0, |&(soup, _)| soup);
+        line.extend(
+            first.soup(number).map(|soup| format!("; as a pattern, soup {number} is {soup}")),
+        );
         line
     }
 

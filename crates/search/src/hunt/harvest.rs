@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::Path;
 
-use cellarium_core::{Cell, Digest, Point, Rect};
-use cellarium_io::output::{self, Output};
+use cellarium_core::{Cell, Digest, Point, Rect, Rule};
+use cellarium_io::output::Output;
 use cellarium_io::text;
 use cellarium_notation::limits::MAX_PATTERN_BYTES;
 use cellarium_notation::names::has_extension;
@@ -45,6 +45,7 @@ pub(super) struct Harvest {
     reported: Option<Vec<Branch>>,
     /// Those of the finds that came after the limit was reached.
     pub surplus: Vec<Branch>,
+    warnings: Vec<String>,
 }
 
 impl Harvest {
@@ -63,13 +64,10 @@ impl Harvest {
         check_files(options, asked)?;
         let (mut filter, mut rest) = (query::Options::default(), asked.clone());
         filter.condition = rest.condition.take();
+        let known = options.known.as_deref().map(|path| read_known(path, plan));
+        let (known, warnings) = known.transpose()?.unwrap_or_default();
         Ok(Harvest {
-            known: options
-                .known
-                .as_deref()
-                .map(|path| read_known(path, plan))
-                .transpose()?
-                .unwrap_or_default(),
+            known,
             condition: Query::new(&filter, &Record::typical(), compile)?,
             smallest: options.smallest.then(BTreeMap::new),
             limit: options.limit.map_or(Ok(u64::MAX), |limit| count("limit", limit))?,
@@ -79,6 +77,7 @@ impl Harvest {
             count: 0,
             reported: options.checkpoint.is_some().then(Vec::new),
             surplus: Vec::new(),
+            warnings,
         })
     }
 
@@ -147,8 +146,17 @@ impl Harvest {
         for row in self.order.sorted() {
             self.report(plan, &row.record, watch)?;
         }
-        self.file.map(Output::commit).transpose()?;
-        self.order.finish(engine)
+        match self.file {
+            Some(file) if self.count == 0 => {
+                self.warnings.push(format!(
+                    "there are no finds, so {} is not written",
+                    file.path().display()
+                ));
+            }
+            file => _ = file.map(Output::commit).transpose()?,
+        }
+        self.warnings.extend(self.order.finish(engine)?);
+        Ok(self.warnings)
     }
 
     fn offer(&mut self, plan: &Plan, record: Record, watch: Watch) -> Result<()> {
@@ -195,15 +203,29 @@ fn sss_row(plan: &Plan, record: &Record) -> SssRow {
     }
 }
 
-fn read_known(path: &Path, plan: &Plan) -> Result<BTreeMap<Speed, u64>> {
+/// The least population of each speed in a file, and a warning if it has rows of another kind of rule.
+fn read_known(path: &Path, plan: &Plan) -> Result<(BTreeMap<Speed, u64>, Vec<String>)> {
     let text = text::read_file(path, "an .sss file", MAX_PATTERN_BYTES)?;
-    let mut known = BTreeMap::new();
+    let (mut known, mut foreign) = (BTreeMap::new(), 0);
+    let is_akin = |rule: Rule| {
+        rule.lattice() == plan.lattice
+            && rule.states() == plan.states
+            && rule.range() as i32 == plan.reach
+    };
     for row in SssRow::read_all(&text).map_err(|error| Error::from(error).at(path.display()))? {
+        if !cellarium_notation::rule::parse(&row.rule).is_some_and(|rule| rule.is_ok_and(is_akin)) {
+            foreign += 1;
+            continue;
+        }
         let least =
             known.entry(speed(plan, row.period, Point::new(row.dx, row.dy))).or_insert(u64::MAX);
         *least = row.population.min(*least);
     }
-    Ok(known)
+    let warning = format!(
+        "{foreign} of the rows of {} are passed over, since their rules have another lattice, range or number of states",
+        path.display()
+    );
+    Ok((known, Vec::from_iter((foreign > 0).then_some(warning))))
 }
 
 /// Fails if one file would replace another, or get rows that its name does not promise.
@@ -217,12 +239,5 @@ fn check_files(options: &Options, asked: &query::Options) -> Result<()> {
     }
     let files = [&options.known, &options.output, &options.checkpoint, &asked.stamp];
     let files: Vec<&Path> = files.into_iter().flat_map(Option::as_deref).collect();
-    for (index, path) in files.iter().enumerate() {
-        if files[..index].iter().any(|other| output::identity(other) == output::identity(path)) {
-            let cause =
-                format!("{} is given for two purposes, and would be overwritten", path.display());
-            return Err(refusal(cause, "give each a file of its own"));
-        }
-    }
-    Ok(())
+    (0..files.len()).try_for_each(|index| query::check_apart(files[index], &files[..index]))
 }

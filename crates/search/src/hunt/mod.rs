@@ -136,7 +136,8 @@ impl Hunt {
         compile: Compiler,
     ) -> Result<Hunt, Error> {
         budget(options).check()?;
-        let plan = Plan::new(library, start, options)?;
+        let unmarked = cellarium_notation::rule::marks::see_through(start);
+        let plan = Plan::new(library, unmarked.as_ref().unwrap_or(start), options)?;
         let harvest = Harvest::new(&plan, options, query, compile)?;
         let open = |path| {
             let mut settings = plan.settings();
@@ -174,6 +175,10 @@ impl Hunt {
             Err(Stop::Canceled) if engine.cancel.check().is_err() => Ending::Interrupted,
             Err(Stop::Canceled) => Ending::OutOfTime,
             Err(Stop::Limit) => Ending::Limit,
+            Err(Stop::Failed(error @ Error::Where(_))) => {
+                // What passed the condition before it failed is still reported.
+                return self.harvest.finish(&self.plan, engine, &mut watch).and(Err(error));
+            }
             Err(Stop::Failed(error)) => return Err(error),
         };
         let (finds, given_up) = (self.harvest.count, state.map_or(0, |state| state.given_up));

@@ -154,7 +154,7 @@ impl Plan {
             options.max_population.map(|most| count("max_population", most)).transpose()?;
         if population.is_some_and(|most| most < start.cells.len() as u64) {
             let cause = format!("the pattern itself has {} cells", start.cells.len());
-            return Err(refusal(cause, "raise `max_population`"));
+            return Err(refusal(cause, "raise --max-population"));
         }
         let generations = count("max_generations", options.max_generations)?;
         let mut plan = Plan {

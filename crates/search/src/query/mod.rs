@@ -14,19 +14,21 @@ mod layout;
 mod order;
 mod row;
 mod stamp;
+mod values;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use cellarium_engine as engine;
+use cellarium_io::output::identity;
 use cellarium_notation::names::suggest;
-pub use order::speed_value;
 use order::{Order, Rank};
 pub use row::{Detector, Detectors, Row};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use stamp::Stamp;
+pub use values::{check_text, is_speed_key, speed_value};
 
-use crate::Error;
+use crate::error::{Error, refusal};
 
 /// A record's keys and their values.
 pub type Fields = Map<String, Value>;
@@ -59,6 +61,27 @@ pub struct Options {
     /// Lay their objects out as one labeled pattern, in this .rle or .mc file.
     #[cfg_attr(feature = "clap", arg(long, value_name = "FILE", help_heading = "Query"))]
     pub stamp: Option<PathBuf>,
+}
+
+impl Options {
+    /// Fails if the stamp collection would replace one of the search's other `files`.
+    pub fn spares(&self, files: impl IntoIterator<Item: AsRef<Path>>) -> Result<(), Error> {
+        self.stamp.as_deref().map_or(Ok(()), |stamp| check_apart(stamp, files))
+    }
+}
+
+/// Fails if an `output` is one of some other `files`.
+pub(crate) fn check_apart(
+    output: &Path,
+    files: impl IntoIterator<Item: AsRef<Path>>,
+) -> Result<(), Error> {
+    let own = identity(output);
+    if files.into_iter().any(|file| identity(file.as_ref()) == own) {
+        let cause =
+            format!("{} is given for two purposes, and would be overwritten", output.display());
+        return Err(refusal(cause, "give each a file of its own"));
+    }
+    Ok(())
 }
 
 /// A test of records, made from the text of `--where`.

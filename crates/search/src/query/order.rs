@@ -6,6 +6,7 @@ use cellarium_core::BigInt;
 use num_traits::ToPrimitive;
 use serde_json::Value;
 
+use super::values::{is_speed_key, legs};
 use super::{Fields, unknown_key};
 use crate::Error;
 
@@ -68,7 +69,7 @@ impl Rank {
                 Some(number) => whole(number.into()),
                 None => Rank::Number(number.as_f64().unwrap_or(0.0), None),
             },
-            Value::String(text) => match legs(text).filter(|_| key.contains("speed")) {
+            Value::String(text) => match legs(text).filter(|_| is_speed_key(key)) {
                 Some((along, across)) => Rank::Speed(along, across),
                 // Records hold large integers as text.
                 None => text.parse().map_or_else(|_| Rank::Text(text.clone()), whole),
@@ -77,23 +78,6 @@ impl Rank {
             Value::Object(entries) => whole(entries.len().into()),
         }
     }
-}
-
-/// The cells that a speed such as `2c/5` or `(2,1)c/6` covers in a generation, along its longer leg.
-pub fn speed_value(speed: &str) -> Option<f64> {
-    Some(legs(speed)?.0)
-}
-
-fn legs(speed: &str) -> Option<(f64, f64)> {
-    let number = |digits: &str| Some(digits.trim().parse::<u64>().ok()? as f64);
-    let (cells, period) = speed.split_once('c')?;
-    let period = if period.is_empty() { 1.0 } else { number(period.strip_prefix('/')?)? };
-    let (a, b) = match cells.strip_prefix('(') {
-        Some(pair) => pair.strip_suffix(')')?.split_once(',')?,
-        None => (if cells.is_empty() { "1" } else { cells }, "0"),
-    };
-    let (a, b) = (number(a)?, number(b)?);
-    (period > 0.0).then(|| (a.max(b) / period, a.min(b) / period))
 }
 
 #[cfg(test)]

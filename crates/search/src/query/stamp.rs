@@ -85,9 +85,9 @@ impl Stamp {
         let name = text("name").filter(|name| !is_place(name));
         let name =
             name.and_then(|it| if it.len() > MAX_LABEL { it.rsplit('/').next() } else { Some(it) });
+        let label = name.or(text("apgcode")).map(String::from).or_else(|| motion(record));
         let label =
-            name.or_else(|| ["apgcode", "speed", "name", "rule"].into_iter().find_map(text));
-        let label = label.unwrap_or("an object").to_owned();
+            label.unwrap_or_else(|| text("name").or(text("rule")).unwrap_or("an object").into());
         // Under chance or between edges, the same cells do something else in another place.
         let is_movable = |start: &&Snapshot| crate::soups::check(&start.automaton).is_ok();
         let Some(start) = pattern.filter(is_movable) else { return self.left_out.push(label) };
@@ -151,6 +151,16 @@ impl Stamp {
         }
         Ok(warnings)
     }
+}
+
+/// A record's period and displacement, such as `p5` or `(2,0)c/18`.
+fn motion(record: &Fields) -> Option<String> {
+    let [period, dx, dy] =
+        ["period", "dx", "dy"].map(|key| record.get(key)?.as_i64().map(i64::abs));
+    Some(match (period?, dx?, dy?) {
+        (period, 0, 0) => format!("p{period}"),
+        (period, dx, dy) => format!("({},{})c/{period}", dx.max(dy), dx.min(dy)),
+    })
 }
 
 /// The apgcodes of all that a record says it holds, if it has a list of those.

@@ -15,6 +15,7 @@ use cellarium_core::soup::{self, Density, Recipe, Size, Symmetry};
 use cellarium_core::{Automaton, BigUint, Snapshot};
 use cellarium_engine::{self as engine, EngineKind};
 use cellarium_io::{Library, Overrides};
+use cellarium_notation::rule::marks;
 pub use rows::Finding;
 use rules::RuleList;
 use serde::{Deserialize, Serialize};
@@ -229,7 +230,10 @@ impl Sweep {
         engine: &engine::Options,
     ) -> Result<(Record, Snapshot)> {
         if let Some(start) = &self.start {
-            let mut start = start.clone();
+            // Only a rule with marks has their states.
+            let unmarked =
+                marks::see_through(start).filter(|_| marks::base(automaton.rule()).is_none());
+            let mut start = unmarked.unwrap_or_else(|| start.clone());
             start.automaton = automaton.clone();
             let record = classify(&start, &self.options.budgets(), &engine.per_thread())?;
             return Ok((Record::Pattern(Box::new(record)), start));

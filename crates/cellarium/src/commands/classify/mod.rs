@@ -91,6 +91,7 @@ pub fn run(args: Args) -> Outcome {
     (batch.only, batch.unique, batch.engine) = (args.only, args.unique, args.engine.options());
     batch.detectors = args.query.detectors(&batch.library)?;
     batch.check()?;
+    args.query.options.spares(&args.inputs)?;
     let mut query = args.query.open(&batch.typical())?;
 
     batch.options.ignores(batch.engine.engine).into_iter().for_each(terminal::warn);

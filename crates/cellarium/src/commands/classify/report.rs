@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use cellarium_analysis::Classification;
 use cellarium_io::records::{Format, Records};
 use cellarium_search::query::{Detectors, Query, Row};
+use cellarium_search::stated;
 use serde_json::{Map, Value, json};
 
 use super::card;
@@ -70,7 +71,11 @@ impl Report {
         let record = &row.record;
         let growth = record.exponent.map(card::growth);
         let known = record.apgcode.clone().or_else(|| card::objects(record)).or(growth);
-        let mut summary = known.or_else(|| record.detail.clone()).unwrap_or_default();
+        let objection = stated::objection(record).map(String::from);
+        let mut summary = objection.or(known).or_else(|| record.detail.clone()).unwrap_or_default();
+        if let Some(form) = json!(record.form).as_str() {
+            summary = if summary.is_empty() { form.into() } else { format!("{form}: {summary}") };
+        }
         if let Some((end, _)) = summary.char_indices().nth(MAX_SUMMARY).filter(|_| self.is_terminal)
         {
             summary.replace_range(end.., "…");

@@ -23,7 +23,7 @@ use crate::kernel::Line;
 use crate::kernel::bytes::{CHUNK, Extent, Scratch, Step, chunk};
 
 /// At shorter ranges, [taps](super::taps) are quicker, since their sums fit in bytes.
-const LEAST_RANGE: usize = 12;
+const LEAST_RANGE: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Outline {
@@ -35,7 +35,7 @@ impl Outline {
     /// The outline of a rule that this kernel suits.
     pub(super) fn of(rule: &RangeCounts, Extent { pitch, range }: Extent) -> Option<Outline> {
         let [(_, 0 | 1), others @ ..] = rule.weights() else { return None };
-        let suits = range >= std::env::var("LR").map_or(LEAST_RANGE, |it| it.parse().unwrap())
+        let suits = range >= LEAST_RANGE
             && pitch.is_multiple_of(CHUNK)
             && rule.counts_only_live()
             && others.iter().all(|&(_, weight)| weight == 1);
