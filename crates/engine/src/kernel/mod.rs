@@ -16,6 +16,7 @@
 //! | `Range`, on the nearest triangles | bit planes | [`triangles`]: adders |
 //! | `Table`s that make up 2x2 blocks | bit planes | [`blocks`]: polynomials |
 //! | `Range` | bytes | [`range`]: running sums |
+//! | `Range`, a wide box or diamond | bytes, on `tiles` only | [`range`]: sums that roll down the window |
 //! | `Sums` | bytes | [`sums`]: running sums for each, then a diagram |
 //! | `Diagram` | bytes | [`diagram`]: byte shuffles, or a few table lookups |
 //! | `Totals` | bytes | [`totals`]: one sum and one lookup |
@@ -41,6 +42,7 @@ pub(crate) use bytes::{ByteKernel, Scratch};
 use cellarium_core::Point;
 use cellarium_core::rule::Period;
 use fearless_simd::Level;
+pub(crate) use range::{Area, Job, RollingKernel};
 
 /// Where and when a window is, for the rules that depend on that.
 #[derive(Clone, Copy, Debug, Default)]

@@ -5,16 +5,15 @@ use cellarium_core::{Point, Rect, Rule, State};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, u8x64};
 
+use super::bytes::{ByteSquare, LINE, cells, cells_mut, tally_bytes};
 use super::calls::Call;
-use super::changes::{Changes, coarse};
+use super::changes::{Changes, coarse, of_square};
 use super::edge::Edge;
-use super::layout::{FEW_STATES, Layout, Shape};
+use super::layout::{Layout, Shape};
 use super::pass::{Pass, Share, Worker};
 use crate::Error;
 use crate::hints::prefetch;
 use crate::kernel::{ByteKernel, Line};
-
-const LINE: usize = size_of::<Line>();
 
 /// Tiles are walked down a column of lines, which the processor does not foresee. So each line is
 /// fetched this many rows early.
@@ -23,6 +22,7 @@ const LEAD: usize = 12;
 pub(super) struct ByteLayout<S> {
     simd: S,
     kernel: ByteKernel,
+    bytes: ByteSquare<S>,
     /// The side of the window: a whole number of lines.
     pitch: usize,
     rim: usize,
@@ -39,50 +39,6 @@ struct Columns {
     east_rim: u64,
     seen_from_west: u64,
     seen_from_east: u64,
-}
-
-fn cells(tile: &[Line]) -> &[State] {
-    bytemuck::cast_slice(tile)
-}
-
-fn cells_mut(tile: &mut [Line]) -> &mut [State] {
-    bytemuck::cast_slice_mut(tile)
-}
-
-/// Calls `visit` with the bit planes of a line of cells that are not all empty.
-#[inline(always)]
-pub(super) fn planes_of<S: Simd>(line: u8x64<S>, visit: impl FnOnce(&[u64])) {
-    let (mut planes, used) = ([0; 8], line.reduce_max().ilog2() as usize + 1);
-    for (bit, plane) in planes[..used].iter_mut().enumerate() {
-        *plane = !(line & (1u8 << bit)).simd_eq(0).to_bitmask();
-    }
-    visit(&planes[..used]);
-}
-
-/// Adds the cells of a tile of bytes to the count of each state.
-pub(super) fn tally_bytes<S: Simd>(simd: S, tile: &[Line], counts: &mut [u64]) {
-    if counts.len() > FEW_STATES {
-        // Neighbors are often equal, and each would wait for the last one's count. So they take turns.
-        let mut parts = [[0u32; 256]; 4];
-        for four in cells(tile).as_chunks::<4>().0 {
-            parts.iter_mut().zip(four).for_each(|(part, &state)| part[usize::from(state)] += 1);
-        }
-        for part in parts {
-            counts.iter_mut().zip(part).for_each(|(all, some)| *all += u64::from(some));
-        }
-        return;
-    }
-    simd.vectorize(
-        #[inline(always)]
-        || {
-            for (state, count) in (0u8..).zip(counts).skip(1) {
-                for line in cells(tile).as_chunks().0 {
-                    let equal = u8x64::load_array_ref(simd, line).simd_eq(state);
-                    *count += u64::from(equal.to_bitmask().count_ones());
-                }
-            }
-        },
-    );
 }
 
 /// A wider window wastes less on its rim; a narrower one sleeps more and stays in the cache.
@@ -116,7 +72,15 @@ impl<S: Simd> ByteLayout<S> {
             }
         });
         let kernel = ByteKernel::new(rule, pitch, level);
-        ByteLayout { simd, kernel, pitch, rim, side, columns: columns.collect() }
+        ByteLayout {
+            simd,
+            kernel,
+            bytes: ByteSquare { simd, pitch, rim },
+            pitch,
+            rim,
+            side,
+            columns: columns.collect(),
+        }
     }
 
     #[inline(always)]
@@ -207,36 +171,6 @@ impl<S: Simd> ByteLayout<S> {
         }
         coarse(seen)
     }
-
-    /// Calls `visit` with the start, the cells and the non-zero columns of each line that has any.
-    #[inline(always)]
-    fn lines(&self, tile: &[Line], mut visit: impl FnMut(Point, u8x64<S>, u64)) {
-        self.simd.vectorize(
-            #[inline(always)]
-            || {
-                for (y, row) in (-(self.rim as i64)..).zip(cells(tile).chunks(self.pitch)) {
-                    for x in (0..self.pitch).step_by(LINE) {
-                        let line = self.load(row, x);
-                        let used = !line.simd_eq(0).to_bitmask();
-                        if used != 0 {
-                            visit(Point::new(x as i64 - self.rim as i64, y), line, used);
-                        }
-                    }
-                }
-            },
-        );
-    }
-
-    fn map_of(&self, area: Rect) -> Changes {
-        let (near, far) = (self.rim as i64, (self.side - self.rim) as i64);
-        let columns = [area.x < near, true, area.right() > far];
-        let rows = [area.y < near, true, area.bottom() > far];
-        coarse(rows.map(|row| columns.map(|column| row && column)))
-    }
-
-    fn index(&self, at: Point) -> usize {
-        (at.y as usize + self.rim) * self.pitch + at.x as usize + self.rim
-    }
 }
 
 impl<S: Simd> Layout for ByteLayout<S> {
@@ -281,46 +215,34 @@ impl<S: Simd> Layout for ByteLayout<S> {
     }
 
     fn occupied(&self, tile: &[Line]) -> Changes {
-        self.extent(tile).map_or(0, |extent| self.map_of(extent))
+        self.extent(tile).map_or(0, |extent| of_square(extent, self.side, self.rim))
     }
 
     fn locate(&self, at: Point) -> Changes {
-        self.map_of(Rect::new(at.x, at.y, 1, 1))
+        of_square(Rect::new(at.x, at.y, 1, 1), self.side, self.rim)
     }
 
     fn count(&self, tile: &[Line]) -> u64 {
-        let mut count = 0;
-        self.lines(tile, |_, _, used| count += u64::from(used.count_ones()));
-        count
+        self.bytes.count(tile)
     }
 
     fn tally(&self, tile: &[Line], counts: &mut [u64]) {
-        tally_bytes(self.simd, tile, counts);
+        tally_bytes(self.bytes.simd, tile, counts);
     }
 
     fn extent(&self, tile: &[Line]) -> Option<Rect> {
-        let mut extent: Option<Rect> = None;
-        self.lines(tile, |start, _, used| {
-            let (first, last) = (i64::from(used.trailing_zeros()), i64::from(used.ilog2()));
-            let piece = Rect::new(start.x + first, start.y, last + 1 - first, 1);
-            extent = Some(extent.map_or(piece, |extent| extent.union(piece)));
-        });
-        extent
+        self.bytes.extent(tile)
     }
 
     fn rows(&self, tile: &[Line], visit: &mut dyn FnMut(Point, &[u64])) {
-        self.lines(
-            tile,
-            #[inline(always)]
-            |start, line, _| planes_of(line, |planes| visit(start, planes)),
-        );
+        self.bytes.rows(tile, visit);
     }
 
     fn get(&self, tile: &[Line], at: Point) -> State {
-        cells(tile)[self.index(at)]
+        cells(tile)[self.bytes.index(at)]
     }
 
     fn set(&self, tile: &mut [Line], at: Point, state: State) {
-        cells_mut(tile)[self.index(at)] = state;
+        cells_mut(tile)[self.bytes.index(at)] = state;
     }
 }

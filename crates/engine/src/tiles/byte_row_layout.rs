@@ -7,7 +7,7 @@ use cellarium_core::{Point, Rect, Rule, State, Transition};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, u8x64};
 
-use super::byte_layout::{planes_of, tally_bytes};
+use super::bytes::{planes_of, tally_bytes};
 use super::calls::Call;
 use super::changes::{Changes, level, of_row};
 use super::layout::{Layout, Shape};

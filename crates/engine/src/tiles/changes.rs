@@ -78,3 +78,11 @@ pub(super) fn level(changed: [bool; 3]) -> Changes {
 pub(super) fn of_row(area: Rect, width: usize, rim: usize) -> Changes {
     level([area.x < rim as i64, true, area.right() > (width - rim) as i64])
 }
+
+/// The same in a square tile of this `side`.
+pub(super) fn of_square(area: Rect, side: usize, rim: usize) -> Changes {
+    let (near, far) = (rim as i64, (side - rim) as i64);
+    let columns = [area.x < near, true, area.right() > far];
+    let rows = [area.y < near, true, area.bottom() > far];
+    coarse(rows.map(|row| columns.map(|column| row && column)))
+}

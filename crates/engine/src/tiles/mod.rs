@@ -30,6 +30,7 @@ mod bit_row_layout;
 pub mod buffer;
 mod byte_layout;
 mod byte_row_layout;
+mod bytes;
 mod calls;
 mod changes;
 mod edge;
@@ -42,6 +43,7 @@ mod schedule;
 mod spot;
 mod stride;
 mod wake;
+mod wide_layout;
 
 use bit_layout::BitLayout;
 use bit_row_layout::BitRowLayout;
@@ -59,9 +61,10 @@ use map::{Tile, TileMap};
 use pass::SharedWorker;
 pub use patches::Patch;
 use stride::StrideChoice;
+use wide_layout::WideLayout;
 
 use crate::engine::Engine;
-use crate::kernel::{self, BitKernel, Line};
+use crate::kernel::{self, BitKernel, Line, RollingKernel};
 use crate::{EngineKind, Error, Options};
 
 /// The `tiles` engine, for callers that run many small patterns under one automaton.
@@ -121,6 +124,9 @@ impl Tiles {
             }
             _ if let Some(kernel) = BitKernel::new(rule, level) => {
                 dispatch!(level, simd => Box::new(BitLayout { simd, kernel }))
+            }
+            _ if let Some(kernel) = RollingKernel::new(rule, level) => {
+                dispatch!(level, simd => Box::new(WideLayout::new(simd, rule, kernel)))
             }
             _ => dispatch!(level, simd => Box::new(ByteLayout::new(simd, rule, grid, level))),
         };

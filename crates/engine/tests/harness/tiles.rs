@@ -89,10 +89,8 @@ fn wide_boxes_and_diamonds_count_right() {
                 odd(),
                 odd(),
             );
-            let automaton = Automaton::new(
-                rule(3, Transition::Range(counts.into())).unwrap(),
-                Arc::new(grid),
-            );
+            let automaton =
+                Automaton::new(rule(3, Transition::Range(counts.into())).unwrap(), Arc::new(grid));
             let next = |at: Point| {
                 let sees = |&&(cell, state): &&(Point, u8)| {
                     let apart = if wraps { wrap(cell - at) } else { cell - at };

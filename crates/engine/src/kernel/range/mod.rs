@@ -11,7 +11,7 @@ use std::sync::Arc;
 use cellarium_core::rule::RangeCounts;
 use fearless_simd::{Simd, i8x64, i16x32, i32x16, i64x8};
 use plan::Plan;
-use rolling::{Outline, Rolling};
+pub(crate) use rolling::{Area, Job, RollingKernel};
 use taps::Sums;
 
 use super::bytes::{Extent, Step};
@@ -24,13 +24,6 @@ pub(super) fn compile<S: Simd>(
     extent: Extent,
 ) -> Box<dyn Step> {
     let possible = rule.possible_counts();
-    if let Some((states, outline)) = states.zip(Outline::of(rule, extent)) {
-        // The center is counted too, whatever the rule says.
-        return match *possible.end() < u16::MAX.into() {
-            true => Box::new(Rolling::<S, i16x32<S>, 2>::new(simd, rule, outline, states, extent)),
-            false => Box::new(Rolling::<S, i32x16<S>, 4>::new(simd, rule, outline, states, extent)),
-        };
-    }
     let plan = Plan::new(rule, extent, states.is_some());
     let has_small_changes =
         rule.counts_only_live() && plan.greatest_change.is_some_and(|most| most <= i8::MAX.into());
