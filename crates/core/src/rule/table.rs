@@ -51,7 +51,8 @@ impl Table {
     }
 
     /// The same transition as counts, if it depends on nothing else.
-    pub(super) fn counts(&self) -> Option<Counts> {
+    #[doc(hidden)]
+    pub fn counts(&self) -> Option<Counts> {
         let neighborhoods = [Neighborhood::Moore, Neighborhood::Hex, Neighborhood::VonNeumann];
         neighborhoods.into_iter().find_map(|neighborhood| {
             let mask = |center: u16| {

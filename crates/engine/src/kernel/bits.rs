@@ -1,4 +1,5 @@
-//! The kernel for short-range rules that tell only live from dead. Plane p holds bit p of each state.
+//! The kernel for short-range rules that tell only live from dead, with any stages of decay or
+//! [marks](super::marks) on top. Plane p holds bit p of each state.
 
 use bytemuck::{Pod, Zeroable};
 use cellarium_core::rule::Period;
@@ -7,6 +8,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch, u32x8, u64x8};
 
 use super::circuit::Compiled;
+use super::marks::Marks;
 use super::{Phase, blocks, counts, table, triangles};
 
 /// A cache line, and the widest vector.
@@ -60,6 +62,8 @@ impl Leaf {
 
 /// A shape of plane that circuits are compiled for.
 pub(crate) trait Plane: Pod {
+    const LINES: usize = size_of::<Self>() / size_of::<Line>();
+
     fn advance(&mut self, circuit: &BoxedCircuit, generations: u32);
 }
 
@@ -78,10 +82,11 @@ impl Plane for Leaf {
 }
 
 /// The circuit for the windows whose top-left cell is in one phase.
-pub(crate) struct BoxedCircuit(Box<dyn Compiled>);
+pub(crate) struct BoxedCircuit(pub(super) Box<dyn Compiled>);
 
 pub(crate) struct BitKernel {
     phases: Vec<BoxedCircuit>,
+    marks: Option<Marks>,
     period: Period,
     states: usize,
     /// How much deeper the ring of garbage gets with each generation.
@@ -104,11 +109,13 @@ impl BitKernel {
                 _ => None,
             },
         };
-        let mut phases = Vec::with_capacity(rule.phases().len());
-        for places in rule.phases().chunks(period.places()) {
+        let (marks, base) = Marks::of(rule, level).unzip();
+        let transitions = base.as_ref().map_or(rule.phases(), std::slice::from_ref);
+        let mut phases = Vec::with_capacity(transitions.len());
+        for places in transitions.chunks(period.places()) {
             phases.extend(compile(places)?.into_iter().map(BoxedCircuit));
         }
-        Some(BitKernel { phases, period, states: rule.states(), range: rule.range(), level })
+        Some(BitKernel { phases, marks, period, states: rule.states(), range: rule.range(), level })
     }
 
     /// The number of planes that the rule's states need.
@@ -127,6 +134,9 @@ impl BitKernel {
             }
             ([plane], _) => {
                 self.circuits(phase, generations).for_each(|circuit| plane.advance(circuit, 1))
+            }
+            (planes, [base]) if let Some(marks) = &self.marks => {
+                marks.advance(base, planes, generations)
             }
             (planes, _) => self.advance_with_decay(planes, phase, generations),
         }
@@ -155,12 +165,12 @@ impl BitKernel {
 }
 
 #[inline(always)]
-fn lines<P: Plane>(plane: &P) -> &[Line] {
+pub(super) fn lines<P: Plane>(plane: &P) -> &[Line] {
     bytemuck::cast_slice(std::slice::from_ref(plane))
 }
 
 #[inline(always)]
-fn lines_mut<P: Plane>(plane: &mut P) -> &mut [Line] {
+pub(super) fn lines_mut<P: Plane>(plane: &mut P) -> &mut [Line] {
     bytemuck::cast_slice_mut(std::slice::from_mut(plane))
 }
 

@@ -15,6 +15,7 @@
 //! | `Table` | bit planes | [`table`]: byte shuffles |
 //! | `Range`, on the nearest triangles | bit planes | [`triangles`]: adders |
 //! | `Table`s that make up 2x2 blocks | bit planes | [`blocks`]: polynomials |
+//! | `Diagram` of History, Super or Investigator | bit planes | [`marks`]: the base rule's kernel, then logic |
 //! | `Range` | bytes | [`range`]: running sums |
 //! | `Sums` | bytes | [`sums`]: running sums for each, then a diagram |
 //! | `Diagram` | bytes | [`diagram`]: byte shuffles, or a few table lookups |
@@ -30,6 +31,7 @@ mod circuit;
 mod counts;
 mod diagram;
 mod function;
+mod marks;
 mod range;
 mod sums;
 mod table;

@@ -13,7 +13,7 @@ use proptest::sample::select;
 use super::cases::*;
 use super::{config, hold_to_reference, jumps, tiles};
 
-fn parse(text: &str) -> Rule {
+pub(crate) fn parse(text: &str) -> Rule {
     cellarium_notation::rule::parse(text).unwrap().unwrap()
 }
 

@@ -5,6 +5,7 @@ mod cases;
 mod chance;
 mod families;
 mod jumps;
+mod marks;
 mod tiles;
 
 pub(crate) use cases::{Action, Case};
