@@ -10,7 +10,7 @@ mod memory;
 #[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
 mod this_system;
 
-pub use memmap2::MmapMut;
+pub use memmap2::{Mmap, MmapMut};
 pub use memory::{Memory, MemoryError};
 pub use this_system::*;
 

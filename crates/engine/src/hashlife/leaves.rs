@@ -122,6 +122,8 @@ impl Leaves {
                 if generations > 0 {
                     let each = windows.chunks_exact_mut(planes);
                     each.for_each(|window| kernel.advance(window, phase, generations));
+                    // A leaf is a quarter of a window.
+                    kernel.note_work(windows.len() as u64 * u64::from(generations) / 4);
                 }
                 for (window, center) in windows.iter().zip(rows_mut(centers)) {
                     *center = std::array::from_fn(|at| (window.0[at / 4][2 + at % 4] >> 8) as u16);

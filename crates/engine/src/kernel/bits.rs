@@ -8,6 +8,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch, u32x8, u64x8};
 
 use super::circuit::Compiled;
+#[cfg(target_arch = "x86_64")]
+use super::gates::Tuner;
 use super::marks::Marks;
 use super::{Phase, blocks, counts, table, triangles};
 
@@ -87,6 +89,8 @@ pub(crate) struct BoxedCircuit(pub(super) Box<dyn Compiled>);
 pub(crate) struct BitKernel {
     phases: Vec<BoxedCircuit>,
     marks: Option<Marks>,
+    #[cfg(target_arch = "x86_64")]
+    tuner: Tuner,
     period: Period,
     states: usize,
     /// How much deeper the ring of garbage gets with each generation.
@@ -115,13 +119,31 @@ impl BitKernel {
         for places in transitions.chunks(period.places()) {
             phases.extend(compile(places)?.into_iter().map(BoxedCircuit));
         }
-        Some(BitKernel { phases, marks, period, states: rule.states(), range: rule.range(), level })
+        Some(BitKernel {
+            phases,
+            marks,
+            #[cfg(target_arch = "x86_64")]
+            tuner: Tuner::new(level, if period.is_uniform() { transitions } else { &[] }),
+            period,
+            states: rule.states(),
+            range: rule.range(),
+            level,
+        })
     }
 
     /// The number of planes that the rule's states need.
     #[inline]
     pub(crate) fn planes(&self) -> usize {
         (self.states - 1).ilog2() as usize + 1
+    }
+
+    /// Takes note of the generations of a [`Window`] that have been run. A kernel that is used much is worth
+    /// making faster.
+    #[inline]
+    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+    pub(crate) fn note_work(&mut self, work: u64) {
+        #[cfg(target_arch = "x86_64")]
+        self.tuner.note_work(work, &mut self.phases);
     }
 
     /// Advances all [`planes`](BitKernel::planes) of a window.

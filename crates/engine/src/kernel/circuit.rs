@@ -51,11 +51,8 @@ impl<S: Simd, C: Circuit<S>> Compiled for (S, C) {
             || {
                 let (simd, circuit) = *self;
                 for _ in 0..generations {
-                    let [first, .., last] = &window.0;
-                    let (first, last) =
-                        (u64x8::load_array(simd, first.0), u64x8::load_array(simd, last.0));
-                    let (above, below) = (last.slide::<7>(last), first.slide::<1>(first));
-                    step(simd, &circuit, &Line(*above), &mut window.0, &Line(*below));
+                    let [above, below] = rows_beyond(simd, window);
+                    step(simd, &circuit, &above, &mut window.0, &below);
                 }
             },
         );
@@ -84,6 +81,14 @@ impl<S: Simd, C: Circuit<S>> Compiled for (S, C) {
             },
         );
     }
+}
+
+/// The rows above those of a window's first line, and the rows below those of its last.
+#[inline(always)]
+pub(super) fn rows_beyond<S: Simd>(simd: S, window: &Window) -> [Line; 2] {
+    let [first, .., last] = &window.0;
+    let (first, last) = (u64x8::load_array(simd, first.0), u64x8::load_array(simd, last.0));
+    [Line(*last.slide::<7>(last)), Line(*first.slide::<1>(first))]
 }
 
 /// One generation, a vector's width of lanes at a time so that the digests stay in registers.

@@ -13,6 +13,7 @@
 //! |---|---|---|
 //! | `Counts` | bit planes | [`counts`]: adders, one bit of every cell at once |
 //! | `Table` | bit planes | [`table`]: byte shuffles |
+//! | Either, in a long run on AVX2 | bit planes | `gates`: a circuit found for the rule |
 //! | `Range`, on the nearest triangles | bit planes | [`triangles`]: adders |
 //! | `Table`s that make up 2x2 blocks | bit planes | [`blocks`]: polynomials |
 //! | `Diagram` of History, Super or Investigator | bit planes | [`marks`]: the base rule's kernel, then logic |
@@ -31,6 +32,8 @@ mod circuit;
 mod counts;
 mod diagram;
 mod function;
+#[cfg(target_arch = "x86_64")]
+mod gates;
 mod marks;
 mod range;
 mod sums;

@@ -254,6 +254,10 @@ impl<S: Simd> Layout for BitLayout<S> {
         Ok(())
     }
 
+    fn note_work(&mut self, generations: u64) {
+        self.kernel.note_work(generations);
+    }
+
     fn occupied(&self, tile: &[Line]) -> Changes {
         self.simd.vectorize(
             #[inline(always)]

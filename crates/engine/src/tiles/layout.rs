@@ -29,6 +29,9 @@ pub(super) trait Layout: Send + Sync {
     /// Computes a share of a pass.
     fn advance(&self, share: Share, worker: &mut Worker) -> Result<(), Error>;
 
+    /// Takes note of the generations of a tile that have been run, between passes.
+    fn note_work(&mut self, _generations: u64) {}
+
     /// Where the tile differs from an empty one.
     fn occupied(&self, tile: &[Line]) -> Changes;
 

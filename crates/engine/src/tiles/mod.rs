@@ -235,6 +235,12 @@ impl Tiles {
         self.work
     }
 
+    /// Gives the engine the kernel that it would have after so many more generations of a tile.
+    #[doc(hidden)]
+    pub fn tune_as_after(&mut self, generations: u64) {
+        self.layout.note_work(generations);
+    }
+
     /// The number of tiles that exist.
     pub fn tiles(&self) -> usize {
         self.map.len()

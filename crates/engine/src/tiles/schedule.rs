@@ -177,6 +177,7 @@ impl Tiles {
         std::mem::swap(&mut self.now, &mut self.before);
         self.elapsed += u64::from(generations);
         self.work += self.awake.len() as u64;
+        self.layout.note_work(self.awake.len() as u64 * u64::from(generations));
 
         self.finish_calls()?;
         if self.map.len() >= self.crowded {

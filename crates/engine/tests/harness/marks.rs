@@ -10,7 +10,7 @@ use super::cases::*;
 use super::families::parse;
 use super::{config, hold_to_reference, jumps, tiles};
 
-fn rules() -> impl Strategy<Value = Rule> {
+pub(crate) fn rules() -> impl Strategy<Value = Rule> {
     static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
         let bases = ["Life", "B2-a35/S12", "B24/S35H", "B2o3m/S2-pH", "B13/S012V", "B016/S04678"];
         let marked = |base| ["History", "Super", "Investigator"].map(|it| format!("{base}{it}"));
