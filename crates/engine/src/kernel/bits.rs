@@ -1,13 +1,15 @@
-//! The kernel for short-range rules that tell only live from dead, with any stages of decay or
-//! [marks](super::marks) on top. Plane p holds bit p of each state.
+//! The kernel for short-range rules that are made of two-state ones. Plane p holds bit p of each state.
+
+use std::borrow::Cow;
 
 use bytemuck::{Pod, Zeroable};
-use cellarium_core::rule::Period;
+use cellarium_core::rule::{Period, Table};
 use cellarium_core::{Rule, Transition};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch, u32x8, u64x8};
 
 use super::circuit::Compiled;
+use super::forks::Forks;
 #[cfg(target_arch = "x86_64")]
 use super::gates::Tuner;
 use super::marks::Marks;
@@ -87,8 +89,9 @@ impl Plane for Leaf {
 pub(crate) struct BoxedCircuit(pub(super) Box<dyn Compiled>);
 
 pub(crate) struct BitKernel {
-    phases: Vec<BoxedCircuit>,
-    marks: Option<Marks>,
+    /// One for each phase, unless the higher states have two-state rules of their own.
+    circuits: Vec<BoxedCircuit>,
+    higher_states: HigherStates,
     #[cfg(target_arch = "x86_64")]
     tuner: Tuner,
     period: Period,
@@ -96,6 +99,28 @@ pub(crate) struct BitKernel {
     /// How much deeper the ring of garbage gets with each generation.
     pub range: u32,
     level: Level,
+}
+
+/// What the states from 2 up are, if there are any.
+enum HigherStates {
+    Decay,
+    Marks(Marks),
+    Forks(Forks),
+}
+
+impl HigherStates {
+    /// Those of a rule, and the two-state transitions that run under them.
+    fn of(rule: &Rule, level: Level) -> (HigherStates, Cow<'_, [Transition]>) {
+        let lower =
+            |table: Table| table.counts().map_or(Transition::Table(table), Transition::Counts);
+        if let Some((marks, base)) = Marks::of(rule, level) {
+            (HigherStates::Marks(marks), vec![lower(base)].into())
+        } else if let Some((forks, tables)) = Forks::of(rule, level) {
+            (HigherStates::Forks(forks), tables.into_iter().map(lower).collect())
+        } else {
+            (HigherStates::Decay, rule.phases().into())
+        }
+    }
 }
 
 impl BitKernel {
@@ -113,17 +138,16 @@ impl BitKernel {
                 _ => None,
             },
         };
-        let (marks, base) = Marks::of(rule, level).unzip();
-        let transitions = base.as_ref().map_or(rule.phases(), std::slice::from_ref);
-        let mut phases = Vec::with_capacity(transitions.len());
+        let (higher_states, transitions) = HigherStates::of(rule, level);
+        let mut circuits = Vec::with_capacity(transitions.len());
         for places in transitions.chunks(period.places()) {
-            phases.extend(compile(places)?.into_iter().map(BoxedCircuit));
+            circuits.extend(compile(places)?.into_iter().map(BoxedCircuit));
         }
         Some(BitKernel {
-            phases,
-            marks,
+            circuits,
+            higher_states,
             #[cfg(target_arch = "x86_64")]
-            tuner: Tuner::new(level, if period.is_uniform() { transitions } else { &[] }),
+            tuner: Tuner::new(level, if period.is_uniform() { &transitions } else { &[] }),
             period,
             states: rule.states(),
             range: rule.range(),
@@ -143,34 +167,35 @@ impl BitKernel {
     #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
     pub(crate) fn note_work(&mut self, work: u64) {
         #[cfg(target_arch = "x86_64")]
-        self.tuner.note_work(work, &mut self.phases);
+        self.tuner.note_work(work, &mut self.circuits);
     }
 
     /// Advances all [`planes`](BitKernel::planes) of a window.
     #[inline(always)]
     pub(crate) fn advance<P: Plane>(&self, planes: &mut [P], phase: Phase, generations: u32) {
-        match (planes, self.phases.as_slice()) {
+        match (planes, self.circuits.as_slice()) {
             ([plane], [only]) => plane.advance(only, generations),
             ([plane], _) if self.period.t == 1 => {
-                plane.advance(&self.phases[phase.at(0, 0, self.period)], generations)
+                plane.advance(&self.circuits[phase.at(0, 0, self.period)], generations)
             }
             ([plane], _) => {
-                self.circuits(phase, generations).for_each(|circuit| plane.advance(circuit, 1))
+                self.in_turn(phase, generations).for_each(|circuit| plane.advance(circuit, 1))
             }
-            (planes, [base]) if let Some(marks) = &self.marks => {
-                marks.advance(base, planes, generations)
-            }
-            (planes, _) => self.advance_with_decay(planes, phase, generations),
+            (planes, circuits) => match &self.higher_states {
+                HigherStates::Decay => self.advance_with_decay(planes, phase, generations),
+                HigherStates::Marks(marks) => marks.advance(&circuits[0], planes, generations),
+                HigherStates::Forks(forks) => forks.advance(circuits, planes, generations),
+            },
         }
     }
 
     /// The circuit of each generation.
     #[inline(always)]
-    fn circuits(&self, phase: Phase, generations: u32) -> impl Iterator<Item = &BoxedCircuit> {
+    fn in_turn(&self, phase: Phase, generations: u32) -> impl Iterator<Item = &BoxedCircuit> {
         let (places, mut number) = (self.period.places(), phase.at(0, 0, self.period));
         let end = places * self.period.t as usize;
         (0..generations).map(move |_| {
-            let circuit = &self.phases[number];
+            let circuit = &self.circuits[number];
             number = if number + places < end { number + places } else { number + places - end };
             circuit
         })
@@ -178,7 +203,7 @@ impl BitKernel {
 
     #[inline(never)]
     fn advance_with_decay<P: Plane>(&self, planes: &mut [P], phase: Phase, generations: u32) {
-        dispatch!(self.level, simd => for circuit in self.circuits(phase, generations) {
+        dispatch!(self.level, simd => for circuit in self.in_turn(phase, generations) {
             let mut lives = live_cells(simd, planes);
             lives.advance(circuit, 1);
             decay(simd, planes, &lives, self.states);

@@ -17,6 +17,7 @@
 //! | `Range`, on the nearest triangles | bit planes | [`triangles`]: adders |
 //! | `Table`s that make up 2x2 blocks | bit planes | [`blocks`]: polynomials |
 //! | `Diagram` of History, Super or Investigator | bit planes | [`marks`]: the base rule's kernel, then logic |
+//! | `Diagram` in which each state has two futures at most | bit planes | [`forks`]: a two-state kernel for each state |
 //! | `Range` | bytes | [`range`]: running sums |
 //! | `Sums` | bytes | [`sums`]: running sums for each, then a diagram |
 //! | `Diagram` | bytes | [`diagram`]: byte shuffles, or a few table lookups |
@@ -31,6 +32,7 @@ mod chance;
 mod circuit;
 mod counts;
 mod diagram;
+mod forks;
 mod function;
 #[cfg(target_arch = "x86_64")]
 mod gates;

@@ -10,7 +10,7 @@ use proptest::sample::select;
 
 use super::cases::*;
 use super::families::parse;
-use super::{config, hold_to_reference, marks, tiles};
+use super::{config, forks, hold_to_reference, marks, tiles};
 
 /// Life with a few letters changed, or with many.
 fn isotropic_rules() -> impl Strategy<Value = Rule> {
@@ -35,16 +35,19 @@ fn rules() -> impl Strategy<Value = Rule> {
         2 => table_rules(),
         1 => phased_rules(),
         1 => marks::rules(),
+        1 => forks::rules(),
         1 => select(plain),
     ]
 }
 
 /// Tiles at every width with the first draft of a circuit, and with one that has been shortened twice.
 fn tuned(start: &Snapshot) -> Vec<Box<dyn Engine>> {
-    let phases = start.automaton.rule().phases().len() as u64;
+    let rule = start.automaton.rule();
+    // The work is shared among the circuits: one for each phase, or at most one for each state.
+    let circuits = if rule.decays() { rule.phases().len() } else { rule.states() } as u64;
     let engine = |level, searches: &[u64]| {
         let mut tiles = Tiles::with_vectors(start, &Options::default(), level).unwrap();
-        searches.iter().for_each(|work| tiles.tune_as_after(phases * work));
+        searches.iter().for_each(|work| tiles.tune_as_after(circuits * work));
         Box::new(tiles) as _
     };
     let both = |level| [engine(level, &[1 << 15]), engine(level, &[1 << 18, 1 << 20])];

@@ -4,6 +4,7 @@ mod auto;
 mod cases;
 mod chance;
 mod families;
+mod forks;
 mod gates;
 mod jumps;
 mod marks;

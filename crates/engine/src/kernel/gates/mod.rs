@@ -50,10 +50,10 @@ pub(super) struct Tuner {
     due: u64,
 }
 
-/// The search for one phase's circuit.
+/// The search for one of the circuits.
 struct Search {
     avx2: Avx2,
-    phase: usize,
+    circuit: usize,
     transition: Transition,
     netlist: Option<Netlist>,
     /// The length to beat.
@@ -61,18 +61,20 @@ struct Search {
 }
 
 impl Tuner {
-    /// A tuner for phases that follow one another in time.
-    pub(super) fn new(level: Level, phases: &[Transition]) -> Tuner {
-        let search = |(phase, transition): (usize, &Transition)| match (level, transition) {
+    /// A tuner for the circuits of these transitions, which share the work evenly.
+    pub(super) fn new(level: Level, transitions: &[Transition]) -> Tuner {
+        let search = |(circuit, transition): (usize, &Transition)| match (level, transition) {
             (_, Transition::Counts(Counts::LIFE)) => None,
             (Level::Avx2(avx2), _) => {
                 let transition = transition.clone();
-                Some(Search { avx2, phase, transition, netlist: None, gates: MOST_GATES })
+                Some(Search { avx2, circuit, transition, netlist: None, gates: MOST_GATES })
             }
             _ => None,
         };
-        let searches = phases.iter().enumerate().filter_map(search).collect();
-        Tuner { searches, work: 0, due: FIRST_SEARCH * phases.len() as u64 }
+        let searches: Vec<_> = transitions.iter().enumerate().filter_map(search).collect();
+        let due =
+            if searches.is_empty() { u64::MAX } else { FIRST_SEARCH * transitions.len() as u64 };
+        Tuner { searches, work: 0, due }
     }
 
     #[inline]
@@ -97,7 +99,7 @@ impl Tuner {
                 && let Some(machine) = Machine::new(search.avx2, netlist)
             {
                 search.gates = netlist.cost();
-                circuits[search.phase] = BoxedCircuit(Box::new(machine));
+                circuits[search.circuit] = BoxedCircuit(Box::new(machine));
             }
             true
         });

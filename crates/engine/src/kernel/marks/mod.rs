@@ -50,7 +50,7 @@ pub(super) struct Marks {
 
 impl Marks {
     /// The marks of a rule and its base rule, if it has marks.
-    pub(super) fn of(rule: &Rule, level: Level) -> Option<(Marks, Transition)> {
+    pub(super) fn of(rule: &Rule, level: Level) -> Option<(Marks, Table)> {
         let (Family::History | Family::Super | Family::Investigator, [Transition::Diagram(marked)]) =
             (rule.definition().family, rule.phases())
         else {
@@ -67,7 +67,7 @@ impl Marks {
             spread: BoxedCircuit(dispatch!(level, simd => Box::new((simd, spread)))),
             level,
         };
-        Some((marks, base.counts().map_or(Transition::Table(base), Transition::Counts)))
+        Some((marks, base))
     }
 
     /// Advances all the planes of a window.
