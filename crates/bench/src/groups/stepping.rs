@@ -32,7 +32,7 @@ const fn soup(
 }
 
 const fn isotropic(name: &'static str, rule: &'static str) -> Workload {
-    Workload { ceiling: Some(17.0), ..soup(name, rule, 2048, 10_000, 2.0) }
+    Workload { ceiling: None, ..soup(name, rule, 2048, 10_000, 2.0) }
 }
 
 const fn ranged(name: &'static str, rule: &'static str) -> Workload {
@@ -54,15 +54,39 @@ pub const WORKLOADS: [Workload; 8] = [
 ];
 
 /// Other rules of those families, with their family's target. The hardest that we know are here.
-const RELATIVES: [Workload; 8] = [
+const RELATIVES: [Workload; 10] = [
     soup("highlife", "B36/S23", 2048, 20_000, 4.0),
     soup("anneal", "B4678/S35678", 2048, 5_000, 4.0),
     isotropic("tlife", "B3/S2-i34q"),
     isotropic("just-friends", "B2-a/S12"),
-    isotropic("slow-burn", "B3-j6i/S23-c4i"),
+    Workload { side: 1024, ..isotropic("slow-burn", "B3-j6i/S23-c4i") },
+    Workload { side: 1024, ..isotropic("few-letters", "B2n34j/S23-q") },
+    Workload {
+        side: 1024,
+        generations: 3_000,
+        ..isotropic("many-letters", "B2e3ai4arw5678/S3-an4ar5i678")
+    },
     ranged("range-2", "R2,C0,M1,S7..11,B7..9,NM:T1024,1024"),
     ranged("range-10", "R10,C0,M1,S123..212,B123..170,NM:T1024,1024"),
     ranged("range-30", "R30,C0,M1,S1046..1850,B1046..1384,NM:T1024,1024"),
+];
+
+/// Golly 3.3 has only a table for LifeHistory, so all the rules with marks are timed beside that.
+const HISTORY: Workload = Workload {
+    algorithm: "RuleLoader",
+    ceiling: None,
+    ..soup("history", "LifeHistory", 512, 2_000, 30.0)
+};
+
+/// A name, a rule with marks, and a workload of Golly's that ends with the same population.
+const MARKED: [(&str, &str, Workload); 3] = [
+    ("history", "LifeHistory", HISTORY),
+    ("super", "LifeSuper", HISTORY),
+    (
+        "investigator",
+        "LifeInvestigator",
+        Workload { rule: "B3/S23", algorithm: "QuickLife", ..HISTORY },
+    ),
 ];
 
 impl Workload {
@@ -96,6 +120,16 @@ pub fn run(bench: &mut Bench) -> Result {
             let row = Row::cpu(name, &ours, "bgolly", &golly);
             bench.report(row.faster(target).note(workload.rate(&ours)));
             peak = Some(ours.peak.max(peak.unwrap_or(0.0)));
+        }
+    }
+    for (name, rule, alike) in MARKED {
+        if bench.wants(name) {
+            let population = alike.bgolly(bench)?.run()?.population()?;
+            let ours = advance(bench, &HISTORY.file(bench)?, HISTORY.generations);
+            let [ours, golly] = bench.time([ours.arg("-r").arg(rule), HISTORY.bgolly(bench)?])?;
+            agree(name, [ours.population()?, population])?;
+            let row = Row::cpu(name, &ours, "bgolly", &golly);
+            bench.report(row.faster(HISTORY.target).note(HISTORY.rate(&ours)));
         }
     }
     if let Some(peak) = peak {
