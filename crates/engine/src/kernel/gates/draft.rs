@@ -34,19 +34,17 @@ pub(super) fn draft(table: &Table) -> Option<Netlist> {
     let group = |square: u16| {
         2 * (square & neighbors).count_ones() + u32::from(square & Table::CENTER != 0)
     };
-    let groups = (0..18).map(|number| Set::from_fn(|square| group(square) == number));
-    let (stock, mut by_count) = (Vec::from_iter(0..netlist.gates.len()), Set::EMPTY);
-    let mut counts = stock.clone();
-    for group in groups {
-        if 2 * (group & goal).len() > group.len() {
-            by_count = by_count | group;
-        }
-        counts.retain(|&wire| [Set::EMPTY, group].contains(&(group & netlist.truths[wire])));
-    }
+    let groups =
+        Vec::from_iter((0..18).map(|number| Set::from_fn(|square| group(square) == number)));
+    let mostly_live = groups.iter().filter(|&&group| 2 * (group & goal).len() > group.len());
+    let by_count = mostly_live.fold(Set::EMPTY, |all, &group| all | group);
+    let is_count =
+        |truth| groups.iter().all(|&group| [Set::EMPTY, group].contains(&(group & truth)));
 
-    let base = cover(&mut netlist, &counts, by_count, !by_count)?;
-    let added = cover(&mut netlist, &stock, goal & !by_count, !goal)?;
-    let removed = cover(&mut netlist, &stock, by_count & !goal, goal)?;
+    let base = cover(&mut netlist, &is_count, by_count, !by_count)?;
+    let removed = cover(&mut netlist, &|_| true, by_count & !goal, goal)?;
+    let barred = !goal & !netlist.truths[removed];
+    let added = cover(&mut netlist, &|_| true, goal & !by_count, barred)?;
     let either = netlist.gate(Or, base, added);
     netlist.output = netlist.gate(AndNot, either, removed);
     netlist.tidy();
@@ -77,23 +75,39 @@ fn stock_arrangements(netlist: &mut Netlist, [nw, n, ne, w, _, e, sw, s, se]: [W
     netlist.gate(And, falling, rising);
     netlist.gate(Or, falling, rising);
     netlist.gate(Or, level[0], upright[0]);
-    // Once those are known, a parity tells most of the remaining letters apart.
-    let turn = netlist.gate(Xor, n, w);
-    for (a, b) in [(level[0], top[0]), (level[1], top[0]), (turn, nw), (turn, falling), (nw, sw)] {
+    // Once those are known, a parity tells the remaining letters apart.
+    let [turn, left] = [(n, w), (nw, sw)].map(|(a, b)| netlist.gate(Xor, a, b));
+    let [north, west] = [(n, top[0]), (w, left)].map(|(a, b)| netlist.gate(Xor, a, b));
+    select(netlist, upright[0], north, west);
+    let edge = select(netlist, top[0], w, n);
+    for (a, b) in [(level[0], top[0]), (level[1], top[0]), (turn, nw), (turn, falling), (edge, nw)]
+    {
         netlist.gate(Xor, a, b);
     }
 }
 
-/// A wire that is on in all the `wanted` squares and in none of the `barred` ones.
-fn cover(netlist: &mut Netlist, stock: &[Wire], mut wanted: Set, barred: Set) -> Option<Wire> {
+fn select(netlist: &mut Netlist, condition: Wire, if_on: Wire, if_off: Wire) -> Wire {
+    let difference = netlist.gate(Xor, if_on, if_off);
+    let change = netlist.gate(And, difference, condition);
+    netlist.gate(Xor, change, if_off)
+}
+
+/// A wire that is on in all the `wanted` squares and in none of the `barred` ones. It is made of the wires
+/// whose truth tables are `allowed`.
+fn cover(
+    netlist: &mut Netlist,
+    allowed: &dyn Fn(Set) -> bool,
+    mut wanted: Set,
+    barred: Set,
+) -> Option<Wire> {
     let mut sum = netlist.gate(Xor, ALWAYS, ALWAYS);
     while let Some(square) = wanted.first() {
-        let factor = |&wire: &Wire| {
-            let (truth, is_negated) =
-                (netlist.truths[wire], !netlist.truths[wire].contains(square));
+        let factor = |(wire, &truth): (Wire, &Set)| {
+            let is_negated = !truth.contains(square);
             Factor { wire, is_negated, truth: if is_negated { !truth } else { truth } }
         };
-        let mut factors = choose(&Vec::from_iter(stock.iter().map(factor)), wanted, barred)?;
+        let stock = netlist.truths.iter().enumerate().filter(|&(_, &truth)| allowed(truth));
+        let mut factors = choose(&Vec::from_iter(stock.map(factor)), wanted, barred)?;
         // In one order, products share their first gates.
         factors.sort_unstable_by_key(|factor| (factor.is_negated, Reverse(factor.wire)));
         let product = factors.iter().fold(ALWAYS, |product, factor| {

@@ -2,7 +2,7 @@
 //!
 //! Life takes 21 logic operations for a vector of cells, because someone looked for them. The kernels
 //! that run any rule take about 40 for counts and 150 for a table. Yet most rules that people study have
-//! circuits of 25 to 70 gates, and a few milliseconds are enough to find one:
+//! circuits of 25 to 90 gates, and some milliseconds are enough to find one:
 //!
 //! 1. [`draft`] writes down a correct circuit: the nearest B/S rule, and its exceptions.
 //! 2. [`shorten`] rewires it at random, in ways that keep its output, and drops the gates left idle.
@@ -32,12 +32,12 @@ use shorten::Shortener;
 
 use super::bits::BoxedCircuit;
 
-/// The first search comes after this many generations of a window, which take ten times as long as a draft.
+/// The first search comes after this many generations of a window, which take several times as long as it does.
 const FIRST_SEARCH: u64 = 1 << 15;
 
-/// A search makes as many moves as the square root of the work done, divided by this. All the searches
-/// then take a fiftieth of a run of a second, and an ever smaller share as gains get rarer.
-const ROOT_PER_MOVE: u64 = 5;
+/// A search makes as many moves for each gate as the square root of the work done, divided by this.
+/// Twice the moves save about a tenth of the gates, so at this rate more would cost what they gain.
+const ROOT_PER_MOVE: u64 = 300;
 
 /// A longer circuit is no faster than the shuffles of a table.
 const MOST_GATES: usize = 130;
@@ -88,12 +88,13 @@ impl Tuner {
     #[cold]
     fn search(&mut self, circuits: &mut [BoxedCircuit]) {
         self.due = self.work.saturating_mul(2);
-        let moves = (self.work / circuits.len() as u64).isqrt() / ROOT_PER_MOVE;
+        let root = (self.work / circuits.len() as u64).isqrt();
         self.searches.retain_mut(|search| {
             if search.netlist.is_none() {
                 search.netlist = search.transition.table().and_then(|it| draft::draft(&it));
             }
             let Some(netlist) = &mut search.netlist else { return false };
+            let moves = root * search.gates.min(netlist.cost()) as u64 / ROOT_PER_MOVE;
             Shortener::new(self.work).shorten(search.avx2, netlist, moves);
             if netlist.cost() < search.gates
                 && let Some(machine) = Machine::new(search.avx2, netlist)

@@ -38,7 +38,7 @@ impl Set {
 
     #[inline(always)]
     pub(super) fn is_empty(self) -> bool {
-        self.0.iter().fold(0, |all, word| all | word) == 0
+        self == Set::EMPTY
     }
 
     #[inline(always)]
