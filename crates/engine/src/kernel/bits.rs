@@ -162,12 +162,14 @@ impl BitKernel {
     }
 
     /// Takes note of the generations of a [`Window`] that have been run. A kernel that is used much is worth
-    /// making faster.
+    /// making faster, and the answer is whether it just was.
     #[inline]
     #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-    pub(crate) fn note_work(&mut self, work: u64) {
+    pub(crate) fn note_work(&mut self, work: u64) -> bool {
         #[cfg(target_arch = "x86_64")]
-        self.tuner.note_work(work, &mut self.circuits);
+        return self.tuner.note_work(work, &mut self.circuits);
+        #[cfg(not(target_arch = "x86_64"))]
+        false
     }
 
     /// Advances all [`planes`](BitKernel::planes) of a window.
@@ -217,8 +219,33 @@ pub(super) fn lines<P: Plane>(plane: &P) -> &[Line] {
 }
 
 #[inline(always)]
-pub(super) fn lines_mut<P: Plane>(plane: &mut P) -> &mut [Line] {
+fn lines_mut<P: Plane>(plane: &mut P) -> &mut [Line] {
     bytemuck::cast_slice_mut(std::slice::from_mut(plane))
+}
+
+/// One line of each of the first `N` planes.
+#[inline(always)]
+pub(super) fn load<S: Simd, P: Plane, const N: usize>(
+    simd: S,
+    planes: &[P],
+    line: usize,
+) -> [u64x8<S>; N] {
+    let mut cells = [u64x8::splat(simd, 0); N];
+    for index in 0..N {
+        cells[index] = u64x8::load_array_ref(simd, &lines(&planes[index])[line].0);
+    }
+    cells
+}
+
+#[inline(always)]
+pub(super) fn store<S: Simd, P: Plane, const N: usize>(
+    cells: [u64x8<S>; N],
+    to: &mut [P; N],
+    line: usize,
+) {
+    for index in 0..N {
+        cells[index].store_array(&mut lines_mut(&mut to[index])[line].0);
+    }
 }
 
 /// The cells in state 1.

@@ -16,9 +16,10 @@
 use cellarium_core::pattern::set_bits;
 use cellarium_core::rule::{Diagram, Table};
 use cellarium_core::{Point, Rule, State, Transition};
-use fearless_simd::{Level, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, Simd, dispatch, u64x8};
 
-use super::bits::{BoxedCircuit, Plane};
+use super::bits::{BoxedCircuit, Plane, load, store};
 
 /// The work grows with the number of states, and past 16 a diagram's lookups are as fast.
 const MOST_PLANES: usize = 4;
@@ -51,7 +52,7 @@ impl Forks {
         let (mut forks, mut tables) = (Vec::new(), Vec::new());
         for center in 0..rule.states() as State {
             let (fork, table) = fork(&given_center(diagram, center))?;
-            tables.extend((fork.watched != 0).then_some(table));
+            tables.extend(table);
             forks.push(fork);
         }
         Some((Forks { forks, level }, tables))
@@ -65,27 +66,55 @@ impl Forks {
         planes: &mut [P],
         generations: u32,
     ) {
-        dispatch!(self.level, _simd => for _ in 0..generations {
-            let (mut next, mut circuits) = ([P::zeroed(); MOST_PLANES], circuits.iter());
-            for (state, fork) in (0..).zip(&self.forks) {
+        dispatch!(self.level, simd => match planes.len() {
+            2 => self.run::<_, _, 2>(simd, circuits, planes, generations),
+            3 => self.run::<_, _, 3>(simd, circuits, planes, generations),
+            _ => self.run::<_, _, 4>(simd, circuits, planes, generations),
+        });
+    }
+
+    #[inline(always)]
+    fn run<S: Simd, P: Plane, const PLANES: usize>(
+        &self,
+        simd: S,
+        circuits: &[BoxedCircuit],
+        planes: &mut [P],
+        generations: u32,
+    ) {
+        let planes = planes.first_chunk_mut::<PLANES>().expect("the rule has these states");
+        let mut answer = [P::zeroed()];
+        for _ in 0..generations {
+            let (mut next, mut circuits) = ([P::zeroed(); PLANES], circuits.iter());
+            for (state, fork) in self.forks.iter().enumerate() {
                 if fork.ways == [0, 0] {
                     continue;
                 }
-                let mut cells = in_state(planes, state);
-                if fork.watched != 0 && let Some(circuit) = circuits.next() {
-                    let mut answer = P::zeroed();
-                    for watched in set_bits(fork.watched) {
-                        combine(&mut answer, &in_state(planes, watched), |all, more| all | more);
+                if fork.watched != 0
+                    && let Some(circuit) = circuits.next()
+                {
+                    for line in 0..P::LINES {
+                        let (now, mut cells) = (load(simd, planes, line), u64x8::splat(simd, 0));
+                        for watched in set_bits(fork.watched) {
+                            cells |= in_state::<S, PLANES>(now, watched as usize);
+                        }
+                        store([cells], &mut answer, line);
                     }
-                    answer.advance(circuit, 1);
-                    combine(&mut answer, &cells, |answer, cells| answer & cells);
-                    combine(&mut cells, &answer, |cells, answer| cells & !answer);
-                    put(&mut next, &answer, fork.ways[1]);
+                    answer[0].advance(circuit, 1);
                 }
-                put(&mut next, &cells, fork.ways[0]);
+                // Where the ways are the same, any answer will do.
+                let [no, yes] = fork.ways.map(|way| &BITS[usize::from(way) % BITS.len()]);
+                for line in 0..P::LINES {
+                    let cells = in_state::<S, PLANES>(load(simd, planes, line), state);
+                    let [answer] = load(simd, &answer, line);
+                    let mut bits: [_; PLANES] = load(simd, &next, line);
+                    for bit in 0..PLANES {
+                        bits[bit] |= cells & !answer & no[bit] | cells & answer & yes[bit];
+                    }
+                    store(bits, &mut next, line);
+                }
             }
-            planes.copy_from_slice(&next[..planes.len()]);
-        });
+            *planes = next;
+        }
     }
 }
 
@@ -98,8 +127,8 @@ fn given_center(diagram: &Diagram, center: State) -> Diagram {
     Diagram::small(diagram.states(), diagram.offsets().to_vec(), 0, read, |&next| next as State)
 }
 
-/// A diagram that ignores the center as a fork and its two-state rule, if it is one.
-fn fork(diagram: &Diagram) -> Option<(Fork, Table)> {
+/// A diagram that ignores the center as a fork, if it is one, and its two-state rule if it watches anything.
+fn fork(diagram: &Diagram) -> Option<(Fork, Option<Table>)> {
     let nodes = || diagram.layers().iter().flat_map(|layer| layer.chunks(diagram.states()));
     let differ = |a: usize, b: usize| nodes().any(|node| node[a] != node[b]);
     let watched: Vec<usize> = (0..diagram.states()).filter(|&state| differ(state, 0)).collect();
@@ -110,36 +139,30 @@ fn fork(diagram: &Diagram) -> Option<(Fork, Table)> {
     if answers.any(|other| other != yes) || watched.iter().any(|&state| differ(state, alive)) {
         return None;
     }
-    let table = Table::from_fn(|square| {
+    let is_yes = |square: u16| {
         let state = |&at: &Point| if square & Table::bit(at) == 0 { 0 } else { alive as State };
         diagram.next(diagram.offsets().iter().map(state)) != no
-    });
+    };
+    let table = (yes != no).then(|| Table::from_fn(is_yes));
     Some((Fork { ways: [no, yes], watched: watched.iter().map(|state| 1 << state).sum() }, table))
 }
 
-#[inline(always)]
-fn combine<P: Plane>(to: &mut P, from: &P, logic: impl Fn(u64, u64) -> u64) {
-    let to: &mut [u64] = bytemuck::cast_slice_mut(std::slice::from_mut(to));
-    for (to, &from) in to.iter_mut().zip(bytemuck::cast_slice(std::slice::from_ref(from))) {
-        *to = logic(*to, from);
+/// The bits of each state, each as a word of zeros or of ones.
+static BITS: [[u64; MOST_PLANES]; 1 << MOST_PLANES] = {
+    let (mut bits, mut index) = ([[0; MOST_PLANES]; 1 << MOST_PLANES], 0);
+    while index < MOST_PLANES << MOST_PLANES {
+        let (state, bit) = (index / MOST_PLANES, index % MOST_PLANES);
+        bits[state][bit] = (state as u64 >> bit & 1).wrapping_neg();
+        index += 1;
     }
-}
+    bits
+};
 
 #[inline(always)]
-fn in_state<P: Plane>(planes: &[P], state: u32) -> P {
-    let flip = |bit: usize| u64::from(state >> bit & 1).wrapping_sub(1);
-    let mut cells = planes[0];
-    combine(&mut cells, &planes[1], |low, next| (low ^ flip(0)) & (next ^ flip(1)));
-    for (bit, plane) in planes.iter().enumerate().skip(2) {
-        combine(&mut cells, plane, |cells, plane| cells & (plane ^ flip(bit)));
+fn in_state<S: Simd, const PLANES: usize>(planes: [u64x8<S>; PLANES], state: usize) -> u64x8<S> {
+    let mut differs = u64x8::splat(planes[0].token(), 0);
+    for (plane, &bit) in planes.into_iter().zip(&BITS[state % BITS.len()]) {
+        differs |= plane ^ bit;
     }
-    cells
-}
-
-/// Gives a state to cells that have none yet.
-#[inline(always)]
-fn put<P: Plane>(planes: &mut [P], cells: &P, state: State) {
-    for bit in set_bits(state.into()) {
-        combine(&mut planes[bit as usize], cells, |plane, cells| plane | cells);
-    }
+    !differs
 }

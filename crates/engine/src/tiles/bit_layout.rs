@@ -254,8 +254,8 @@ impl<S: Simd> Layout for BitLayout<S> {
         Ok(())
     }
 
-    fn note_work(&mut self, generations: u64) {
-        self.kernel.note_work(generations);
+    fn note_work(&mut self, generations: u64) -> bool {
+        self.kernel.note_work(generations)
     }
 
     fn occupied(&self, tile: &[Line]) -> Changes {

@@ -29,8 +29,11 @@ pub(super) trait Layout: Send + Sync {
     /// Computes a share of a pass.
     fn advance(&self, share: Share, worker: &mut Worker) -> Result<(), Error>;
 
-    /// Takes note of the generations of a tile that have been run, between passes.
-    fn note_work(&mut self, _generations: u64) {}
+    /// Takes note of the generations of a tile that have been run, between passes, and says whether the
+    /// kernel has been made faster.
+    fn note_work(&mut self, _generations: u64) -> bool {
+        false
+    }
 
     /// Where the tile differs from an empty one.
     fn occupied(&self, tile: &[Line]) -> Changes;

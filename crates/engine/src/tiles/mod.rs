@@ -235,10 +235,11 @@ impl Tiles {
         self.work
     }
 
-    /// Gives the engine the kernel that it would have after so many more generations of a tile.
+    /// Gives the engine the kernel that it would have after so many more generations of a tile, and says
+    /// whether that is a new one.
     #[doc(hidden)]
-    pub fn tune_as_after(&mut self, generations: u64) {
-        self.layout.note_work(generations);
+    pub fn tune_as_after(&mut self, generations: u64) -> bool {
+        self.layout.note_work(generations)
     }
 
     /// The number of tiles that exist.

@@ -1,7 +1,7 @@
 //! The circuits that a kernel finds for its rule in a long run.
 
 use cellarium_core::rule::{Counts, Neighborhood, Table};
-use cellarium_core::{Rect, Rule, Snapshot, Transition};
+use cellarium_core::{Pattern, Rect, Rule, Snapshot, Transition};
 use cellarium_engine::internals::{Engine, levels};
 use cellarium_engine::{Options, Tiles};
 use cellarium_notation::rule::classes::Classes;
@@ -47,7 +47,9 @@ fn tuned(start: &Snapshot) -> Vec<Box<dyn Engine>> {
     let circuits = if rule.decays() { rule.phases().len() } else { rule.states() } as u64;
     let engine = |level, searches: &[u64]| {
         let mut tiles = Tiles::with_vectors(start, &Options::default(), level).unwrap();
-        searches.iter().for_each(|work| tiles.tune_as_after(circuits * work));
+        for work in searches {
+            tiles.tune_as_after(circuits * work);
+        }
         Box::new(tiles) as _
     };
     let both = |level| [engine(level, &[1 << 15]), engine(level, &[1 << 18, 1 << 20])];
@@ -68,9 +70,24 @@ proptest! {
     }
 }
 
+/// The tests above would also pass if the general kernels ran throughout.
+#[test]
+fn circuits_are_found_and_then_shortened_on_avx2() {
+    let rules = ["B3678/S34678", "B3-j6i/S23-c4i", "B2o3m/S2-pH", "B2-a35/S12History"];
+    for level in levels().into_iter().filter(|level| format!("{level:?}").starts_with("Avx2")) {
+        for text in rules {
+            let start = Snapshot::new(parse(text), Pattern::default());
+            let mut tiles = Tiles::with_vectors(&start, &Options::default(), level).unwrap();
+            let is_new = [1 << 10, 1 << 15, 1 << 28].map(|work| tiles.tune_as_after(work));
+            assert_eq!(is_new, [false, true, true], "{text}");
+        }
+    }
+}
+
 #[test]
 fn a_change_of_circuit_in_mid_run_changes_nothing() {
     let start = Snapshot::new(parse("B3-j6i/S23-c4i"), soup(Rect::new(0, 0, 500, 500), 2, 1));
+    // The narrowest vectors have no shuffles, and would take too long.
     let mut patterns = tiles::at_every_width(&start).into_iter().skip(1).map(|mut engine| {
         engine.advance(&2000u32.into()).unwrap();
         engine.pattern()

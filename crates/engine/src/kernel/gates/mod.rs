@@ -1,6 +1,6 @@
 //! A short circuit for any two-state 3x3 rule, found while the rule runs.
 //!
-//! Life takes 21 logic operations for a vector of cells, because someone looked for them. The kernels
+//! Life's fixed circuit takes 21 logic operations for a vector of cells. The kernels
 //! that run any rule take about 40 for counts and 150 for a table. Yet most rules that people study have
 //! circuits of 25 to 90 gates, and some milliseconds are enough to find one:
 //!
@@ -32,7 +32,8 @@ use shorten::Shortener;
 
 use super::bits::BoxedCircuit;
 
-/// The first search comes after this many generations of a window, which take several times as long as it does.
+/// The first search comes after this many generations of a window. They take several times as long as the
+/// search does, so a run that ends just after it loses little.
 const FIRST_SEARCH: u64 = 1 << 15;
 
 /// A search makes as many moves for each gate as the square root of the work done, divided by this.
@@ -77,18 +78,18 @@ impl Tuner {
         Tuner { searches, work: 0, due }
     }
 
+    /// Searches if that is due, and says whether it replaced a circuit.
     #[inline]
-    pub(super) fn note_work(&mut self, work: u64, circuits: &mut [BoxedCircuit]) {
+    pub(super) fn note_work(&mut self, work: u64, circuits: &mut [BoxedCircuit]) -> bool {
         self.work += work;
-        if self.work >= self.due {
-            self.search(circuits);
-        }
+        self.work >= self.due && self.search(circuits)
     }
 
     #[cold]
-    fn search(&mut self, circuits: &mut [BoxedCircuit]) {
+    fn search(&mut self, circuits: &mut [BoxedCircuit]) -> bool {
         self.due = self.work.saturating_mul(2);
         let root = (self.work / circuits.len() as u64).isqrt();
+        let mut has_replaced = false;
         self.searches.retain_mut(|search| {
             if search.netlist.is_none() {
                 search.netlist = search.transition.table().and_then(|it| draft::draft(&it));
@@ -101,8 +102,10 @@ impl Tuner {
             {
                 search.gates = netlist.cost();
                 circuits[search.circuit] = BoxedCircuit(Box::new(machine));
+                has_replaced = true;
             }
             true
         });
+        has_replaced
     }
 }

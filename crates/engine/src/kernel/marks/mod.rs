@@ -27,7 +27,7 @@ use history::{History, Super, Trails};
 use investigator::Investigator;
 use states::{Cells, States};
 
-use super::bits::{BoxedCircuit, Plane, lines, lines_mut};
+use super::bits::{BoxedCircuit, Plane, lines, load, store};
 use super::circuit::{Circuit, Rows};
 
 /// What marks do, as logic on `PLANES` bit planes and the answers to `ASKED` questions.
@@ -123,23 +123,6 @@ impl Marks {
                 store(next.0, planes, line);
             }
         }
-    }
-}
-
-/// One line of each of the first `N` planes.
-#[inline(always)]
-fn load<S: Simd, P: Plane, const N: usize>(simd: S, planes: &[P], line: usize) -> [Cells<S>; N] {
-    let mut cells = [u64x8::splat(simd, 0); N];
-    for index in 0..N {
-        cells[index] = u64x8::load_array_ref(simd, &lines(&planes[index])[line].0);
-    }
-    cells
-}
-
-#[inline(always)]
-fn store<S: Simd, P: Plane, const N: usize>(cells: [Cells<S>; N], to: &mut [P; N], line: usize) {
-    for index in 0..N {
-        cells[index].store_array(&mut lines_mut(&mut to[index])[line].0);
     }
 }
 
