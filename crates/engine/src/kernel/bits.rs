@@ -1,12 +1,18 @@
-//! The kernel for short-range rules that tell only live from dead. Plane p holds bit p of each state.
+//! The kernel for short-range rules that are made of two-state ones. Plane p holds bit p of each state.
+
+use std::borrow::Cow;
 
 use bytemuck::{Pod, Zeroable};
-use cellarium_core::rule::Period;
+use cellarium_core::rule::{Period, Table};
 use cellarium_core::{Rule, Transition};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch, u32x8, u64x8};
 
 use super::circuit::Compiled;
+use super::forks::Forks;
+#[cfg(target_arch = "x86_64")]
+use super::gates::Tuner;
+use super::marks::Marks;
 use super::{Phase, blocks, counts, table, triangles};
 
 /// A cache line, and the widest vector.
@@ -60,6 +66,8 @@ impl Leaf {
 
 /// A shape of plane that circuits are compiled for.
 pub(crate) trait Plane: Pod {
+    const LINES: usize = size_of::<Self>() / size_of::<Line>();
+
     fn advance(&mut self, circuit: &BoxedCircuit, generations: u32);
 }
 
@@ -78,15 +86,41 @@ impl Plane for Leaf {
 }
 
 /// The circuit for the windows whose top-left cell is in one phase.
-pub(crate) struct BoxedCircuit(Box<dyn Compiled>);
+pub(crate) struct BoxedCircuit(pub(super) Box<dyn Compiled>);
 
 pub(crate) struct BitKernel {
-    phases: Vec<BoxedCircuit>,
+    /// One for each phase, unless the higher states have two-state rules of their own.
+    circuits: Vec<BoxedCircuit>,
+    higher_states: HigherStates,
+    #[cfg(target_arch = "x86_64")]
+    tuner: Tuner,
     period: Period,
     states: usize,
     /// How much deeper the ring of garbage gets with each generation.
     pub range: u32,
     level: Level,
+}
+
+/// What the states from 2 up are, if there are any.
+enum HigherStates {
+    Decay,
+    Marks(Marks),
+    Forks(Forks),
+}
+
+impl HigherStates {
+    /// Those of a rule, and the two-state transitions that run under them.
+    fn of(rule: &Rule, level: Level) -> (HigherStates, Cow<'_, [Transition]>) {
+        let lower =
+            |table: Table| table.counts().map_or(Transition::Table(table), Transition::Counts);
+        if let Some((marks, base)) = Marks::of(rule, level) {
+            (HigherStates::Marks(marks), vec![lower(base)].into())
+        } else if let Some((forks, tables)) = Forks::of(rule, level) {
+            (HigherStates::Forks(forks), tables.into_iter().map(lower).collect())
+        } else {
+            (HigherStates::Decay, rule.phases().into())
+        }
+    }
 }
 
 impl BitKernel {
@@ -104,11 +138,21 @@ impl BitKernel {
                 _ => None,
             },
         };
-        let mut phases = Vec::with_capacity(rule.phases().len());
-        for places in rule.phases().chunks(period.places()) {
-            phases.extend(compile(places)?.into_iter().map(BoxedCircuit));
+        let (higher_states, transitions) = HigherStates::of(rule, level);
+        let mut circuits = Vec::with_capacity(transitions.len());
+        for places in transitions.chunks(period.places()) {
+            circuits.extend(compile(places)?.into_iter().map(BoxedCircuit));
         }
-        Some(BitKernel { phases, period, states: rule.states(), range: rule.range(), level })
+        Some(BitKernel {
+            circuits,
+            higher_states,
+            #[cfg(target_arch = "x86_64")]
+            tuner: Tuner::new(level, if period.is_uniform() { &transitions } else { &[] }),
+            period,
+            states: rule.states(),
+            range: rule.range(),
+            level,
+        })
     }
 
     /// The number of planes that the rule's states need.
@@ -117,28 +161,43 @@ impl BitKernel {
         (self.states - 1).ilog2() as usize + 1
     }
 
+    /// Takes note of the generations of a [`Window`] that have been run. A kernel that is used much is worth
+    /// making faster, and the answer is whether it just was.
+    #[inline]
+    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+    pub(crate) fn note_work(&mut self, work: u64) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        return self.tuner.note_work(work, &mut self.circuits);
+        #[cfg(not(target_arch = "x86_64"))]
+        false
+    }
+
     /// Advances all [`planes`](BitKernel::planes) of a window.
     #[inline(always)]
     pub(crate) fn advance<P: Plane>(&self, planes: &mut [P], phase: Phase, generations: u32) {
-        match (planes, self.phases.as_slice()) {
+        match (planes, self.circuits.as_slice()) {
             ([plane], [only]) => plane.advance(only, generations),
             ([plane], _) if self.period.t == 1 => {
-                plane.advance(&self.phases[phase.at(0, 0, self.period)], generations)
+                plane.advance(&self.circuits[phase.at(0, 0, self.period)], generations)
             }
             ([plane], _) => {
-                self.circuits(phase, generations).for_each(|circuit| plane.advance(circuit, 1))
+                self.in_turn(phase, generations).for_each(|circuit| plane.advance(circuit, 1))
             }
-            (planes, _) => self.advance_with_decay(planes, phase, generations),
+            (planes, circuits) => match &self.higher_states {
+                HigherStates::Decay => self.advance_with_decay(planes, phase, generations),
+                HigherStates::Marks(marks) => marks.advance(&circuits[0], planes, generations),
+                HigherStates::Forks(forks) => forks.advance(circuits, planes, generations),
+            },
         }
     }
 
     /// The circuit of each generation.
     #[inline(always)]
-    fn circuits(&self, phase: Phase, generations: u32) -> impl Iterator<Item = &BoxedCircuit> {
+    fn in_turn(&self, phase: Phase, generations: u32) -> impl Iterator<Item = &BoxedCircuit> {
         let (places, mut number) = (self.period.places(), phase.at(0, 0, self.period));
         let end = places * self.period.t as usize;
         (0..generations).map(move |_| {
-            let circuit = &self.phases[number];
+            let circuit = &self.circuits[number];
             number = if number + places < end { number + places } else { number + places - end };
             circuit
         })
@@ -146,7 +205,7 @@ impl BitKernel {
 
     #[inline(never)]
     fn advance_with_decay<P: Plane>(&self, planes: &mut [P], phase: Phase, generations: u32) {
-        dispatch!(self.level, simd => for circuit in self.circuits(phase, generations) {
+        dispatch!(self.level, simd => for circuit in self.in_turn(phase, generations) {
             let mut lives = live_cells(simd, planes);
             lives.advance(circuit, 1);
             decay(simd, planes, &lives, self.states);
@@ -155,13 +214,38 @@ impl BitKernel {
 }
 
 #[inline(always)]
-fn lines<P: Plane>(plane: &P) -> &[Line] {
+pub(super) fn lines<P: Plane>(plane: &P) -> &[Line] {
     bytemuck::cast_slice(std::slice::from_ref(plane))
 }
 
 #[inline(always)]
 fn lines_mut<P: Plane>(plane: &mut P) -> &mut [Line] {
     bytemuck::cast_slice_mut(std::slice::from_mut(plane))
+}
+
+/// One line of each of the first `N` planes.
+#[inline(always)]
+pub(super) fn load<S: Simd, P: Plane, const N: usize>(
+    simd: S,
+    planes: &[P],
+    line: usize,
+) -> [u64x8<S>; N] {
+    let mut cells = [u64x8::splat(simd, 0); N];
+    for index in 0..N {
+        cells[index] = u64x8::load_array_ref(simd, &lines(&planes[index])[line].0);
+    }
+    cells
+}
+
+#[inline(always)]
+pub(super) fn store<S: Simd, P: Plane, const N: usize>(
+    cells: [u64x8<S>; N],
+    to: &mut [P; N],
+    line: usize,
+) {
+    for index in 0..N {
+        cells[index].store_array(&mut lines_mut(&mut to[index])[line].0);
+    }
 }
 
 /// The cells in state 1.

@@ -13,8 +13,11 @@
 //! |---|---|---|
 //! | `Counts` | bit planes | [`counts`]: adders, one bit of every cell at once |
 //! | `Table` | bit planes | [`table`]: byte shuffles |
+//! | Either, in a long run on AVX2 | bit planes | `gates`: a circuit found for the rule |
 //! | `Range`, on the nearest triangles | bit planes | [`triangles`]: adders |
 //! | `Table`s that make up 2x2 blocks | bit planes | [`blocks`]: polynomials |
+//! | `Diagram` of History, Super or Investigator | bit planes | [`marks`]: the base rule's kernel, then logic |
+//! | `Diagram` in which each state has two futures at most | bit planes | [`forks`]: a two-state kernel for each state |
 //! | `Range` | bytes | [`range`]: running sums |
 //! | `Range`, a wide box or diamond | bytes, on `tiles` only | [`range`]: sums that roll down the window |
 //! | `Sums` | bytes | [`sums`]: running sums for each, then a diagram |
@@ -30,7 +33,11 @@ mod chance;
 mod circuit;
 mod counts;
 mod diagram;
+mod forks;
 mod function;
+#[cfg(target_arch = "x86_64")]
+mod gates;
+mod marks;
 mod range;
 mod sums;
 mod table;

@@ -4,7 +4,10 @@ mod auto;
 mod cases;
 mod chance;
 mod families;
+mod forks;
+mod gates;
 mod jumps;
+mod marks;
 mod tiles;
 
 pub(crate) use cases::{Action, Case};
