@@ -214,7 +214,7 @@ fn examine(
             let most = late.iter().map(|look| look.population).fold(0, u64::max);
             let least = late.iter().map(|look| look.population).fold(most, u64::min);
             let wild = looks.iter().rposition(|look| {
-                !(least - least / 8..=most + most / 8).contains(&look.population)
+                !(least - least / 8..=most.saturating_add(most / 8)).contains(&look.population)
             });
             let age =
                 16 * wild.map_or(0, |index| looks[index].age).max(pace.map_or(0, |pace| pace.age));

@@ -1,6 +1,6 @@
 //! Every file of Golly's `Patterns` folder, and of a second collection, at four lengths.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::advance;
 use crate::league::League;
@@ -18,7 +18,9 @@ pub fn run(bench: &mut Bench) -> Result {
             .sort_by_file_name()
             .into_iter()
             .collect::<std::result::Result<Vec<_>, _>>()?;
-        let mut files: Vec<PathBuf> = (all.into_iter().filter(|entry| entry.file_type().is_file()))
+        let is_script = |path: &Path| path.extension().is_some_and(|it| it == "lua" || it == "py");
+        let mut files: Vec<PathBuf> = (all.into_iter())
+            .filter(|entry| entry.file_type().is_file() && !is_script(entry.path()))
             .step_by(bench.args.every.get())
             .map(walkdir::DirEntry::into_path)
             .collect();

@@ -272,6 +272,11 @@ impl Memo {
                 return Err(Full);
             }
             for entry in std::mem::replace(&mut buckets[from], Bucket::zeroed()).entries() {
+                // Dropped entries all have one hash, and would pile up into one long probe.
+                if entry.question == Question::NONE {
+                    self.len -= 1;
+                    continue;
+                }
                 let home = place(entry.question.hash(), buckets.len());
                 // Only the buckets from here on have been cleared out.
                 let free = |&at: &usize| at >= from && usize::from(buckets[at].len) < WAYS;

@@ -268,6 +268,13 @@ impl Library {
         let bare = Library { plugins: self.plugins.clone(), ..Library::default() };
         let (context, mut doubts) =
             (Context { is_from_file: true, ..Context::default() }, Vec::new());
+        // A loose match is a doubt, so it is not worth compiling.
+        let best = bare.candidates(name, context, &mut doubts).into_iter().next();
+        if matches!(best, Some((Likeness::ButForPunctuation, Candidate::Text(_))))
+            && bare.spelled(name).is_none_or(|it| it.is_err())
+        {
+            return None;
+        }
         bare.rule(name, context, &mut doubts).ok().filter(|_| doubts.is_empty())
     }
 

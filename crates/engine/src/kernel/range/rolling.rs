@@ -67,7 +67,7 @@ impl RollingKernel {
                 }
             })
         };
-        if range < std::env::var("LR").map_or(LEAST_RANGE, |it| it.parse().unwrap())
+        if range < LEAST_RANGE
             || rule.period().places() > 1
             || rule.fills_space()
         {
