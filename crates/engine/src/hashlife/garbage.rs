@@ -6,10 +6,11 @@
 
 use cellarium_core::pattern::set_bits;
 
-use super::future::Universe;
 use super::memo::{Entry, Memo};
 use super::pages::Full;
 use super::squares::{Id, LEAF, number};
+use super::tables::Tables;
+use super::universe::Universe;
 
 /// Worths below this are left over from before the last collection.
 const FRESH: u64 = 64;
@@ -72,18 +73,40 @@ impl Kept {
     }
 }
 
+/// Says how lately an answer was used.
+#[derive(Clone, Copy)]
+pub(super) struct WorthClock {
+    /// The answers worked out since the last collection, and how many make a tick.
+    work: u64,
+    tick: u64,
+}
+
+impl WorthClock {
+    /// The worth of an answer at the lowest level that is used after `more` have been worked out.
+    pub fn worth(self, more: u64) -> u8 {
+        (FRESH + ((self.work + more) / self.tick).min(TICKS)) as u8
+    }
+}
+
 impl Universe {
-    /// The worth of an answer that is used now, `height` levels above the lowest.
-    #[inline(always)]
-    pub fn worth(&self, height: usize) -> u8 {
-        let tick = (self.quota.limit / Memo::SPARSE) as u64 / TICKS + 1;
-        let clock = (self.work / tick).min(TICKS);
-        (FRESH + clock + (2 * height as u64).min(60)) as u8
+    pub fn worth_clock(&self) -> WorthClock {
+        WorthClock {
+            work: self.work,
+            tick: (self.tables.quota.limit / Memo::SPARSE) as u64 / TICKS + 1,
+        }
     }
 
-    /// Frees memory and renames the root. It fails, with nothing changed, if the root and
-    /// the pinned answers alone are too much; without `keep_pinned`, if the root is.
-    pub fn collect(&mut self, root: &mut Id, keep_pinned: bool) -> Result<(), Full> {
+    /// Frees memory and renames the roots. It fails, with nothing changed, if the roots and
+    /// the pinned answers alone are too much; without `keep_pinned`, if the roots are.
+    pub fn collect(&mut self, roots: &mut [Id], keep_pinned: bool) -> Result<(), Full> {
+        self.tables.collect(roots, keep_pinned)?;
+        (self.work, self.collections) = (0, self.collections + 1);
+        Ok(())
+    }
+}
+
+impl Tables {
+    fn collect(&mut self, roots: &mut [Id], keep_pinned: bool) -> Result<(), Full> {
         let mut with_worth = [0; 256];
         self.memo.entries().for_each(|entry| with_worth[usize::from(entry.worth)] += 1);
         let from = |least: usize| with_worth[least..].iter().sum::<usize>();
@@ -93,7 +116,7 @@ impl Universe {
         let tries = if keep_pinned { &tries[..] } else { &[256] };
 
         let fitting = tries.iter().find_map(|&least| {
-            let mut kept = self.mark(*root, least);
+            let mut kept = self.mark(roots, least);
             let bytes = kept.0[0].count() * self.branches.cost()
                 + kept.0[1].count() * self.leaves.cost()
                 + from(least) * Memo::DENSE;
@@ -115,21 +138,26 @@ impl Universe {
         self.branches.retain(kept.0[0].numbers(), rename_quarters, &mut self.quota);
         self.leaves.retain(kept.0[1].numbers(), |_| {}, &mut self.quota);
         self.memo.retain(keep, &mut self.quota);
-        (self.work, self.collections) = (0, self.collections + 1);
-        *root = rename(*root);
+        roots.iter_mut().for_each(|root| *root = rename(*root));
         Ok(())
     }
 
-    fn mark(&self, root: Id, least_worth: usize) -> Kept {
+    fn mark(&self, roots: &[Id], least_worth: usize) -> Kept {
         let mut kept = Kept([self.branches.len(), self.leaves.len()].map(Marks::new));
-        kept.mark(root);
+        roots.iter().for_each(|&root| kept.mark(root));
         for entry in self.memo.entries().filter(|entry| usize::from(entry.worth) >= least_worth) {
             entry.question.quad().into_iter().chain([entry.answer]).for_each(|id| kept.mark(id));
-        }
-        // A branch is younger than its quarters, so one pass from the youngest reaches them all.
-        for branch in (1..self.branches.len()).rev() {
-            if kept.0[0].has(branch) {
-                self.branches.quarters(branch as Id).into_iter().for_each(|id| kept.mark(id));
+        } // Quarters mostly have lower numbers than their branch, so one pass from the highest reaches nearly all.
+        let mut passed = Vec::new();
+        for branch in (1..self.branches.len() as Id).rev() {
+            passed.extend(kept.0[0].has(branch as usize).then_some(branch));
+            while let Some(parent) = passed.pop() {
+                for id in self.branches.quarters(parent) {
+                    if (branch..LEAF).contains(&id) && !kept.0[0].has(id as usize) {
+                        passed.push(id);
+                    }
+                    kept.mark(id);
+                }
             }
         }
         kept

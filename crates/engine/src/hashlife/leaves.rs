@@ -18,6 +18,9 @@ const LEAST_CELLS: usize = 64 + 2 * 9;
 /// in the one before.
 const SMALL_CONES: [u64; 2] = [0x1e_1e1e_1e00, 0x3f3f_3f3f_3f3f];
 
+/// 32x32 cells of two states, with the leftmost of a row in its lowest bit.
+pub(super) type Rows = [u32; 32];
+
 /// The layout of leaves under one rule.
 pub(super) struct Leaves {
     /// A leaf has 2 to this power cells on a side.
@@ -97,17 +100,19 @@ impl Leaves {
             && !rule.has_chance()
             && [(2, 0), (0, 2)].into_iter().all(is_aligned)
     }
-
-    /// For each four leaves, writes the leaf at their center some generations on.
-    #[inline(always)]
-    pub fn run<'a>(
+    /// For each four `leaves`, writes the leaf at their center some generations on.
+    pub fn run(
         &mut self,
-        fours: impl ExactSizeIterator<Item = [&'a [u64]; 4]>,
+        leaves: &[u64],
         generations: u32,
         time: u32,
         centers: &mut [u64],
     ) -> Result<(), Error> {
         let phase = Phase { corner: self.corner, time };
+        let words = self.words;
+        let fours = leaves
+            .chunks_exact(4 * words)
+            .map(|four| [0, 1, 2, 3].map(|at| &four[at * words..][..words]));
         match &mut self.cells {
             // Three loops, so that the kernel's long chains of instructions overlap one another.
             Cells::Bits { kernel, windows } => {
@@ -136,6 +141,34 @@ impl Leaves {
             }
         }
         Ok(())
+    }
+
+    /// Whether the rule has two states and range 1, and acts alike everywhere and always.
+    pub fn is_plain(&self) -> bool {
+        matches!(&self.cells, Cells::Bits { kernel, .. } if kernel.is_plain())
+    }
+
+    /// The rows of four leaves of a [plain](Leaves::is_plain) rule.
+    pub fn rows(four: [&[u64]; 4]) -> Rows {
+        let window = spread(four.map(|leaf| rows(leaf)[0]));
+        std::array::from_fn(|y| window.0[Leaf::ORDER[y % 4]][y / 4])
+    }
+
+    /// The leaf at the center of such rows.
+    pub fn center(rows: &Rows) -> [u64; 4] {
+        let mut leaf = [0u16; 16];
+        (0..16).for_each(|y| leaf[place(y)] = (rows[8 + y] >> 8) as u16);
+        bytemuck::cast(leaf)
+    }
+
+    /// Such rows some generations on. With each, one more cell all around the border is garbage.
+    pub fn advance(&self, rows: &Rows, generations: u32) -> Rows {
+        let mut window = [Leaf::default()];
+        (0..32).for_each(|y| window[0].0[Leaf::ORDER[y % 4]][y / 4] = rows[y]);
+        if let Cells::Bits { kernel, .. } = &self.cells {
+            kernel.advance(&mut window, Phase { corner: self.corner, time: 0 }, generations);
+        }
+        std::array::from_fn(|y| window[0].0[Leaf::ORDER[y % 4]][y / 4])
     }
 
     /// Leaves are converted by squares of this level: one leaf, or four that make up a block.

@@ -1,15 +1,18 @@
 //! The futures that are known.
 
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64};
+
 use bytemuck::{Pod, Zeroable};
 use cellarium_core::Cancel;
 
-use super::pages::{Full, Pages, Quota, following, hash, place};
+use super::pages::{Atomic, Full, Pages, Quota, following, hash, place};
 use super::squares::{Id, Quad};
 use crate::hints::prefetch;
 
 /// What becomes of the center of four squares after a [`Span`]: their ids, with two bits of the
 /// span on top of each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub(super) struct Question(pub Quad);
 
@@ -97,19 +100,6 @@ struct Bucket {
 const _: () = assert!(size_of::<Bucket>() == 64);
 
 impl Bucket {
-    /// Which way holds the question, found without a branch. Unused ways hold the empty question,
-    /// with its right answer.
-    #[inline(always)]
-    fn way(&self, question: Question) -> Option<usize> {
-        let [a, b] = question.words();
-        let matches = |way: usize| {
-            let [c, d] = Question(self.questions[way]).words();
-            u32::from((a ^ c) | (b ^ d) == 0) << way
-        };
-        let found = matches(0) | matches(1) | matches(2);
-        (found != 0).then(|| (found.trailing_zeros() as usize).min(WAYS - 1))
-    }
-
     #[inline(always)]
     fn put(&mut self, way: usize, entry: Entry) {
         (self.questions[way], self.answers[way]) = (entry.question.0, entry.answer);
@@ -131,7 +121,6 @@ impl Bucket {
 pub(super) struct Memo {
     buckets: Pages<Bucket>,
     len: usize,
-    spilled: Vec<usize>,
 }
 
 impl Memo {
@@ -142,7 +131,7 @@ impl Memo {
     pub const DENSE: usize = 25;
 
     pub fn new(bytes: usize, quota: &mut Quota) -> Result<Memo, Full> {
-        Ok(Memo { buckets: Pages::new(bytes / 64 + 1, quota)?, len: 0, spilled: Vec::new() })
+        Ok(Memo { buckets: Pages::new(bytes / 64 + 1, quota)?, len: 0 })
     }
 
     pub fn len(&self) -> usize {
@@ -162,92 +151,30 @@ impl Memo {
         }
         Ok(())
     }
-
-    /// Looks the questions up and renews their `worth`. One that is new is entered with the
-    /// answer that `if_new` gives. There must be room for them all.
-    #[inline(always)]
-    pub fn look_up(
-        &mut self,
-        questions: &[Question],
-        answers: &mut [Id],
-        worth: u8,
-        mut if_new: impl FnMut(Question) -> Id,
-    ) {
-        let buckets = &mut *self.buckets;
-        // Until a question is answered, its answer holds the bucket to try next.
-        for (question, at) in questions.iter().zip(answers.iter_mut()) {
-            *at = place(question.hash(), buckets.len()) as Id;
-            prefetch(buckets, *at as usize);
-        }
-        let mut add = |question| {
-            self.len += 1;
-            if_new(question)
-        };
-        // Questions that spill over wait for the next pass, by when their buckets have come.
-        for (index, (&question, answer)) in questions.iter().zip(answers.iter_mut()).enumerate() {
-            if !Memo::probe(buckets, question, answer, worth, &mut add) {
-                self.spilled.push(index);
-            }
-        }
-        while !self.spilled.is_empty() {
-            self.spilled.retain(|&index| {
-                !Memo::probe(buckets, questions[index], &mut answers[index], worth, &mut add)
-            });
-        }
-    }
-
-    /// Tries the bucket that `answer` holds, and says whether that settled the question.
-    #[inline(always)]
-    fn probe(
-        buckets: &mut [Bucket],
-        question: Question,
-        answer: &mut Id,
-        worth: u8,
-        add: &mut impl FnMut(Question) -> Id,
-    ) -> bool {
-        let bucket = &mut buckets[*answer as usize];
-        if let Some(way) = bucket.way(question) {
-            bucket.worths[way] = worth;
-            *answer = bucket.answers[way];
-        } else if usize::from(bucket.len) < WAYS {
-            *answer = add(question);
-            bucket.put(bucket.len.into(), Entry { question, answer: *answer, worth });
-        } else {
-            *answer = following(*answer as usize, buckets.len()) as Id;
-            prefetch(buckets, *answer as usize);
-            return false;
-        }
-        true
+    /// How many entries it may have before it should grow or, if it is past that, must.
+    pub fn capacity(&self, more: usize) -> usize {
+        let at = |cost: usize| 64 * self.buckets.len() / cost;
+        if self.len + more <= at(Memo::SPARSE) { at(Memo::SPARSE) } else { at(Memo::DENSE) }
     }
 
     #[inline(always)]
-    fn find(&mut self, question: Question) -> Option<(&mut Bucket, usize)> {
-        let buckets = &mut *self.buckets;
-        let mut at = place(question.hash(), buckets.len());
-        loop {
-            match buckets[at].way(question) {
-                Some(way) => return Some((&mut buckets[at], way)),
-                None if usize::from(buckets[at].len) < WAYS => return None,
-                None => at = following(at, buckets.len()),
-            }
-        }
+    pub fn view(&mut self) -> MemoView<'_> {
+        MemoView(self.buckets.shared())
     }
 
-    /// Corrects the answer to a question that has been entered.
+    /// Takes note of entries that a view has added.
     #[inline(always)]
-    pub fn answer(&mut self, question: Question, answer: Id) {
-        if let Some((bucket, way)) = self.find(question) {
-            bucket.answers[way] = answer;
-        }
+    pub fn note_added(&mut self, entries: usize) {
+        self.len += entries;
     }
 
     /// Gives a question the highest worth, or drops it if its answer `is_unfinished`.
     pub fn pin(&mut self, question: Question, is_unfinished: impl Fn(Id) -> bool) {
-        match self.find(question) {
-            Some((bucket, way)) if is_unfinished(bucket.answers[way]) => {
-                bucket.questions[way] = Question::NONE.0;
+        match self.view().find(question) {
+            Some((bucket, way)) if is_unfinished(bucket.answers[way].load(Relaxed)) => {
+                bucket.set_question(way, Question::NONE);
             }
-            Some((bucket, way)) => bucket.worths[way] = u8::MAX,
+            Some((bucket, way)) => bucket.worths[way].store(u8::MAX, Relaxed),
             None => {}
         }
     }
@@ -334,5 +261,139 @@ impl Memo {
         }
         self.len = kept;
         packed.buckets.free(quota);
+    }
+}
+
+/// A [`Bucket`] that threads share. A way is written before `len` counts it, and then keeps its question.
+#[repr(C)]
+struct SharedBucket {
+    questions: [[AtomicU64; 2]; WAYS],
+    answers: [AtomicU32; WAYS],
+    worths: [AtomicU8; WAYS],
+    len: AtomicU8,
+}
+
+// SAFETY: it has only atomic integers, with no padding.
+#[expect(unsafe_code)]
+unsafe impl Atomic for SharedBucket {
+    type Plain = Bucket;
+}
+
+/// Set in a bucket's `len` by the thread that is writing its next way.
+const CLAIMED: u8 = 4;
+
+impl SharedBucket {
+    /// Which way holds the question, found without a branch, or else how many ways are used.
+    #[inline(always)]
+    fn way(&self, question: Question) -> Result<usize, u8> {
+        let ([a, b], len) = (question.words(), self.len.load(Acquire) % CLAIMED);
+        let matches = |way: usize| {
+            let [c, d] = &self.questions[way];
+            u32::from((a ^ c.load(Relaxed)) | (b ^ d.load(Relaxed)) == 0) << way
+        };
+        let first = (matches(0) | matches(1) | matches(2)).trailing_zeros();
+        if first < len.into() { Ok(first as usize) } else { Err(len) }
+    }
+
+    #[inline(always)]
+    fn set_question(&self, way: usize, question: Question) {
+        self.questions[way]
+            .iter()
+            .zip(question.words())
+            .for_each(|(to, word)| to.store(word, Relaxed));
+    }
+}
+
+/// The memo as it is while questions are answered, by one thread or several. It cannot grow.
+#[derive(Clone, Copy)]
+pub(super) struct MemoView<'a>(&'a [SharedBucket]);
+
+impl<'a> MemoView<'a> {
+    /// Looks the questions up and renews their `worth`. One that is new is entered with the
+    /// answer that `if_new` gives. There must be room for them all.
+    #[inline(always)]
+    pub fn look_up<const SHARED: bool>(
+        self,
+        questions: &[Question],
+        answers: &mut [Id],
+        worth: u8,
+        spilled: &mut Vec<usize>,
+        mut if_new: impl FnMut(Question) -> Id,
+    ) {
+        // Until a question is answered, its answer holds the bucket to try next.
+        for (question, at) in questions.iter().zip(answers.iter_mut()) {
+            *at = place(question.hash(), self.0.len()) as Id;
+            prefetch(self.0, *at as usize);
+        }
+        // Questions that spill over wait for the next pass, by when their buckets have come.
+        for (index, (&question, answer)) in questions.iter().zip(answers.iter_mut()).enumerate() {
+            if !self.probe::<SHARED>(question, answer, worth, &mut if_new) {
+                spilled.push(index);
+            }
+        }
+        while !spilled.is_empty() {
+            spilled.retain(|&index| {
+                !self.probe::<SHARED>(questions[index], &mut answers[index], worth, &mut if_new)
+            });
+        }
+    }
+
+    /// Tries the bucket that `answer` holds, and says whether that settled the question.
+    #[inline(always)]
+    fn probe<const SHARED: bool>(
+        self,
+        question: Question,
+        answer: &mut Id,
+        worth: u8,
+        if_new: &mut impl FnMut(Question) -> Id,
+    ) -> bool {
+        let bucket = &self.0[*answer as usize];
+        match bucket.way(question) {
+            Ok(way) => {
+                // A needless write would take the line from the other threads' caches.
+                if !SHARED || bucket.worths[way].load(Relaxed) != worth {
+                    bucket.worths[way].store(worth, Relaxed);
+                }
+                *answer = bucket.answers[way].load(Acquire);
+            }
+            Err(len) if usize::from(len) < WAYS => {
+                if SHARED
+                    && bucket.len.compare_exchange(len, len | CLAIMED, Acquire, Relaxed).is_err()
+                {
+                    return false;
+                }
+                let way = usize::from(len);
+                *answer = if_new(question);
+                bucket.set_question(way, question);
+                bucket.answers[way].store(*answer, Relaxed);
+                bucket.worths[way].store(worth, Relaxed);
+                bucket.len.store(len + 1, Release);
+            }
+            Err(_) => {
+                *answer = following(*answer as usize, self.0.len()) as Id;
+                prefetch(self.0, *answer as usize);
+                return false;
+            }
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn find(self, question: Question) -> Option<(&'a SharedBucket, usize)> {
+        let mut at = place(question.hash(), self.0.len());
+        loop {
+            match self.0[at].way(question) {
+                Ok(way) => return Some((&self.0[at], way)),
+                Err(len) if usize::from(len) < WAYS => return None,
+                Err(_) => at = following(at, self.0.len()),
+            }
+        }
+    }
+
+    /// Where the answer is kept to a question that has been entered.
+    #[inline(always)]
+    pub fn answer(self, question: Question) -> &'a AtomicU32 {
+        let (bucket, way) = self.find(question).expect("the question has been entered");
+        &bucket.answers[way]
     }
 }

@@ -18,8 +18,11 @@
 //! When memory is full the leap unwinds, [garbage](garbage) is collected, and the leap starts
 //! again, finding in the memo what it had finished.
 //!
+//! A [crew] of threads may share a leap. [Streams](streams) of ships that pass each other are run apart.
+//!
 //! The engine knows nothing of a grid's edges. [`World`](crate::World) keeps it clear of them.
 
+mod crew;
 mod future;
 mod garbage;
 mod leaves;
@@ -27,15 +30,22 @@ mod memo;
 mod pages;
 mod root;
 mod squares;
+mod streams;
+mod tables;
+mod universe;
 
 use std::sync::OnceLock;
 
-use cellarium_core::{BigUint, Bounds, Cancel, Pattern, Point, Rect, Rule, Snapshot, State};
+use cellarium_core::{
+    BigUint, Bounds, Cancel, Canceled, Pattern, Point, Rect, Rule, Snapshot, State,
+};
 use fearless_simd::Level;
 use foldhash::HashMap;
-use future::{Leap, Stop, Universe};
+use future::{Leap, Stop};
 use leaves::Leaves;
 use root::Root;
+use streams::{StreamWatch, Velocity};
+use universe::{Universe, WORK_FOR_THREADS};
 
 use crate::engine::Engine;
 use crate::{EngineKind, Error, Options, Tiles, kernel};
@@ -45,6 +55,9 @@ const MAX_HALVINGS: u32 = 8;
 
 /// An attempt at a leap that fills memory with fewer answers than this is getting nowhere.
 const LEAST_WORK: u64 = 32;
+
+/// More threads than this would mostly wait, since few batches are long enough to halve so often.
+const MAX_THREADS: usize = 8;
 
 /// Until its first leap it only holds a pattern, which costs nothing, whatever the size and rule.
 #[doc(hidden)]
@@ -59,6 +72,7 @@ pub struct Hashlife {
     start: BigUint,
     generation: BigUint,
     universe: Option<Universe>,
+    watch: StreamWatch,
     /// The cells but for the edits, in at least one of two forms.
     root: Option<Root>,
     pattern: OnceLock<Pattern>,
@@ -75,13 +89,14 @@ impl Hashlife {
     pub fn with_vectors(start: &Snapshot, options: &Options, vectors: Level) -> Hashlife {
         Hashlife {
             rule: start.automaton.rule().clone(),
-            options: options.clone(),
+            options: Options { threads: options.threads.clamp(1, MAX_THREADS), ..options.clone() },
             vectors,
             max_collections: u64::MAX,
             allowance: u64::MAX,
             start: start.generation.clone(),
             generation: start.generation.clone(),
             universe: None,
+            watch: StreamWatch::new(),
             root: None,
             pattern: start.pattern.clone().into(),
             edits: HashMap::default(),
@@ -95,13 +110,15 @@ impl Hashlife {
 
     /// The memory that its tables take.
     pub(crate) fn bytes(&self) -> usize {
-        self.universe.as_ref().map_or(0, |universe| universe.quota.used)
+        self.universe.as_ref().map_or(0, |universe| universe.tables.quota.used)
     }
 
     /// Changes the most memory that it may use.
     pub(crate) fn limit_memory(&mut self, bytes: usize) {
         self.options.memory = bytes;
-        self.universe.iter_mut().for_each(|universe| universe.quota.limit = for_tables(bytes));
+        self.universe
+            .iter_mut()
+            .for_each(|universe| universe.tables.quota.limit = for_tables(bytes));
     }
 
     /// Whether it has tried to leap.
@@ -142,7 +159,7 @@ impl Hashlife {
         Ok(())
     }
 
-    /// How many futures of squares it has worked out: a measure of cost that is the same on any machine.
+    /// How many futures of squares it has worked out: a measure of cost that, on one thread, is the same on any machine.
     pub fn effort(&self) -> u64 {
         self.universe.as_ref().map_or(0, |universe| universe.effort)
     }
@@ -204,38 +221,78 @@ impl Hashlife {
                 let half = Leap { exponent: leap.exponent - 1, ..leap };
                 (0..2).try_for_each(|_| self.leap_or_halve(half, halvings - 1, cancel))
             }
+            Err(Stop::Full) if self.universe.as_mut().is_some_and(|it| self.watch.give_up(it)) => {
+                self.leap_or_halve(leap, 0, cancel)
+            }
             Err(Stop::Full) => Err(Error::OutOfMemory { limit: self.options.memory }),
+            Err(Stop::Spent | Stop::Parted) => Err(Canceled::OutOfTime.into()),
         }
     }
 
+    /// Uses layers at once, for ships that take a `period` to move by `dx` and `dy`.
+    #[doc(hidden)]
+    pub fn assume_streams(&mut self, period: u32, dx: i32, dy: i32) {
+        if self.plant().is_ok()
+            && let Some(universe) = &mut self.universe
+        {
+            self.watch.start(Some(Velocity { period, dx, dy }), universe);
+        }
+    }
+    /// How often long streams of ships have been run apart, if layers are in use.
+    #[doc(hidden)]
+    pub fn passings(&self) -> Option<u64> {
+        self.watch.streams.as_ref().map(|streams| streams.passings)
+    }
+
+    /// How much of its effort was that of other threads.
+    #[doc(hidden)]
+    pub fn help(&self) -> u64 {
+        self.universe.as_ref().map_or(0, |universe| universe.help)
+    }
     fn leap(&mut self, leap: Leap, cancel: &Cancel) -> Result<(), Stop> {
         cancel.check()?;
-        let (max_collections, limit) = (self.max_collections, self.options.memory);
-        let allowance = self.allowance;
-        let (universe, root) = self.tree()?;
-        universe.allowance = allowance;
+        self.plant()?;
+        let tree = self.universe.as_mut().zip(self.root.as_mut());
+        let ((universe, root), watch) = (tree.expect("the tree is planted"), &mut self.watch);
         let mut retried = false;
         loop {
-            match root.leap(leap, universe, cancel) {
+            let is_layered = watch.streams.is_some() && root.suits_layers(leap);
+            universe.allowance = self.allowance.min(watch.next_look);
+            let (threads, corner) = (self.options.threads, universe.kernel().corner);
+            if universe.is_busy {
+                universe.hire(threads, || Leaves::new(&self.rule, corner, self.vectors));
+            } else if threads > 1 && !is_layered {
+                // If the leap proves long, it is broken off so that the other threads can join in.
+                universe.allowance = universe.allowance.min(universe.effort + WORK_FOR_THREADS);
+            }
+            match root.leap(leap, universe, watch.streams.as_mut().filter(|_| is_layered), cancel) {
                 Err(Stop::Full) => cancel.check()?,
+                Err(Stop::Spent) if universe.effort <= self.allowance => {
+                    watch.look(universe);
+                    continue;
+                }
                 done => break done?,
             }
-            if universe.collections >= max_collections {
-                return Err(Stop::Error(Error::OutOfMemory { limit }));
+            if universe.collections >= self.max_collections {
+                return Err(Stop::Error(Error::OutOfMemory { limit: self.options.memory }));
             }
-            let stuck = std::mem::replace(&mut retried, true) && universe.work < LEAST_WORK;
-            if stuck || universe.collect(&mut root.id, true).is_err() {
-                universe.collect(&mut root.id, false)?;
+            // What is known of layers does not outlive a collection, so they get only one more attempt.
+            let stuck =
+                std::mem::replace(&mut retried, true) && (universe.work < LEAST_WORK || is_layered);
+            watch.forget(universe);
+            if stuck || universe.collect(&mut root.layers, true).is_err() {
+                universe.collect(&mut root.layers, false)?;
                 return Err(Stop::Full);
             }
         }
+        watch.generations += f64::from(leap.exponent).exp2();
         self.pattern.take();
         self.generation += BigUint::from(1u8) << leap.exponent;
         Ok(())
     }
 
-    /// The tables, with the present cells in them.
-    fn tree(&mut self) -> Result<(&mut Universe, &mut Root), Stop> {
+    /// Sees that there are tables, with the present cells in them.
+    fn plant(&mut self) -> Result<(), Stop> {
         if !self.edits.is_empty() {
             (self.pattern, self.root) = (self.pattern().into(), None);
             self.edits.clear();
@@ -246,7 +303,7 @@ impl Hashlife {
         {
             corner = self.rule.period().far_place(x, y);
             // What is known of squares in other places does not hold.
-            self.universe.take_if(|universe| universe.kernel.corner != corner);
+            self.universe.take_if(|universe| universe.kernel().corner != corner);
         }
         let universe = match &mut self.universe {
             Some(universe) => universe,
@@ -255,20 +312,22 @@ impl Hashlife {
                 let unsupported = Error::Unsupported { engine: EngineKind::Hashlife, what };
                 let leaves = Leaves::new(&self.rule, corner, self.vectors)
                     .ok_or(Stop::Error(unsupported))?;
-                none.insert(Universe::new(leaves, for_tables(self.options.memory))?)
+                none.insert(Universe::new(
+                    leaves,
+                    for_tables(self.options.memory),
+                    self.options.threads,
+                )?)
             }
         };
-        let root = match &mut self.root {
-            Some(root) => root,
-            none => {
-                let pattern = self.pattern.get().expect("there is a pattern if there is no root");
-                none.insert(Root::import(pattern, universe).or_else(|_| {
-                    universe.collect(&mut 0, false)?;
-                    Root::import(pattern, universe)
-                })?)
-            }
-        };
-        Ok((universe, root))
+        if self.root.is_none() {
+            let pattern = self.pattern.get().expect("there is a pattern if there is no root");
+            self.root = Some(Root::import(pattern, universe).or_else(|_| {
+                self.watch.forget(universe);
+                universe.collect(&mut [], false)?;
+                Root::import(pattern, universe)
+            })?);
+        }
+        Ok(())
     }
 
     fn unedited(&self) -> &Pattern {

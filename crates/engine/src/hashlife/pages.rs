@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use bytemuck::Pod;
 
@@ -73,19 +74,55 @@ impl<T: Pod> Pages<T> {
     }
 }
 
+/// The form that an item has while threads share it.
+///
+/// # Safety
+///
+/// It consists of nothing but atomic integers, which fill it.
+#[expect(unsafe_code)]
+pub(super) unsafe trait Atomic {
+    /// Its form when one thread owns it.
+    type Plain: Pod;
+}
+
+// SAFETY: it is an atomic integer.
+#[expect(unsafe_code)]
+unsafe impl Atomic for AtomicU32 {
+    type Plain = u32;
+}
+
+// SAFETY: likewise.
+#[expect(unsafe_code)]
+unsafe impl Atomic for AtomicU64 {
+    type Plain = u64;
+}
+
+impl<T: Pod> Pages<T> {
+    /// The items in a form that several threads may read and write.
+    #[inline(always)]
+    #[expect(unsafe_code, reason = "two threads leap half as fast again as one")]
+    pub fn shared<A: Atomic<Plain = T>>(&mut self) -> &[A] {
+        const { assert!(size_of::<A>() == size_of::<T>() && align_of::<A>() <= PAGE) };
+        // SAFETY: the map starts at a page, any bytes are valid in either form, and nothing else can reach
+        // them while they are borrowed.
+        unsafe { &*(std::ptr::from_mut::<[T]>(self) as *const [A]) }
+    }
+}
+
 impl<T: Pod> Deref for Pages<T> {
     type Target = [T];
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        bytemuck::cast_slice(&self.map)
+        bytemuck::cast_slice(&self.map[..self.map.len() / size_of::<T>() * size_of::<T>()])
     }
 }
 
 impl<T: Pod> DerefMut for Pages<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
-        bytemuck::cast_slice_mut(&mut self.map)
+        let whole = self.map.len() / size_of::<T>() * size_of::<T>();
+        bytemuck::cast_slice_mut(&mut self.map[..whole])
     }
 }
 

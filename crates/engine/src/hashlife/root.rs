@@ -4,14 +4,18 @@ use cellarium_core::pattern::{Block, Node, Tree, TreeBuilder};
 use cellarium_core::{BigInt, Cancel, Pattern};
 use foldhash::HashMap;
 
-use super::future::{Leap, Stop, Universe};
+use super::future::{Leap, Stop, center};
 use super::pages::Full;
 use super::squares::{Id, Quad};
+use super::streams::Streams;
+use super::tables::Tables;
+use super::universe::Universe;
 use crate::{EngineKind, Error};
 
 /// A pattern within a [`Universe`]. Its center never moves, so squares stay aligned as they were.
 pub(super) struct Root {
-    pub id: Id,
+    /// Its cells are those of both. The second is empty, except for the sake of [`Streams`].
+    pub layers: [Id; 2],
     level: u32,
     /// The cell just south-east of the center.
     center: (BigInt, BigInt),
@@ -21,20 +25,29 @@ impl Root {
     pub fn import(pattern: &Pattern, universe: &mut Universe) -> Result<Root, Full> {
         let (tree, (node, level)) = (pattern.tree(), pattern.root());
         let mut id = import(tree, node, level, universe, &mut vec![0; tree.size()])?;
-        let leaf_level = universe.kernel.level;
-        let mut level = level.max(universe.kernel.patch_level());
+        let leaf_level = universe.kernel().level;
+        let mut level = level.max(universe.kernel().patch_level());
         while level < leaf_level + 2 {
-            (id, level) = (universe.join([id, 0, 0, 0])?, level + 1);
+            (id, level) = (universe.tables.join([id, 0, 0, 0])?, level + 1);
         }
         let ((x, y), half) = (pattern.root_corner(), BigInt::from(1) << (level - 1));
-        Ok(Root { id, level, center: (x + &half, y + half) })
+        Ok(Root { layers: [id, 0], level, center: (x + &half, y + half) })
+    }
+    pub fn export(&self, universe: &Universe) -> Pattern {
+        let layer = |id| {
+            let mut builder = TreeBuilder::default();
+            let node = export(universe, id, self.level, &mut builder, &mut HashMap::default());
+            let half = BigInt::from(1) << (self.level - 1);
+            builder.finish(node, self.level, &self.center.0 - &half, &self.center.1 - half)
+        };
+        match self.layers {
+            [only, 0] => layer(only),
+            [first, second] => layer(first).union(&layer(second)),
+        }
     }
 
-    pub fn export(&self, universe: &Universe) -> Pattern {
-        let mut builder = TreeBuilder::default();
-        let node = export(universe, self.id, self.level, &mut builder, &mut HashMap::default());
-        let half = BigInt::from(1) << (self.level - 1);
-        builder.finish(node, self.level, &self.center.0 - &half, &self.center.1 - half)
+    pub fn suits_layers(&self, leap: Leap) -> bool {
+        self.level.max(leap.exponent) < Streams::MAX_LEVEL
     }
 
     /// Moves on in time. If it stops, the pattern is as it was.
@@ -42,41 +55,53 @@ impl Root {
         &mut self,
         leap: Leap,
         universe: &mut Universe,
+        streams: Option<&mut Streams>,
         cancel: &Cancel,
     ) -> Result<(), Stop> {
-        // Nothing may outrun the square: it needs an empty rim that light cannot cross in time.
-        let least = (leap.exponent + universe.kernel.lag).max(universe.kernel.level + 2);
-        while self.level > least && self.has_empty_rim(universe) {
-            let center = universe.center(universe.branches.quarters(self.id));
-            (self.id, self.level) = (universe.join(center)?, self.level - 1);
+        if streams.is_none() && self.layers[1] != 0 {
+            *self = Root::import(&self.export(universe), universe)?;
         }
-        while self.level < least || !self.has_empty_rim(universe) {
+        // Nothing may outrun the square: it needs an empty rim that light cannot cross in time.
+        let least = (leap.exponent + universe.kernel().lag).max(universe.kernel().level + 2);
+        let tables = &mut universe.tables;
+        while self.level > least && self.has_empty_rim(tables) {
+            let [a, b] =
+                self.layers.map(|id| center(tables.sixteenths(tables.branches.quarters(id))));
+            (self.layers, self.level) = ([tables.join(a)?, tables.join(b)?], self.level - 1);
+        }
+        while self.level < least || !self.has_empty_rim(tables) {
             if self.level >= Pattern::MAX_LEVEL {
                 let what = format!("run a pattern more than 2^{} cells wide", self.level - 2);
                 return Err(Stop::Error(Error::Unsupported { engine: EngineKind::Hashlife, what }));
             }
-            let padded = self.padded(universe)?;
-            (self.id, self.level) = (universe.join(padded)?, self.level + 1);
+            let [a, b] = self.padded(tables)?;
+            (self.layers, self.level) = ([tables.join(a)?, tables.join(b)?], self.level + 1);
         }
-        let padded = self.padded(universe)?;
-        self.id = universe.future(padded, self.level + 1, leap, cancel)?;
+        let padded = self.padded(tables)?;
+        self.layers = match streams {
+            Some(streams) => streams.future(universe, padded, self.level + 1, leap, cancel)?,
+            None => [universe.future(padded[0], self.level + 1, leap, cancel)?, 0],
+        };
         Ok(())
     }
 
     /// Whether every cell is in the square half as wide at the center.
-    fn has_empty_rim(&self, universe: &Universe) -> bool {
-        let quarters = universe.branches.quarters(self.id).map(|id| universe.branches.quarters(id));
-        (0..4).all(|outer| (0..4).all(|inner| inner == 3 - outer || quarters[outer][inner] == 0))
+    fn has_empty_rim(&self, tables: &Tables) -> bool {
+        self.layers.iter().all(|&id| {
+            let quarters = tables.sixteenths(tables.branches.quarters(id));
+            (0..4)
+                .all(|outer| (0..4).all(|inner| inner == 3 - outer || quarters[outer][inner] == 0))
+        })
     }
 
-    /// The quarters of the square twice as wide that has this one at its center.
-    fn padded(&self, universe: &mut Universe) -> Result<Quad, Full> {
-        let mut quarters = universe.branches.quarters(self.id);
-        for (outer, id) in quarters.iter_mut().enumerate() {
-            *id = universe
+    /// For each layer, the quarters of the square twice as wide that has this one at its center.
+    fn padded(&self, tables: &mut Tables) -> Result<[Quad; 2], Full> {
+        let mut layers = self.layers.map(|id| tables.branches.quarters(id));
+        for (outer, id) in layers.iter_mut().flat_map(|quarters| quarters.iter_mut().enumerate()) {
+            *id = tables
                 .join(std::array::from_fn(|inner| if inner == 3 - outer { *id } else { 0 }))?;
         }
-        Ok(quarters)
+        Ok(layers)
     }
 }
 
@@ -90,20 +115,24 @@ fn import(
     if node == Node::EMPTY || known[tree.index(node)] != 0 {
         return Ok(known[tree.index(node)]);
     }
-    let id = if level <= universe.kernel.patch_level() {
-        let leaves = if level > universe.kernel.level { 4 } else { 1 };
-        let (mut patch, mut ids) = (vec![0; leaves * universe.kernel.words], [0; 4]);
+    let id = if level <= universe.kernel().patch_level() {
+        let leaves = if level > universe.kernel().level { 4 } else { 1 };
+        let (mut patch, mut ids) = (vec![0; leaves * universe.kernel().words], [0; 4]);
         each_block(tree, node, level, (0, 0), &mut |x, y, block| {
-            universe.kernel.set_block(&mut patch, x, y, block);
+            universe.kernel().set_block(&mut patch, x, y, block);
         });
-        universe.leaves.intern_all(&patch, &mut ids[..leaves], &mut universe.quota)?;
-        if leaves == 1 { ids[0] } else { universe.join(ids)? }
+        universe.tables.leaves.intern_all(
+            &patch,
+            &mut ids[..leaves],
+            &mut universe.tables.quota,
+        )?;
+        if leaves == 1 { ids[0] } else { universe.tables.join(ids)? }
     } else {
         let mut quad = [0; 4];
         for (id, child) in quad.iter_mut().zip(tree.children(node)) {
             *id = import(tree, child, level - 1, universe, known)?;
         }
-        universe.join(quad)?
+        universe.tables.join(quad)?
     };
     known[tree.index(node)] = id;
     Ok(id)
@@ -138,14 +167,15 @@ fn export(
     if let Some(&node) = known.get(&id) {
         return node;
     }
-    let node = if level == universe.kernel.level {
-        let leaf = universe.leaves.get(id);
-        join_blocks(builder, level, (0, 0), &|x, y| universe.kernel.block(leaf, x, y))
+    let node = if level == universe.kernel().level {
+        let leaf = universe.tables.leaves.get(id);
+        join_blocks(builder, level, (0, 0), &|x, y| universe.kernel().block(leaf, x, y))
     } else if level == Block::LEVEL {
-        let patch = universe.branches.quarters(id).map(|id| universe.leaves.get(id)).concat();
-        builder.leaf(universe.kernel.block(&patch, 0, 0))
+        let patch =
+            universe.tables.branches.quarters(id).map(|id| universe.tables.leaves.get(id)).concat();
+        builder.leaf(universe.kernel().block(&patch, 0, 0))
     } else {
-        let quarters = universe.branches.quarters(id);
+        let quarters = universe.tables.branches.quarters(id);
         let children = quarters.map(|id| export(universe, id, level - 1, builder, known));
         builder.branch(children)
     };

@@ -161,6 +161,11 @@ impl BitKernel {
         (self.states - 1).ilog2() as usize + 1
     }
 
+    /// Whether the rule has two states and range 1, and acts alike everywhere and always.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.states == 2 && self.range == 1 && self.period == Period::ONE
+    }
+
     /// Takes note of the generations of a [`Window`] that have been run. A kernel that is used much is worth
     /// making faster, and the answer is whether it just was.
     #[inline]

@@ -209,7 +209,7 @@ impl Race {
         let LeadAccount { pace, handover, debt, covered, lowest, .. } = self.lead;
         let by_share = (RATE * covered).min(MACHINE_SHARE * (covered + pace * expected));
         // A change of engine must be worth its own cost.
-        by_share.max(lowest + 10.0 * MOMENT + 3.0 * handover) - debt + pace * generations
+        by_share.max(lowest + 10.0 * MOMENT + 3.0 * handover + pace * generations) - debt
     }
 
     /// Notes the time that it took, and the generations that it gained by that.

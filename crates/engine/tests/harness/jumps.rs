@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use cellarium_core::topology::{Size, Torus};
 use cellarium_core::{
-    Automaton, BigInt, BigUint, Bounds, Canceled, Pattern, Point, Rect, Rule, Snapshot, State,
+    Automaton, BigInt, BigUint, Bounds, Canceled, Lattice, Pattern, Point, Rect, Rule, Snapshot,
+    State,
 };
 use proptest::prelude::*;
 
@@ -52,7 +53,7 @@ impl Engine for Steered {
     }
 }
 
-fn options(engine: EngineKind, memory: usize) -> Options {
+pub(crate) fn options(engine: EngineKind, memory: usize) -> Options {
     let mut options = Options::default();
     (options.engine, options.memory) = (engine, memory);
     options
@@ -77,7 +78,7 @@ fn any_rule() -> impl Strategy<Value = Rule> {
     prop_oneof![count_rules(), table_rules(), range_rules(), state_rules()]
 }
 
-fn picture(rows: &str) -> Pattern {
+pub(crate) fn picture(rows: &str) -> Pattern {
     let row = |(y, row): (i64, &'_ str)| {
         let live = (0..).zip(row.bytes()).filter(|&(_, cell)| cell == b'o');
         live.map(|(x, _)| (Point::new(x, y), 1)).collect::<Vec<_>>()
@@ -85,7 +86,7 @@ fn picture(rows: &str) -> Pattern {
     (0..).zip(rows.split('/')).flat_map(row).collect()
 }
 
-fn glider() -> Pattern {
+pub(crate) fn glider() -> Pattern {
     picture(".o./..o/ooo")
 }
 
@@ -93,7 +94,7 @@ fn life_soup(side: i64) -> Snapshot {
     Snapshot::new(Rule::life(), soup(Rect::new(0, 0, side, side), 2, 7))
 }
 
-fn on_tiles(start: &Snapshot, generations: u64) -> Pattern {
+pub(crate) fn on_tiles(start: &Snapshot, generations: u64) -> Pattern {
     let mut tiles = Tiles::new(start, &Options::default()).unwrap();
     tiles.step(generations).unwrap();
     tiles.pattern()
@@ -155,6 +156,30 @@ fn garbage_is_collected_in_mid_leap() {
 }
 
 #[test]
+fn threads_share_a_leap_within_any_memory() {
+    let brain = Rule::from_fn(
+        "Brain",
+        3,
+        Lattice::Square,
+        &[Point::new(-1, 0), Point::new(1, 1), Point::new(0, -1)],
+        |cell, near| (cell + u8::from(cell > 0 || near.iter().sum::<u8>() == 2)) % 3,
+    );
+    let on_bytes = Snapshot::new(brain.unwrap(), soup(Rect::new(0, 0, 150, 150), 3, 7));
+    for (start, generations) in [(life_soup(400), 700u32), (on_bytes, 200)] {
+        let expected = on_tiles(&start, generations.into());
+        for (threads, memory) in [(2, 1 << 30), (5, 1 << 30), (2, 4 << 20)] {
+            let mut options = options(EngineKind::Hashlife, memory);
+            options.threads = threads;
+            let mut hashlife = Hashlife::new(&start, &options);
+            hashlife.advance(&generations.into()).unwrap();
+            assert_eq!(hashlife.pattern(), expected, "{threads} threads, {memory} bytes");
+            assert!(hashlife.help() > 0, "{threads} threads, {memory} bytes");
+            assert_eq!(hashlife.has_forgotten(), memory < 1 << 30);
+        }
+    }
+}
+
+#[test]
 fn what_cannot_fit_is_an_error_that_loses_nothing() {
     let start = life_soup(300);
     let mut world = World::new(&start, &options(EngineKind::Hashlife, 40 << 10)).unwrap();
@@ -171,16 +196,19 @@ fn endless_forgetting_is_an_error() {
 
 #[test]
 fn a_canceled_leap_can_be_taken_up_again() {
-    let (start, options) = (life_soup(200), Options::default());
-    let mut hashlife = Hashlife::new(&start, &options);
-    let (mut max_collections, mut stops) = (Duration::from_micros(100), 0);
-    while let Err(error) = hashlife.run(&2048u32.into(), &options.cancel.after(max_collections)) {
-        assert!(matches!(error, Error::Canceled(Canceled::OutOfTime)));
-        assert_eq!(hashlife.generation(), BigUint::ZERO);
-        (max_collections, stops) = (2 * max_collections, stops + 1);
+    for threads in [1, 4] {
+        let (start, mut options) = (life_soup(200), Options::default());
+        options.threads = threads;
+        let mut hashlife = Hashlife::new(&start, &options);
+        let (mut time, mut stops) = (Duration::from_micros(100), 0);
+        while let Err(error) = hashlife.run(&2048u32.into(), &options.cancel.after(time)) {
+            assert!(matches!(error, Error::Canceled(Canceled::OutOfTime)));
+            assert_eq!(hashlife.generation(), BigUint::ZERO);
+            (time, stops) = (2 * time, stops + 1);
+        }
+        assert!(stops > 0);
+        assert_eq!(hashlife.pattern(), on_tiles(&start, 2048));
     }
-    assert!(stops > 0);
-    assert_eq!(hashlife.pattern(), on_tiles(&start, 2048));
 }
 
 #[test]

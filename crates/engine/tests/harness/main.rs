@@ -8,6 +8,7 @@ mod forks;
 mod gates;
 mod jumps;
 mod marks;
+mod streams;
 mod tiles;
 
 pub(crate) use cases::{Action, Case};

@@ -67,10 +67,7 @@ impl RollingKernel {
                 }
             })
         };
-        if range < LEAST_RANGE
-            || rule.period().places() > 1
-            || rule.fills_space()
-        {
+        if range < LEAST_RANGE || rule.period().places() > 1 || rule.fills_space() {
             return None;
         }
         rule.phases().iter().map(compile).collect::<Option<_>>().map(RollingKernel)
