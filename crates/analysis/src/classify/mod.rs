@@ -31,7 +31,7 @@ use crate::budget::{Budget, Limit};
 use crate::catalog::{Catalog, ObjectCounts, Part};
 use crate::cycle::Tracer;
 use crate::flight::Velocity;
-use crate::leap::{self, TilesRun};
+use crate::leap::{self, Survey, TilesRun};
 use crate::metered::MAX_LISTED;
 use crate::settle::{self, Fate, LinearGrowth, Settled};
 use crate::space::{Lap, Motion};
@@ -206,9 +206,19 @@ impl Classifier {
             && start.pattern.population() <= most.into();
         // Tiles would get nowhere with a pattern that is too large to list.
         let (outcome, last) = match leaps && start.pattern.population() > MAX_LISTED.into() {
-            true => (self.leap(start, None, most, &engine, record)?, start.clone()),
+            true => {
+                let survey = Survey::new(start, None, most, &engine)?;
+                (self.conclude(survey, None, most, &engine, record)?, start.clone())
+            }
             false => {
-                let settled = settle::settle(&mut self.tracer, start, budget, &engine)?;
+                let survey_after =
+                    |age, effort| Survey::new(start, Some(TilesRun { age, effort }), most, &engine);
+                let mut survey = None;
+                let mut is_in_vain =
+                    |age, effort| Ok(survey.insert(survey_after(age, effort)?).outruns(age));
+                let adviser = leaps.then_some(&mut is_in_vain as _);
+                let settled =
+                    settle::settle_advised(&mut self.tracer, start, budget, &engine, adviser)?;
                 let Settled {
                     fate: Fate::Unsettled { limit, exponent, is_quadratic },
                     age,
@@ -224,10 +234,10 @@ impl Classifier {
                 let is_final = matches!(limit, Limit::Time | Limit::Memory)
                     || self.try_replicator(start, Budget { effort, ..*budget }, record)?;
                 match leaps && !is_final && limit != Limit::Population(most) {
-                    true => (
-                        self.leap(start, Some(TilesRun { age, effort }), most, &engine, record)?,
-                        settled.snapshot,
-                    ),
+                    true => {
+                        let survey = survey.map_or_else(|| survey_after(age, effort), Ok)?;
+                        (self.conclude(survey, Some(age), most, &engine, record)?, settled.snapshot)
+                    }
                     false => (Outcome::GoesOn, settled.snapshot),
                 }
             }

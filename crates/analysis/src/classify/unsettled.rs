@@ -7,7 +7,7 @@ use super::{Classification, Classifier, Form, Kind, listed, replicator, speed};
 use crate::Result;
 use crate::budget::{Budget, EFFORT, Limit};
 use crate::flight::Velocity;
-use crate::leap::{self, Exploration, Finding, TilesRun};
+use crate::leap::{Exploration, Finding, Survey};
 use crate::metered::MAX_LISTED;
 use crate::settle::{self, Fate, Settled};
 use crate::space::Motion;
@@ -65,18 +65,18 @@ impl Classifier {
         record.detail = Some(format!("it becomes {} copies in each period", found.offsets.len()));
         Ok(true)
     }
-
-    /// Follows a pattern on with HashLife, while it has at `most` so many cells.
-    pub(super) fn leap(
+    /// Says what a survey shows of a pattern that may have at `most` so many cells. Tiles may have followed it to some age.
+    pub(super) fn conclude(
         &mut self,
-        start: &Snapshot,
-        pace: Option<TilesRun>,
+        survey: Survey,
+        tiled_age: Option<u64>,
         most: u64,
         engine: &Options,
         record: &mut Classification,
     ) -> Result<Outcome> {
-        let Exploration { finding, age, lacked_memory } = leap::explore(start, pace, most, engine)?;
-        if pace.is_none() {
+        let Exploration { finding, age, lacked_memory } =
+            survey.conclude(tiled_age.unwrap_or(0), engine)?;
+        if tiled_age.is_none() {
             record.generations = age;
             record.detail = Some(format!(
                 "not settled after {age} generations, and too large to follow cell by cell"

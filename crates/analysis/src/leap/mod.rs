@@ -21,9 +21,22 @@ use crate::space::{Motion, Space};
 const FUTURE_EFFORT: u64 = 100;
 const SQUARE_EFFORT: u64 = 100;
 
-/// A large pattern is allowed this much effort for each of its distinct squares, up to a limit.
-const EFFORT_PER_SQUARE: u64 = 1 << 18;
-const MAX_EFFORT: u64 = 8 * EFFORT;
+/// A survey is allowed this much effort for the square of the number of distinct squares in the pattern, within
+/// limits. A machine of twice the size takes twice as long to do its work, and each generation costs twice as much.
+const EFFORT_BY_SIZE: u64 = 8;
+const SURVEY_EFFORT: (u64, u64) = (EFFORT / 16, EFFORT * 5 / 4);
+
+/// It is allowed this many times more while HashLife gains, so that a doubling of the age adds under half to the cost.
+const GAINING: u64 = 4;
+
+/// The limits on what the search for a period is allowed. Between them, it gets what the survey was.
+const PERIOD_EFFORT: (u64, u64) = (EFFORT / 8, EFFORT / 2);
+
+/// A survey speaks for all that tiles could still find once it is this many times as far as they are.
+const FAR_AHEAD: u64 = 32;
+
+/// A pattern is too large for tiles if they have run fewer generations than this when they ask.
+const FEW_GENERATIONS: u64 = 512;
 
 /// What a small pattern that keeps its size, and has no shorter period, is allowed as a counter.
 const COUNTER_EFFORT: u64 = 4 * EFFORT;
@@ -134,61 +147,98 @@ pub(crate) fn can_leap(start: &Snapshot) -> bool {
     start.automaton.topology().size().is_unbounded() && Hashlife::runs(start.automaton.rule())
 }
 
-/// Leaps for as long as the budget lasts, the pattern has at `most` so many cells, and HashLife is no dearer for each
-/// generation than tiles were.
-pub(crate) fn explore(
-    start: &Snapshot,
-    pace: Option<TilesRun>,
-    most: u64,
-    options: &Options,
-) -> crate::Result<Exploration> {
-    let total = (start.pattern.tree().size() as u64 * EFFORT_PER_SQUARE).clamp(EFFORT, MAX_EFFORT);
-    let space = Space::of(&start.automaton);
-    let mut leaper = Leaper {
-        engine: Hashlife::new(start, options),
-        space,
-        spent: 0,
-        allowance: 0,
-        max_population: most.min(1 << 60),
-        lacked_memory: false,
-    };
-    let population = start.pattern.population().try_into().unwrap_or(u64::MAX);
-    let mut looks = vec![Look { age: 0, snapshot: start.clone(), population }];
-    let finding = examine(&mut leaper, &mut looks, pace, total, options)?;
-    Ok(Exploration {
-        finding,
-        age: looks[looks.len() - 1].age,
-        lacked_memory: leaper.lacked_memory,
-    })
+/// The looks that have been taken at a pattern, and the means to take more.
+pub(crate) struct Survey {
+    leaper: Leaper,
+    looks: Vec<Look>,
+    peaks: Peaks,
+    /// A look that came again, and after how long.
+    repeat: Option<(Look, u64)>,
+    effort: u64,
 }
 
-/// Surveys the pattern from its first look, and then tries each proof, with `total` effort for each.
-fn examine(
-    leaper: &mut Leaper,
-    looks: &mut Vec<Look>,
-    pace: Option<TilesRun>,
-    total: u64,
-    options: &Options,
-) -> crate::Result<Finding> {
-    let mut peaks = Peaks::new(looks[0].population);
-    let repeat = finished(survey(leaper, looks, &mut peaks, pace, total))?.flatten();
-
-    let last = looks[looks.len() - 1].clone();
-    if pace.is_some_and(|pace| last.age < pace.age) && repeat.is_none() {
-        return Ok(Finding::Nothing);
+impl Survey {
+    /// Leaps for as long as the budget lasts, the pattern has at `most` so many cells, and HashLife is no dearer for each
+    /// generation than tiles were.
+    pub fn new(
+        start: &Snapshot,
+        pace: Option<TilesRun>,
+        most: u64,
+        options: &Options,
+    ) -> crate::Result<Survey> {
+        let size = start.pattern.tree().size() as u64;
+        let effort =
+            size.saturating_mul(size * EFFORT_BY_SIZE).clamp(SURVEY_EFFORT.0, SURVEY_EFFORT.1);
+        // Several threads would not count the same effort each time.
+        let mut alone = options.clone();
+        alone.threads = 1;
+        let mut leaper = Leaper {
+            engine: Hashlife::new(start, &alone),
+            space: Space::of(&start.automaton),
+            spent: 0,
+            allowance: 0,
+            max_population: most.min(1 << 60),
+            lacked_memory: false,
+        };
+        let population = start.pattern.population().try_into().unwrap_or(u64::MAX);
+        let mut looks = vec![Look { age: 0, snapshot: start.clone(), population }];
+        let mut peaks = Peaks::new(population);
+        let repeat = finished(survey(&mut leaper, &mut looks, &mut peaks, pace, effort))?.flatten();
+        Ok(Survey { leaper, looks, peaks, repeat, effort })
     }
-    leaper.allowance = leaper.spent + total;
-    let late = &looks[looks.partition_point(|look| look.age < last.age / 4)..];
-    let is_calm = peaks.is_level();
-    let span = match repeat {
-        None if is_calm && period::keeps_size(late) => {
+
+    fn age(&self) -> u64 {
+        self.looks[self.looks.len() - 1].age
+    }
+
+    /// Whether tiles, which have got to this age, would go on in vain.
+    pub fn outruns(&self, age: u64) -> bool {
+        let is_machine =
+            age < FEW_GENERATIONS && self.peaks.is_level() && period::keeps_size(late(&self.looks));
+        self.age() / FAR_AHEAD >= age && (is_machine || self.grows_unevenly(age))
+    }
+
+    /// Whether the population strays further from a straight line than it could if the pattern were guns or puffers
+    /// with periods of up to `period`.
+    fn grows_unevenly(&self, period: u64) -> bool {
+        let point = |look: &Look| (look.age as f64, look.population as f64);
+        let late = late(&self.looks);
+        let ((start, low), (end, high)) = (point(&late[0]), point(&late[late.len() - 1]));
+        let slope = (high - low) / (end - start);
+        let strays =
+            late.iter().map(point).map(|(age, cells)| (cells - low - slope * (age - start)).abs());
+        // The machinery itself may swell and shrink, but by no more than its size.
+        let young = self.looks.iter().filter(|look| look.age <= period).map(|look| look.population);
+        let swing = slope * period as f64 + young.fold(0, u64::max) as f64 / 2.0;
+        self.peaks.exponent().is_some() && strays.fold(0.0, f64::max) > swing
+    }
+    /// Tries each proof. Tiles have followed the pattern to `tiled_age`.
+    pub fn conclude(mut self, tiled_age: u64, options: &Options) -> crate::Result<Exploration> {
+        let finding = examine(&mut self, tiled_age, options)?;
+        Ok(Exploration { finding, age: self.age(), lacked_memory: self.leaper.lacked_memory })
+    }
+}
+
+/// The looks of the last two doublings of age.
+fn late(looks: &[Look]) -> &[Look] {
+    &looks[looks.partition_point(|look| look.age < looks[looks.len() - 1].age / 4)..]
+}
+
+fn examine(survey: &mut Survey, tiled_age: u64, options: &Options) -> crate::Result<Finding> {
+    let Survey { leaper, looks, peaks, repeat, effort } = survey;
+    let last = looks[looks.len() - 1].clone();
+    leaper.allowance = leaper.spent + (*effort).clamp(PERIOD_EFFORT.0, PERIOD_EFFORT.1);
+    let late = late(looks);
+    let (is_calm, is_behind) = (peaks.is_level(), last.age < tiled_age);
+    let span = match repeat.take() {
+        None if !is_behind && is_calm && period::keeps_size(late) => {
             finished(period::find(leaper, looks))?.flatten()
         }
         known => known,
     };
     if let Some((look, span)) = span {
         // What has been found is worth the proof that it is least, whatever is left of the budget.
-        leaper.allowance = leaper.spent + 2 * total;
+        leaper.allowance = leaper.spent + 2 * EFFORT.max(*effort);
         if let Some((onset, motion)) = finished(period::least(leaper, looks, &look, span))? {
             return Ok(Finding::Repeats(onset, motion));
         }
@@ -199,12 +249,16 @@ fn examine(
         .collect::<Option<Vec<Rect>>>();
     if let Some(bounds) = bounds
         .and_then(|all| all.into_iter().reduce(Rect::union))
-        .filter(|_| is_calm && period::keeps_size(late))
+        .filter(|_| is_calm && period::keeps_size(late) && last.age >= tiled_age / FAR_AHEAD)
         && let Some((onset, motion)) =
             finished(counter::find(&looks[0], bounds, COUNTER_EFFORT, options))?.flatten()
     {
         return Ok(Finding::Repeats(onset, motion));
     }
+    if is_behind {
+        return Ok(Finding::Nothing);
+    }
+    leaper.allowance = leaper.spent + EFFORT;
     if let Some(floor) = finished(sawtooth::floor(leaper, looks))?.flatten() {
         return Ok(Finding::Sawtooth(floor));
     }
@@ -216,8 +270,7 @@ fn examine(
             let wild = looks.iter().rposition(|look| {
                 !(least - least / 8..=most.saturating_add(most / 8)).contains(&look.population)
             });
-            let age =
-                16 * wild.map_or(0, |index| looks[index].age).max(pace.map_or(0, |pace| pace.age));
+            let age = 16 * wild.map_or(0, |index| looks[index].age).max(tiled_age);
             Finding::StopsGrowing(
                 looks.iter().find(|look| look.age >= age).unwrap_or(&last).clone(),
             )
@@ -232,8 +285,10 @@ fn survey(
     looks: &mut Vec<Look>,
     peaks: &mut Peaks,
     pace: Option<TilesRun>,
-    total: u64,
+    effort: u64,
 ) -> Leaping<Option<(Look, u64)>> {
+    // What had been spent by each look.
+    let mut costs = Vec::new();
     let (mut seen, mut has_faltered) = (period::LookLog::default(), false);
     loop {
         let last = &looks[looks.len() - 1];
@@ -253,6 +308,12 @@ fn survey(
         let earned = pace.map(|TilesRun { age, effort }| {
             (effort + (1 << 22)).saturating_mul(next / age.max(1) + 1)
         });
+        costs.push(leaper.spent);
+        let is_gaining =
+            2 * leaper.spent < 3 * costs[looks.partition_point(|look| look.age < last.age / 2)];
+        // The teeth of a sawtooth are far apart.
+        let effort = if has_faltered { effort.max(GAINING * SURVEY_EFFORT.0) } else { effort };
+        let total = if is_gaining { (GAINING * effort).min(SURVEY_EFFORT.1) } else { effort };
         leaper.allowance = earned.unwrap_or(total).min(total);
         let look = leaper.after(last, next - last.age)?;
         looks.push(look);

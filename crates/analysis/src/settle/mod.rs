@@ -31,7 +31,7 @@ use territory::Territory;
 pub(crate) use trails::Emitter;
 
 use crate::Result;
-use crate::budget::{Budget, Limit};
+use crate::budget::{Budget, EFFORT, Limit};
 use crate::catalog::Part;
 use crate::cycle::Tracer;
 use crate::metered::{MAX_LISTED, MeteredRun};
@@ -44,6 +44,9 @@ const FIRST_ROUND: u64 = 16;
 
 /// A round has at most this many giant steps, and as many single ones, which bounds memory.
 const MAX_STEPS: u64 = 1 << 18;
+
+/// An [`Adviser`] is asked after this much effort. Sooner, its own cost would slow patterns that are about to settle.
+const ADVICE_EFFORT: u64 = EFFORT / 6;
 
 /// What becomes of a pattern.
 #[derive(Debug)]
@@ -78,6 +81,20 @@ pub(crate) fn settle(
     budget: &Budget,
     options: &Options,
 ) -> Result<Settled> {
+    settle_advised(tracer, start, budget, options, None)
+}
+
+/// What is asked once, with the age and the effort so far, whether going on would be in vain.
+pub(crate) type Adviser<'a> = &'a mut dyn FnMut(u64, u64) -> Result<bool>;
+
+/// The same, but a run that proves dear ends early if the `adviser` says so.
+pub(crate) fn settle_advised<'a>(
+    tracer: &'a mut Tracer,
+    start: &Snapshot,
+    budget: &Budget,
+    options: &Options,
+    adviser: Option<Adviser<'a>>,
+) -> Result<Settled> {
     let jumps = budget.jumps();
     let mut runner = MeteredRun::new(start, jumps, options)?;
     let population = runner.count();
@@ -94,6 +111,7 @@ pub(crate) fn settle(
         cells: Vec::new(),
         runner,
         tracer,
+        adviser,
     };
     let stop = loop {
         if let Err(stop) = run.round() {
@@ -133,6 +151,7 @@ impl<E: Into<Error>> From<E> for Stop {
 struct Settling<'a> {
     tracer: &'a mut Tracer,
     runner: MeteredRun,
+    adviser: Option<Adviser<'a>>,
     /// What the tracer had cost before this run.
     traced: u64,
     budget: Budget,
@@ -222,6 +241,12 @@ impl Settling<'_> {
         }
         if self.population > self.budget.population {
             return Err(Stop::Spent(Limit::Population(self.budget.population)));
+        }
+        let effort = self.effort();
+        if let Some(is_in_vain) = self.adviser.take_if(|_| effort > ADVICE_EFFORT)
+            && is_in_vain(self.age, effort)?
+        {
+            return Err(Stop::Spent(Limit::Generations));
         }
         Ok(())
     }
