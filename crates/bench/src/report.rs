@@ -48,7 +48,9 @@ impl Row {
         let (speed, cost) = (theirs / ours, ours / theirs);
         let as_fast = format!("{speed:.2}x as fast");
         let (ratio, target, met) = match (self.faster, self.within) {
-            (Some(least), _) => (as_fast, format!("{}x", (least * 100.0).round() / 100.0), speed >= least),
+            (Some(least), _) => {
+                (as_fast, format!("{}x", (least * 100.0).round() / 100.0), speed >= least)
+            }
             (_, Some(most)) => {
                 (format!("{cost:.2}x the cost"), format!("<= {most}x"), cost <= most)
             }

@@ -105,7 +105,9 @@ impl Animation {
         if waits {
             let extent = Extent::with(self.extent.clone(), frame.area());
             // A frame that would make the picture too large is refused now, not at the end.
-            self.camera_on(first, extent.as_ref())?;
+            if !self.options.flies() {
+                self.camera_on(first, extent.as_ref())?;
+            }
             self.extent = extent;
         }
         self.waiting.push((frame.clone(), label.map(String::from)));

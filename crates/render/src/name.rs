@@ -2,8 +2,17 @@
 
 /// The name that a pattern's file gives, or else what it was loaded from, without any folders.
 pub fn own_name(given: Option<&str>, source: &str) -> String {
-    // Some programs write a file's whole path as its pattern's name.
-    without_folders(given.map(str::trim).filter(|name| !name.is_empty()).unwrap_or(source)).into()
+    match given.map(str::trim).filter(|name| !name.is_empty()) {
+        // Some programs write a file's whole path as its pattern's name, but a phrase is no path.
+        Some(name)
+            if name.split('/').next().is_some_and(|it| it.contains(' '))
+                && !name.contains('\\') =>
+        {
+            name
+        }
+        name => without_folders(name.unwrap_or(source)),
+    }
+    .into()
 }
 
 /// The end of a path. Other text stays whole, though rules and speeds have slashes too.
@@ -15,7 +24,14 @@ pub(crate) fn without_folders(text: &str) -> &str {
         |it: &str| it.starts_with(char::is_alphabetic) && it.chars().all(char::is_alphanumeric);
     let is_file = file.rsplit_once('.').is_some_and(|(_, extension)| is_extension(extension));
     let is_rooted = ["/", "./", "../"].iter().any(|start| text.starts_with(start));
-    if is_rooted || (is_file && !is_description(text)) { last } else { text }
+    if is_rooted
+        || std::path::Path::new(&text[..text.len() - last.len() + file.len()]).is_file()
+        || (is_file && !is_description(text))
+    {
+        last
+    } else {
+        text
+    }
 }
 
 /// Whether text has a speed in it, as `c/4 ship.rle` does.
@@ -37,10 +53,18 @@ mod tests {
             ("/home/me/a b.rle", "a b.rle"),
             ("zoo/all.zip/x.mc.gz:3", "x.mc.gz:3"),
             ("./ship", "ship"),
+            ("src/../Cargo.toml", "Cargo.toml"),
             ("music/4.rle", "4.rle"),
         ];
         paths.iter().for_each(|(path, name)| assert_eq!(own_name(None, path), *name));
-        for name in ["B3/S23", "R5,C0,M1,S34..58/x", "2c/5 ship.rle", "soup:8x8:a:0.5", "3o$o!"] {
+        for name in [
+            "B3/S23",
+            "R5,C0,M1,S34..58/x",
+            "2c/5 ship.rle",
+            "soup:8x8:a:0.5",
+            "3o$o!",
+            "p4 in B3/S23 by J.Conway",
+        ] {
             assert_eq!(own_name(Some(name), "a/b.rle"), name);
         }
     }

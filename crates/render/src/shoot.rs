@@ -21,9 +21,10 @@ use crate::{Options, Size, text};
 /// In a film that does not loop, time to take in how it begins and how it ends.
 const DEFAULT_HOLD: Hold = Hold { first: 1.0, last: 2.0 };
 /// A run of a given length is tried beforehand, to see if it loops, if it has at most this many
-/// generations a frame or this many in all. Any longer, and that would take much of the time.
+/// generations a frame or this many in all, or this many times its cells. Any longer, and that would take much of the time.
 const TRIED_STEP: u32 = 4;
 const TRIED_GENERATIONS: u32 = 2000;
+const TRIED_WORK: u32 = 10_000_000;
 
 /// What was written.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -235,7 +236,10 @@ fn open(take: &mut Take, plan: &Plan, engine: &cellarium_engine::Options) -> Res
 fn will_loop(plans: &[Plan], engine: &cellarium_engine::Options) -> Result<bool> {
     let timing @ Timing { shots, step, loops, .. } = &plans[0].timing;
     let span = timing.generations(0..shots - 1);
-    let is_quick = *step <= TRIED_STEP.into() || span <= TRIED_GENERATIONS.into();
+    let cells = plans.iter().map(|plan| plan.first.population()).sum::<BigUint>();
+    let is_quick = *step <= TRIED_STEP.into()
+        || span <= TRIED_GENERATIONS.into()
+        || cells * &span <= TRIED_WORK.into();
     let is_given = plans.len() > 1 || plans[0].options.generations.is_some();
     if *loops || *shots == 1 || !is_quick || !is_given {
         return Ok(*loops || *shots == 1);

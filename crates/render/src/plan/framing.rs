@@ -184,9 +184,18 @@ fn default_lens(lattice: Lattice, area: &Area, options: &Options) -> Lens {
 }
 
 /// The width that a picture needs for its text. A panel's is cut short sooner.
-fn least_width(options: &Options) -> u32 {
-    let words =
-        options.title.iter().chain(&options.caption_text).map(|words| Strip::width_for(words));
+pub(super) fn least_width(options: &Options) -> u32 {
+    let width_for = |words: &String| {
+        let longest = "999,999,999,999";
+        Strip::width_for(&words.replace("{generation}", longest).replace("{population}", longest))
+    };
+    // A wider picture would show cells outside the viewport.
+    let words = options
+        .title
+        .iter()
+        .chain(&options.caption_text)
+        .filter(|_| options.viewport.is_none())
+        .map(width_for);
     let width = words.fold(if options.caption { Strip::MIN_WIDTH } else { 1 }, u32::max);
     width.min(options.panel_side.unwrap_or(u32::MAX))
 }

@@ -372,6 +372,7 @@ impl Planner<'_> {
             }
         };
         let camera = framing::camera(&self.first, &area, options)?;
+        self.area = framing::dictated(&self.first, options).is_none().then_some(area);
         if let Some(timing) = self.given.take() {
             return Ok((timing, camera));
         }

@@ -55,7 +55,11 @@ pub(super) fn plan(
             if options.zoom_to.is_some() {
                 time_zoom(&mut planned, first, options, allowance.most_frames(medium), allowance)?;
             }
-            timing(&planned)
+            match options.step().filter(|_| options.zoom_to.is_some()) {
+                // A float may not hold it.
+                Some(step) => Timing::uneven(vec![step; planned.0[1].frame as usize]),
+                None => timing(&planned),
+            }
         }
     };
 
@@ -70,14 +74,15 @@ pub(super) fn plan(
 
     // All of the pattern includes what it has become in the end.
     let mut views = options.keyframes.iter().map(|it| &it.viewport).chain([&options.zoom_to]);
-    let shows_all =
-        options.viewport.is_none() || views.any(|it| matches!(it, Some(Destination::All)));
+    let shows_all = options.viewport.is_none() && options.zoom_to.is_none()
+        || views.any(|it| matches!(it, Some(Destination::All)));
     if shows_all {
         let mut world = cellarium_engine::World::new(first, &allowance.engine)?;
         timing.run(&mut world, &timing.generations(0..timing.shots - 1))?;
         let cells = first.area().into_iter().chain(world.area()).reduce(Area::union);
         let Flight(wider) = flight(first, options, frames, cells, allowance)?;
-        for (place, stop) in planned.0.iter_mut().enumerate() {
+        for (place, stop) in planned.0.iter_mut().enumerate().skip(options.zoom_to.is_some().into())
+        {
             stop.camera = wider[place.min(wider.len() - 1)].camera.clone();
         }
     }
@@ -171,7 +176,10 @@ fn size(first: &Snapshot, options: &Options) -> Result<Size> {
         }
         _ => Size { width: side, height: side },
     };
-    Ok(Size { height: size.height + options.strips(), ..size })
+    Ok(Size {
+        width: size.width.max(framing::least_width(options)),
+        height: size.height + options.strips(),
+    })
 }
 
 /// Gives a zoom its length, of at most `most` frames. Unless a step is given, time speeds up as the
@@ -194,8 +202,10 @@ fn time_zoom(
         let change = pace::time_to_change(first, &seen, 1, allowance)?
             .and_then(|it| it.generations.to_f64());
         // In a view that is too small for that, light crosses a pixel in a frame.
-        let step = change
-            .map_or(-stop.camera.lens.zoom.log2(), |change| (change / FRAMES_PER_CHANGE).log2());
+        let light = -stop.camera.lens.zoom.log2();
+        // A pattern that is a speck there seems to change at once.
+        let step =
+            change.map_or(light, |change| (change / FRAMES_PER_CHANGE).log2().max(light.min(3.0)));
         stop.step = step.clamp(0.0, 1000.0).floor().exp2();
     }
     if stops[1].step > stops[0].step && frames + CODA <= most {
@@ -209,8 +219,10 @@ fn timing(flight @ Flight(stops): &Flight) -> Timing {
     let mut saved = 0.0;
     let step = |frame| {
         let step = flight.step(frame) + saved;
-        saved = step.fract();
-        BigUint::from_f64(step).unwrap_or_default()
+        // Ten tenths add up to a little less than one.
+        let whole = (step + 1e-9).floor();
+        saved = step - whole;
+        BigUint::from_f64(whole).unwrap_or_default()
     };
     Timing::uneven((0..stops[stops.len() - 1].frame).map(step).collect())
 }

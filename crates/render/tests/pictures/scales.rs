@@ -90,6 +90,34 @@ fn a_zoom_eases_from_one_viewport_to_the_other() {
 }
 
 #[test]
+fn a_zoom_with_no_viewport_opens_on_the_start_and_speeds_up() {
+    let (studio, gun) = (Studio::new(), load("gosper-glider-gun", "B3/S23"));
+    let zoom = json!({"zoom_to": [-5000, -5000, 10000, 10000], "size": 120, "grid": false});
+    let frames = studio.draw(&gun, "a.apng", zoom);
+    // The gun's 36 cells fill the width, and its stream gets some pixels long.
+    assert!(ink(&frames[0]) > 36.0 * 4.0, "{}", ink(&frames[0]));
+    assert!(frames[frames.len() - 40] != frames[frames.len() - 1]);
+}
+
+#[test]
+fn a_flight_loses_no_generation() {
+    let (studio, blinker) = (Studio::new(), load("blinker", "B3/S23"));
+    let view = json!([-3, -3, 8, 8]);
+    let tenths = json!({"viewport": view, "keyframes": [{"frame": 0, "step": 0.1}, {"frame": 10}]});
+    let huge = json!({"viewport": view, "zoom_to": view, "step": "9007199254740993"});
+    for options in [tenths, huge] {
+        let frames = studio.draw(&blinker, "a.apng", options);
+        assert!(frames.iter().any(|frame| *frame != frames[0]));
+    }
+}
+
+#[test]
+fn a_title_does_not_widen_a_viewport() {
+    let options = json!({"viewport": [0, 0, 4, 4], "cell_size": 10, "grid": false, "title": "four by four cells of a pulsar"});
+    assert_eq!(Studio::new().draw(&load("pulsar", "B3/S23"), "a.png", options)[0].width(), 40);
+}
+
+#[test]
 fn large_slanted_cells_keep_their_area_at_any_scale() {
     for (rule, cell_area) in FROZEN {
         let options =

@@ -110,6 +110,8 @@ impl Game {
 fn settling(board: &Snapshot, engine: &Options) -> Outcome<Option<BigUint>> {
     let mut options = classify::Options::default();
     (options.statistics, options.generations) = (false, Some(FORESIGHT.into()));
+    // The viewer must not stall, even if a large game then goes uncalled.
+    options.time = Some(1.0);
     let found = classify(board, &options, engine)?;
     let settles =
         matches!(found.kind, Kind::StillLife | Kind::Oscillator | Kind::Spaceship | Kind::Ash);
