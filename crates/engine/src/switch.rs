@@ -75,7 +75,7 @@ impl EngineSwitch {
         };
         let mut scout = None;
         if let (Some(race), Current::Tiles(tiles)) = (&mut race, &current) {
-            race.note_density(cells / tiles.capacity() as f64);
+            race.note_start(start, tiles, cells);
             scout = Some(Leaps::new(start, options));
         }
         let (automaton, options) = (start.automaton.clone(), options.clone());

@@ -251,6 +251,9 @@ impl<'a, A: Access> Solver<'a, A> {
             self.run_leaves(&own.new[..kept], generations, &mut own.words, &mut own.answers)?;
         } else {
             self.run_branches(own, below)?;
+            // The work below has pushed these out of the cache.
+            let memo = self.access.views().memo;
+            own.new[..kept].iter().for_each(|&question| memo.prefetch(question));
         }
         let memo = self.access.views().memo;
         for (&question, &answer) in own.new.iter().zip(&own.answers) {

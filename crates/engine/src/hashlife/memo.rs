@@ -390,6 +390,11 @@ impl<'a> MemoView<'a> {
         }
     }
 
+    #[inline(always)]
+    pub fn prefetch(self, question: Question) {
+        prefetch(self.0, place(question.hash(), self.0.len()));
+    }
+
     /// Where the answer is kept to a question that has been entered.
     #[inline(always)]
     pub fn answer(self, question: Question) -> &'a AtomicU32 {

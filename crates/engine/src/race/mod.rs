@@ -20,25 +20,33 @@ mod clock;
 mod timeline;
 
 use cellarium_core::Snapshot;
-use cellarium_core::pattern::{Node, Tree};
+use cellarium_core::pattern::{Block, Node, Tree};
 pub use clock::Clock;
 pub(crate) use clock::WallClock;
 use timeline::Timeline;
 
-/// The share for a sparse pattern, which is most likely a machine that repeats; for a soup, which is
+use crate::Tiles;
+
+/// The share for a pattern that is sparse or has repeated parts, which is most likely a machine that repeats; for a soup, which is
 /// never regular at first; and for what a soup has calmed down to.
 const MACHINE_SHARE: f64 = 1.0 / 2.0;
 const SOUP_SHARE: f64 = 1.0 / 32.0;
 const ASH_SHARE: f64 = 1.0 / 8.0;
 
-/// A pattern that starts with more of its tiles' cells alive than this is taken for a soup.
-const SOUP_DENSITY: f64 = 1.0 / 16.0;
+/// A pattern that starts with more of its tiles' cells alive than this is taken for a soup, if at least
+/// this part of its blocks of 8x8 cells are distinct.
+const SOUP_DENSITY: f64 = 1.0 / 6.0;
+const SOUP_VARIETY: f64 = 0.8;
 
 /// `hashlife` gains only by long leaps, so steps of fewer generations than this cut its share in proportion.
 const LONG_STEP: f64 = 1024.0;
 
 /// With the greatest share, the scout's time may be this many times what `tiles` has taken so far.
 const RATE: f64 = 3.0;
+
+/// The same for a rule of many states at range 1 whose tiles hold bytes. Those are so slow that `hashlife` wins on
+/// nearly every machine.
+const RATE_ON_BYTES: f64 = 12.0;
 
 /// Whatever its share, the scout gets as much time as `tiles` while that is this small a part of the forecast.
 const TRIFLE: f64 = 1.0 / 128.0;
@@ -71,6 +79,7 @@ const OUTGROWN: f64 = 1.5;
 #[derive(Debug)]
 pub(crate) struct Race {
     timeline: Timeline,
+    rate: f64,
     scout: ScoutAccount,
     /// No scout is sent before `tiles` has taken this long.
     next_scout: f64,
@@ -111,22 +120,35 @@ impl Race {
             (start.pattern.tree(), start.pattern.root(), start.automaton.rule());
         let squares = match population < MANY_SQUARES {
             true => 0.0,
-            false => occupied_squares(tree, root, level, &mut vec![0.0; tree.size()]),
+            false => {
+                occupied_squares(tree, root, level.saturating_sub(6), &mut vec![0.0; tree.size()])
+            }
         };
         let tile = if rule.states() == 2 && rule.range() == 1 { BIT_TILE } else { BYTE_TILE };
         let [handover, pace] = tile.map(|time| time * squares);
         let race = Race {
             timeline: Timeline::new(),
+            rate: RATE,
             scout: ScoutAccount { share: MACHINE_SHARE, ..Default::default() },
             next_scout: 0.0,
             lead: LeadAccount { pace, handover, population, ..Default::default() },
         };
         (race, squares >= MANY_SQUARES && (tree.size() as f64) < FEW_NODES * squares)
     }
-
-    /// Notes what part of its tiles' cells the pattern starts with.
-    pub fn note_density(&mut self, density: f64) {
-        self.scout.share = if density > SOUP_DENSITY { SOUP_SHARE } else { MACHINE_SHARE };
+    /// Notes the tiles that the pattern starts on, with so many `cells`.
+    pub fn note_start(&mut self, start: &Snapshot, tiles: &Tiles, cells: f64) {
+        let (tree, (root, level)) = (start.pattern.tree(), start.pattern.root());
+        let is_varied = || {
+            let blocks =
+                occupied_squares(tree, root, level - Block::LEVEL, &mut vec![0.0; tree.size()]);
+            // There is a branch for every three blocks.
+            0.75 * tree.size() as f64 >= SOUP_VARIETY * blocks
+        };
+        if cells > SOUP_DENSITY * tiles.capacity() as f64 && is_varied() {
+            self.scout.share = SOUP_SHARE;
+        } else if start.automaton.rule().range() == 1 && !tiles.has_bit_planes() {
+            self.rate = RATE_ON_BYTES;
+        }
     }
 
     /// Notes a stride of `tiles`, and says whether the next may be longer. Strides stay a small part of
@@ -146,7 +168,7 @@ impl Race {
         let earned = if ours > 0.0 { (theirs / ours).powi(2) } else { 0.0 };
         let share =
             (share * (step / LONG_STEP).min(1.0)).max(earned).clamp(SOUP_SHARE, MACHINE_SHARE);
-        let by_rate = (RATE * share / MACHINE_SHARE * spent).max(spent.min(TRIFLE * left));
+        let by_rate = (self.rate * share / MACHINE_SHARE * spent).max(spent.min(TRIFLE * left));
         let turn = (by_rate.min(share * (spent + left)) - time).min(left);
         (turn >= MOMENT.max(time / 4.0)).then_some(turn)
     }
@@ -207,7 +229,7 @@ impl Race {
     /// The time that a leading `hashlife` may take for a leap of some of the `expected` generations.
     pub fn allowance(&self, generations: f64, expected: f64) -> f64 {
         let LeadAccount { pace, handover, debt, covered, lowest, .. } = self.lead;
-        let by_share = (RATE * covered).min(MACHINE_SHARE * (covered + pace * expected));
+        let by_share = (self.rate * covered).min(MACHINE_SHARE * (covered + pace * expected));
         // A change of engine must be worth its own cost.
         by_share.max(lowest + 10.0 * MOMENT + 3.0 * handover + pace * generations) - debt
     }
@@ -247,14 +269,14 @@ impl LeadAccount {
     }
 }
 
-/// How many squares of 64x64 cells in a node are not empty.
-fn occupied_squares(tree: &Tree, node: Node, level: u32, known: &mut [f64]) -> f64 {
-    if node == Node::EMPTY || level <= 6 {
+/// How many of the squares that are `depth` levels below a node are not empty.
+fn occupied_squares(tree: &Tree, node: Node, depth: u32, known: &mut [f64]) -> f64 {
+    if node == Node::EMPTY || depth == 0 {
         return f64::from(node != Node::EMPTY);
     }
     if known[tree.index(node)] == 0.0 {
         let quarters =
-            tree.children(node).map(|child| occupied_squares(tree, child, level - 1, known));
+            tree.children(node).map(|child| occupied_squares(tree, child, depth - 1, known));
         known[tree.index(node)] = quarters.iter().sum::<f64>().min(1e100);
     }
     known[tree.index(node)]

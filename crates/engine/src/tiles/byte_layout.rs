@@ -1,5 +1,7 @@
 //! Tiles with a byte per cell: a square window, with an empty rim as deep as the rule's range.
 
+use std::ops::Range;
+
 use cellarium_core::topology::Size;
 use cellarium_core::{Point, Rect, Rule, State};
 use fearless_simd::prelude::*;
@@ -28,6 +30,7 @@ pub(super) struct ByteLayout<S> {
     rim: usize,
     /// The side of the square that the tile owns.
     side: usize,
+    fills_space: bool,
     /// For each line of a row, what its columns are.
     columns: Vec<Columns>,
 }
@@ -79,6 +82,7 @@ impl<S: Simd> ByteLayout<S> {
             pitch,
             rim,
             side,
+            fills_space: rule.fills_space(),
             columns: columns.collect(),
         }
     }
@@ -140,6 +144,18 @@ impl<S: Simd> ByteLayout<S> {
         }
     }
 
+    /// The rows of a window that the kernel must see: those that can come alive, with all that they see.
+    #[inline(always)]
+    fn needed_rows(&self, window: &[State]) -> Range<usize> {
+        let is_live =
+            |row: &[State]| self.fills_space || row.iter().fold(0, |all, state| all | state) != 0;
+        let mut rows = window.chunks_exact(self.pitch);
+        let (count, reach) = (rows.len(), 2 * self.rim + 1);
+        let Some(first) = rows.clone().position(is_live) else { return 0..0 };
+        let last = rows.rposition(is_live).unwrap_or(first);
+        first.saturating_sub(reach)..count.min(last + 1 + reach)
+    }
+
     /// Stores the top-left `width` by `height` owned cells of `new`, and says where that
     /// changed the tile.
     #[inline(always)]
@@ -197,15 +213,23 @@ impl<S: Simd> Layout for ByteLayout<S> {
                         width = width.min(edge.inside.right() as usize);
                         height = height.min(edge.inside.bottom() as usize);
                     }
-                    let used = (height.max(2) + 2 * self.rim) * self.pitch;
-                    let corner = -Point::new(self.rim as i64, self.rim as i64);
-                    pass.locate(tile, corner, &mut worker.scratch);
-                    self.kernel.step(
-                        &window[..used],
-                        &mut next[..used],
-                        pass.phase(tile, corner),
-                        &mut worker.scratch,
-                    )?;
+                    let (rows, pitch) = (height.max(2) + 2 * self.rim, self.pitch);
+                    let needed = self.needed_rows(&window[..rows * pitch]);
+                    let used = needed.start * pitch..needed.end * pitch;
+                    if !needed.is_empty() {
+                        let corner =
+                            Point::new(-(self.rim as i64), needed.start as i64 - self.rim as i64);
+                        pass.locate(tile, corner, &mut worker.scratch);
+                        self.kernel.step(
+                            &window[used.clone()],
+                            &mut next[used],
+                            pass.phase(tile, corner),
+                            &mut worker.scratch,
+                        )?;
+                    }
+                    next[self.rim * pitch..(needed.start + self.rim) * pitch].fill(0);
+                    next[needed.end.saturating_sub(self.rim) * pitch..(rows - self.rim) * pitch]
+                        .fill(0);
                     let old = cells_mut(&mut to[(slot as usize - first) * lines..][..lines]);
                     worker.calls.announce(tile, self.replace(old, next, width, height));
                 }

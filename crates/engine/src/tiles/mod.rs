@@ -259,6 +259,12 @@ impl Tiles {
         self.map.len() as u64 * (shape.width * shape.height) as u64
     }
 
+    /// Whether a cell takes less than a byte.
+    pub(crate) fn has_bit_planes(&self) -> bool {
+        let shape = self.map.tiling.shape;
+        shape.lines * size_of::<Line>() < (shape.width * shape.height) as usize
+    }
+
     /// The memory that they take.
     pub(crate) fn bytes(&self) -> usize {
         self.map.len() * self.tile_bytes()
