@@ -1,4 +1,4 @@
-//! The most that readers and writers accept. `docs/limits.md` gives the reasons.
+//! The most that readers and writers accept. `docs/limits.md` lists them for users.
 
 /// The bytes of text in one pattern, after unpacking.
 pub const MAX_PATTERN_BYTES: usize = 512 << 20;

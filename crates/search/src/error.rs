@@ -54,6 +54,8 @@ pub enum Error {
         "a soup must be at generation 0 under a rule whose background takes time to begin its cycle"
     )]
     LateSoup,
+    #[error("the pattern is too large to be a soup; try classify")]
+    HugeSoup,
     #[error("`{0}` and `{1}` cannot be used together")]
     Together(&'static str, &'static str),
     #[error("the soups of this census cannot be made again from a seed")]

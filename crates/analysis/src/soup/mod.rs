@@ -283,6 +283,7 @@ impl SoupRunner {
         self.gather();
         let (age, brief) = (self.field.elapsed(), Budget::of_generations(LONGEST_ASH_PERIOD));
         let Surveyor { tracer, prover, clusters } = &mut self.surveyor;
+        let mut has_tried_large = false;
         for gap in ASH_GAPS {
             clusters.find(&mut self.cells, gap * tracer.space.range);
             let (mut active, mut astir) = (Vec::new(), 0);
@@ -299,9 +300,12 @@ impl SoupRunner {
             }
             let is_new = active.len() < self.cells.len();
             self.cells = active;
-            if !is_new || !(1..=MAX_ASTIR).contains(&self.cells.len()) {
+            // A gun's stream may be one large cluster. Such a field is dear to run, so it gets one try.
+            let is_large = self.cells.len() > MAX_ASTIR;
+            if !is_new || self.cells.is_empty() || is_large && has_tried_large {
                 continue;
             }
+            has_tried_large |= is_large;
             let start =
                 Snapshot::new(tracer.automaton.clone(), self.cells.iter().copied().collect())
                     .at(age);

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::advance;
+use super::{advance, run_file};
 use crate::job::{Job, agree};
 use crate::report::Row;
 use crate::{Bench, Result, peers};
@@ -17,8 +17,17 @@ pub const WORKLOADS: [Workload; 6] = [
     Workload("turing", "Life/Signal-Circuitry/Turing-Machine-3-state.rle", 24, 36_550, 4.0),
     Workload("twinprimes", "Life/Miscellaneous/twinprimes.rle", 18, 1_130_855, 1.5),
     CATACRYST,
-    Workload("propagator", "HashLife/linear-propagator-p237228340.mc.gz", 24, 290_273, 1.5),
+    Workload("propagator", "HashLife/linear-propagator-p237228340.mc.gz", 24, 290_273, 6.0),
     Workload("wireworld", "WireWorld/primes.mc", 20, 62_037, 1.5),
+];
+
+/// Jumps of over a second, to be timed on two threads: a name, a file and the exponent of the generations.
+const SHARED: [(&str, &str, u32); 5] = [
+    ("threads-twinprimes", "Life/Miscellaneous/twinprimes.rle", 20),
+    ("threads-catacryst", "HashLife/catacryst.mc", 29),
+    ("threads-c512", "HashLife/demonoid-c512-hashlife-friendly.mc.gz", 21),
+    ("threads-wireworld", "WireWorld/primes.mc", 23),
+    ("threads-propagator", "HashLife/linear-propagator-p237228340.mc.gz", 24),
 ];
 
 impl Workload {
@@ -51,6 +60,22 @@ pub fn run(bench: &mut Bench) -> Result {
         bench.report(Row::cpu(name, &timings[0], "bgolly", &timings[1]).faster(target));
         if let Some(lifelib) = timings.get(2) {
             bench.report(Row::cpu(name, &timings[0], "lifelib", lifelib));
+        }
+    }
+    if let Some(folder) = bench.args.conformance.clone().filter(|_| bench.wants("demonoid")) {
+        let file = folder.join("published/0hd-demonoid.mc.gz");
+        let jobs =
+            [advance(bench, &file, 1 << 18), peers::bgolly(bench, "HashLife", &file, 1 << 18)];
+        let [ours, golly] = bench.time(jobs)?;
+        agree("demonoid", [ours.population()?, golly.population()?])?;
+        bench.report(Row::cpu("demonoid", &ours, "bgolly", &golly).faster(15.0));
+    }
+    for (name, path, exponent) in SHARED {
+        if bench.wants(name) {
+            let job = run_file(bench, &bench.golly("Patterns").join(path), 1 << exponent);
+            let [two, one] = bench.time([job.clone().threads(2), job.threads(1)])?;
+            agree(name, [two.population()?, one.population()?])?;
+            bench.report(Row::new(name, two.wall, "one thread", one.wall, "s").faster(1.4));
         }
     }
     if bench.wants("memory") {

@@ -48,7 +48,7 @@ pub const WORKLOADS: [Workload; 8] = [
     soup("growth", "B34/S34", 512, 4_000, 8.0),
     isotropic("isotropic", "B2n3/S23-q"),
     soup("hex", "B245/S3H", 1024, 5_000, 8.0),
-    Workload { algorithm: "Generations", ..soup("generations", "345/2/4", 512, 512, 12.0) },
+    Workload { algorithm: "Generations", ..soup("generations", "345/2/4", 512, 512, 30.0) },
     ranged("range-5", "R5,C0,M1,S34..58,B34..45,NM:T1024,1024"),
     soup("torus", "B34/S34:T1024,1024", 1024, 1_000, 30.0),
 ];

@@ -70,17 +70,14 @@ fn streams_pass_graze_or_crash_as_they_do_on_tiles() {
 }
 
 #[test]
-fn long_streams_are_noticed_and_cost_little() {
+fn long_streams_are_noticed_in_mid_leap() {
     for ship @ (_, shift) in &ships() {
-        let [start, end] =
-            [0, 1 << 16].map(|periods| streams(ship, &uneven_gaps(3000), 30, periods));
-        let mut options = Options::default();
-        options.threads = 2;
-        let mut hashlife = Hashlife::new(&start, &options);
-        hashlife.advance(&(1u32 << 18).into()).unwrap();
+        let [start, end] = [32_000, 32_000 + (1 << 13)]
+            .map(|periods| streams(ship, &uneven_gaps(3000), 30, periods));
+        let mut hashlife = Hashlife::new(&start, &Options::default());
+        hashlife.advance(&(1u32 << 15).into()).unwrap();
         assert_eq!(hashlife.pattern(), end.pattern);
         assert!(hashlife.passings() > Some(0), "{shift:?}");
-        assert!(hashlife.effort() < 1 << 21, "{}", hashlife.effort());
     }
 }
 

@@ -100,7 +100,9 @@ pub(super) fn range(call: &mut Call) -> Result<Table> {
     let largest = call.next("largest", |rule| read(lua, rule, None))?;
     let span = RuleRange::new(smallest.0.rule(), largest.0.rule(), false).or_fault()?;
     let size = span.size().filter(|&size| size <= MAX_LISTED).ok_or_else(|| {
-        fault(format!("the range has over {MAX_LISTED} rules; `ca.sweep` takes one of any size"))
+        fault(format!(
+            "the range has over {MAX_LISTED} rules; `ca.sweep` can draw from it with `random`"
+        ))
     })?;
     let (rules, host) = (lua.create_table()?, Host::of(lua));
     for index in 0..size {

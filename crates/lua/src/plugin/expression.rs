@@ -23,6 +23,9 @@ use crate::error::OWN_CHUNK;
 /// The most bytes in an expression.
 const MAX_LENGTH: usize = 1 << 16;
 
+/// The deepest that parentheses may nest. Lua itself gives up at about twice this.
+const MAX_DEPTH: i32 = 100;
+
 /// What errors call the code. It is taken out of them again.
 const FILE: &str = "where";
 
@@ -115,12 +118,17 @@ fn explain(source: &PluginFile, error: &mlua::Error) -> String {
 /// Checks the names in an expression. It gives the code to run, and the keys that it uses.
 fn translate(expression: &str, keys: &[String]) -> Result<(String, Vec<String>), String> {
     let tokens = tokens(expression);
-    let (mut code, mut used) = (String::new(), Vec::new());
+    let (mut code, mut used, mut depth) = (String::new(), Vec::new(), 0);
     for (index, &token) in tokens.iter().enumerate() {
         let before = index.checked_sub(1).map_or("", |before| tokens[before]);
         let is_name = token.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_');
         let instead = |right: &str| Err(format!("Lua has no `{token}` here; write {right}"));
         match token {
+            "(" if depth == MAX_DEPTH => {
+                return Err(format!("parentheses nest over {MAX_DEPTH} deep"));
+            }
+            "(" => depth += 1,
+            ")" => depth -= 1,
             "=" => return instead("== to compare"),
             "!=" => return instead("~="),
             "&&" => return instead("and"),
@@ -270,6 +278,7 @@ mod tests {
             ("(function() while true do end end)()", "cannot hold `function`"),
             ("kind:rep(1e8)", "memory"),
             ("kind:fnd 'a'", "fnd"),
+            (&"(".repeat(30_000), "nest over 100 deep"),
             (" ", "give an expression"),
             ("kind == 'ship'", "`spaceship`"),
             ("'rake' ~= kind", "write form =="),

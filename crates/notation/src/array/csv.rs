@@ -100,9 +100,13 @@ fn add_row<'a>(array: &mut Array, row: &'a [u8], separator: u8, has_name: bool) 
     }
     match (array.states.len() - start, array.area.width as usize) {
         (found, width) if found == width => Ok(()),
-        (found, width) => {
-            Err(Fault::new(row, format!("this row has {found} cells, but the first has {width}")))
-        }
+        (found, width) => Err(Fault::new(
+            row,
+            format!(
+                "this row has {found} cell{}, but the first has {width}",
+                if found == 1 { "" } else { "s" }
+            ),
+        )),
     }
 }
 

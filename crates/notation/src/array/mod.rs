@@ -13,7 +13,7 @@ fn state(number: f64) -> Option<State> {
 }
 
 /// An array with room for so many cells, of which it has none yet.
-fn sized(width: u64, height: u64) -> Result<Array> {
+pub(crate) fn sized(width: u64, height: u64) -> Result<Array> {
     if width.max(1).saturating_mul(height.max(1)) > Array::MAX_CELLS {
         let most = Array::MAX_CELLS;
         return Err(Error::new(format!("{width} by {height} cells are over the limit of {most}")));

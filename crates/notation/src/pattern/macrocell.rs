@@ -170,7 +170,7 @@ fn block(quarters: &[Square]) -> Block {
 pub(super) fn write(document: Annotated, out: &mut dyn Write) -> Result<()> {
     let (snapshot, pattern) = (document.snapshot, &document.snapshot.pattern);
     // Golly 3.3 loses a root that is a leaf.
-    let mut level = pattern.root().1.max(Block::LEVEL + 1);
+    let mut level = Block::LEVEL + 1;
     if let Some(bounds) = pattern.bounds() {
         let edges = [bounds.right() - 1, bounds.bottom() - 2, bounds.y - 1, bounds.x];
         let bits = |edge: &BigInt| if *edge < BigInt::ZERO { (!edge).bits() } else { edge.bits() };

@@ -19,7 +19,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use cellarium_core::pattern::{PatternBuilder, Visit};
-use cellarium_core::{Array, BigInt, BigUint, Bounds, Pattern, Rect, Rule, Snapshot};
+use cellarium_core::{Array, Automaton, BigInt, BigUint, Bounds, Pattern, Rect, Rule, Snapshot};
 use serde::Deserialize;
 
 use crate::error::{Error, Fault, Result, offset};
@@ -328,6 +328,20 @@ impl Format {
             Some(other) => Err(Error::new(format!("patterns cannot be saved as .{other}"))
                 .advise("use .rle, .cells, .lif, .mc, .npy or .csv, with or without .gz; render makes pictures")
                 .within(path.display())),
+        }
+    }
+
+    /// Fails if nothing that a pattern may become could be saved in this format.
+    #[doc(hidden)]
+    pub fn check_grid(self, automaton: &Automaton) -> Result<()> {
+        let size = automaton.topology().size();
+        match (self, size.width, size.height) {
+            (Format::Npy | Format::Csv, Some(width), Some(height)) => {
+                array::sized(width.into(), height.into())
+                    .map(drop)
+                    .map_err(|error| error.advise("save it as .rle or .mc"))
+            }
+            _ => Ok(()),
         }
     }
 

@@ -74,7 +74,10 @@ impl SoupList {
             {
                 return Err(Error::LateSoup);
             }
-            self.soups.push(Listed { name: name.into(), rle: rle::line(&soup)?.into() });
+            self.soups.push(Listed {
+                name: name.into(),
+                rle: rle::line(&soup).map_err(|_| Error::HugeSoup)?.into(),
+            });
             self.largest =
                 self.largest.max(soup.pattern.population().try_into().unwrap_or(u64::MAX));
             Ok(())

@@ -104,6 +104,11 @@ pub fn run(args: Args) -> Outcome {
     for path in outputs.into_iter().flatten() {
         args.rule.library().check_replaceable(path)?;
     }
+    if let Some((path, (format, _))) = args.output.as_ref().zip(destination.as_ref()) {
+        format
+            .check_grid(&document.snapshot.automaton)
+            .map_err(|error| error.within(path.display()))?;
+    }
 
     let _saving = (args.output.is_some() || series.is_some()).then(signals::finish_first);
     let mut ending = None;

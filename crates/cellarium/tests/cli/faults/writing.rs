@@ -74,3 +74,19 @@ fn a_video_names_its_color_matrix_and_keeps_its_colors() {
         assert!(pixel.len() >= 3 && is_near, "{file}: {:?}", &pixel[..3]);
     }
 }
+
+#[test]
+fn a_grid_too_large_for_an_array_is_refused_before_the_run() {
+    let error = sandbox().fails(1, "run soup:3000x3000 -t torus:20000x20000 -g 1e9 -o big.npy");
+    super::assert_says(&error, "20000 by 20000 cells are over the limit");
+}
+
+#[test]
+fn a_macrocell_file_is_the_same_from_any_engine() {
+    let sandbox = sandbox();
+    let [tiles, hashlife] = ["tiles", "hashlife"].map(|engine| {
+        sandbox.succeeds(&format!("run soup:30x30:3 -g 301 --engine {engine} -o {engine}.mc"));
+        sandbox.read(&format!("{engine}.mc"))
+    });
+    assert_eq!(tiles, hashlife);
+}

@@ -1,7 +1,8 @@
 //! Deciding when layers pay, and for which ships.
 //!
-//! Each time that the effort has doubled, some of the squares that were asked about are taken apart. If two in five are nothing but ships
-//! that fly both ways along one line, that is what the work is going into. Nothing is known of the rule beforehand.
+//! Each time that the effort has doubled, some of the squares that were asked about are taken apart. If a quarter of
+//! them, and half of the large ones, are nothing but ships that fly both ways along one line, then the work is going into
+//! long streams. Nothing is known of the rule beforehand.
 //!
 //! That is only evidence. So layers are dropped again if they do not keep up with the pace before them.
 
@@ -9,24 +10,36 @@ use std::collections::BTreeMap;
 
 use super::ship::{Velocity, inner};
 use super::{Streams, rows};
+use crate::hashlife::future::nine;
 use crate::hashlife::leaves::Rows;
-use crate::hashlife::squares::{Id, LEAF, Quad};
+use crate::hashlife::pages::hash;
+use crate::hashlife::squares::{LEAF, Quad};
 use crate::hashlife::tables::Tables;
 use crate::hashlife::universe::Universe;
 
 /// The first look comes after this much effort, some ten milliseconds. A look takes one or two.
 const FIRST_LOOK: u64 = 1 << 17;
 
-/// The squares in a look, and the most windows of four leaves that are taken from each.
-const SAMPLES: usize = 128;
+/// The squares in a sample, and the most windows of four leaves that are taken from each.
+const SAMPLES: usize = 64;
 const WINDOWS: usize = 16;
 
-/// So many of them must be passing streams. The share of those grows as a run goes on.
-const ENOUGH: usize = SAMPLES * 2 / 5;
+/// Large squares are looked for among one answer in so many.
+const SCANNED: u64 = 64;
 
-/// With layers, the run's effort for each generation may get this many times what it was. They start with nothing learned,
-/// and a leap counts only when it is finished.
-const SLOWEST: f64 = 4.5;
+/// A large square is this many levels above the leaves: 2,048 cells wide. Streams that pass only in smaller ones, as in a
+/// sieve of primes, run faster without layers.
+const LARGE_HEIGHT: u32 = 7;
+
+/// Past this effort a trial that fails is dear, so three quarters of the large squares must be passing streams.
+const LATE: u64 = 3 << 20;
+
+/// With layers, the run's effort for each generation may get this many times what it was. It is under 2, so they are dropped
+/// if the effort doubles before they finish a leap.
+const SLOWEST: f64 = 1.8;
+
+/// They start with nothing learned, and get this much more effort before they are first judged.
+const LEARNING: u64 = 1 << 20;
 
 /// After they have failed, the effort must grow this many times before the next look.
 const PAUSE: u64 = 8;
@@ -66,6 +79,7 @@ impl StreamWatch {
             None => {
                 self.pace = pace;
                 self.start(passing_ships(universe), universe);
+                self.next_look += if self.streams.is_some() { LEARNING } else { 0 };
             }
             Some(streams) if streams.passings > self.passings && pace <= SLOWEST * self.pace => {
                 self.passings = streams.passings;
@@ -100,20 +114,27 @@ impl StreamWatch {
     }
 }
 
-/// The velocity of the commonest ships in some squares of the memo, if they pass each other in enough of those.
+/// The velocity of the commonest ships, if they pass each other in enough of the memo's squares.
 fn passing_ships(universe: &Universe) -> Option<Velocity> {
     let (kernel, tables) = (universe.kernel(), &universe.tables);
     // Entries lie in the order of their hashes, so the first are a fair sample.
-    let samples: Vec<Vec<Quad>> =
-        tables.memo.entries().take(SAMPLES).map(|it| windows(tables, it.question.quad())).collect();
+    let asked = || {
+        tables
+            .memo
+            .entries()
+            .map(|entry| entry.question.quad())
+            .take((universe.effort / SCANNED) as usize)
+    };
+    let large = asked().filter(|&square| is_large(tables, square)).take(SAMPLES);
+    let large: Vec<_> = large.map(|square| windows(tables, square)).collect();
     let mut votes = BTreeMap::new();
-    for &leaf in samples.iter().flatten().flatten().filter(|&&leaf| leaf != 0) {
+    for &leaf in large.iter().flatten().flatten().filter(|&&leaf| leaf != 0) {
         if let Some(velocity) = Velocity::of(kernel, tables.leaves.get(leaf)) {
             *votes.entry(velocity.max(velocity.opposite())).or_insert(0) += 1;
         }
     }
     let (velocity, _) = votes.into_iter().max_by_key(|&(_, count)| count)?;
-    let is_passing = |windows: &&Vec<Quad>| {
+    let is_passing = |windows: &Vec<Quad>| {
         let count = |pick: &dyn Fn(&Rows) -> Rows| -> u32 {
             windows.iter().flat_map(|&quad| pick(&rows(tables, quad))).map(u32::count_ones).sum()
         };
@@ -122,18 +143,32 @@ fn passing_ships(universe: &Universe) -> Option<Velocity> {
         forth.min(back) > 0
             && 16 * (forth + back) >= 15 * count(&|rows| inner(rows, velocity.period))
     };
-    (samples.iter().filter(is_passing).count() >= ENOUGH).then_some(velocity)
+    let any = asked().take(SAMPLES).map(|square| windows(tables, square));
+    let quarters = if universe.effort < LATE { 2 } else { 3 };
+    (4 * large.iter().filter(|it| is_passing(it)).count()
+        >= quarters * large.len().max(SAMPLES / 4)
+        && 4 * any.filter(is_passing).count() >= SAMPLES)
+        .then_some(velocity)
 }
 
-/// The first few squares of four leaves in a square that are not empty.
+fn is_large(tables: &Tables, square: Quad) -> bool {
+    let below = |quad: Quad, _| {
+        let id = quad.into_iter().max().filter(|id| (1..LEAF).contains(id))?;
+        Some(tables.branches.quarters(id))
+    };
+    (1..LARGE_HEIGHT).try_fold(square, below).is_some()
+}
+
+/// A few of the squares of four leaves in a square, from all over it. None is empty. They may overlap, so that no stream
+/// keeps to their rims.
 fn windows(tables: &Tables, square: Quad) -> Vec<Quad> {
-    let (mut open, mut windows) = (vec![square], Vec::new());
-    while let Some(quad) = open.pop().filter(|_| windows.len() < WINDOWS) {
-        match quad.into_iter().fold(0, Id::max) {
-            0 => {}
-            LEAF.. => windows.push(quad),
-            _ => open.extend(tables.sixteenths(quad)),
-        }
+    let mut squares = vec![square];
+    while squares.as_flattened().iter().any(|id| (1..LEAF).contains(id)) {
+        squares = squares.into_iter().flat_map(|quad| nine(tables.sixteenths(quad))).collect();
+        squares.retain(|&quad| quad != [0; 4]);
+        squares.sort_by_key(|&quad| hash(&bytemuck::cast::<_, [u64; 2]>(quad)));
+        squares.dedup();
+        squares.truncate(WINDOWS);
     }
-    windows
+    squares
 }

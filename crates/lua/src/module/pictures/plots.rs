@@ -69,10 +69,8 @@ fn count_numbers(count: &mut usize, more: usize) -> Result<()> {
 
 fn rows(value: &Value) -> Result<Vec<Vec<f64>>> {
     let mut count = 0;
-    list(value, "row", |row| {
-        let row = list(row, "column", number)?;
-        count_numbers(&mut count, row.len()).map(|()| row)
-    })
+    list(value, "row", |row| count_numbers(&mut count, table(row)?.raw_len()))?;
+    list(value, "row", |row| list(row, "column", number))
 }
 
 /// A list of series, one list of points, or several lists of points by name.
