@@ -180,7 +180,12 @@ pub(super) fn write(document: Annotated, out: &mut dyn Write) -> Result<()> {
         return Err(too_large(pattern, "macrocell").advise("move it nearer to the origin"));
     }
     let (mut builder, (x, y)) = (TreeBuilder::default(), corner(level));
-    let root = builder.square(pattern, &x, &y, level);
+    // The pattern's own root may be larger, by how it was made. That must not show in the file.
+    let outer = level.max(pattern.root().1);
+    let mut root = builder.square(pattern, &x, &y, outer);
+    for _ in level..outer {
+        root = builder.tree().children(root)[0];
+    }
 
     writeln!(out, "[M2] (cellarium)\n#R {}", snapshot.automaton)?;
     if snapshot.generation != BigUint::ZERO {
