@@ -33,7 +33,10 @@ const GAINING: u64 = 4;
 const PERIOD_EFFORT: (u64, u64) = (EFFORT / 8, EFFORT / 2);
 
 /// A survey speaks for all that tiles could still find once it is this many times as far as they are.
-const FAR_AHEAD: u64 = 32;
+const FAR_AHEAD: u64 = 64;
+
+/// Growth by a higher power of time than this is not that of guns or puffers.
+const FASTER_THAN_LINEAR: f64 = 1.3;
 
 /// A pattern is too large for tiles if they have run fewer generations than this when they ask.
 const FEW_GENERATIONS: u64 = 512;
@@ -195,22 +198,8 @@ impl Survey {
     pub fn outruns(&self, age: u64) -> bool {
         let is_machine =
             age < FEW_GENERATIONS && self.peaks.is_level() && period::keeps_size(late(&self.looks));
-        self.age() / FAR_AHEAD >= age && (is_machine || self.grows_unevenly(age))
-    }
-
-    /// Whether the population strays further from a straight line than it could if the pattern were guns or puffers
-    /// with periods of up to `period`.
-    fn grows_unevenly(&self, period: u64) -> bool {
-        let point = |look: &Look| (look.age as f64, look.population as f64);
-        let late = late(&self.looks);
-        let ((start, low), (end, high)) = (point(&late[0]), point(&late[late.len() - 1]));
-        let slope = (high - low) / (end - start);
-        let strays =
-            late.iter().map(point).map(|(age, cells)| (cells - low - slope * (age - start)).abs());
-        // The machinery itself may swell and shrink, but by no more than its size.
-        let young = self.looks.iter().filter(|look| look.age <= period).map(|look| look.population);
-        let swing = slope * period as f64 + young.fold(0, u64::max) as f64 / 2.0;
-        self.peaks.exponent().is_some() && strays.fold(0.0, f64::max) > swing
+        let is_breeder = self.peaks.exponent().is_some_and(|it| it > FASTER_THAN_LINEAR);
+        self.age() / FAR_AHEAD >= age && (is_machine || is_breeder)
     }
     /// Tries each proof. Tiles have followed the pattern to `tiled_age`.
     pub fn conclude(mut self, tiled_age: u64, options: &Options) -> crate::Result<Exploration> {
