@@ -210,11 +210,26 @@ impl BitKernel {
 
     #[inline(never)]
     fn advance_with_decay<P: Plane>(&self, planes: &mut [P], phase: Phase, generations: u32) {
-        dispatch!(self.level, simd => for circuit in self.in_turn(phase, generations) {
+        // Most rules have three or four states, and loops over a known number of planes are unrolled.
+        dispatch!(self.level, simd => match planes {
+            [_, _] => self.decay_in_turn(simd, planes, phase, generations),
+            _ => self.decay_in_turn(simd, planes, phase, generations),
+        });
+    }
+
+    #[inline(always)]
+    fn decay_in_turn<S: Simd, P: Plane>(
+        &self,
+        simd: S,
+        planes: &mut [P],
+        phase: Phase,
+        generations: u32,
+    ) {
+        for circuit in self.in_turn(phase, generations) {
             let mut lives = live_cells(simd, planes);
             lives.advance(circuit, 1);
             decay(simd, planes, &lives, self.states);
-        });
+        }
     }
 }
 

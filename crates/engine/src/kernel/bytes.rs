@@ -23,7 +23,7 @@ pub(crate) struct Scratch {
     other_place: Vec<State>,
     /// Under a rule with chance, the caller sets this for each window.
     pub(crate) site: Site,
-    /// In a window of one chunk, the results that the caller will not look at, a bit for each.
+    /// The results that the caller will not look at. Bit i stands for result i and every 64th after it.
     pub(crate) unwanted: u64,
 }
 

@@ -1,6 +1,7 @@
 //! Rule tables and plugins, by a flattened decision diagram.
 //!
-//! A small diagram is walked by byte shuffles, a layer at a time for a whole vector of cells.
+//! A small diagram is walked by byte shuffles, a layer at a time for a whole vector of cells. If only
+//! the sum of the states matters, they are added up and just the last layer shuffles.
 //!
 //! In a large one that takes a dependent load per neighbor. So runs of layers are fused into
 //! stages: vectors pack the states of a stage's cells into one number, and one lookup takes a
@@ -20,10 +21,14 @@ use super::bytes::{CHUNK, Extent, Scratch, Step, chunk, chunk_mut};
 const STAGE_ENTRIES: usize = 1 << 14;
 /// A shuffle looks up this many entries.
 const PART: usize = 16;
+/// The most entries in a layer that is shuffled, since indices are compared as signed bytes.
+const MAX_ENTRIES: usize = 128;
 /// The chunks that are shuffled together: half of AVX2's registers.
 const GROUP: usize = 4;
 /// With more parts than this in all, shuffles cost more than lookups do on a sparse pattern.
 const MAX_PARTS: usize = 40;
+/// With more cells of a chunk to look up than this, it is quicker to do all than to pick them out.
+const CROWDED: u32 = 36;
 
 pub(super) fn compile<S: Simd>(simd: S, diagram: &Diagram, extent: Extent) -> Box<dyn Step> {
     let starts = diagram.offsets().iter().map(|&offset| extent.index(offset)).collect();
@@ -32,8 +37,8 @@ pub(super) fn compile<S: Simd>(simd: S, diagram: &Diagram, extent: Extent) -> Bo
 
 /// A diagram, compiled for this machine's vectors.
 pub(super) trait Reader: Send + Sync {
-    /// Fills in a window. Each layer's input for the first result is at one of the `starts`. The
-    /// `unwanted` cells of each chunk may be given any state.
+    /// Fills in a window. Each layer's input for the first result is at one of the `starts`. Results
+    /// that are [`unwanted`](Scratch::unwanted) may be given any state.
     fn read(
         &self,
         inputs: &[State],
@@ -45,7 +50,7 @@ pub(super) trait Reader: Send + Sync {
 }
 
 pub(super) fn reader<S: Simd>(simd: S, diagram: &Diagram) -> Box<dyn Reader> {
-    match Shuffles::new(diagram) {
+    match Shuffles::of_sum(diagram).or_else(|| Shuffles::new(diagram)) {
         Some(shuffles) => Box::new((simd, shuffles)),
         None => Box::new((simd, Stages::new(diagram))),
     }
@@ -87,26 +92,50 @@ fn anything<S: Simd, const N: usize>(simd: S, inputs: &[State], starts: &[usize]
 
 struct Shuffles {
     /// Each layer's entries, in parts that are repeated to fill a vector. An entry is where its node starts
-    /// in the next layer or, in the last layer, the answer.
+    /// in the next layer or, in the last layer, the answer. A layer with no parts only adds its cell.
     layers: Vec<Vec<[u8; CHUNK]>>,
     /// Whether empty space stays empty, and looking for it costs much less than walking it.
     skips_space: bool,
 }
 
+/// Entries, each multiplied by `scale`, in the form that shuffles take.
+fn parts(entries: &[u32], scale: u32) -> Vec<[u8; CHUNK]> {
+    let repeat = |part: &[u32]| {
+        std::array::from_fn(|at| part.get(at % PART).map_or(0, |it| it * scale) as u8)
+    };
+    entries.chunks(PART).map(repeat).collect()
+}
+
 impl Shuffles {
+    /// `None` unless the answer depends only on the sum of the states, and that is small.
+    fn of_sum(diagram: &Diagram) -> Option<Shuffles> {
+        let (states, count) = (diagram.states(), diagram.layers().len());
+        if count * (states - 1) >= MAX_ENTRIES {
+            return None;
+        }
+        // The node that each sum of the states so far leads to.
+        let mut nodes = vec![0];
+        for layer in diagram.layers() {
+            let mut next = Vec::new();
+            for (sum, &node) in nodes.iter().enumerate() {
+                let entries = &layer[node as usize * states..][..states];
+                next.extend(entries.strip_prefix(&next[sum..])?);
+            }
+            nodes = next;
+        }
+        let mut layers = vec![Vec::new(); count];
+        layers[count - 1] = parts(&nodes, 1);
+        Some(Shuffles { layers, skips_space: false })
+    }
+
     fn new(diagram: &Diagram) -> Option<Shuffles> {
         let layers = diagram.layers();
-        let parts: usize = layers.iter().map(|layer| layer.len().div_ceil(PART)).sum();
-        // Indices are compared as signed bytes.
-        let is_small = parts <= MAX_PARTS && layers.iter().all(|layer| layer.len() <= 128);
+        let all: usize = layers.iter().map(|layer| layer.len().div_ceil(PART)).sum();
+        let is_small = all <= MAX_PARTS && layers.iter().all(|layer| layer.len() <= MAX_ENTRIES);
         let split = |(depth, layer): (usize, &Vec<u32>)| {
-            let scale = if depth + 1 < layers.len() { diagram.states() as u32 } else { 1 };
-            let repeat = |part: &[u32]| {
-                std::array::from_fn(|at| part.get(at % PART).map_or(0, |it| it * scale) as u8)
-            };
-            layer.chunks(PART).map(repeat).collect()
+            parts(layer, if depth + 1 < layers.len() { diagram.states() as u32 } else { 1 })
         };
-        let skips_space = !fills_space(diagram) && parts > 2 * layers.len();
+        let skips_space = !fills_space(diagram) && all > 2 * layers.len();
         is_small.then(|| Shuffles {
             layers: layers.iter().enumerate().map(split).collect(),
             skips_space,
@@ -127,12 +156,13 @@ impl Shuffles {
             || anything::<S, N>(simd, inputs, starts).simd_eq(0).to_bitmask() != u64::MAX
         {
             for (parts, &start) in self.layers.iter().zip(starts) {
-                let (first, others) = (u8x64::load_array_ref(simd, &parts[0]), &parts[1..]);
                 for (nodes, cells) in
                     nodes.iter_mut().zip(inputs[start..][..N * CHUNK].as_chunks().0)
                 {
                     *nodes += u8x64::load_array_ref(simd, cells);
                 }
+                let Some((first, others)) = parts.split_first() else { continue };
+                let first = u8x64::load_array_ref(simd, first);
                 if others.is_empty() {
                     for nodes in &mut nodes {
                         *nodes = first.swizzle_dyn_within_blocks(*nodes);
@@ -222,7 +252,7 @@ impl Stages {
         Stages { stages, states: states as u16, fills_space: fills_space(diagram) }
     }
 
-    /// The results for a chunk. Those that are not `busy` are 0.
+    /// The results for a chunk. Those that are not `busy` may be left as 0.
     #[inline(always)]
     fn walk(&self, inputs: &[State], starts: &[usize], busy: u64) -> [State; CHUNK] {
         let mut nodes = [0u32; CHUNK];
@@ -233,9 +263,13 @@ impl Stages {
                     *number = number.wrapping_mul(self.states).wrapping_add(state.into());
                 }
             }
-            for lane in set_bits(busy) {
-                let lane = lane as usize % CHUNK;
-                nodes[lane] = stage.entries[nodes[lane] as usize + usize::from(numbers[lane])];
+            let mut places = nodes;
+            places.iter_mut().zip(numbers).for_each(|(place, number)| *place += u32::from(number));
+            let mut look_up = |lane: usize| nodes[lane] = stage.entries[places[lane] as usize];
+            if busy.count_ones() > CROWDED {
+                (0..CHUNK).for_each(look_up);
+            } else {
+                set_bits(busy).for_each(|lane| look_up(lane as usize % CHUNK));
             }
         }
         let mut next = [0; CHUNK];
@@ -260,6 +294,7 @@ impl<S: Simd> Reader for (S, Stages) {
                 for first in extent.chunks(next.len()) {
                     let around = anything::<S, 1>(*simd, &inputs[first..], starts)
                         | u8::from(stages.fills_space);
+                    let unwanted = unwanted.rotate_right((first % CHUNK) as u32);
                     *chunk_mut(next, first + extent.margin()) =
                         match !(around.simd_eq(0).to_bitmask() | unwanted) {
                             0 => [0; CHUNK],

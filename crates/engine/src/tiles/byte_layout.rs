@@ -1,4 +1,6 @@
 //! Tiles with a byte per cell: a square window, with an empty rim as deep as the rule's range.
+//!
+//! Only the rectangle around the changes that a tile sees is computed, so an ant costs a small part of a tile.
 
 use std::ops::Range;
 
@@ -9,7 +11,7 @@ use fearless_simd::{Level, Simd, u8x64};
 
 use super::bytes::{ByteSquare, LINE, cells, cells_mut, tally_bytes};
 use super::calls::Call;
-use super::changes::{Changes, coarse, of_square};
+use super::changes::{Changes, Cuts, EVERYWHERE};
 use super::edge::Edge;
 use super::layout::{Layout, Shape};
 use super::pass::{Pass, Share, Worker};
@@ -31,6 +33,7 @@ pub(super) struct ByteLayout<S> {
     /// The side of the square that the tile owns.
     side: usize,
     fills_space: bool,
+    cuts: Cuts,
     /// For each line of a row, what its columns are.
     columns: Vec<Columns>,
 }
@@ -40,8 +43,15 @@ pub(super) struct ByteLayout<S> {
 struct Columns {
     west_rim: u64,
     east_rim: u64,
-    seen_from_west: u64,
-    seen_from_east: u64,
+    /// Those in each column of blocks.
+    blocks: [u64; 8],
+}
+
+/// The columns of a line that are among some of a window's, as bits.
+#[inline(always)]
+fn within(line: usize, columns: &Range<usize>) -> u64 {
+    let from = |x: usize| u64::MAX.unbounded_shl(x.saturating_sub(line * LINE) as u32);
+    from(columns.start) & !from(columns.end)
 }
 
 /// A wider window wastes less on its rim; a narrower one sleeps more and stays in the cache.
@@ -61,18 +71,11 @@ impl<S: Simd> ByteLayout<S> {
         let rim = rule.range() as usize;
         let pitch = pitch(rim, grid);
         let side = pitch - 2 * rim;
-        let columns = (0..pitch / LINE).map(|line| {
-            let strip = |start: usize| {
-                let columns =
-                    (0..LINE).filter(|x| (start..start + rim).contains(&(line * LINE + x)));
-                columns.map(|x| 1 << x).sum()
-            };
-            Columns {
-                west_rim: strip(0),
-                east_rim: strip(side + rim),
-                seen_from_west: strip(rim),
-                seen_from_east: strip(side),
-            }
+        let cuts = Cuts::new(pitch, rim);
+        let columns = (0..pitch / LINE).map(|line| Columns {
+            west_rim: within(line, &(0..rim)),
+            east_rim: within(line, &(side + rim..pitch)),
+            blocks: std::array::from_fn(|block| within(line, &cuts.block(block))),
         });
         let kernel = ByteKernel::new(rule, pitch, level);
         ByteLayout {
@@ -83,6 +86,7 @@ impl<S: Simd> ByteLayout<S> {
             rim,
             side,
             fills_space: rule.fills_space(),
+            cuts,
             columns: columns.collect(),
         }
     }
@@ -103,18 +107,19 @@ impl<S: Simd> ByteLayout<S> {
         &cells(pass.from)[slot * self.pitch * self.pitch..][..self.pitch * self.pitch]
     }
 
-    /// Fills a window from the 3x3 tiles around it.
+    /// Fills some rows of a window from the 3x3 tiles around it.
     #[inline(always)]
-    fn gather(&self, window: &mut [State], links: &[u32; 9], pass: &Pass) {
+    fn gather(&self, window: &mut [State], wanted: &Range<usize>, links: &[u32; 9], pass: &Pass) {
         let (pitch, rim, side) = (self.pitch, self.rim, self.side);
         // For the tiles above, beside and below: their first row to copy, where it goes, and how many.
         let bands = [(side, 0, rim), (rim, rim, side), (rim, side + rim, rim)];
         for (links, (from, to, rows)) in links.as_chunks::<3>().0.iter().zip(bands) {
+            let rows = wanted.start.saturating_sub(to)..rows.min(wanted.end.saturating_sub(to));
             let [west, center, east] = links.map(|slot| self.stored(pass, slot as usize));
             for (x, columns) in (0..).step_by(LINE).zip(&self.columns) {
                 let (west_rim, east_rim) =
                     (self.mask(columns.west_rim), self.mask(columns.east_rim));
-                for row in 0..rows {
+                for row in rows.clone() {
                     let start = (from + row) * pitch + x;
                     let mut line = self.load(center, start);
                     prefetch(center, start + LEAD * pitch);
@@ -144,48 +149,48 @@ impl<S: Simd> ByteLayout<S> {
         }
     }
 
-    /// The rows of a window that the kernel must see: those that can come alive, with all that they see.
+    /// Of some rows of a window, those that the kernel must see: those that can come alive, with all that they see.
     #[inline(always)]
-    fn needed_rows(&self, window: &[State]) -> Range<usize> {
-        let is_live =
-            |row: &[State]| self.fills_space || row.iter().fold(0, |all, state| all | state) != 0;
-        let mut rows = window.chunks_exact(self.pitch);
-        let (count, reach) = (rows.len(), 2 * self.rim + 1);
-        let Some(first) = rows.clone().position(is_live) else { return 0..0 };
-        let last = rows.rposition(is_live).unwrap_or(first);
-        first.saturating_sub(reach)..count.min(last + 1 + reach)
+    fn needed_rows(&self, window: &[State], rows: Range<usize>) -> Range<usize> {
+        let is_live = |&y: &usize| {
+            let row = &window[y * self.pitch..][..self.pitch];
+            self.fills_space || row.iter().fold(0, |all, state| all | state) != 0
+        };
+        let Some(first) = rows.clone().find(is_live) else { return 0..0 };
+        let (last, reach) = (rows.clone().rfind(is_live).unwrap_or(first), 2 * self.rim + 1);
+        first.saturating_sub(reach).max(rows.start)..rows.end.min(last + 1 + reach)
     }
 
-    /// Stores the top-left `width` by `height` owned cells of `new`, and says where that
-    /// changed the tile.
+    /// Stores some columns and rows of `new`, and says where that changed the tile.
     #[inline(always)]
-    fn replace(&self, old: &mut [State], new: &[State], width: usize, height: usize) -> Changes {
-        let mut seen = [[false; 3]; 3];
-        for (x, columns) in (0..).step_by(LINE).zip(&self.columns) {
-            let past_end = u64::MAX.unbounded_shl((self.rim + width).saturating_sub(x) as u32);
-            let kept = self.mask(!columns.west_rim & !past_end);
-            // The rows near the top, those in the middle, and those near the bottom.
-            let ends = [0, self.rim, self.side - self.rim, self.side].map(|y| y.min(height));
-            let mut changed = [0; 3];
-            for (changed, band) in changed.iter_mut().zip(ends.windows(2)) {
-                let mut changes = u8x64::splat(self.simd, 0);
-                for y in band[0]..band[1] {
-                    let start = (self.rim + y) * self.pitch + x;
-                    let line = self.load(new, start) & kept;
-                    changes |= line ^ self.load(old, start);
+    fn replace(
+        &self,
+        old: &mut [State],
+        new: &[State],
+        [across, down]: [Range<usize>; 2],
+    ) -> Changes {
+        let mut map = 0;
+        for (index, columns) in self.columns.iter().enumerate() {
+            let kept = self.mask(within(index, &across));
+            for block_row in 0..8 {
+                let (rows, mut changes) = (self.cuts.block(block_row), u8x64::splat(self.simd, 0));
+                for y in rows.start.max(down.start)..rows.end.min(down.end) {
+                    let start = y * self.pitch + index * LINE;
+                    let before = self.load(old, start);
+                    let change = (self.load(new, start) ^ before) & kept;
+                    changes |= change;
                     prefetch(old, start + LEAD * self.pitch);
-                    line.store_slice(&mut old[start..start + LINE]);
+                    (before ^ change).store_slice(&mut old[start..start + LINE]);
                 }
-                *changed = !changes.simd_eq(0).to_bitmask();
-            }
-            changed[1] |= changed[0] | changed[2];
-            for (seen, changed) in seen.iter_mut().zip(changed) {
-                seen[0] |= changed & columns.seen_from_west != 0;
-                seen[1] |= changed != 0;
-                seen[2] |= changed & columns.seen_from_east != 0;
+                let changed = !changes.simd_eq(0).to_bitmask();
+                if changed != 0 {
+                    for (block, columns) in (8 * block_row..).zip(columns.blocks) {
+                        map |= Changes::from(changed & columns != 0) << block;
+                    }
+                }
             }
         }
-        coarse(seen)
+        map
     }
 }
 
@@ -201,25 +206,29 @@ impl<S: Simd> Layout for ByteLayout<S> {
         self.simd.vectorize(
             #[inline(always)]
             || {
-                for &Call { slot, .. } in calls {
+                for &Call { slot, changes } in calls {
                     // One tile can be long work at a long range or under a plugin.
                     pass.cancel.check()?;
-                    let tile = pass.map.tile(slot);
+                    let (tile, pitch, rim) = (pass.map.tile(slot), self.pitch, self.rim);
                     let (window, next) = cells_mut(&mut worker.windows).split_at_mut(lines * LINE);
-                    self.gather(window, &tile.links, pass);
-                    let (mut width, mut height) = (self.side, self.side);
+                    let [mut across, mut down] =
+                        self.cuts.affected(if tile.edge.is_some() { EVERYWHERE } else { changes });
+                    let mut seen = down.start - rim..down.end + rim;
+                    self.gather(window, &seen, &tile.links, pass);
                     if let Some(edge) = &tile.edge {
                         self.add_ghosts(window, edge, pass);
-                        width = width.min(edge.inside.right() as usize);
-                        height = height.min(edge.inside.bottom() as usize);
+                        across.end = across.end.min(rim + edge.inside.right() as usize);
+                        down.end = down.end.min(rim + edge.inside.bottom() as usize);
+                        seen.end = down.end.max(rim + 2) + rim;
                     }
-                    let (rows, pitch) = (height.max(2) + 2 * self.rim, self.pitch);
-                    let needed = self.needed_rows(&window[..rows * pitch]);
+                    let needed = self.needed_rows(window, seen);
                     let used = needed.start * pitch..needed.end * pitch;
                     if !needed.is_empty() {
-                        let corner =
-                            Point::new(-(self.rim as i64), needed.start as i64 - self.rim as i64);
+                        let corner = Point::new(-(rim as i64), needed.start as i64 - rim as i64);
                         pass.locate(tile, corner, &mut worker.scratch);
+                        if pitch == LINE {
+                            worker.scratch.unwanted = !within(0, &across).rotate_right(rim as u32);
+                        }
                         self.kernel.step(
                             &window[used.clone()],
                             &mut next[used],
@@ -227,11 +236,13 @@ impl<S: Simd> Layout for ByteLayout<S> {
                             &mut worker.scratch,
                         )?;
                     }
-                    next[self.rim * pitch..(needed.start + self.rim) * pitch].fill(0);
-                    next[needed.end.saturating_sub(self.rim) * pitch..(rows - self.rim) * pitch]
-                        .fill(0);
+                    for y in
+                        down.clone().filter(|&y| y < needed.start + rim || y + rim >= needed.end)
+                    {
+                        next[y * pitch..][..pitch].fill(0);
+                    }
                     let old = cells_mut(&mut to[(slot as usize - first) * lines..][..lines]);
-                    worker.calls.announce(tile, self.replace(old, next, width, height));
+                    worker.calls.announce(tile, self.replace(old, next, [across, down]));
                 }
                 Ok(())
             },
@@ -239,11 +250,11 @@ impl<S: Simd> Layout for ByteLayout<S> {
     }
 
     fn occupied(&self, tile: &[Line]) -> Changes {
-        self.extent(tile).map_or(0, |extent| of_square(extent, self.side, self.rim))
+        self.extent(tile).map_or(0, |extent| self.cuts.map(extent))
     }
 
     fn locate(&self, at: Point) -> Changes {
-        of_square(Rect::new(at.x, at.y, 1, 1), self.side, self.rim)
+        self.cuts.map(Rect::new(at.x, at.y, 1, 1))
     }
 
     fn count(&self, tile: &[Line]) -> u64 {

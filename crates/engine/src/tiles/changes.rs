@@ -10,6 +10,8 @@
 //!
 //! So a shift turns one tile's map into what another sees of it.
 
+use std::ops::Range;
+
 use cellarium_core::Rect;
 
 /// A set of the blocks of a window.
@@ -63,7 +65,7 @@ pub(super) fn seen_by(tiles: Around) -> Changes {
 /// A map for a layout that knows only whether something changed near the tile's first edge,
 /// anywhere, and near its last edge: from top to bottom, and within that from west to east.
 #[inline(always)]
-pub(super) fn coarse(changed: [[bool; 3]; 3]) -> Changes {
+fn coarse(changed: [[bool; 3]; 3]) -> Changes {
     let block = |place: usize| 8 * [0, 3, 7][place / 3] + [0, 3, 7][place % 3];
     (0..9).fold(0, |map, place| map | Changes::from(changed[place / 3][place % 3]) << block(place))
 }
@@ -85,4 +87,52 @@ pub(super) fn of_square(area: Rect, side: usize, rim: usize) -> Changes {
     let columns = [area.x < near, true, area.right() > far];
     let rows = [area.y < near, true, area.bottom() > far];
     coarse(rows.map(|row| columns.map(|column| row && column)))
+}
+
+/// The blocks of a square window with any depth of rim. The outer ones are what it shares with its
+/// neighbors, and the six between divide the rest evenly.
+#[derive(Clone, Copy)]
+pub(super) struct Cuts {
+    /// Where each row or column of blocks starts, and where the last ends.
+    starts: [usize; 9],
+    rim: usize,
+}
+
+impl Cuts {
+    pub fn new(side: usize, rim: usize) -> Cuts {
+        let start = |block| match block {
+            0 => 0,
+            8 => side,
+            _ => 2 * rim + (side - 4 * rim) * (block - 1) / 6,
+        };
+        Cuts { starts: std::array::from_fn(start), rim }
+    }
+
+    /// The window's rows in a row of blocks, or its columns in a column of them.
+    #[inline(always)]
+    pub fn block(&self, index: usize) -> Range<usize> {
+        self.starts[index]..self.starts[index + 1]
+    }
+
+    /// The map of changes in an `area` of the tile.
+    pub fn map(&self, area: Rect) -> Changes {
+        let block =
+            |at: i64| self.starts.partition_point(|&start| start <= at as usize + self.rim) - 1;
+        let columns: Changes = (block(area.x)..=block(area.right() - 1)).map(|x| 1 << x).sum();
+        (block(area.y)..=block(area.bottom() - 1)).map(|y| columns << (8 * y)).sum()
+    }
+
+    /// The window's columns and rows that the tile owns and that some changes can affect.
+    #[inline(always)]
+    pub fn affected(&self, changes: Changes) -> [Range<usize>; 2] {
+        let columns = changes.to_le_bytes().into_iter().fold(0, |all, row| all | row);
+        let near = |first: u32, last: u32| {
+            let (start, end) = (self.starts[first as usize], self.starts[last as usize + 1]);
+            start.max(2 * self.rim) - self.rim..(end + self.rim).min(self.starts[8] - self.rim)
+        };
+        [
+            near(columns.trailing_zeros(), columns.ilog2()),
+            near(changes.trailing_zeros() / 8, changes.ilog2() / 8),
+        ]
+    }
 }
