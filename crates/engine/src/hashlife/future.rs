@@ -335,7 +335,8 @@ pub(super) fn center(quarters: [Quad; 4]) -> Quad {
 /// The four overlapping squares that nine make up.
 #[inline(always)]
 pub(super) fn four(nine: &[Id; 9]) -> [Quad; 4] {
-    [0, 1, 3, 4].map(|i| [nine[i], nine[i + 1], nine[i + 3], nine[i + 4]])
+    let [nw, n, ne, w, c, e, sw, s, se] = *nine;
+    [[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]]
 }
 
 /// The nine overlapping squares, row by row, in a square of four whose quarters are given.

@@ -130,6 +130,9 @@ impl Memo {
     /// If it cannot, it fills up this far, since long probes cost less than forgetting.
     pub const DENSE: usize = 25;
 
+    /// A table of up to this many bytes grows fourfold. Spreading it out twice would cost more than the spare pages do.
+    const SMALL: usize = 8 << 20;
+
     pub fn new(bytes: usize, quota: &mut Quota) -> Result<Memo, Full> {
         Ok(Memo { buckets: Pages::new(bytes / 64 + 1, quota)?, len: 0 })
     }
@@ -144,13 +147,15 @@ impl Memo {
         let fits = |memo: &Memo, cost: usize| (memo.len + more) * cost <= 64 * memo.buckets.len();
         while !fits(self, Memo::SPARSE) {
             let old = self.buckets.len();
-            if self.buckets.grow(100, quota).is_err() {
+            let percent = if 64 * old <= Memo::SMALL { 300 } else { 100 };
+            if self.buckets.grow(percent, quota).is_err() {
                 return if fits(self, Memo::DENSE) { Ok(()) } else { Err(Full) };
             }
             self.spread(old, quota, cancel)?;
         }
         Ok(())
     }
+
     /// How many entries it may have before it should grow or, if it is past that, must.
     pub fn capacity(&self, more: usize) -> usize {
         let at = |cost: usize| 64 * self.buckets.len() / cost;
