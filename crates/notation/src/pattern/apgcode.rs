@@ -48,18 +48,32 @@ pub fn encode(cells: &[Cell], rule: &Rule) -> String {
     };
     let placed = cells.iter().map(|&(at, state)| (at - bounds.corner(), state));
     let area = bounds.width.saturating_mul((bounds.height + 4) / 5) as usize;
-    if rule.states() == 2 && area <= 4 * cells.len() + 256 {
+    let values = Values::of(rule);
+    if area <= 64 * cells.len() + 256 {
         // Most objects are compact, and filling in their digits is quicker than sorting.
-        let mut digits = vec![0; area];
-        placed.for_each(|(at, _)| {
-            digits[(at.y / 5 * bounds.width + at.x) as usize] |= 1 << (at.y % 5)
-        });
-        for (strip, row) in (0..).zip(digits.chunks(bounds.width as usize)) {
-            let columns = (0..).zip(row).filter(|column| *column.1 != 0);
-            columns.for_each(|(x, &digit)| push((0, strip, x), digit));
+        let (mut digits, width) = (vec![0u8; area.next_multiple_of(8)], bounds.width as usize);
+        let layers = cells.iter().fold(0, |layers, &(_, state)| layers | values.value(state));
+        for layer in set_bits(layers) {
+            for (at, state) in placed.clone() {
+                let bit = (values.value(state) >> layer & 1) as u8;
+                digits[at.y as usize / 5 * width + at.x as usize] |= bit << (at.y as usize % 5);
+            }
+            let (mut strip, mut start) = (0, 0);
+            for (first, eight) in (0..).step_by(8).zip(digits.as_chunks_mut::<8>().0) {
+                let mut left = u64::from_le_bytes(std::mem::take(eight));
+                while left != 0 {
+                    let shift = left.trailing_zeros() / 8 * 8;
+                    let place = first + shift as usize / 8;
+                    while place >= start + width {
+                        (strip, start) = (strip + 1, start + width);
+                    }
+                    push((layer, strip, (place - start) as i64), (left >> shift) as u8);
+                    left &= !(0xff << shift);
+                }
+            }
         }
     } else {
-        let (values, mut bits) = (Values::of(rule), Vec::with_capacity(cells.len()));
+        let mut bits = Vec::with_capacity(cells.len());
         for (Point { x, y }, state) in placed {
             let layers = set_bits(values.value(state));
             bits.extend(layers.map(|layer| ((layer, y / 5, x), 1 << (y % 5))));
