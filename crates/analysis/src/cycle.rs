@@ -133,6 +133,20 @@ impl Tracer {
         Ok(())
     }
 
+    /// The same with only the number of cells, which costs much less.
+    pub fn follow_population(
+        &mut self,
+        cells: &[Cell],
+        time: u64,
+        mut visit: impl FnMut(u64) -> bool,
+    ) -> Result<()> {
+        self.runner.restart(cells, time)?;
+        while visit(self.runner.count()) {
+            self.step(1)?;
+        }
+        Ok(())
+    }
+
     /// What `cells`, which are at generation `time`, become after `generations` more.
     pub fn advance(&mut self, cells: &[Cell], time: u64, generations: u64) -> Result<Vec<Cell>> {
         self.runner.restart(cells, time)?;

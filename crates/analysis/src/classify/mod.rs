@@ -214,9 +214,9 @@ impl Classifier {
                 let survey_after =
                     |age, effort| Survey::new(start, Some(TilesRun { age, effort }), most, &engine);
                 let mut survey = None;
-                let mut is_in_vain =
-                    |age, effort| Ok(survey.insert(survey_after(age, effort)?).outruns(age));
-                let adviser = leaps.then_some(&mut is_in_vain as _);
+                let mut worth =
+                    |age, effort| Ok(survey.insert(survey_after(age, effort)?).worth_of_tiles(age));
+                let adviser = leaps.then_some(&mut worth as _);
                 let settled =
                     settle::settle_advised(&mut self.tracer, start, budget, &engine, adviser)?;
                 let Settled {
@@ -270,8 +270,9 @@ impl Classifier {
             Fate::Parts(parts) => self.set_parts(parts, record)?,
             Fate::Linear(diagram) => {
                 self.set_linear(diagram, record)?;
-                if statistics && record.kind != Kind::Growing {
-                    let generations = (3 * diagram.period).max(LEAST_SCANNED);
+                let generations = (3 * diagram.period).max(LEAST_SCANNED);
+                let is_small = first.pattern.population() * generations <= MAX_SCANNED.into();
+                if statistics && is_small && record.kind != Kind::Growing {
                     self.find_range(&first, generations, MAX_SCANNED, record)?;
                 }
                 None

@@ -31,44 +31,50 @@ pub(super) fn find(
     generation: u64,
     budget: Budget,
 ) -> Result<Option<Replicator>> {
-    let (mut phases, mut kept) = (Vec::<Vec<Cell>>::new(), 0);
+    let (mut populations, mut kept) = (Vec::new(), 0);
     let most = (budget.effort / CELL_EFFORT / 4).clamp(1 << 19, MAX_CELLS);
+    tracer.follow_population(cells, generation, |population| {
+        populations.push(population);
+        kept += population;
+        kept < most && populations.len() as u64 <= budget.generations.min(MAX_GENERATIONS)
+    })?;
+    let (space, length) = (tracer.space, populations.len());
+    // How many copies it takes to cancel, if the populations are those of a replicator.
+    let base = |onset: usize, period: usize| {
+        let (one, all) = (populations[onset], *populations.get(onset + period)?);
+        let is_again = |laps: usize| populations.get(onset + laps * period) == Some(&all);
+        let is_copied = all > one && all.is_multiple_of(one);
+        [2, 3].into_iter().find(|&base| is_copied && is_again(base) && is_again(base * base))
+    };
+    let mut candidates = (0..=length / 8)
+        .filter(|&onset| !space.is_early(generation + onset as u64))
+        .flat_map(|onset| (1..=length / 4).map(move |period| (onset, period)))
+        .filter_map(|(onset, period)| Some((onset, period, base(onset, period)?)))
+        .peekable();
+    if candidates.peek().is_none() {
+        return Ok(None);
+    }
+
+    let mut phases = Vec::new();
     tracer.follow(cells, generation, |phase| {
         phases.push(phase.to_vec());
-        kept += phase.len() as u64;
-        kept < most && phases.len() as u64 <= budget.generations.min(MAX_GENERATIONS)
+        phases.len() < length
     })?;
-    let space = tracer.space;
-    let at = |onset: usize, period: usize| {
-        let unit = &phases[onset];
+    Ok(candidates.find_map(|(onset, period, base)| {
         let copies = |laps: usize| {
-            copies(space, unit, phases.get(onset + laps * period)?, (laps * period) as u64)
+            copies(space, &phases[onset], &phases[onset + laps * period], (laps * period) as u64)
         };
-        let is_multiple = |laps: usize| {
-            phases
-                .get(onset + laps * period)
-                .is_some_and(|it| it.len() == phases[onset + period].len())
-        };
-        let base =
-            [2, 3].into_iter().find(|&base| is_multiple(base) && is_multiple(base * base))?;
-        let offsets = copies(1).filter(|all| all.len() > 1)?;
+        let offsets = copies(1)?;
         let is_scaled = |laps: usize| {
             copies(laps).is_some_and(|far| {
                 far.into_iter().eq(offsets.iter().map(|&it| space::scale(it, laps as i64)))
             })
         };
-        let mut powers = (1..)
-            .map(|power| base.pow(power))
-            .take_while(|laps| onset + laps * period < phases.len());
-        powers.all(is_scaled).then_some(Replicator {
-            onset: onset as u64,
-            period: period as u64,
-            offsets,
-        })
-    };
-    let mut onsets =
-        (0..=phases.len() / 8).filter(|&onset| !space.is_early(generation + onset as u64));
-    Ok(onsets.find_map(|onset| (1..=phases.len() / 4).find_map(|period| at(onset, period))))
+        let mut powers =
+            (1..).map(|power| base.pow(power)).take_while(|laps| onset + laps * period < length);
+        let (onset, period) = (onset as u64, period as u64);
+        powers.all(is_scaled).then_some(Replicator { onset, period, offsets })
+    }))
 }
 
 /// The offsets of the copies of `unit` that make up `whole`, which is so many `generations` later.

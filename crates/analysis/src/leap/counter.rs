@@ -20,6 +20,7 @@ use foldhash::HashMap;
 
 use super::period::prime_factors;
 use super::{Leaping, Look, MAX_AGE, Stop};
+use crate::budget::EFFORT;
 use crate::space::Motion;
 
 /// The most words of 64 cells that the pattern's surroundings may take.
@@ -33,6 +34,10 @@ const PARTS: u32 = 5;
 
 /// So many of the rarest ways of changing are tried each time that the age doubles.
 const TRIES: usize = 3;
+
+/// What it is allowed in catching up with the other engines, and how much more once it has.
+const TRIAL_EFFORT: u64 = EFFORT / 2;
+const FULL_EFFORT: u64 = 3 * EFFORT;
 
 /// The effort of going through one word.
 const WORD_EFFORT: u64 = 4;
@@ -74,10 +79,11 @@ struct Counter {
 }
 
 /// The first look from which the pattern repeats and its least period, if it stays within `bounds` and is found to.
+/// Other engines have followed it to the age of `surveyed`.
 pub(super) fn find(
     start: &Look,
     bounds: Rect,
-    effort: u64,
+    surveyed: u64,
     options: &Options,
 ) -> Leaping<Option<(Look, Motion)>> {
     let rule = start.snapshot.automaton.rule();
@@ -94,19 +100,20 @@ pub(super) fn find(
     let blank =
         Field { cells: vec![0; (area.width * area.height / 64) as usize], restless: Rc::new([]) };
     let tiles = Tiles::new(&start.snapshot, options)?;
-    let mut counter =
-        Counter { tiles, start: blank, area, rim, known: HashMap::default(), effort_left: effort };
+    let (known, effort_left) = (HashMap::default(), TRIAL_EFFORT);
+    let mut counter = Counter { tiles, start: blank, area, rim, known, effort_left };
     let cells = counter.read()?;
     counter.start = counter.run(&cells, 0)?.0;
     let mut levels = SHORTEST..MAX_AGE.ilog2() - PARTS;
-    let Some((age, span)) =
-        levels.find_map(|level| counter.find_repeat(level).transpose()).transpose()?
-    else {
-        return Ok(None);
-    };
+    let ahead = (surveyed.max(1).ilog2() + 1).max(SHORTEST + PARTS);
+    let found = levels.find_map(|level| {
+        counter.effort_left += if level + PARTS == ahead { FULL_EFFORT } else { 0 };
+        counter.find_repeat(level).transpose()
+    });
+    let Some((age, span)) = found.transpose()? else { return Ok(None) };
 
     // What has been found is worth finishing.
-    counter.effort_left += effort;
+    counter.effort_left += FULL_EFFORT;
     let mut repeats =
         |age: u64, period: u64| Ok::<_, Stop>(counter.at(age)? == counter.at(age + period)?);
     let mut period = span;

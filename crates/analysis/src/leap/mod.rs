@@ -10,6 +10,8 @@ mod counter;
 mod period;
 mod sawtooth;
 
+use std::ops::Range;
+
 use cellarium_core::{Rect, Snapshot};
 use cellarium_engine::{Error, Hashlife, Options};
 
@@ -29,20 +31,22 @@ const SURVEY_EFFORT: (u64, u64) = (EFFORT / 16, EFFORT * 5 / 4);
 /// It is allowed this many times more while HashLife gains, so that a doubling of the age adds under half to the cost.
 const GAINING: u64 = 4;
 
-/// The limits on what the search for a period is allowed. Between them, it gets what the survey was.
-const PERIOD_EFFORT: (u64, u64) = (EFFORT / 8, EFFORT / 2);
+/// What the search for a period is allowed.
+const PERIOD_EFFORT: u64 = EFFORT / 4;
 
 /// A survey speaks for all that tiles could still find once it is this many times as far as they are.
 const FAR_AHEAD: u64 = 64;
 
-/// Growth by a higher power of time than this is not that of guns or puffers.
-const FASTER_THAN_LINEAR: f64 = 1.3;
+/// The powers of time that the growth of a gun or a puffer can seem to follow, and the least that a breeder's does.
+const LINEAR: Range<f64> = 0.9..1.1;
+const BREEDING: f64 = 1.3;
+
+/// What tiles are allowed if they are unlikely to find more. Growth that HashLife cannot follow far is seldom that of
+/// guns or puffers.
+const DOUBTFUL_EFFORT: u64 = EFFORT / 3;
 
 /// A pattern is too large for tiles if they have run fewer generations than this when they ask.
 const FEW_GENERATIONS: u64 = 512;
-
-/// What a small pattern that keeps its size, and has no shorter period, is allowed as a counter.
-const COUNTER_EFFORT: u64 = 4 * EFFORT;
 
 /// The survey ends at this age. Three teeth of a sawtooth that expands 121 times need 2^34.
 const MAX_AGE: u64 = 1 << 44;
@@ -194,13 +198,21 @@ impl Survey {
         self.looks[self.looks.len() - 1].age
     }
 
-    /// Whether tiles, which have got to this age, would go on in vain.
-    pub fn outruns(&self, age: u64) -> bool {
+    /// How much effort in all is worth spending on tiles, which have got to this age.
+    pub fn worth_of_tiles(&self, age: u64) -> u64 {
+        let is_far_ahead = self.age() / FAR_AHEAD >= age;
         let is_machine =
             age < FEW_GENERATIONS && self.peaks.is_level() && period::keeps_size(late(&self.looks));
-        let is_breeder = self.peaks.exponent().is_some_and(|it| it > FASTER_THAN_LINEAR);
-        self.age() / FAR_AHEAD >= age && (is_machine || is_breeder)
+        match self.peaks.exponent() {
+            _ if is_far_ahead && is_machine => 0,
+            // Tiles could add only the names of its parts.
+            _ if self.repeat.is_some() => DOUBTFUL_EFFORT,
+            Some(exponent) if is_far_ahead && !LINEAR.contains(&exponent) => 0,
+            Some(exponent) if !is_far_ahead && exponent < BREEDING => DOUBTFUL_EFFORT,
+            _ => EFFORT,
+        }
     }
+
     /// Tries each proof. Tiles have followed the pattern to `tiled_age`.
     pub fn conclude(mut self, tiled_age: u64, options: &Options) -> crate::Result<Exploration> {
         let finding = examine(&mut self, tiled_age, options)?;
@@ -216,13 +228,12 @@ fn late(looks: &[Look]) -> &[Look] {
 fn examine(survey: &mut Survey, tiled_age: u64, options: &Options) -> crate::Result<Finding> {
     let Survey { leaper, looks, peaks, repeat, effort } = survey;
     let last = looks[looks.len() - 1].clone();
-    leaper.allowance = leaper.spent + (*effort).clamp(PERIOD_EFFORT.0, PERIOD_EFFORT.1);
+    leaper.allowance = leaper.spent + PERIOD_EFFORT;
     let late = late(looks);
     let (is_calm, is_behind) = (peaks.is_level(), last.age < tiled_age);
+    let is_bounded = is_calm && period::keeps_size(late) && peaks.exponent().is_none();
     let span = match repeat.take() {
-        None if !is_behind && is_calm && period::keeps_size(late) => {
-            finished(period::find(leaper, looks))?.flatten()
-        }
+        None if !is_behind && is_bounded => finished(period::find(leaper, looks))?.flatten(),
         known => known,
     };
     if let Some((look, span)) = span {
@@ -238,9 +249,9 @@ fn examine(survey: &mut Survey, tiled_age: u64, options: &Options) -> crate::Res
         .collect::<Option<Vec<Rect>>>();
     if let Some(bounds) = bounds
         .and_then(|all| all.into_iter().reduce(Rect::union))
-        .filter(|_| is_calm && period::keeps_size(late) && last.age >= tiled_age / FAR_AHEAD)
+        .filter(|_| is_bounded && last.age >= tiled_age / FAR_AHEAD)
         && let Some((onset, motion)) =
-            finished(counter::find(&looks[0], bounds, COUNTER_EFFORT, options))?.flatten()
+            finished(counter::find(&looks[0], bounds, last.age.max(tiled_age), options))?.flatten()
     {
         return Ok(Finding::Repeats(onset, motion));
     }

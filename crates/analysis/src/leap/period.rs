@@ -2,12 +2,18 @@
 //!
 //! The pattern is looked at in each of n generations in a row, and after that at every n-th. If its period is at most n²,
 //! one of the sparse looks falls on the same phase as one of the dense ones.
+//!
+//! If HashLife has got very far, it knows every phase at some long leap, and such leaps stand in for generations. They
+//! take the twos out of the period, and cost less than single steps.
 
 use foldhash::HashMap;
 
 use super::{Leaper, Leaping, Look, Stop};
 use crate::settle::shift;
 use crate::space::{Motion, Space};
+
+/// The unit of time is 2 to this power times shorter than the age that the survey got to.
+const UNITS: u32 = 24;
 
 /// The looks so far, by their fingerprints.
 #[derive(Default)]
@@ -48,25 +54,26 @@ pub(super) fn keeps_size(looks: &[Look]) -> bool {
 pub(super) fn find(leaper: &mut Leaper, looks: &[Look]) -> Leaping<Option<(Look, u64)>> {
     // The pattern is likeliest to have settled at the end, but HashLife knows the time before that.
     let first = &looks[looks.partition_point(|look| look.age < looks[looks.len() - 1].age / 2)];
-    let (mut seen, mut near, mut stride) = (LookLog::default(), first.clone(), 16);
+    let unit = 1 << first.age.max(1).ilog2().saturating_sub(UNITS);
+    let (mut seen, mut near, mut steps) = (LookLog::default(), first.clone(), 16);
     loop {
-        while near.age < first.age + stride {
+        while near.age < first.age + steps * unit {
             if let Some(found) = seen.repeat(leaper.space, &near) {
                 return Ok(Some(found));
             }
-            near = leaper.after(&near, 1)?;
+            near = leaper.after(&near, unit)?;
         }
         let mut far = near.clone();
-        for _ in 0..stride {
+        for _ in 0..steps {
             let known = seen.0.get(&key(leaper.space, &far));
             if let Some(found) =
                 known.and_then(|it| Some((it.clone(), motion(leaper.space, it, &far)?.period)))
             {
                 return Ok(Some(found));
             }
-            far = leaper.after(&far, stride)?;
+            far = leaper.after(&far, steps * unit)?;
         }
-        stride *= 4;
+        steps *= 4;
     }
 }
 
@@ -84,16 +91,19 @@ pub(super) fn least(
     for prime in prime_factors(span) {
         least = repeats(look, least.period / prime)?.unwrap_or(least);
     }
-    let period = least.period;
-    if look.age == 0 || repeats(&looks[0], period)?.is_some() {
+    if look.age == 0 {
         return Ok((looks[0].clone(), least));
     }
-    let mut before = looks[0].clone();
+    // Two looks a period apart go forward together, as far as they can without becoming alike.
+    let (mut before, mut later) = (looks[0].clone(), leaper.after(&looks[0], least.period)?);
+    if motion(space, &before, &later).is_some() {
+        return Ok((before, least));
+    }
     for power in (0..=look.age.ilog2()).rev() {
         if before.age + (1 << power) < look.age {
-            let probe = leaper.after(&before, 1 << power)?;
-            if motion(space, &probe, &leaper.after(&probe, period)?).is_none() {
-                before = probe;
+            let probes = (leaper.after(&before, 1 << power)?, leaper.after(&later, 1 << power)?);
+            if motion(space, &probes.0, &probes.1).is_none() {
+                (before, later) = probes;
             }
         }
     }

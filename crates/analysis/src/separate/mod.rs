@@ -136,9 +136,10 @@ fn objects(rule: &Rule, lap: Lap, cancel: &Cancel) -> Result<Split> {
     let mut contacts = BTreeSet::new();
     let mut now: Vec<(Cell, u32)> = start.iter().copied().zip(0..).collect();
     // `sites` are the cells that have a live neighbor. Each heads a linked list in `seen` of the
-    // neighbors that it sees, and `places` finds a site by its position.
+    // neighbors that it sees, and `places` finds a site by its position. That holds squares of 4x4, so
+    // that cells near each other are near in memory.
     let room = 9 * start.len();
-    let mut places: HashMap<Point, usize> = HashMap::with_capacity(room / 2);
+    let mut places: HashMap<Point, [Option<u32>; 16]> = HashMap::with_capacity(start.len() / 2);
     let mut sites: Vec<(Point, Option<u32>)> = Vec::with_capacity(room / 2);
     let mut seen: Vec<(Sighting, Option<u32>)> = Vec::with_capacity(room);
     let mut site = Vec::new();
@@ -155,11 +156,13 @@ fn objects(rule: &Rule, lap: Lap, cancel: &Cancel) -> Result<Split> {
                 if !is_uniform && phase_at(at - step) != phase {
                     continue;
                 }
-                let place = *places.entry(at - step).or_insert_with(|| {
+                let Point { x, y } = at - step;
+                let square = places.entry(Point::new(x >> 2, y >> 2)).or_default();
+                let place = *square[(4 * (y & 3) + (x & 3)) as usize].get_or_insert_with(|| {
                     sites.push((at - step, None));
-                    sites.len() - 1
+                    sites.len() as u32 - 1
                 });
-                let before = sites[place].1.replace(seen.len() as u32);
+                let before = sites[place as usize].1.replace(seen.len() as u32);
                 seen.push((Sighting { offset, state, island }, before));
             }
         }

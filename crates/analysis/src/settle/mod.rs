@@ -84,10 +84,10 @@ pub(crate) fn settle(
     settle_advised(tracer, start, budget, options, None)
 }
 
-/// What is asked once, with the age and the effort so far, whether going on would be in vain.
-pub(crate) type Adviser<'a> = &'a mut dyn FnMut(u64, u64) -> Result<bool>;
+/// What is asked once, with the age and the effort so far, how much effort the whole run is worth.
+pub(crate) type Adviser<'a> = &'a mut dyn FnMut(u64, u64) -> Result<u64>;
 
-/// The same, but a run that proves dear ends early if the `adviser` says so.
+/// The same, but the `adviser` may cut the budget of a run that proves dear.
 pub(crate) fn settle_advised<'a>(
     tracer: &'a mut Tracer,
     start: &Snapshot,
@@ -202,8 +202,10 @@ impl Settling<'_> {
             self.try_linear(period, length)?;
         }
 
-        if !self.growth.is_rising() || self.population < population::SMALL || self.is_spent(stretch)
-        {
+        // A pattern that has only just stopped rising gets a last chance. One that grows steadily needs none.
+        let is_last_chance = self.age + stretch >= self.budget.generations
+            || self.is_spent(stretch) && self.trend.exponent().is_none();
+        if !self.growth.is_rising() || self.population < population::SMALL || is_last_chance {
             let mut narrow = Territory::default();
             for _ in 0..stretch {
                 self.step(1)?;
@@ -243,10 +245,11 @@ impl Settling<'_> {
             return Err(Stop::Spent(Limit::Population(self.budget.population)));
         }
         let effort = self.effort();
-        if let Some(is_in_vain) = self.adviser.take_if(|_| effort > ADVICE_EFFORT)
-            && is_in_vain(self.age, effort)?
-        {
-            return Err(Stop::Spent(Limit::Generations));
+        if let Some(worth) = self.adviser.take_if(|_| effort > ADVICE_EFFORT) {
+            self.budget.effort = self.budget.effort.min(worth(self.age, effort)?);
+            if self.is_spent(0) {
+                return Err(Stop::Spent(Limit::Generations));
+            }
         }
         Ok(())
     }

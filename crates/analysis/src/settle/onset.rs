@@ -12,6 +12,9 @@ use crate::contacts::contacts;
 use crate::cycle::Tracer;
 use crate::metered::MeteredRun;
 
+/// Until it has passed the onset, the search looks about this many times further each time.
+const GALLOP: u64 = 8;
+
 /// The age at which `start` met its fate, and what it was then. For a pattern that has not
 /// settled, that is the last that was seen of it.
 pub(crate) fn onset(
@@ -100,7 +103,8 @@ fn bisect<S>(
         return Ok((early, state));
     }
     while early + 1 < end {
-        let middle = early.midpoint(end);
+        // Running is the dear part, and an early onset is common.
+        let middle = early.midpoint(end).min(GALLOP * (early + GALLOP));
         let probe = advance(&state, middle - early)?;
         if holds(&probe, middle)? {
             end = middle;
