@@ -29,7 +29,7 @@ pub use options::{EngineKind, Options};
 pub use tiles::{Patch, Tiles};
 pub use world::{Summary, World};
 
-/// What the harness in `tests` drives. As unit tests it would have the kernels compiled twice.
+/// What `crates/harness` drives. As unit tests it would have the kernels compiled twice.
 #[doc(hidden)]
 pub mod internals {
     pub use crate::engine::Engine;

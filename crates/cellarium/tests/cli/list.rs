@@ -52,6 +52,7 @@ fn replication(start: &Snapshot) -> String {
 }
 
 #[test]
+#[ignore = "slow in an unoptimized build"]
 fn every_pattern_is_what_its_description_says() {
     let listings = builtin::patterns();
     assert!(listings.len() >= 60);

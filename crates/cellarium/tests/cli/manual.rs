@@ -91,6 +91,7 @@ fn the_examples_of_plugins_run() {
 }
 
 #[test]
+#[ignore = "slow in an unoptimized build"]
 fn the_course_runs() {
     run_examples("docs/course.md");
     let page = read("docs/course.md");

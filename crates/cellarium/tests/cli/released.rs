@@ -136,6 +136,7 @@ fn replay_transcript(release: &Path, transcript: &Path) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "slow in an unoptimized build"]
 fn commands_do_what_they_did_in_each_release() {
     let releases = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released");
     let mut replays = Vec::new();

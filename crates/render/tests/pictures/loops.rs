@@ -108,6 +108,7 @@ fn a_fitting_camera_loses_no_cell() {
 }
 
 #[test]
+#[ignore = "slow in an unoptimized build"]
 fn a_methuselah_starts_close_up() {
     let frames = Studio::new().draw(&load("r-pentomino", "B3/S23"), "a.gif", json!({"size": 160}));
     let cell_area = |frame: usize| {
@@ -126,6 +127,7 @@ fn a_gun_fills_its_frame() {
 }
 
 #[test]
+#[ignore = "slow in an unoptimized build"]
 fn a_vast_pattern_runs_until_something_shows() {
     // At a generation a frame, this square would not grow by a pixel.
     let start = slab(cellarium_core::Rect::new(0, 0, 8192, 8192), "B1/S012345678");

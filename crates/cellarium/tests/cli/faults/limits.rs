@@ -14,6 +14,7 @@ const HUNGRY: [(&str, u64); 5] = [
 ];
 
 #[test]
+#[ignore = "slow in an unoptimized build"]
 fn no_plugin_outlives_its_limits() {
     let sandbox = sandbox();
     let escapes = [

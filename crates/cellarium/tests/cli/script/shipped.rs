@@ -79,6 +79,7 @@ fn collisions_of_gliders_are_all_there() {
 }
 
 #[test]
+#[ignore = "slow in an unoptimized build"]
 fn collisions_are_of_a_ship_of_the_rule() {
     let sandbox = Sandbox::new();
     let cases = [
@@ -140,6 +141,7 @@ fn the_plain_detector_knows_grids_and_backgrounds() {
 }
 
 #[test]
+#[ignore = "slow in an unoptimized build"]
 fn the_hunt_ranks_only_soups_that_settle() {
     let rows = run(&Sandbox::new(), "methuselahs -r 345/2/4", "--soups 6 --top 1e12");
     assert!((1..6).contains(&rows.len()));

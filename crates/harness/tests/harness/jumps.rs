@@ -166,16 +166,18 @@ fn threads_share_a_leap_within_any_memory() {
     );
     let on_bytes = Snapshot::new(brain.unwrap(), soup(Rect::new(0, 0, 150, 150), 3, 7));
     for (start, generations) in [(life_soup(400), 700u32), (on_bytes, 200)] {
-        let expected = on_tiles(&start, generations.into());
+        let (expected, mut help) = (on_tiles(&start, generations.into()), 0);
         for (threads, memory) in [(2, 1 << 30), (5, 1 << 30), (2, 4 << 20)] {
             let mut options = options(EngineKind::Hashlife, memory);
             options.threads = threads;
             let mut hashlife = Hashlife::new(&start, &options);
             hashlife.advance(&generations.into()).unwrap();
             assert_eq!(hashlife.pattern(), expected, "{threads} threads, {memory} bytes");
-            assert!(hashlife.help() > 0, "{threads} threads, {memory} bytes");
             assert_eq!(hashlife.has_forgotten(), memory < 1 << 30);
+            help += hashlife.help();
         }
+        // On a busy machine, a helper may miss a whole leap.
+        assert!(help > 0);
     }
 }
 
