@@ -12,7 +12,7 @@ use super::{Leaper, Leaping, Look, Stop};
 use crate::settle::shift;
 use crate::space::{Motion, Space};
 
-/// The unit of time is 2 to this power times shorter than the age that the survey got to.
+/// The unit of time is 2 to this power times shorter than the age of the first look, or one generation.
 const UNITS: u32 = 24;
 
 /// The looks so far, by their fingerprints.

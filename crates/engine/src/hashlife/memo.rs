@@ -130,7 +130,7 @@ impl Memo {
     /// If it cannot, it fills up this far, since long probes cost less than forgetting.
     pub const DENSE: usize = 25;
 
-    /// A table of up to this many bytes grows fourfold. Spreading it out twice would cost more than the spare pages do.
+    /// A table on huge pages grows fourfold up to this size. Spreading it out twice would cost more than spare pages do.
     const SMALL: usize = 8 << 20;
 
     pub fn new(bytes: usize, quota: &mut Quota) -> Result<Memo, Full> {
@@ -355,8 +355,8 @@ impl<'a> MemoView<'a> {
         let bucket = &self.0[*answer as usize];
         match bucket.way(question) {
             Ok(way) => {
-                // A needless write would take the line from the other threads' caches.
-                if !SHARED || bucket.worths[way].load(Relaxed) != worth {
+                // A needless write would send the line back to memory, and take it from other threads.
+                if bucket.worths[way].load(Relaxed) != worth {
                     bucket.worths[way].store(worth, Relaxed);
                 }
                 *answer = bucket.answers[way].load(Acquire);

@@ -1,7 +1,7 @@
 //! Rule tables and plugins, by a flattened decision diagram.
 //!
 //! A small diagram is walked by byte shuffles, a layer at a time for a whole vector of cells. If only
-//! the sum of the states matters, they are added up and just the last layer shuffles.
+//! the sum of the states matters, they are [added up](super::by_sum) instead.
 //!
 //! In a large one that takes a dependent load per neighbor. So runs of layers are fused into
 //! stages: vectors pack the states of a stage's cells into one number, and one lookup takes a
@@ -15,6 +15,7 @@ use cellarium_core::rule::{Diagram, FunctionError};
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, i8x64, u8x64};
 
+use super::by_sum::BySum;
 use super::bytes::{CHUNK, Extent, Scratch, Step, chunk, chunk_mut};
 
 /// Layers are fused while a stage has at most this many entries, so that it stays in the cache.
@@ -22,7 +23,7 @@ const STAGE_ENTRIES: usize = 1 << 14;
 /// A shuffle looks up this many entries.
 const PART: usize = 16;
 /// The most entries in a layer that is shuffled, since indices are compared as signed bytes.
-const MAX_ENTRIES: usize = 128;
+pub(super) const MAX_ENTRIES: usize = 128;
 /// The chunks that are shuffled together: half of AVX2's registers.
 const GROUP: usize = 4;
 /// With more parts than this in all, shuffles cost more than lookups do on a sparse pattern.
@@ -50,7 +51,10 @@ pub(super) trait Reader: Send + Sync {
 }
 
 pub(super) fn reader<S: Simd>(simd: S, diagram: &Diagram) -> Box<dyn Reader> {
-    match Shuffles::of_sum(diagram).or_else(|| Shuffles::new(diagram)) {
+    if let Some(by_sum) = BySum::new(diagram) {
+        return Box::new((simd, by_sum));
+    }
+    match Shuffles::new(diagram) {
         Some(shuffles) => Box::new((simd, shuffles)),
         None => Box::new((simd, Stages::new(diagram))),
     }
@@ -92,42 +96,42 @@ fn anything<S: Simd, const N: usize>(simd: S, inputs: &[State], starts: &[usize]
 
 struct Shuffles {
     /// Each layer's entries, in parts that are repeated to fill a vector. An entry is where its node starts
-    /// in the next layer or, in the last layer, the answer. A layer with no parts only adds its cell.
+    /// in the next layer or, in the last layer, the answer.
     layers: Vec<Vec<[u8; CHUNK]>>,
     /// Whether empty space stays empty, and looking for it costs much less than walking it.
     skips_space: bool,
 }
 
 /// Entries, each multiplied by `scale`, in the form that shuffles take.
-fn parts(entries: &[u32], scale: u32) -> Vec<[u8; CHUNK]> {
+pub(super) fn parts(entries: &[u32], scale: u32) -> Vec<[u8; CHUNK]> {
     let repeat = |part: &[u32]| {
         std::array::from_fn(|at| part.get(at % PART).map_or(0, |it| it * scale) as u8)
     };
     entries.chunks(PART).map(repeat).collect()
 }
 
-impl Shuffles {
-    /// `None` unless the answer depends only on the sum of the states, and that is small.
-    fn of_sum(diagram: &Diagram) -> Option<Shuffles> {
-        let (states, count) = (diagram.states(), diagram.layers().len());
-        if count * (states - 1) >= MAX_ENTRIES {
-            return None;
+/// Replaces each index by its entry.
+#[inline(always)]
+pub(super) fn look_up<S: Simd>(simd: S, parts: &[[u8; CHUNK]], indices: &mut [u8x64<S>]) {
+    let (first, others) = (u8x64::load_array_ref(simd, &parts[0]), &parts[1..]);
+    if others.is_empty() {
+        for index in indices {
+            *index = first.swizzle_dyn_within_blocks(*index);
         }
-        // The node that each sum of the states so far leads to.
-        let mut nodes = vec![0];
-        for layer in diagram.layers() {
-            let mut next = Vec::new();
-            for (sum, &node) in nodes.iter().enumerate() {
-                let entries = &layer[node as usize * states..][..states];
-                next.extend(entries.strip_prefix(&next[sum..])?);
-            }
-            nodes = next;
-        }
-        let mut layers = vec![Vec::new(); count];
-        layers[count - 1] = parts(&nodes, 1);
-        Some(Shuffles { layers, skips_space: false })
+        return;
     }
+    for index in indices {
+        let (within, mut beyond) = (*index & (PART as u8 - 1), i8x64::from_bytes(*index));
+        *index = first.swizzle_dyn_within_blocks(within);
+        for part in others {
+            beyond -= PART as i8;
+            let found = u8x64::load_array_ref(simd, part).swizzle_dyn_within_blocks(within);
+            *index = beyond.simd_lt(0).select(*index, found);
+        }
+    }
+}
 
+impl Shuffles {
     fn new(diagram: &Diagram) -> Option<Shuffles> {
         let layers = diagram.layers();
         let all: usize = layers.iter().map(|layer| layer.len().div_ceil(PART)).sum();
@@ -161,25 +165,7 @@ impl Shuffles {
                 {
                     *nodes += u8x64::load_array_ref(simd, cells);
                 }
-                let Some((first, others)) = parts.split_first() else { continue };
-                let first = u8x64::load_array_ref(simd, first);
-                if others.is_empty() {
-                    for nodes in &mut nodes {
-                        *nodes = first.swizzle_dyn_within_blocks(*nodes);
-                    }
-                    continue;
-                }
-                for nodes in &mut nodes {
-                    let index = *nodes;
-                    let (within, mut beyond) = (index & (PART as u8 - 1), i8x64::from_bytes(index));
-                    *nodes = first.swizzle_dyn_within_blocks(within);
-                    for part in others {
-                        beyond -= PART as i8;
-                        let found =
-                            u8x64::load_array_ref(simd, part).swizzle_dyn_within_blocks(within);
-                        *nodes = beyond.simd_lt(0).select(*nodes, found);
-                    }
-                }
+                look_up(simd, parts, &mut nodes);
             }
         }
         for (next, nodes) in next[..N * CHUNK].as_chunks_mut().0.iter_mut().zip(nodes) {

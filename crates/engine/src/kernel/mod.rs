@@ -28,6 +28,7 @@
 
 mod bits;
 mod blocks;
+mod by_sum;
 mod bytes;
 mod chance;
 mod circuit;

@@ -19,21 +19,23 @@ use fearless_simd::prelude::*;
 use super::circuit::{Circuit, Compiled, EVEN_COLUMNS, Rows};
 use super::counts::{OfCenter, add2, add3, terms};
 
-/// The neighbors of a triangle that points down, in the order that the circuit adds them.
-#[rustfmt::skip]
-const NEIGHBORS: [(i64, i64); 12] = [
-    (-2, -1), (-1, -1), (0, -1), (1, -1), (2, -1), (-2, 0), (-1, 0), (1, 0), (2, 0), (-1, 1), (0, 1), (1, 1),
-];
+/// The neighbors of a triangle that points down, in the order that the circuit adds them. Each stands for its
+/// mirror image too.
+const NEIGHBORS: [(i64, i64); 7] = [(2, -1), (2, 0), (1, -1), (1, 0), (1, 1), (0, -1), (0, 1)];
 
 /// The circuits for a window whose first cell points down and for one where it points up, if the two
-/// transitions count some of those neighbors in the same way.
+/// transitions count some of those neighbors in the same way, and left and right alike.
 pub(super) fn compile<S: Simd>(simd: S, places: &[Transition]) -> Option<Vec<Box<dyn Compiled>>> {
     let [Transition::Range(down), Transition::Range(up)] = places else { return None };
     let flipped = down.weights().iter().map(|&(at, weight)| (Point::new(at.x, -at.y), weight));
     let (own, others) = (i64::from(down.weights()[0].1), &down.weights()[1..]);
     let counted = NEIGHBORS.map(|(x, y)| others.contains(&(Point::new(x, y), 1)));
+    let is_added = |&(at, weight): &(Point, _)| {
+        let mirror = (Point::new(-at.x, at.y), 1);
+        weight == 1 && NEIGHBORS.contains(&(at.x.abs(), at.y)) && others.contains(&mirror)
+    };
     if !down.counts_only_live()
-        || counted.iter().filter(|&&it| it).count() != others.len()
+        || !others.iter().all(is_added)
         || **up != RangeCounts::new(flipped, down.birth().clone(), down.survival().clone())
     {
         return None;
@@ -52,7 +54,7 @@ struct Triangles {
     /// The cells that point down, in even rows and in odd ones.
     down: [u64; 2],
     /// All ones for each of the [`NEIGHBORS`] that counts.
-    counted: [u64; 12],
+    counted: [u64; 7],
     terms: [OfCenter; 13],
 }
 
@@ -69,16 +71,17 @@ impl<S: Simd> Circuit<S> for Triangles {
         let swapped = (above ^ below) & self.down[parity];
         let (edge, tip) = (below ^ swapped, above ^ swapped);
         // An odd number of columns away, a triangle points the other way, so edge and tip change roles.
+        // Each column is added up once, and then serves the cells on both sides.
         let on = &self.counted;
-        let a = add3(simd, edge << 2 & on[0], tip << 1 & on[1], edge & on[2]);
-        let b = add3(simd, tip >> 1 & on[3], edge >> 2 & on[4], here << 2 & on[5]);
-        let c = add3(simd, here << 1 & on[6], here >> 1 & on[7], here >> 2 & on[8]);
-        let d = add3(simd, edge << 1 & on[9], tip & on[10], edge >> 1 & on[11]);
-        let (ones, e) = add3(simd, a.0, b.0, c.0);
-        let (ones, f) = add2::<S>(ones, d.0);
-        let (first, second) = (add3(simd, a.1, b.1, c.1), add3(simd, d.1, e, f));
-        let (twos, carry) = add2::<S>(first.0, second.0);
-        let (fours, eights) = add3(simd, first.1, second.1, carry);
+        let far = add2::<S>(edge & on[0], here & on[1]);
+        let near = add3(simd, tip & on[2], here & on[3], edge & on[4]);
+        let own = add2::<S>(edge & on[5], tip & on[6]);
+        let (ones, a) = add3(simd, far.0 << 2, far.0 >> 2, own.0);
+        let (ones, b) = add3(simd, near.0 << 1, near.0 >> 1, ones);
+        let (twos, c) = add3(simd, far.1 << 2, far.1 >> 2, own.1);
+        let (twos, d) = add3(simd, near.1 << 1, near.1 >> 1, twos);
+        let (twos, e) = add3(simd, a, b, twos);
+        let (fours, eights) = add3(simd, c, d, e);
 
         let none = S::u64s::splat(simd, 0);
         let functions = [none, here, !here, !none];

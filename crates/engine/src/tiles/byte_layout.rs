@@ -1,6 +1,7 @@
 //! Tiles with a byte per cell: a square window, with an empty rim as deep as the rule's range.
 //!
-//! Only the rectangle around the changes that a tile sees is computed, so an ant costs a small part of a tile.
+//! Away from a grid's edges, a tile computes only the rows near the changes that it sees, and a kernel may skip the
+//! columns that are far from them. So an ant costs a small part of a tile.
 
 use std::ops::Range;
 

@@ -2,6 +2,7 @@
 //!
 //! A square tile would spend all but one of its rows on nothing.
 
+use cellarium_core::pattern::Block;
 use cellarium_core::topology::Seam;
 use cellarium_core::{Point, Rect, Rule, State, Transition};
 use fearless_simd::prelude::*;
@@ -13,6 +14,7 @@ use super::changes::{Changes, level, of_row};
 use super::layout::{Layout, Shape};
 use super::pass::{Share, Worker};
 use crate::Error;
+use crate::hints::prefetch;
 use crate::kernel::{ByteKernel, Line};
 
 const LINE: usize = size_of::<Line>();
@@ -82,6 +84,9 @@ impl<S: Simd> Layout for ByteRowLayout<S> {
         worker.windows.resize(4 * WIDTH / LINE, Line::default());
         for &Call { slot, .. } in calls {
             let tile = pass.map.tile(slot);
+            // Comparing with what was there comes last, by when it has been fetched.
+            let place = (slot as usize - first) * WIDTH / LINE;
+            (place..place + WIDTH / LINE).for_each(|line| prefetch(to, line));
             let (mut now, mut next) =
                 bytemuck::cast_slice_mut::<_, State>(&mut worker.windows).split_at_mut(2 * WIDTH);
             let [west, center, east] = [3, 4, 5].map(|place| stored(tile.links[place] as usize));
@@ -119,12 +124,10 @@ impl<S: Simd> Layout for ByteRowLayout<S> {
             let (old, new) =
                 (&mut old[(slot as usize - first) * WIDTH..][..width], &now[rim..][..width]);
             let differs = |start: usize, end: usize| {
-                old[start.min(width)..end.min(width)] != new[start.min(width)..end.min(width)]
+                (start..end.min(width)).fold(0, |any, x| any | (old[x] ^ new[x])) != 0
             };
-            worker.calls.announce(
-                tile,
-                level([differs(0, rim), differs(0, WIDTH), differs(WIDTH - rim, WIDTH)]),
-            );
+            let (west, east) = (differs(0, rim), differs(WIDTH - rim, WIDTH));
+            worker.calls.announce(tile, level([west, west || east || old != new, east]));
             old.copy_from_slice(new);
         }
         Ok(())
@@ -163,6 +166,13 @@ impl<S: Simd> Layout for ByteRowLayout<S> {
             #[inline(always)]
             |x, cells, _| planes_of(cells, |planes| visit(Point::new(x, 0), planes)),
         );
+    }
+
+    fn add_block(&self, tile: &mut [Line], corner: Point, block: &Block) {
+        let cells: &mut [State] = bytemuck::cast_slice_mut(tile);
+        for x in (0..8).filter(|&x| (0..WIDTH as i64).contains(&(corner.x + x))) {
+            cells[(corner.x + x) as usize] = block.get(x as u32, -corner.y as u32);
+        }
     }
 
     fn get(&self, tile: &[Line], at: Point) -> State {

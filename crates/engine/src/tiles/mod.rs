@@ -20,7 +20,7 @@
 //! chance, nothing sleeps.
 //!
 //! **Spots.** A tile is told [where](changes) it sees changes. If they are few, as around a
-//! glider, only [small squares](spot) about them are computed, or on bytes the rectangle that holds them.
+//! glider, only [small squares](spot) about them are computed, or on bytes the rows that hold them.
 //!
 //! **Edges.** A tile near the edge of a grid has a [copy plan](edge) for what lies beyond.
 
