@@ -15,6 +15,22 @@ const MAX_INPUTS: usize = 32;
 /// The answer for each sum, in the form that shuffles take.
 pub(super) struct BySum(Vec<[u8; CHUNK]>);
 
+/// The answer for each sum of the states, if nothing else matters.
+pub(super) fn answers(diagram: &Diagram) -> Option<Vec<u32>> {
+    let states = diagram.states();
+    // The node that each sum of the states so far leads to.
+    let mut nodes = vec![0];
+    for layer in diagram.layers() {
+        let mut next = Vec::new();
+        for (sum, &node) in nodes.iter().enumerate() {
+            let entries = &layer[node as usize * states..][..states];
+            next.extend(entries.strip_prefix(&next[sum..])?);
+        }
+        nodes = next;
+    }
+    Some(nodes)
+}
+
 impl BySum {
     /// `None` unless the answer depends only on the sum of the states, and that is small.
     pub fn new(diagram: &Diagram) -> Option<BySum> {
@@ -22,17 +38,7 @@ impl BySum {
         if inputs > MAX_INPUTS || inputs * (states - 1) >= MAX_ENTRIES {
             return None;
         }
-        // The node that each sum of the states so far leads to.
-        let mut nodes = vec![0];
-        for layer in diagram.layers() {
-            let mut next = Vec::new();
-            for (sum, &node) in nodes.iter().enumerate() {
-                let entries = &layer[node as usize * states..][..states];
-                next.extend(entries.strip_prefix(&next[sum..])?);
-            }
-            nodes = next;
-        }
-        Some(BySum(parts(&nodes, 1)))
+        Some(BySum(parts(&answers(diagram)?, 1)))
     }
 
     /// Fills in a window, for at most `N` inputs.

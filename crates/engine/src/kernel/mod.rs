@@ -40,6 +40,7 @@ mod function;
 mod gates;
 mod marks;
 mod range;
+mod row;
 mod sums;
 mod table;
 mod totals;
@@ -51,6 +52,7 @@ use cellarium_core::Point;
 use cellarium_core::rule::Period;
 use fearless_simd::Level;
 pub(crate) use range::{Area, Job, RollingKernel};
+pub(crate) use row::RowKernel;
 
 /// Where and when a window is, for the rules that depend on that.
 #[derive(Clone, Copy, Debug, Default)]

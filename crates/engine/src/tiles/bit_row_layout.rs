@@ -1,12 +1,9 @@
-//! Tiles for the elementary rules on a line: a stretch of one row, with a bit per cell.
+//! Tiles for rules of two states on a line: a stretch of one row, with a bit per cell.
 //!
 //! The window is the tile's words with one more at each end, which holds the rim.
 
-use std::ops::BitXor;
-
-use cellarium_core::rule::Table;
 use cellarium_core::topology::Seam;
-use cellarium_core::{Point, Rect, Rule, State, Transition};
+use cellarium_core::{Point, Rect, State};
 use fearless_simd::Simd;
 
 use super::calls::Call;
@@ -14,7 +11,7 @@ use super::changes::{Changes, level, of_row};
 use super::layout::{Layout, Shape};
 use super::pass::{Share, Worker};
 use crate::Error;
-use crate::kernel::Line;
+use crate::kernel::{Line, RowKernel};
 
 /// The words of a tile. As many bytes as a square tile has.
 const WORDS: usize = 64;
@@ -23,49 +20,10 @@ const WIDTH: usize = 64 * WORDS;
 const STRIDE: usize = 4;
 
 pub(super) struct BitRowLayout<S> {
-    pub simd: S,
-    pub phases: Vec<Polynomial>,
-}
-
-/// A cell's next state as a sum of products, with xor for addition. Product i has the west neighbor, the
-/// cell and the east neighbor as i has the bits 1, 2 and 4, and is all ones here if the sum has it.
-#[derive(Clone, Copy)]
-pub(super) struct Polynomial([u64; 8]);
-
-/// The polynomial of each phase, if the rule is an elementary one on a line.
-pub(super) fn polynomials(rule: &Rule) -> Option<Vec<Polynomial>> {
-    let polynomial = |phase: &Transition| {
-        let table = phase
-            .table()
-            .filter(|table| Table::offsets().all(|at| at.y == 0 || !table.depends_on(at)))?;
-        Some(Polynomial(std::array::from_fn(|product| {
-            let within = (0..8).filter(|&cells| cells & !product == 0);
-            within
-                .map(|cells| u64::from(table.lives((cells as u16) << 3)))
-                .fold(0, BitXor::bitxor)
-                .wrapping_neg()
-        })))
-    };
-    let is_line = rule.lattice().geometry().dimensions == 1 && rule.period().is_uniform();
-    (is_line && rule.states() == 2).then(|| rule.phases().iter().map(polynomial).collect())?
-}
-
-impl Polynomial {
-    /// Steps all but the first and last of the words.
-    #[inline(always)]
-    fn step(self, now: &[u64], next: &mut [u64]) {
-        let has = self.0;
-        for (next, words) in next[1..].iter_mut().zip(now.windows(3)) {
-            let (west, own, east) =
-                (words[1] << 1 | words[0] >> 63, words[1], words[1] >> 1 | words[2] << 63);
-            let half = |first: usize| {
-                has[first]
-                    ^ (west & has[first + 1])
-                    ^ (own & (has[first + 2] ^ (west & has[first + 3])))
-            };
-            *next = half(0) ^ (east & half(4));
-        }
-    }
+    simd: S,
+    kernel: RowKernel,
+    /// How far a cell's influence reaches in a pass. It is less than a word.
+    rim: usize,
 }
 
 fn words(tile: &[Line]) -> &[u64] {
@@ -77,13 +35,28 @@ fn before(end: usize, index: usize) -> u64 {
     !u64::MAX.unbounded_shl(end.saturating_sub(64 * index) as u32)
 }
 
+/// Ors at most 64 bits of one row into another, which has a word to spare.
+#[inline(always)]
+fn add_bits(source: &[u64], from: usize, target: &mut [u64], to: usize, length: usize) {
+    let high = source.get(from / 64 + 1).map_or(0, |&word| u128::from(word) << 64);
+    let bits = ((high | u128::from(source[from / 64])) >> (from % 64)) as u64 & before(length, 0);
+    let placed = u128::from(bits) << (to % 64);
+    target[to / 64] |= placed as u64;
+    target[to / 64 + 1] |= (placed >> 64) as u64;
+}
+
 impl<S: Simd> BitRowLayout<S> {
+    pub(super) fn new(simd: S, kernel: RowKernel, range: u32) -> BitRowLayout<S> {
+        BitRowLayout { simd, kernel, rim: STRIDE * range as usize }
+    }
+
     #[inline(always)]
     fn run(&self, Share { pass, calls, to, first }: Share, worker: &mut Worker) {
-        // A word of rim and a spare word come before the tile's own, and after them.
+        // A word of rim and a spare word come before the tile's own, and after them. Then comes a spare vector.
         const START: usize = 2;
         let stored = |slot: usize| &words(pass.from)[slot * WORDS..][..WORDS];
-        let (mut now, mut next) = (&mut [0; WORDS + 2 * START], &mut [0; WORDS + 2 * START]);
+        let (mut now, mut next) =
+            (&mut [0; WORDS + 2 * START + 8], &mut [0; WORDS + 2 * START + 8]);
         for &Call { slot, .. } in calls {
             let tile = pass.map.tile(slot);
             let [west, center, east] = [3, 4, 5].map(|place| stored(tile.links[place] as usize));
@@ -98,19 +71,15 @@ impl<S: Simd> BitRowLayout<S> {
                 walls = Some(ends).filter(|_| pass.seam == Seam::Dead);
                 for (source, runs) in edge.sources(pass.map) {
                     for run in runs {
-                        for (from, to) in
-                            (run.from(0).0..).zip(run.to(64 * START).0..).take(run.length.into())
-                        {
-                            now[to / 64] |=
-                                (stored(source)[from / 64] >> (from % 64) & 1) << (to % 64);
-                        }
+                        let (from, to) = (run.from(0).0, run.to(64 * START).0);
+                        add_bits(stored(source), from, now, to, run.length.into());
                     }
                 }
             }
             let owned = width.div_ceil(64);
             for done in 0..pass.generations {
                 let time = pass.phase(tile, Point::ORIGIN).after(done, pass.period).time;
-                self.phases[time as usize].step(&now[..owned + 2 * START], next);
+                self.kernel.step(self.simd, time, now, next, owned + 2);
                 if let Some([start, end]) = walls {
                     next.iter_mut().enumerate().for_each(|(index, word)| {
                         *word &= before(end, index) & !before(start, index)
@@ -124,8 +93,8 @@ impl<S: Simd> BitRowLayout<S> {
             let (old, new) =
                 (&mut old[(slot as usize - first) * WORDS..][..owned], &now[START..][..owned]);
             let [near_west, near_east] = [
-                (old[0] ^ new[0]) << (64 - STRIDE),
-                (old[owned - 1] ^ new[owned - 1]) >> (64 - STRIDE),
+                (old[0] ^ new[0]) << (64 - self.rim),
+                (old[owned - 1] ^ new[owned - 1]) >> (64 - self.rim),
             ];
             let anywhere = old
                 .iter_mut()
@@ -153,11 +122,11 @@ impl<S: Simd> Layout for BitRowLayout<S> {
     }
 
     fn occupied(&self, tile: &[Line]) -> Changes {
-        self.extent(tile).map_or(0, |extent| of_row(extent, WIDTH, STRIDE))
+        self.extent(tile).map_or(0, |extent| of_row(extent, WIDTH, self.rim))
     }
 
     fn locate(&self, at: Point) -> Changes {
-        of_row(Rect::new(at.x, 0, 1, 1), WIDTH, STRIDE)
+        of_row(Rect::new(at.x, 0, 1, 1), WIDTH, self.rim)
     }
 
     fn count(&self, tile: &[Line]) -> u64 {

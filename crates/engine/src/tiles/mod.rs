@@ -64,7 +64,7 @@ use stride::StrideChoice;
 use wide_layout::WideLayout;
 
 use crate::engine::Engine;
-use crate::kernel::{self, BitKernel, Line, RollingKernel};
+use crate::kernel::{self, BitKernel, Line, RollingKernel, RowKernel};
 use crate::{EngineKind, Error, Options};
 
 /// The `tiles` engine, for callers that run many small patterns under one automaton.
@@ -116,8 +116,8 @@ impl Tiles {
         // On a sphere, rows are seen from the sides without seeing anything there, so a tile of one row would not wake them.
         let has_rows = start.automaton.topology().seam() != Seam::Mutual;
         let layout: Box<dyn Layout> = match () {
-            _ if has_rows && let Some(phases) = bit_row_layout::polynomials(rule) => {
-                dispatch!(level, simd => Box::new(BitRowLayout { simd, phases }))
+            _ if has_rows && let Some(kernel) = RowKernel::new(rule) => {
+                dispatch!(level, simd => Box::new(BitRowLayout::new(simd, kernel, rule.range())))
             }
             _ if has_rows && byte_row_layout::suits(rule) => {
                 dispatch!(level, simd => Box::new(ByteRowLayout::new(simd, rule, level)))

@@ -71,6 +71,8 @@ fn lines() -> impl Strategy<Value = String> {
         (0..256).prop_map(|number| format!("Rule{number}")),
         (0..2187).prop_map(|code| format!("C{code}K3R1")),
         (0..64).prop_map(|code| format!("C{code}K2R2")),
+        (3..=8, any::<u32>())
+            .prop_map(|(range, code)| format!("C{}K2R{range}", code % (4u32 << (2 * range)))),
         any::<u32>().prop_map(|code| format!("C{code}K4R2")),
     ]
 }
