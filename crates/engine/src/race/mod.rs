@@ -19,8 +19,8 @@
 mod clock;
 mod timeline;
 
-use cellarium_core::Snapshot;
 use cellarium_core::pattern::{Block, Node, Tree};
+use cellarium_core::{Snapshot, Transition};
 pub use clock::Clock;
 pub(crate) use clock::WallClock;
 use timeline::Timeline;
@@ -73,6 +73,9 @@ const BYTE_TILE: [f64; 2] = [8e-6, 1e-6];
 const MANY_SQUARES: f64 = 1024.0;
 const FEW_NODES: f64 = 16.0;
 
+/// Under a rule table, so many squares take as long to set up.
+const MANY_SQUARES_OF_BYTES: f64 = MANY_SQUARES * BIT_TILE[0] / BYTE_TILE[0];
+
 /// A pattern that has grown by this factor since `tiles` was timed would have slowed `tiles` too.
 const OUTGROWN: f64 = 1.5;
 
@@ -118,7 +121,9 @@ impl Race {
     pub fn new(start: &Snapshot, population: f64) -> (Race, bool) {
         let (tree, (root, level), rule) =
             (start.pattern.tree(), start.pattern.root(), start.automaton.rule());
-        let squares = match population < MANY_SQUARES {
+        let is_table = matches!(rule.phases(), [Transition::Diagram(_)]);
+        let many = if is_table { MANY_SQUARES_OF_BYTES } else { MANY_SQUARES };
+        let squares = match population < many {
             true => 0.0,
             false => {
                 occupied_squares(tree, root, level.saturating_sub(6), &mut vec![0.0; tree.size()])
@@ -133,8 +138,9 @@ impl Race {
             next_scout: 0.0,
             lead: LeadAccount { pace, handover, population, ..Default::default() },
         };
-        (race, squares >= MANY_SQUARES && (tree.size() as f64) < FEW_NODES * squares)
+        (race, squares >= many && (tree.size() as f64) < FEW_NODES * squares)
     }
+
     /// Notes the tiles that the pattern starts on, with so many `cells`.
     pub fn note_start(&mut self, start: &Snapshot, tiles: &Tiles, cells: f64) {
         let (tree, (root, level)) = (start.pattern.tree(), start.pattern.root());
