@@ -4,14 +4,13 @@
 //! it, above or below it, and opposite it. That function is a sum of 16 products, with xor for addition.
 //! Left and right cells have different sums, so each product has a mask of the columns that use it.
 
-use std::ops::BitXor;
-
 use cellarium_core::Transition;
 use cellarium_core::rule::Blocks;
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
 use super::circuit::{Circuit, Compiled, EVEN_COLUMNS, Rows};
+use super::counts::coefficient;
 
 /// The circuit for a window whose first cell is at each of the four places, if their transitions make up blocks.
 pub(super) fn compile<S: Simd>(simd: S, places: &[Transition]) -> Option<Vec<Box<dyn Compiled>>> {
@@ -19,10 +18,7 @@ pub(super) fn compile<S: Simd>(simd: S, places: &[Transition]) -> Option<Vec<Box
     // Whether a corner's sum has a product. Bit i of that stands for the cell at corner ^ i.
     let has = |corner: usize, product: usize| {
         let value = |cells: usize| (0..4).map(|i| (cells >> i & 1) << (corner ^ i)).sum::<usize>();
-        let within = (0..16).filter(|cells| cells & !product == 0);
-        u64::from(
-            within.map(|cells| blocks.next[value(cells)] >> corner & 1).fold(0, BitXor::bitxor),
-        )
+        u64::from(coefficient(product, |cells| blocks.next[value(cells)] >> corner & 1))
     };
     let circuit = |place: usize| {
         let first = place ^ (3 * blocks.offset as usize);

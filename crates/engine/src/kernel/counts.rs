@@ -139,13 +139,20 @@ pub(super) enum OfCenter {
 #[derive(Clone, Copy)]
 struct Polynomial([OfCenter; 9]);
 
+/// In the polynomial for a `function` of some bits, with xor for addition, the factor of the `product` of a set of them.
+pub(super) fn coefficient<T: BitXor<Output = T> + Default>(
+    product: usize,
+    function: impl Fn(usize) -> T,
+) -> T {
+    (0..=product).filter(|bits| bits & !product == 0).map(function).fold(T::default(), T::bitxor)
+}
+
 /// The terms of the polynomial for these sets of counts.
 pub(super) fn terms<const N: usize>(birth: u16, survival: u16) -> [OfCenter; N] {
     use OfCenter::*;
     let answers = |count: usize| (birth >> count & 1) << 1 | survival >> count & 1;
     std::array::from_fn(|term| {
-        let within = (0..=term).filter(|count| count & !term == 0);
-        [Never, Same, Opposite, Always][usize::from(within.map(answers).fold(0, BitXor::bitxor))]
+        [Never, Same, Opposite, Always][usize::from(coefficient(term, answers))]
     })
 }
 

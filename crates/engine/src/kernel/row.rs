@@ -3,8 +3,6 @@
 //! The next state is a *polynomial*: a sum of products, with xor for addition. For an elementary rule, the
 //! factors are the three cells. For a totalistic one, they are the binary digits of the count of live cells.
 
-use std::ops::BitXor;
-
 use cellarium_core::rule::Table;
 use cellarium_core::{Rule, Transition};
 use fearless_simd::Simd;
@@ -12,7 +10,7 @@ use fearless_simd::prelude::*;
 
 use super::by_sum;
 use super::circuit::Rows;
-use super::counts::add3;
+use super::counts::{add3, coefficient};
 
 /// At this range, a count still has four digits.
 const MAX_RANGE: usize = 7;
@@ -31,10 +29,7 @@ enum Polynomial {
 
 /// The products of a function of some bits.
 fn products<const N: usize>(lives: impl Fn(usize) -> bool) -> [u64; N] {
-    std::array::from_fn(|product| {
-        let within = (0..N).filter(|&bits| bits & !product == 0);
-        within.map(|bits| u64::from(lives(bits))).fold(0, BitXor::bitxor).wrapping_neg()
-    })
+    std::array::from_fn(|product| u64::from(coefficient(product, &lives)).wrapping_neg())
 }
 
 /// The value of a polynomial in three factors.

@@ -8,7 +8,7 @@ use fearless_simd::Simd;
 
 use super::calls::Call;
 use super::changes::{Changes, level, of_row};
-use super::layout::{Layout, Shape};
+use super::layout::{Layout, Shape, within};
 use super::pass::{Share, Worker};
 use crate::Error;
 use crate::kernel::{Line, RowKernel};
@@ -30,16 +30,12 @@ fn words(tile: &[Line]) -> &[u64] {
     bytemuck::cast_slice(tile)
 }
 
-/// The bits of word `index` that lie before bit `end` of a row.
-fn before(end: usize, index: usize) -> u64 {
-    !u64::MAX.unbounded_shl(end.saturating_sub(64 * index) as u32)
-}
-
 /// Ors at most 64 bits of one row into another, which has a word to spare.
 #[inline(always)]
 fn add_bits(source: &[u64], from: usize, target: &mut [u64], to: usize, length: usize) {
     let high = source.get(from / 64 + 1).map_or(0, |&word| u128::from(word) << 64);
-    let bits = ((high | u128::from(source[from / 64])) >> (from % 64)) as u64 & before(length, 0);
+    let bits =
+        ((high | u128::from(source[from / 64])) >> (from % 64)) as u64 & within(0, &(0..length));
     let placed = u128::from(bits) << (to % 64);
     target[to / 64] |= placed as u64;
     target[to / 64 + 1] |= (placed >> 64) as u64;
@@ -81,14 +77,14 @@ impl<S: Simd> BitRowLayout<S> {
                 let time = pass.phase(tile, Point::ORIGIN).after(done, pass.period).time;
                 self.kernel.step(self.simd, time, now, next, owned + 2);
                 if let Some([start, end]) = walls {
-                    next.iter_mut().enumerate().for_each(|(index, word)| {
-                        *word &= before(end, index) & !before(start, index)
-                    });
+                    next.iter_mut()
+                        .enumerate()
+                        .for_each(|(index, word)| *word &= within(index, &(start..end)));
                 }
                 std::mem::swap(&mut now, &mut next);
             }
 
-            now[START + owned - 1] &= before(width, owned - 1);
+            now[START + owned - 1] &= within(owned - 1, &(0..width));
             let old: &mut [u64] = bytemuck::cast_slice_mut(to);
             let (old, new) =
                 (&mut old[(slot as usize - first) * WORDS..][..owned], &now[START..][..owned]);

@@ -14,7 +14,7 @@ use super::bytes::{ByteSquare, LINE, cells, cells_mut, tally_bytes};
 use super::calls::Call;
 use super::changes::{Changes, Cuts, EVERYWHERE};
 use super::edge::Edge;
-use super::layout::{Layout, Shape};
+use super::layout::{Layout, Shape, within};
 use super::pass::{Pass, Share, Worker};
 use crate::Error;
 use crate::hints::prefetch;
@@ -46,13 +46,6 @@ struct Columns {
     east_rim: u64,
     /// Those in each column of blocks.
     blocks: [u64; 8],
-}
-
-/// The columns of a line that are among some of a window's, as bits.
-#[inline(always)]
-fn within(line: usize, columns: &Range<usize>) -> u64 {
-    let from = |x: usize| u64::MAX.unbounded_shl(x.saturating_sub(line * LINE) as u32);
-    from(columns.start) & !from(columns.end)
 }
 
 /// A wider window wastes less on its rim; a narrower one sleeps more and stays in the cache.

@@ -1,5 +1,7 @@
 //! What the engine asks of a way to store a tile's cells.
 
+use std::ops::Range;
+
 use cellarium_core::pattern::Block;
 use cellarium_core::{Point, Rect, State};
 
@@ -67,4 +69,11 @@ pub(super) trait Layout: Send + Sync {
             }
         }
     }
+}
+
+/// Of the 64 columns in piece `index` of a row, those that are among `columns`, as bits.
+#[inline(always)]
+pub(super) fn within(index: usize, columns: &Range<usize>) -> u64 {
+    let from = |x: usize| u64::MAX.unbounded_shl(x.saturating_sub(64 * index) as u32);
+    from(columns.start) & !from(columns.end)
 }
