@@ -161,7 +161,7 @@ impl Tracer {
 
     fn cells(&mut self) -> Result<&[Cell]> {
         self.runner.cells(&mut self.cells)?;
-        self.cells.sort_by_key(|&(at, _)| at);
+        space::sort(&mut self.cells);
         Ok(&self.cells)
     }
 }

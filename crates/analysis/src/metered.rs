@@ -15,6 +15,14 @@ pub(crate) const CELL_EFFORT: u64 = 16;
 /// Computing a tile is about as much effort as reading this many.
 const READS: u64 = 12;
 
+/// A pattern's cells in reading order, if there are at most so many and they are within reach.
+pub(crate) fn listed(pattern: &Pattern, most: u64) -> Option<Vec<Cell>> {
+    let count = u64::try_from(pattern.population()).ok().filter(|&count| count <= most)?;
+    let mut cells = Vec::with_capacity(count as usize);
+    pattern.cells().ok()?.for_each(|cell| cells.push(cell));
+    Some(cells)
+}
+
 /// A running pattern, and the effort spent on it.
 pub(crate) struct MeteredRun {
     start: Snapshot,
@@ -22,6 +30,9 @@ pub(crate) struct MeteredRun {
     engine: Engine,
     /// The effort of computing a tile.
     tile_effort: u64,
+    /// What each live cell adds to that, and how many an average tile had when they were last counted.
+    crowd_effort: u64,
+    crowd: u64,
     effort: u64,
 }
 
@@ -61,13 +72,17 @@ impl MeteredRun {
         };
         let tile_effort =
             rule.phases().iter().map(effort).fold(0, u64::max) * rule.period().places() as u64;
+        // A diagram is walked only for the cells that have something around them, and see a change.
+        let is_walked = |phase: &Transition| matches!(phase, Transition::Diagram(_));
+        let crowd_effort = if rule.phases().iter().any(is_walked) { 2 } else { 0 };
         let (start, options) = (start.clone(), options.clone());
-        Ok(MeteredRun { start, options, engine, tile_effort, effort: 0 })
+        Ok(MeteredRun { start, options, engine, tile_effort, crowd_effort, crowd: 0, effort: 0 })
     }
 
     /// Starts again from other cells.
     pub fn restart(&mut self, cells: &[Cell], generation: u64) -> Result<(), Error> {
         let cells = cells.iter().copied();
+        self.crowd = 0;
         match &mut self.engine {
             Engine::Tiles(tiles) => tiles.restart(cells, generation)?,
             Engine::World(world) => {
@@ -83,7 +98,11 @@ impl MeteredRun {
             Engine::Tiles(tiles) => {
                 let before = tiles.work();
                 tiles.step(generations)?;
-                self.effort += (tiles.work() - before + 1) * self.tile_effort;
+                let crowd = match self.crowd * self.crowd_effort {
+                    crowd if crowd > 0 && !tiles.is_calm() => crowd,
+                    _ => 0,
+                };
+                self.effort += (tiles.work() - before + 1) * (self.tile_effort + crowd);
             }
             Engine::World(world) => {
                 world.step(generations)?;
@@ -107,7 +126,9 @@ impl MeteredRun {
         match &self.engine {
             Engine::Tiles(tiles) => {
                 self.effort += tiles.tiles() as u64 * self.tile_effort / READS;
-                tiles.count()
+                let count = tiles.count();
+                self.crowd = count / tiles.tiles().max(1) as u64;
+                count
             }
             Engine::World(world) => world.population().try_into().unwrap_or(u64::MAX),
         }

@@ -139,6 +139,29 @@ impl Space {
     }
 }
 
+/// Puts cells that come a tile at a time in reading order.
+pub(crate) fn sort(cells: &mut Vec<Cell>) {
+    const FEW: usize = 256;
+    let around =
+        if cells.len() > FEW { Rect::around(cells.iter().map(|cell| cell.0)) } else { None };
+    let Some(Rect { y: top, height, .. }) = around.filter(|it| it.height <= cells.len() as i64)
+    else {
+        return cells.sort_by_key(|&(at, _)| at);
+    };
+    // They are dealt into rows, each of which is then a few runs that are in order already.
+    let mut next = vec![0; height as usize + 1];
+    cells.iter().for_each(|(at, _)| next[(at.y - top) as usize + 1] += 1);
+    (1..next.len()).for_each(|row| next[row] += next[row - 1]);
+    let mut dealt = cells.clone();
+    for &cell in &*cells {
+        let place = &mut next[(cell.0.y - top) as usize];
+        dealt[*place] = cell;
+        *place += 1;
+    }
+    dealt.chunk_by_mut(|a, b| a.0.y == b.0.y).for_each(|row| row.sort_by_key(|(at, _)| at.x));
+    *cells = dealt;
+}
+
 /// The smallest rectangle that holds `cells`, which are in reading order.
 pub(crate) fn bounds(cells: &[Cell]) -> Option<Rect> {
     let (top, bottom) = (cells.first()?.0.y, cells.last()?.0.y);

@@ -6,10 +6,10 @@
 use cellarium_core::Snapshot;
 use cellarium_engine::{Options, World, absorbed};
 
-use super::{Classification, Classifier, Kind, exhausted, listed};
+use super::{Classification, Classifier, Kind, exhausted};
 use crate::Result;
 use crate::budget::{Budget, Limit};
-use crate::metered::{MAX_LISTED, MeteredRun};
+use crate::metered::{MAX_LISTED, MeteredRun, listed};
 use crate::population::Peaks;
 use crate::space::{Lap, Motion};
 
@@ -84,7 +84,7 @@ impl Classifier {
             return Ok(());
         }
         self.set_cycle(motion, record);
-        let Some(cells) = listed(first, MAX_LISTED / motion.period) else {
+        let Some(cells) = listed(&first.pattern, MAX_LISTED / motion.period) else {
             record.detail = Some(super::TOO_LARGE.into());
             return Ok(());
         };

@@ -14,7 +14,7 @@ mod table_range;
 mod unsettled;
 
 use cellarium_core::rule::Background;
-use cellarium_core::{Automaton, BigInt, BigUint, Cancel, Canceled, Cell, Point, Rect, Snapshot};
+use cellarium_core::{Automaton, BigInt, BigUint, Cancel, Canceled, Point, Rect, Snapshot};
 use cellarium_engine::{self as engine, World};
 use cellarium_notation::rule::marks;
 use num_integer::Integer;
@@ -32,7 +32,7 @@ use crate::catalog::{Catalog, ObjectCounts, Part};
 use crate::cycle::Tracer;
 use crate::flight::Velocity;
 use crate::leap::{self, Survey, TilesRun};
-use crate::metered::MAX_LISTED;
+use crate::metered::{MAX_LISTED, listed};
 use crate::settle::{self, Fate, LinearGrowth, Settled};
 use crate::space::{Lap, Motion};
 
@@ -184,7 +184,7 @@ impl Classifier {
             return self.follow_chance(start, budget, statistics, record);
         }
         let generation = self.tracer.space.generation(&start.generation);
-        if let Some(cells) = listed(start, QUICK.0.min(budget.population))
+        if let Some(cells) = listed(&start.pattern, QUICK.0.min(budget.population))
             && !cells.is_empty()
             && let quick = Budget::of_generations(budget.generations.min(QUICK.1))
             && let Some(motion) = self.tracer.motion(&cells, generation, quick)?
@@ -249,6 +249,7 @@ impl Classifier {
             Outcome::Settles(settled) => {
                 self.describe_settled(start, &settled, budget, statistics, &engine, record)
             }
+            Outcome::Described(first) => Ok(first),
             Outcome::GoesOn => Ok(last),
         }
     }
@@ -309,7 +310,7 @@ impl Classifier {
             true => MAX_LISTED,
             false => MAX_LISTED.min(MAX_SURVEYED / motion.period / orientations),
         };
-        if let Some(cells) = &listed(&last, affordable) {
+        if let Some(cells) = &listed(&last.pattern, affordable) {
             let generation = self.tracer.space.generation(&last.generation);
             self.survey(Lap { cells, generation, motion }, statistics, record)?;
         } else {
@@ -426,14 +427,6 @@ fn exhausted(limit: Limit, age: u64) -> String {
         Limit::Time => "out of time; raise --time".into(),
         Limit::Memory => format!("out of memory at generation {age}; raise --memory"),
     }
-}
-
-/// A pattern's cells in reading order, if there are at most so many and they are within reach.
-fn listed(snapshot: &Snapshot, most: u64) -> Option<Vec<Cell>> {
-    let count = u64::try_from(snapshot.pattern.population()).ok().filter(|&count| count <= most)?;
-    let mut cells = Vec::with_capacity(count as usize);
-    snapshot.pattern.cells().ok()?.for_each(|cell| cells.push(cell));
-    Some(cells)
 }
 
 #[cfg(test)]

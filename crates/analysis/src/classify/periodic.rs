@@ -28,8 +28,11 @@ impl Classifier {
         let (rule, space) = (self.tracer.automaton.rule().clone(), self.tracer.space);
         let mut is_clear = true;
         if !space.size.is_unbounded() {
-            self.tracer.replay(lap, |phase| {
-                is_clear &= space::bounds(phase).is_some_and(|all| space.is_clear(all));
+            let mut seen = 0;
+            self.tracer.follow(cells, generation, |phase| {
+                is_clear = space::bounds(phase).is_some_and(|all| space.is_clear(all));
+                seen += 1;
+                is_clear && seen < motion.period
             })?;
         }
 

@@ -6,9 +6,9 @@ use cellarium_core::{Cell, Rule, Snapshot};
 
 use super::count_range::{self, CountRanges};
 use super::table_range::{Squares, TableRanges};
-use super::{Classification, Classifier, Kind, MAX_SCANNED, listed};
+use super::{Classification, Classifier, Kind, MAX_SCANNED};
 use crate::Result;
-use crate::metered::MAX_LISTED;
+use crate::metered::{MAX_LISTED, listed};
 use crate::space;
 
 /// What it costs to run and list a generation however small it is, in scans of a cell.
@@ -73,7 +73,7 @@ impl Classifier {
         let Some(finder) = self.rule_range.get_or_insert_with(|| RangeFinder::of(rule)) else {
             return Ok(Some("rules of this family have no ranges"));
         };
-        let Some(cells) = listed(start, MAX_LISTED) else { return Ok(Some(TOO_LARGE)) };
+        let Some(cells) = listed(&start.pattern, MAX_LISTED) else { return Ok(Some(TOO_LARGE)) };
         // One lap of a cycle meets all that later ones do.
         let repeats = matches!(
             record.kind,

@@ -3,12 +3,12 @@
 use cellarium_core::Snapshot;
 use cellarium_engine::Options;
 
-use super::{Classification, Classifier, Form, Kind, listed, replicator, speed};
+use super::{Classification, Classifier, Form, Kind, replicator, speed};
 use crate::Result;
 use crate::budget::{Budget, EFFORT, Limit};
 use crate::flight::Velocity;
-use crate::leap::{Exploration, Finding, Survey};
-use crate::metered::MAX_LISTED;
+use crate::leap::{Exploration, Finding, LargeAsh, Survey};
+use crate::metered::{MAX_LISTED, listed};
 use crate::settle::{self, Fate, Settled};
 use crate::space::Motion;
 
@@ -21,6 +21,8 @@ pub(super) enum Outcome {
     Repeats(Snapshot, Motion),
     /// It has settled in some other way.
     Settles(Settled),
+    /// It has settled from this snapshot on, and the record says how.
+    Described(Snapshot),
     /// It has not, and the record says what it does instead.
     GoesOn,
 }
@@ -42,7 +44,7 @@ impl Classifier {
         record: &mut Classification,
     ) -> Result<bool> {
         let is_plane = self.tracer.space.size.is_unbounded();
-        let Some(cells) = listed(start, MAX_REPLICATOR).filter(|_| is_plane) else {
+        let Some(cells) = listed(&start.pattern, MAX_REPLICATOR).filter(|_| is_plane) else {
             return Ok(false);
         };
         let generation = self.tracer.space.generation(&start.generation);
@@ -65,10 +67,11 @@ impl Classifier {
         record.detail = Some(format!("it becomes {} copies in each period", found.offsets.len()));
         Ok(true)
     }
+
     /// Says what a survey shows of a pattern that may have at `most` so many cells. Tiles may have followed it to some age.
     pub(super) fn conclude(
         &mut self,
-        survey: Survey,
+        mut survey: Survey,
         tiled_age: Option<u64>,
         most: u64,
         engine: &Options,
@@ -112,6 +115,22 @@ impl Classifier {
                             ..settled
                         }));
                     }
+                }
+                if let Some(LargeAsh { onset, period, age }) =
+                    survey.large_ash(&mut self.tracer, &look)?
+                {
+                    let detail = format!(
+                        "ships leave an oscillator of period {period}, which is too large to name"
+                    );
+                    *record = Classification {
+                        rule: record.rule.take(),
+                        kind: Kind::Ash,
+                        onset: Some(onset.age),
+                        generations: age,
+                        detail: Some(detail),
+                        ..Default::default()
+                    };
+                    return Ok(Outcome::Described(onset.snapshot));
                 }
             }
             Finding::Sawtooth(floor) => {

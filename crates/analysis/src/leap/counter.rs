@@ -19,7 +19,8 @@ use cellarium_engine::{Options, Tiles};
 use foldhash::HashMap;
 
 use super::period::prime_factors;
-use super::{Leaping, Look, MAX_AGE, Stop};
+use super::schedule::MAX_AGE;
+use super::{Leaping, Look, Stop};
 use crate::budget::EFFORT;
 use crate::space::Motion;
 

@@ -2,34 +2,31 @@
 //!
 //! The pattern is *surveyed*: looked at a fixed number of times in each doubling of its age. The looks
 //! show how its population grows, and whether that keeps falling back, as a [`sawtooth`]'s does. If the
-//! pattern stays about the same size, a [`period`] is looked for, and then a far longer one if it is a [`counter`].
+//! pattern stays about the same size, a [`period`] is looked for, and then a far longer one if it is a [`counter`]. If only a few
+//! ships make it larger, it may be [`ash`].
 //!
 //! Effort is counted in the futures that HashLife works out, so the answer is the same on any machine.
 
+mod ash;
 mod counter;
 mod period;
 mod sawtooth;
+mod schedule;
 
 use std::ops::Range;
 
-use cellarium_core::{Rect, Snapshot};
+pub(crate) use ash::LargeAsh;
+use cellarium_core::{Pattern, Rect, Snapshot};
 use cellarium_engine::{Error, Hashlife, Options};
 
 use crate::budget::EFFORT;
+use crate::cycle::Tracer;
 use crate::population::Peaks;
 use crate::space::{Motion, Space};
 
 /// The effort of working out one future, and of reading one square of a pattern.
 const FUTURE_EFFORT: u64 = 100;
 const SQUARE_EFFORT: u64 = 100;
-
-/// A survey is allowed this much effort for the square of the number of distinct squares in the pattern, within
-/// limits. A machine of twice the size takes twice as long to do its work, and each generation costs twice as much.
-const EFFORT_BY_SIZE: u64 = 8;
-const SURVEY_EFFORT: (u64, u64) = (EFFORT / 16, EFFORT * 5 / 4);
-
-/// It is allowed this many times more while HashLife gains, so that a doubling of the age adds under half to the cost.
-const GAINING: u64 = 4;
 
 /// What the search for a period is allowed.
 const PERIOD_EFFORT: u64 = EFFORT / 4;
@@ -47,16 +44,6 @@ const DOUBTFUL_EFFORT: u64 = EFFORT / 3;
 
 /// A pattern is too large for tiles if they have run fewer generations than this when they ask.
 const FEW_GENERATIONS: u64 = 512;
-
-/// The survey ends at this age. Three teeth of a sawtooth that expands 121 times need 2^34.
-const MAX_AGE: u64 = 1 << 44;
-
-/// Growth that has never faltered is followed to this age.
-const STEADY_AGE: u64 = 1 << 24;
-
-/// The looks in each doubling of age. A tree of over [`LARGE`] squares gets a quarter of them.
-const LOOKS: u64 = 16;
-const LARGE: usize = 1 << 12;
 
 /// Why leaping ended early.
 enum Stop {
@@ -89,6 +76,20 @@ pub(crate) struct Look {
     population: u64,
 }
 
+impl Look {
+    fn new(age: u64, snapshot: Snapshot) -> Look {
+        let population = snapshot.pattern.population().try_into().unwrap_or(u64::MAX);
+        Look { age, snapshot, population }
+    }
+
+    /// Other cells at the same moment.
+    fn with_pattern(&self, pattern: Pattern) -> Look {
+        let mut snapshot = self.snapshot.clone();
+        snapshot.pattern = pattern;
+        Look::new(self.age, snapshot)
+    }
+}
+
 /// HashLife with a budget.
 struct Leaper {
     engine: Hashlife,
@@ -114,8 +115,7 @@ impl Leaper {
         };
         self.spent += self.engine.effort().saturating_sub(before) * FUTURE_EFFORT;
         self.spent += (snapshot.pattern.tree().size() as u64 + 64) * SQUARE_EFFORT;
-        let population = snapshot.pattern.population().try_into().unwrap_or(u64::MAX);
-        Ok(Look { age: look.age + generations, snapshot, population })
+        Ok(Look::new(look.age + generations, snapshot))
     }
 }
 
@@ -161,7 +161,6 @@ pub(crate) struct Survey {
     peaks: Peaks,
     /// A look that came again, and after how long.
     repeat: Option<(Look, u64)>,
-    effort: u64,
 }
 
 impl Survey {
@@ -173,9 +172,6 @@ impl Survey {
         most: u64,
         options: &Options,
     ) -> crate::Result<Survey> {
-        let size = start.pattern.tree().size() as u64;
-        let effort =
-            size.saturating_mul(size * EFFORT_BY_SIZE).clamp(SURVEY_EFFORT.0, SURVEY_EFFORT.1);
         // Several threads would not count the same effort each time.
         let mut alone = options.clone();
         alone.threads = 1;
@@ -187,11 +183,11 @@ impl Survey {
             max_population: most.min(1 << 60),
             lacked_memory: false,
         };
-        let population = start.pattern.population().try_into().unwrap_or(u64::MAX);
-        let mut looks = vec![Look { age: 0, snapshot: start.clone(), population }];
-        let mut peaks = Peaks::new(population);
-        let repeat = finished(survey(&mut leaper, &mut looks, &mut peaks, pace, effort))?.flatten();
-        Ok(Survey { leaper, looks, peaks, repeat, effort })
+        let mut looks = vec![Look::new(0, start.clone())];
+        let mut peaks = Peaks::new(looks[0].population);
+        let repeat =
+            finished(schedule::take_looks(&mut leaper, &mut looks, &mut peaks, pace))?.flatten();
+        Ok(Survey { leaper, looks, peaks, repeat })
     }
 
     fn age(&self) -> u64 {
@@ -214,9 +210,22 @@ impl Survey {
     }
 
     /// Tries each proof. Tiles have followed the pattern to `tiled_age`.
-    pub fn conclude(mut self, tiled_age: u64, options: &Options) -> crate::Result<Exploration> {
-        let finding = examine(&mut self, tiled_age, options)?;
+    pub fn conclude(&mut self, tiled_age: u64, options: &Options) -> crate::Result<Exploration> {
+        let finding = examine(self, tiled_age, options)?;
         Ok(Exploration { finding, age: self.age(), lacked_memory: self.leaper.lacked_memory })
+    }
+
+    /// The ash that the pattern becomes, if that is a large oscillator and some ships. It has stopped growing by a `look`.
+    pub fn large_ash(
+        &mut self,
+        tracer: &mut Tracer,
+        look: &Look,
+    ) -> crate::Result<Option<LargeAsh>> {
+        self.leaper.allowance = self.leaper.spent + 2 * PERIOD_EFFORT;
+        // Long after that, the last ship has left and is far away.
+        let later = self.looks.partition_point(|it| it.age / FAR_AHEAD < look.age);
+        let look = &self.looks[later.min(self.looks.len() - 1)];
+        Ok(finished(ash::find(&mut self.leaper, tracer, &self.looks, look))?.flatten())
     }
 }
 
@@ -226,19 +235,21 @@ fn late(looks: &[Look]) -> &[Look] {
 }
 
 fn examine(survey: &mut Survey, tiled_age: u64, options: &Options) -> crate::Result<Finding> {
-    let Survey { leaper, looks, peaks, repeat, effort } = survey;
+    let Survey { leaper, looks, peaks, repeat } = survey;
     let last = looks[looks.len() - 1].clone();
     leaper.allowance = leaper.spent + PERIOD_EFFORT;
     let late = late(looks);
     let (is_calm, is_behind) = (peaks.is_level(), last.age < tiled_age);
     let is_bounded = is_calm && period::keeps_size(late) && peaks.exponent().is_none();
     let span = match repeat.take() {
-        None if !is_behind && is_bounded => finished(period::find(leaper, looks))?.flatten(),
+        None if !is_behind && is_bounded => {
+            finished(period::search(leaper, period::midway(looks), period::unit(looks)))?.flatten()
+        }
         known => known,
     };
     if let Some((look, span)) = span {
         // What has been found is worth the proof that it is least, whatever is left of the budget.
-        leaper.allowance = leaper.spent + 2 * EFFORT.max(*effort);
+        leaper.allowance = leaper.spent + 2 * schedule::SLOW_MACHINE_EFFORT;
         if let Some((onset, motion)) = finished(period::least(leaper, looks, &look, span))? {
             return Ok(Finding::Repeats(onset, motion));
         }
@@ -277,45 +288,4 @@ fn examine(survey: &mut Survey, tiled_age: u64, options: &Options) -> crate::Res
         }
         None => Finding::Nothing,
     })
-}
-
-/// Adds looks until there is no point in more. If two are alike, it gives the first and the time between them.
-fn survey(
-    leaper: &mut Leaper,
-    looks: &mut Vec<Look>,
-    peaks: &mut Peaks,
-    pace: Option<TilesRun>,
-    effort: u64,
-) -> Leaping<Option<(Look, u64)>> {
-    // What had been spent by each look.
-    let mut costs = Vec::new();
-    let (mut seen, mut has_faltered) = (period::LookLog::default(), false);
-    loop {
-        let last = &looks[looks.len() - 1];
-        if let Some(repeat) = seen.repeat(leaper.space, last) {
-            return Ok(Some(repeat));
-        }
-        peaks.record(last.age, last.population);
-        has_faltered |= last.population < peaks.highest() / 2 && last.age > 1 << 10;
-        let is_steady = last.age >= STEADY_AGE && !has_faltered && peaks.exponent().is_some();
-        if is_steady || last.age >= MAX_AGE || last.population > leaper.max_population {
-            return Ok(None);
-        }
-        let looks_now = if last.snapshot.pattern.tree().size() > LARGE { LOOKS / 4 } else { LOOKS };
-        let stride = (1 << last.age.max(1).ilog2()).max(64) / looks_now;
-        let next = (last.age / stride + 1) * stride;
-        // HashLife starts slowly, so it is given the effort of the whole run on tiles to begin with.
-        let earned = pace.map(|TilesRun { age, effort }| {
-            (effort + (1 << 22)).saturating_mul(next / age.max(1) + 1)
-        });
-        costs.push(leaper.spent);
-        let is_gaining =
-            2 * leaper.spent < 3 * costs[looks.partition_point(|look| look.age < last.age / 2)];
-        // The teeth of a sawtooth are far apart.
-        let effort = if has_faltered { effort.max(GAINING * SURVEY_EFFORT.0) } else { effort };
-        let total = if is_gaining { (GAINING * effort).min(SURVEY_EFFORT.1) } else { effort };
-        leaper.allowance = earned.unwrap_or(total).min(total);
-        let look = leaper.after(last, next - last.age)?;
-        looks.push(look);
-    }
 }

@@ -15,21 +15,38 @@ use crate::space::{Motion, Space};
 /// The unit of time is 2 to this power times shorter than the age of the first look, or one generation.
 const UNITS: u32 = 24;
 
-/// The looks so far, by their fingerprints.
+/// The looks so far. Fingerprints are dear, so only looks that share a population get one.
 #[derive(Default)]
-pub(super) struct LookLog(HashMap<u64, Look>);
+pub(super) struct LookLog {
+    /// The only look of each population, or none if there have been several.
+    lone: HashMap<u64, Option<Look>>,
+    by_key: HashMap<u64, Look>,
+}
 
 impl LookLog {
     /// Notes a look. If an earlier one had the same cells, it gives that and the time between them.
     pub fn repeat(&mut self, space: Space, look: &Look) -> Option<(Look, u64)> {
-        let earlier = self.0.insert(key(space, look), look.clone())?;
+        let earlier = match self.key(space, look) {
+            Some(key) => self.by_key.insert(key, look.clone()),
+            None => self.lone.insert(look.population, Some(look.clone())).flatten(),
+        }?;
         motion(space, &earlier, look).map(|motion| (earlier, motion.period))
     }
-}
 
-/// What two looks at the same phase have in common.
-fn key(space: Space, look: &Look) -> u64 {
-    look.snapshot.pattern.fingerprint() ^ (look.age % space.beat)
+    /// The same, but the look is not noted.
+    fn find(&mut self, space: Space, look: &Look) -> Option<(Look, u64)> {
+        let earlier = self.key(space, look).and_then(|key| self.by_key.get(&key))?;
+        motion(space, earlier, look).map(|motion| (earlier.clone(), motion.period))
+    }
+
+    /// What a look has in common with those at the same phase, unless none has had its population.
+    fn key(&mut self, space: Space, look: &Look) -> Option<u64> {
+        let key = |look: &Look| look.snapshot.pattern.fingerprint() ^ (look.age % space.beat);
+        if let Some(lone) = self.lone.get_mut(&look.population)?.take() {
+            self.by_key.insert(key(&lone), lone);
+        }
+        Some(key(look))
+    }
 }
 
 /// How the pattern of one look has come back in a later one, if it has.
@@ -50,12 +67,21 @@ pub(super) fn keeps_size(looks: &[Look]) -> bool {
     late * 4u8 <= early * 5u8
 }
 
-/// A look that comes again, and after how long.
-pub(super) fn find(leaper: &mut Leaper, looks: &[Look]) -> Leaping<Option<(Look, u64)>> {
-    // The pattern is likeliest to have settled at the end, but HashLife knows the time before that.
-    let first = &looks[looks.partition_point(|look| look.age < looks[looks.len() - 1].age / 2)];
-    let unit = 1 << first.age.max(1).ilog2().saturating_sub(UNITS);
+/// The look at half the age of the last. The pattern is likeliest to have settled at the end, but HashLife knows the
+/// time before that.
+pub(super) fn midway(looks: &[Look]) -> &Look {
+    &looks[looks.partition_point(|look| look.age < looks[looks.len() - 1].age / 2)]
+}
+
+/// The leap that stands in for a generation after these looks.
+pub(super) fn unit(looks: &[Look]) -> u64 {
+    1 << midway(looks).age.max(1).ilog2().saturating_sub(UNITS)
+}
+
+/// A look, from the `first` on, that comes again, and after how long.
+pub(super) fn search(leaper: &mut Leaper, first: &Look, unit: u64) -> Leaping<Option<(Look, u64)>> {
     let (mut seen, mut near, mut steps) = (LookLog::default(), first.clone(), 16);
+    let begun = leaper.spent;
     loop {
         while near.age < first.age + steps * unit {
             if let Some(found) = seen.repeat(leaper.space, &near) {
@@ -65,16 +91,28 @@ pub(super) fn find(leaper: &mut Leaper, looks: &[Look]) -> Leaping<Option<(Look,
         }
         let mut far = near.clone();
         for _ in 0..steps {
-            let known = seen.0.get(&key(leaper.space, &far));
-            if let Some(found) =
-                known.and_then(|it| Some((it.clone(), motion(leaper.space, it, &far)?.period)))
-            {
+            if let Some(found) = seen.find(leaper.space, &far) {
                 return Ok(Some(found));
             }
             far = leaper.after(&far, steps * unit)?;
         }
+        // Four times the steps cost four times as much, and show little until they are nearly all taken.
+        if begun + 4 * (leaper.spent - begun) > leaper.allowance {
+            return Ok(None);
+        }
         steps *= 4;
     }
+}
+
+/// The least period of a pattern that is back `span` after `look`.
+pub(super) fn shortest(leaper: &mut Leaper, look: &Look, span: u64) -> Leaping<Motion> {
+    let space = leaper.space;
+    let mut repeats = |period| Ok::<_, Stop>(motion(space, look, &leaper.after(look, period)?));
+    let mut least = repeats(span)?.expect("it has been compared");
+    for prime in prime_factors(span) {
+        least = repeats(least.period / prime)?.unwrap_or(least);
+    }
+    Ok(least)
 }
 
 /// The first look from which the pattern repeats, and its least period, given that it is back `span` after `look`.
@@ -84,30 +122,34 @@ pub(super) fn least(
     look: &Look,
     span: u64,
 ) -> Leaping<(Look, Motion)> {
-    let space = leaper.space;
-    let mut repeats =
-        |look: &Look, period| Ok::<_, Stop>(motion(space, look, &leaper.after(look, period)?));
-    let mut least = repeats(look, span)?.expect("it has been compared");
-    for prime in prime_factors(span) {
-        least = repeats(look, least.period / prime)?.unwrap_or(least);
-    }
+    let (space, least) = (leaper.space, shortest(leaper, look, span)?);
     if look.age == 0 {
         return Ok((looks[0].clone(), least));
     }
-    // Two looks a period apart go forward together, as far as they can without becoming alike.
-    let (mut before, mut later) = (looks[0].clone(), leaper.after(&looks[0], least.period)?);
-    if motion(space, &before, &later).is_some() {
-        return Ok((before, least));
+    let pair = (looks[0].clone(), leaper.after(&looks[0], least.period)?);
+    let repeats = |now: &Look, later: &Look| motion(space, now, later).is_some();
+    Ok((first_alike(leaper, pair, look.age, repeats)?, least))
+}
+
+/// The first of two looks, once they have gone forward together until they `are_alike`, as they are when it is of age `end`.
+pub(super) fn first_alike(
+    leaper: &mut Leaper,
+    (mut now, mut other): (Look, Look),
+    end: u64,
+    are_alike: impl Fn(&Look, &Look) -> bool,
+) -> Leaping<Look> {
+    if are_alike(&now, &other) {
+        return Ok(now);
     }
-    for power in (0..=look.age.ilog2()).rev() {
-        if before.age + (1 << power) < look.age {
-            let probes = (leaper.after(&before, 1 << power)?, leaper.after(&later, 1 << power)?);
-            if motion(space, &probes.0, &probes.1).is_none() {
-                (before, later) = probes;
+    for power in (0..=end.ilog2()).rev() {
+        if now.age + (1 << power) < end {
+            let probes = (leaper.after(&now, 1 << power)?, leaper.after(&other, 1 << power)?);
+            if !are_alike(&probes.0, &probes.1) {
+                (now, other) = probes;
             }
         }
     }
-    Ok((leaper.after(&before, 1)?, least))
+    leaper.after(&now, 1)
 }
 
 /// The prime factors of a number, each as often as it divides it.

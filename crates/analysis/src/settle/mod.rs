@@ -37,7 +37,7 @@ use crate::cycle::Tracer;
 use crate::metered::{MAX_LISTED, MeteredRun};
 use crate::parts::{Attempt, Prover};
 use crate::population::{self, Peaks};
-use crate::space::Motion;
+use crate::space::{self, Motion};
 
 /// The length of the first round.
 const FIRST_ROUND: u64 = 16;
@@ -47,6 +47,9 @@ const MAX_STEPS: u64 = 1 << 18;
 
 /// An [`Adviser`] is asked after this much effort. Sooner, its own cost would slow patterns that are about to settle.
 const ADVICE_EFFORT: u64 = EFFORT / 6;
+
+/// It is asked at once if the first round costs this much, unless the pattern is dying down as a soup does.
+const HUGE_EFFORT: u64 = ADVICE_EFFORT / 8;
 
 /// What becomes of a pattern.
 #[derive(Debug)]
@@ -112,6 +115,8 @@ pub(crate) fn settle_advised<'a>(
         runner,
         tracer,
         adviser,
+        is_advised: false,
+        unexplained: None,
     };
     let stop = loop {
         if let Err(stop) = run.round() {
@@ -152,6 +157,10 @@ struct Settling<'a> {
     tracer: &'a mut Tracer,
     runner: MeteredRun,
     adviser: Option<Adviser<'a>>,
+    /// Whether it has answered.
+    is_advised: bool,
+    /// The period of the last linear growth for which no diagram was found.
+    unexplained: Option<u64>,
     /// What the tracer had cost before this run.
     traced: u64,
     budget: Budget,
@@ -245,8 +254,12 @@ impl Settling<'_> {
             return Err(Stop::Spent(Limit::Population(self.budget.population)));
         }
         let effort = self.effort();
-        if let Some(worth) = self.adviser.take_if(|_| effort > ADVICE_EFFORT) {
+        let is_huge = (1..=FIRST_ROUND).contains(&self.age)
+            && effort > HUGE_EFFORT
+            && self.population >= self.growth.highest() / 8 * 7;
+        if let Some(worth) = self.adviser.take_if(|_| effort > ADVICE_EFFORT || is_huge) {
             self.budget.effort = self.budget.effort.min(worth(self.age, effort)?);
+            self.is_advised = true;
             if self.is_spent(0) {
                 return Err(Stop::Spent(Limit::Generations));
             }
@@ -289,10 +302,15 @@ impl Settling<'_> {
         if self.tracer.space.is_early(self.start_time + self.age) || !self.list()? {
             return Ok(());
         }
-        self.cells.sort_by_key(|&(at, _)| at);
+        space::sort(&mut self.cells);
         let diagram =
             linear::find(self.tracer, &self.cells, self.start_time + self.age, period, limit)?;
-        diagram.map_or(Ok(()), |diagram| Err(Stop::Found(Fate::Linear(diagram))))
+        if let Some(diagram) = diagram {
+            return Err(Stop::Found(Fate::Linear(diagram)));
+        }
+        // Growth that has kept one period through two rounds will look no different in a third.
+        let is_stuck = self.unexplained.replace(period) == Some(period);
+        if is_stuck && self.is_advised { Err(Stop::Spent(Limit::Generations)) } else { Ok(()) }
     }
 
     /// Stops if the cells, which must just have been listed, have come apart into periodic parts.

@@ -99,6 +99,13 @@ pub(super) fn within(transform: Transform, point: Point, side: i64) -> Point {
     transform.apply(point) - Point::new(far.x.min(0), far.y.min(0))
 }
 
+/// The lowest bit of each of eight bytes, side by side.
+#[doc(hidden)]
+#[inline(always)]
+pub fn lowest_bits(bytes: u64) -> u64 {
+    (bytes & COLUMN_0).wrapping_mul(0x0102_0408_1020_4080) >> 56
+}
+
 /// The positions of the set bits, lowest first.
 #[inline]
 pub fn set_bits(mut word: u64) -> impl Iterator<Item = u32> {

@@ -90,16 +90,13 @@ impl PatternBuilder {
     /// Sets the non-zero cells among `states`, from `start` rightward.
     pub fn states(&mut self, start: Point, states: &[State]) {
         const LOW_BITS: u64 = 0x0101_0101_0101_0101;
-        // Multiplying by this gathers the low bit of each byte in the top byte.
-        const GATHER: u64 = 0x0102_0408_1020_4080;
         let (whole, rest) = states.as_chunks::<64>();
         let mut last = [0; 64];
         last[..rest.len()].copy_from_slice(rest);
         for (x, states) in (start.x..).step_by(64).zip(whole.iter().chain([&last])) {
             let words = states.as_chunks().0.iter().map(|&eight| u64::from_le_bytes(eight));
             let plane = |p: usize| {
-                let byte = |word: u64| (word >> p & LOW_BITS).wrapping_mul(GATHER) >> 56;
-                words.clone().rfold(0, |row, word| row << 8 | byte(word))
+                words.clone().rfold(0, |row, word| row << 8 | super::lowest_bits(word >> p))
             };
             match words.clone().fold(0, |all, word| all | word) & !LOW_BITS {
                 0 => self.row(Point::new(x, start.y), &[plane(0)]),

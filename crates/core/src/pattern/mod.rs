@@ -13,7 +13,7 @@ mod tree;
 
 use std::sync::Arc;
 
-pub use block::{Block, set_bits};
+pub use block::{Block, lowest_bits, set_bits};
 pub use builder::PatternBuilder;
 use num_bigint::BigInt;
 pub use tree::{Contents, Node, Tree, TreeBuilder};

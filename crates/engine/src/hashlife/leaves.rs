@@ -1,6 +1,6 @@
 //! The smallest squares, and running four of them through a kernel.
 
-use cellarium_core::pattern::Block;
+use cellarium_core::pattern::{Block, lowest_bits};
 use cellarium_core::rule::Period;
 use cellarium_core::{Point, Rule, State};
 use fearless_simd::Level;
@@ -207,10 +207,15 @@ impl Leaves {
             }
             Cells::Bytes(bytes) => {
                 let states: &[State] = bytemuck::cast_slice(patch);
-                for cell in 0..64 {
-                    let state = states[bytes.index(8 * x + cell % 8, 8 * y + cell / 8)];
-                    if state != 0 {
-                        block.set(cell as u32 % 8, cell as u32 / 8, state);
+                for row in 0..8 {
+                    // A leaf is at least four cells wide.
+                    let half = |left: usize| {
+                        let cells = &states[bytes.index(8 * x + left, 8 * y + row)..][..4];
+                        u64::from(bytemuck::pod_read_unaligned::<u32>(cells).to_le())
+                    };
+                    let cells = half(0) | half(4) << 32;
+                    for (plane, word) in block.0.iter_mut().enumerate() {
+                        *word |= lowest_bits(cells >> plane) << (8 * row);
                     }
                 }
             }

@@ -171,9 +171,10 @@ fn export(
         let leaf = universe.tables.leaves.get(id);
         join_blocks(builder, level, (0, 0), &|x, y| universe.kernel().block(leaf, x, y))
     } else if level == Block::LEVEL {
-        let patch =
-            universe.tables.branches.quarters(id).map(|id| universe.tables.leaves.get(id)).concat();
-        builder.leaf(universe.kernel().block(&patch, 0, 0))
+        // Four leaves of 4x4 bytes.
+        let leaf = |id| std::array::from_fn(|word| universe.tables.leaves.get(id)[word]);
+        let patch: [[u64; 2]; 4] = universe.tables.branches.quarters(id).map(leaf);
+        builder.leaf(universe.kernel().block(patch.as_flattened(), 0, 0))
     } else {
         let quarters = universe.tables.branches.quarters(id);
         let children = quarters.map(|id| export(universe, id, level - 1, builder, known));

@@ -60,7 +60,8 @@ impl Tiles {
     }
 
     /// Whether seven in eight of the tiles that are awake see only a few changes.
-    pub(crate) fn is_calm(&self) -> bool {
+    #[doc(hidden)]
+    pub fn is_calm(&self) -> bool {
         let busy = self.awake.iter().filter(|call| call.changes.count_ones() > FEW_BLOCKS);
         8 * busy.count() <= self.awake.len()
     }
