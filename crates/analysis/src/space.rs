@@ -202,3 +202,21 @@ pub(crate) fn scale(offset: Point, times: i64) -> Point {
 pub(crate) fn distance(a: Rect, b: Rect) -> i64 {
     1 + (a.x - b.right()).max(b.x - a.right()).max(a.y - b.bottom()).max(b.y - a.bottom())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cells_are_sorted_whether_they_are_few_dense_or_scattered() {
+        for (side, spread) in [(3, 1), (40, 1), (40, 1000)] {
+            let place = |at: Point| (scale(at, spread), (at.x & 3) as u8 + 1);
+            let ordered: Vec<Cell> = Rect::new(-9, -9, side, side).points().map(place).collect();
+            let mut cells = ordered.clone();
+            cells.sort_by_key(|(at, _)| (at.x * 7 + at.y * 3).rem_euclid(11));
+            assert_ne!(cells, ordered);
+            sort(&mut cells);
+            assert_eq!(cells, ordered);
+        }
+    }
+}

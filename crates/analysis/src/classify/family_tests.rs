@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use cellarium_core::{Pattern, Transform};
+use cellarium_core::{Cell, Pattern, Transform};
 use cellarium_io::{Library, Overrides};
 
 use super::*;

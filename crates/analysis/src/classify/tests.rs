@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use cellarium_core::{Bounds, Pattern};
+use cellarium_core::{Bounds, Cell, Pattern};
 use cellarium_io::{Library, Overrides};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -93,3 +93,34 @@ fn ships(tracer: &mut Tracer, look: &Look, cells: &Pattern) -> crate::Result<Opt
     let is_proved = prover.prove(tracer, clusters.iter(), attempt)?;
     Ok(Some(prover.parts).filter(|parts| is_proved && parts.iter().any(moves)))
 }
+
+#[cfg(test)]
+mod tests {
+    use cellarium_engine::Options;
+    use cellarium_io::{Library, Overrides};
+
+    use super::super::Survey;
+    use super::*;
+
+    fn onset_and_period(pattern: &str) -> Option<(u64, u64)> {
+        let start = Library::default().load(pattern, &Overrides::default()).unwrap().snapshot;
+        let options = Options::default();
+        let mut survey = Survey::new(&start, None, u64::MAX, &options).unwrap();
+        let mut tracer = Tracer::new(&start.automaton, &options).unwrap();
+        let last = survey.looks.last().unwrap().clone();
+        survey.large_ash(&mut tracer, &last).unwrap().map(|ash| (ash.onset.age, ash.period))
+    }
+
+    #[test]
+    fn methuselahs_get_their_known_lifespans() {
+        assert_eq!(onset_and_period("r-pentomino"), Some((1103, 2)));
+        assert_eq!(onset_and_period("b-heptomino"), Some((148, 1)));
+    }
+
+    #[test]
+    fn it_takes_both_ships_and_something_that_stays() {
+        for pattern in ["pulsar", "glider", "gosper-glider-gun"] {
+            assert_eq!(onset_and_period(pattern), None, "{pattern}");
+        }
+    }
+}

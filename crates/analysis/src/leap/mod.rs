@@ -7,13 +7,12 @@
 //!
 //! Effort is counted in the futures that HashLife works out, so the answer is the same on any machine.
 
+mod advice;
 mod ash;
 mod counter;
 mod period;
 mod sawtooth;
 mod schedule;
-
-use std::ops::Range;
 
 pub(crate) use ash::LargeAsh;
 use cellarium_core::{Pattern, Rect, Snapshot};
@@ -33,14 +32,6 @@ const PERIOD_EFFORT: u64 = EFFORT / 4;
 
 /// A survey speaks for all that tiles could still find once it is this many times as far as they are.
 const FAR_AHEAD: u64 = 64;
-
-/// The powers of time that the growth of a gun or a puffer can seem to follow, and the least that a breeder's does.
-const LINEAR: Range<f64> = 0.9..1.1;
-const BREEDING: f64 = 1.3;
-
-/// What tiles are allowed if they are unlikely to find more. Growth that HashLife cannot follow far is seldom that of
-/// guns or puffers.
-const DOUBTFUL_EFFORT: u64 = EFFORT / 3;
 
 /// A pattern is too large for tiles if they have run fewer generations than this when they ask.
 const FEW_GENERATIONS: u64 = 512;
@@ -192,21 +183,6 @@ impl Survey {
 
     fn age(&self) -> u64 {
         self.looks[self.looks.len() - 1].age
-    }
-
-    /// How much effort in all is worth spending on tiles, which have got to this age.
-    pub fn worth_of_tiles(&self, age: u64) -> u64 {
-        let is_far_ahead = self.age() / FAR_AHEAD >= age;
-        let is_machine =
-            age < FEW_GENERATIONS && self.peaks.is_level() && period::keeps_size(late(&self.looks));
-        match self.peaks.exponent() {
-            _ if is_far_ahead && is_machine => 0,
-            // Tiles could add only the names of its parts.
-            _ if self.repeat.is_some() => DOUBTFUL_EFFORT,
-            Some(exponent) if is_far_ahead && !LINEAR.contains(&exponent) => 0,
-            Some(exponent) if !is_far_ahead && exponent < BREEDING => DOUBTFUL_EFFORT,
-            _ => EFFORT,
-        }
     }
 
     /// Tries each proof. Tiles have followed the pattern to `tiled_age`.

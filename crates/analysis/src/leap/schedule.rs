@@ -7,7 +7,7 @@ use crate::population::Peaks;
 /// A survey is allowed this much effort for the square of the number of distinct squares in the pattern, within
 /// limits. A machine of twice the size takes twice as long to do its work, and each generation costs twice as much.
 const EFFORT_BY_SIZE: u64 = 8;
-const SURVEY_EFFORT: (u64, u64) = (EFFORT / 16, EFFORT / 2);
+const SURVEY_EFFORT: (u64, u64) = (EFFORT / 16, EFFORT / 3);
 
 /// The limit is this instead for a machine of two states that is too large for tiles. With so few states, a machine
 /// needs far more room and time for the same work.

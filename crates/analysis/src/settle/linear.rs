@@ -73,16 +73,38 @@ impl LinearGrowth {
     }
 }
 
-/// The least period over which the end of a `series` of populations gains the same each time.
-pub(super) fn population_period(series: &[u64]) -> Option<u64> {
-    const MIN_CHECKS: usize = 16;
-    let length = series.len();
-    let needed = |lag: usize| {
-        (length / 2).saturating_sub(2 * lag).max(lag).max(MIN_CHECKS).min(length - 2 * lag)
-    };
-    let rhythm =
-        population::rhythm(series, Invariant::Gain, length.saturating_sub(MIN_CHECKS) / 2, needed)?;
-    rhythm.rises(series).then_some(rhythm.lag as u64 * TICK)
+/// The population at each of the latest ticks, back to one that was missed.
+#[derive(Default)]
+pub(super) struct Series {
+    populations: Vec<u64>,
+    age: u64,
+}
+
+impl Series {
+    /// Takes in the population at an `age` that is a multiple of [`TICK`].
+    pub fn record(&mut self, age: u64, population: u64) {
+        const MOST: usize = (MAX_SERIES / TICK) as usize;
+        if std::mem::replace(&mut self.age, age) + TICK != age {
+            self.populations.clear();
+        } else if self.populations.len() == 2 * MOST {
+            self.populations.drain(..MOST);
+        }
+        self.populations.push(population);
+    }
+
+    /// The least period over which the population has lately gained the same each time.
+    pub fn period(&self) -> Option<u64> {
+        const MIN_CHECKS: usize = 16;
+        let (series, length) = (&self.populations, self.populations.len());
+        let lately = (length / 2).min((self.age / TICK / 4) as usize);
+        let needed = |lag: usize| {
+            lately.saturating_sub(2 * lag).max(lag).max(MIN_CHECKS).min(length - 2 * lag)
+        };
+        // The longest period leaves a quarter of itself to be checked.
+        let longest = length.saturating_sub(MIN_CHECKS) * 4 / 9;
+        let rhythm = population::rhythm(series, Invariant::Gain, longest, needed)?;
+        rhythm.rises(series).then_some(rhythm.lag as u64 * TICK)
+    }
 }
 
 /// The diagram of `cells`, if they have one whose period is a multiple of `step` and at most `limit`.
@@ -114,4 +136,23 @@ pub(super) fn find(
         }
     }
     Ok(None)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The period that is found in growth of period 400, at the ticks that are given.
+    fn period(ticks: impl Iterator<Item = u64>) -> Option<u64> {
+        let mut series = Series::default();
+        ticks.for_each(|tick| series.record(tick * TICK, 3 * tick + (tick % 100).pow(3) % 101));
+        series.period()
+    }
+
+    #[test]
+    fn a_period_shows_in_two_and_a_half_of_itself_if_no_tick_is_missed() {
+        assert_eq!(period(1..=250), Some(400));
+        assert_eq!(period(1..=220), None);
+        assert_eq!(period((1..=250).filter(|&tick| tick != 100)), None);
+    }
 }

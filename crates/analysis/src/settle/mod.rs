@@ -108,6 +108,7 @@ pub(crate) fn settle_advised<'a>(
         sightings: ShapeLog::new(tracer.space),
         growth: Peaks::new(population),
         trend: Peaks::new(population),
+        series: Default::default(),
         population,
         age: 0,
         traced: tracer.effort(),
@@ -174,6 +175,7 @@ struct Settling<'a> {
     /// The same for every fourth generation only. Rounds differ in which others they see, and a
     /// population that alternates would make that look like growth.
     trend: Peaks,
+    series: linear::Series,
     /// The cells when they were last looked at; empty if there were too many.
     cells: Vec<Cell>,
 }
@@ -191,7 +193,7 @@ impl Settling<'_> {
         // Listing cells costs far more than running them, and shows little while they multiply.
         let is_growing = self.growth.is_rising();
 
-        let (mut wide, mut series) = (Territory::default(), Vec::new());
+        let mut wide = Territory::default();
         let end = self.age + length - stretch;
         while self.age < end && !self.is_spent(0) {
             let next = end.min((self.age / stride + 1) * stride);
@@ -200,15 +202,14 @@ impl Settling<'_> {
                 && self.age + linear::TICK <= next
             {
                 self.step(linear::TICK)?;
-                series.push(self.population);
             }
             self.step(next.saturating_sub(self.age))?;
             if !is_growing || self.population < population::SMALL {
                 self.look(&mut wide)?;
             }
         }
-        if let Some(period) = linear::population_period(&series) {
-            self.try_linear(period, length)?;
+        if let Some(period) = self.series.period().filter(|_| is_growing) {
+            self.try_linear(period, self.age.max(length))?;
         }
 
         // A pattern that has only just stopped rising gets a last chance. One that grows steadily needs none.
@@ -224,7 +225,8 @@ impl Settling<'_> {
             let effort = (self.runner.effort() - spent) / 8;
             [narrow, wide].iter().try_for_each(|territory| self.try_parts(territory, effort))?;
         } else {
-            self.step(stretch)?;
+            (0..stretch / linear::TICK).try_for_each(|_| self.step(linear::TICK))?;
+            self.step(stretch % linear::TICK)?;
         }
         if self.is_spent(0) { Err(Stop::Spent(Limit::Generations)) } else { Ok(()) }
     }
@@ -248,6 +250,7 @@ impl Settling<'_> {
             self.growth.record(self.age, self.population);
             if self.age.is_multiple_of(linear::TICK) {
                 self.trend.record(self.age, self.population);
+                self.series.record(self.age, self.population);
             }
         }
         if self.population > self.budget.population {

@@ -209,3 +209,12 @@ fn long_periods_are_proved() {
         json!(["oscillator", 0, 103_079_214_841u64])
     );
 }
+
+#[test]
+#[ignore = "needs Golly's patterns"]
+fn ships_that_leave_a_large_oscillator_make_ash() {
+    let file = golly("Patterns/Life/Signal-Circuitry/Unit-Life-Cell-512x512.rle");
+    let record = Sandbox::new().record(&format!("classify {}", file.display()));
+    assert_eq!(pick(&record, "kind onset objects"), json!(["ash", 5564, null]));
+    assert!(record["detail"].as_str().unwrap().contains("oscillator of period"), "{record}");
+}
