@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::schedule::MAX_AGE;
 use super::{FAR_AHEAD, FEW_GENERATIONS, Survey, late, period};
 use crate::budget::EFFORT;
 use crate::population::SMALL;
@@ -33,6 +34,8 @@ impl Survey {
             // Tiles have been watching its growth for a period all along.
             Some(_) if is_far_ahead && has_grown => EFFORT / 2,
             Some(exponent) if !is_far_ahead && exponent < BREEDING => DOUBTFUL_EFFORT,
+            // Its parts are flying apart, so a later look will do if tiles do not soon succeed.
+            None if self.age() >= MAX_AGE && peaks.is_level() && !is_bounded => DOUBTFUL_EFFORT,
             // Any period is for leaps to find, unless it is a collection of oscillators.
             None if is_far_ahead && is_bounded => EFFORT / 3 * 2,
             // HashLife finds little order in it, and it is not dying down as a soup does.

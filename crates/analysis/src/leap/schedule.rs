@@ -79,6 +79,11 @@ pub(super) fn take_looks(
         let effort = if has_faltered { effort.max(GAINING * SURVEY_EFFORT.0) } else { effort };
         let total = if is_gaining { (GAINING * effort).min(most) } else { effort };
         leaper.allowance = earned.unwrap_or(total).min(total);
+        // A leap that is cut short shows nothing, and while HashLife does not gain it costs as much as the last.
+        let last_cost = leaper.spent - costs[costs.len().saturating_sub(2)];
+        if !is_gaining && leaper.spent + last_cost > total {
+            return Ok(None);
+        }
         let look = leaper.after(last, next - last.age)?;
         looks.push(look);
     }

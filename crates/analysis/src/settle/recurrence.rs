@@ -24,8 +24,11 @@ impl ShapeLog {
     /// Notes a pattern by its cells, in any order, and says how long ago one like it was noted.
     pub fn note_cells(&mut self, cells: &[Cell], age: u64) -> Option<u64> {
         let least = cells.iter().map(|cell| cell.0).min().unwrap_or_default();
-        let (anchor, hasher) = (self.space.anchor(least), FixedState::default());
-        let hash = |&(at, state): &Cell| hasher.hash_one((at - anchor, state));
+        let (anchor, hasher) = (self.space.anchor(least), foldhash::fast::FixedState::default());
+        let hash = |&(at, state): &Cell| {
+            let Point { x, y } = at - anchor;
+            hasher.hash_one((x, y << 8 | i64::from(state)))
+        };
         self.note(cells.iter().map(hash).fold(0, u64::wrapping_add), age)
     }
 

@@ -59,7 +59,11 @@ impl Tiles {
     /// Replaces the contents of `cells` by the non-zero cells, in no particular order.
     pub fn cells(&self, cells: &mut Vec<Cell>) {
         cells.clear();
-        self.rows(|start, planes| cells.extend(row_cells(start, planes)));
+        self.rows(|start, planes| match *planes {
+            // With one plane known to the compiler, a cell takes half the time.
+            [only] => cells.extend(row_cells(start, &[only])),
+            _ => cells.extend(row_cells(start, planes)),
+        });
     }
 
     /// Replaces the contents of `cells` by the non-zero cells in `area`, in no particular order.
