@@ -116,17 +116,18 @@ impl Classifier {
                         }));
                     }
                 }
-                if let Some(LargeAsh { onset, period, age }) =
+                if let Some(LargeAsh { onset, period, bounds, age }) =
                     survey.large_ash(&mut self.tracer, &look)?
                 {
                     let detail = format!(
-                        "ships leave an oscillator of period {period}, which is too large to name"
+                        "ships leave a stationary part of period {period}; the objects were not listed"
                     );
                     *record = Classification {
                         rule: record.rule.take(),
                         kind: Kind::Ash,
                         onset: Some(onset.age),
                         generations: age,
+                        action: Some(bounds),
                         detail: Some(detail),
                         ..Default::default()
                     };

@@ -11,8 +11,7 @@ use crate::population::SMALL;
 const LINEAR: Range<f64> = 0.9..1.1;
 const BREEDING: f64 = 1.3;
 
-/// What tiles are allowed if they are unlikely to find more. Growth that HashLife cannot follow far is seldom that of
-/// guns or puffers.
+/// What tiles are allowed if they are unlikely to find more.
 const DOUBTFUL_EFFORT: u64 = EFFORT / 3;
 
 impl Survey {
@@ -23,16 +22,13 @@ impl Survey {
         let is_bounded = peaks.is_level() && period::keeps_size(late(looks));
         let is_churning = peaks.is_level()
             && looks[looks.len() - 1].population > SMALL.max(peaks.highest() / 8 * 7);
-        let mut tiled = looks.iter().take_while(|look| look.age <= age);
-        let has_grown = tiled.any(|look| look.population / 3 > looks[0].population / 2);
         match peaks.exponent() {
             // A machine that is too large for tiles.
             _ if is_far_ahead && is_bounded && age < FEW_GENERATIONS => 0,
             // Tiles could add only the names of its parts.
             _ if self.repeat.is_some() => DOUBTFUL_EFFORT,
             Some(exponent) if is_far_ahead && !LINEAR.contains(&exponent) => 0,
-            // Tiles have been watching its growth for a period all along.
-            Some(_) if is_far_ahead && has_grown => EFFORT / 2,
+            // Growth that HashLife cannot follow far is seldom that of guns or puffers.
             Some(exponent) if !is_far_ahead && exponent < BREEDING => DOUBTFUL_EFFORT,
             // Its parts are flying apart, so a later look will do if tiles do not soon succeed.
             None if self.age() >= MAX_AGE && peaks.is_level() && !is_bounded => DOUBTFUL_EFFORT,

@@ -15,6 +15,9 @@ use crate::{Budget, Clusters};
 /// What has gone less than a cell in this many generations is taken to stay.
 const SLOWEST: u64 = 64;
 
+/// However soon a pattern stops growing, its ships are given many times this long to get away.
+pub(super) const LEAST_AGE: u64 = 1 << 20;
+
 /// The most cells in all the ships.
 const MAX_SHIP_CELLS: u64 = 1 << 12;
 
@@ -29,6 +32,8 @@ pub(crate) struct LargeAsh {
     pub onset: Look,
     /// The period of the oscillator.
     pub period: u64,
+    /// Where it is, in one phase.
+    pub bounds: Rect,
     /// The age at which it was proved.
     pub age: u64,
 }
@@ -53,10 +58,11 @@ pub(super) fn find(
     let Some((again, span)) = period::search(leaper, &core, period::unit(looks))? else {
         return Ok(None);
     };
+    leaper.allow_to_finish();
     let period = period::shortest(leaper, &again, span)?.period;
     // Nothing outruns light, so this holds every phase.
-    let bounds = bounds.grow(period as i64 * space.range);
-    let room = Flight { bounds, velocity: Velocity::new(Point::ORIGIN, 1) };
+    let reach = bounds.grow(period as i64 * space.range);
+    let room = Flight { bounds: reach, velocity: Velocity::new(Point::ORIGIN, 1) };
     if ships.iter().any(|ship| ship.flight().meets(&room, space.gap()))
         || leaper.after(&core, period)?.snapshot.pattern != core.snapshot.pattern
     {
@@ -72,7 +78,7 @@ pub(super) fn find(
             && now.snapshot.pattern == alone.snapshot.pattern.union(&flying)
     };
     let onset = period::first_alike(leaper, (start.clone(), alone), look.age, is_apart)?;
-    Ok(Some(LargeAsh { onset, period, age: look.age }))
+    Ok(Some(LargeAsh { onset, period, bounds, age: look.age }))
 }
 
 fn rect(pattern: &Pattern) -> Option<Rect> {

@@ -92,6 +92,11 @@ struct Leaper {
 }
 
 impl Leaper {
+    /// A period that has been found is worth the proof that it is least, and its onset, whatever is left of the budget.
+    fn allow_to_finish(&mut self) {
+        self.allowance = self.spent + 2 * schedule::SLOW_MACHINE_EFFORT;
+    }
+
     /// The pattern so many generations after a look at it.
     fn after(&mut self, look: &Look, generations: u64) -> Leaping<Look> {
         let (before, left) =
@@ -191,7 +196,7 @@ impl Survey {
         Ok(Exploration { finding, age: self.age(), lacked_memory: self.leaper.lacked_memory })
     }
 
-    /// The ash that the pattern becomes, if that is a large oscillator and some ships. It has stopped growing by a `look`.
+    /// The ash that the pattern becomes, if that is a large oscillator and some ships. It had stopped growing at `look`.
     pub fn large_ash(
         &mut self,
         tracer: &mut Tracer,
@@ -199,7 +204,8 @@ impl Survey {
     ) -> crate::Result<Option<LargeAsh>> {
         self.leaper.allowance = self.leaper.spent + 2 * PERIOD_EFFORT;
         // Long after that, the last ship has left and is far away.
-        let later = self.looks.partition_point(|it| it.age / FAR_AHEAD < look.age);
+        let later =
+            self.looks.partition_point(|it| it.age / FAR_AHEAD < look.age.max(ash::LEAST_AGE));
         let look = &self.looks[later.min(self.looks.len() - 1)];
         Ok(finished(ash::find(&mut self.leaper, tracer, &self.looks, look))?.flatten())
     }
@@ -224,8 +230,7 @@ fn examine(survey: &mut Survey, tiled_age: u64, options: &Options) -> crate::Res
         known => known,
     };
     if let Some((look, span)) = span {
-        // What has been found is worth the proof that it is least, whatever is left of the budget.
-        leaper.allowance = leaper.spent + 2 * schedule::SLOW_MACHINE_EFFORT;
+        leaper.allow_to_finish();
         if let Some((onset, motion)) = finished(period::least(leaper, looks, &look, span))? {
             return Ok(Finding::Repeats(onset, motion));
         }

@@ -26,10 +26,11 @@ pub(super) struct LookLog {
 impl LookLog {
     /// Notes a look. If an earlier one had the same cells, it gives that and the time between them.
     pub fn repeat(&mut self, space: Space, look: &Look) -> Option<(Look, u64)> {
-        let earlier = match self.key(space, look) {
-            Some(key) => self.by_key.insert(key, look.clone()),
-            None => self.lone.insert(look.population, Some(look.clone())).flatten(),
-        }?;
+        let Some(key) = self.key(space, look) else {
+            self.lone.insert(look.population, Some(look.clone()));
+            return None;
+        };
+        let earlier = self.by_key.insert(key, look.clone())?;
         motion(space, &earlier, look).map(|motion| (earlier, motion.period))
     }
 
@@ -39,7 +40,8 @@ impl LookLog {
         motion(space, earlier, look).map(|motion| (earlier.clone(), motion.period))
     }
 
-    /// What a look has in common with those at the same phase, unless none has had its population.
+    /// What a look has in common with those at the same phase, unless none has had its population. If only one
+    /// has, that one now gets its key too.
     fn key(&mut self, space: Space, look: &Look) -> Option<u64> {
         let key = |look: &Look| look.snapshot.pattern.fingerprint() ^ (look.age % space.beat);
         if let Some(lone) = self.lone.get_mut(&look.population)?.take() {
@@ -131,7 +133,7 @@ pub(super) fn least(
     Ok((first_alike(leaper, pair, look.age, repeats)?, least))
 }
 
-/// The first of two looks, once they have gone forward together until they `are_alike`, as they are when it is of age `end`.
+/// Takes two looks forward together until they `are_alike`, and gives the first. They must be alike by its age `end`.
 pub(super) fn first_alike(
     leaper: &mut Leaper,
     (mut now, mut other): (Look, Look),

@@ -23,7 +23,9 @@ pub(super) const MAX_AGE: u64 = 1 << 44;
 const STEADY_AGE: u64 = 1 << 24;
 
 /// It is followed only to this age if, through the last two doublings, its exponent has kept within [`DRIFT`] of what it is now.
+/// That is unless it has cost under [`CHEAP_EFFORT`]: a stream of ships costs little, and may yet hit something.
 const CONSTANT_AGE: u64 = 1 << 18;
+const CHEAP_EFFORT: u64 = EFFORT / 32;
 const DRIFT: f64 = 0.05;
 
 /// The looks in each doubling of age. A tree of over [`LARGE`] squares gets a quarter of them.
@@ -60,6 +62,7 @@ pub(super) fn take_looks(
                     |then: &Option<f64>| then.is_some_and(|then| (then - now).abs() < DRIFT);
                 last.age >= STEADY_AGE
                     || last.age >= CONSTANT_AGE.max(FAR_AHEAD * tiled_age)
+                        && leaper.spent >= CHEAP_EFFORT
                         && lately.iter().all(is_near)
             });
         if is_steady || last.age >= MAX_AGE || last.population > leaper.max_population {

@@ -116,8 +116,6 @@ pub(crate) fn settle_advised<'a>(
         runner,
         tracer,
         adviser,
-        is_advised: false,
-        unexplained: None,
     };
     let stop = loop {
         if let Err(stop) = run.round() {
@@ -158,10 +156,6 @@ struct Settling<'a> {
     tracer: &'a mut Tracer,
     runner: MeteredRun,
     adviser: Option<Adviser<'a>>,
-    /// Whether it has answered.
-    is_advised: bool,
-    /// The period of the last linear growth for which no diagram was found.
-    unexplained: Option<u64>,
     /// What the tracer had cost before this run.
     traced: u64,
     budget: Budget,
@@ -208,7 +202,7 @@ impl Settling<'_> {
                 self.look(&mut wide)?;
             }
         }
-        if let Some(period) = self.series.period().filter(|_| is_growing) {
+        if is_growing && let Some(period) = self.series.period() {
             self.try_linear(period, self.age.max(length))?;
         }
 
@@ -262,7 +256,6 @@ impl Settling<'_> {
             && self.population >= self.growth.highest() / 8 * 7;
         if let Some(worth) = self.adviser.take_if(|_| effort > ADVICE_EFFORT || is_huge) {
             self.budget.effort = self.budget.effort.min(worth(self.age, effort)?);
-            self.is_advised = true;
             if self.is_spent(0) {
                 return Err(Stop::Spent(Limit::Generations));
             }
@@ -308,12 +301,7 @@ impl Settling<'_> {
         space::sort(&mut self.cells);
         let diagram =
             linear::find(self.tracer, &self.cells, self.start_time + self.age, period, limit)?;
-        if let Some(diagram) = diagram {
-            return Err(Stop::Found(Fate::Linear(diagram)));
-        }
-        // Growth that has kept one period through two rounds will look no different in a third.
-        let is_stuck = self.unexplained.replace(period) == Some(period);
-        if is_stuck && self.is_advised { Err(Stop::Spent(Limit::Generations)) } else { Ok(()) }
+        diagram.map_or(Ok(()), |diagram| Err(Stop::Found(Fate::Linear(diagram))))
     }
 
     /// Stops if the cells, which must just have been listed, have come apart into periodic parts.

@@ -47,11 +47,23 @@ pub(crate) fn onset(
         }
         Fate::Linear(diagram) => {
             let generation = space.generation(&settled.snapshot.generation);
-            let fits = |now: &Snapshot, age| {
+            let mut fits = |now: &Snapshot, age| {
                 Ok(!is_early(age)
                     && diagram.foretells(tracer, generation, &cells(now)?, end - age)?)
             };
-            bisect((0, start.clone()), end, advance, fits)
+            // A young puffer is only its head, which fits, though its first debris may not. So the search begins
+            // at the last of some probes that does not fit. They are whole periods before the end, which is cheapest.
+            let (mut probe, mut misfit) = ((0, start.clone()), (0, start.clone()));
+            let ages = (2..32).map(|power| 4u64.pow(power)).take_while(|&age| age < end / 4);
+            for age in ages.map(|age| age + (end - age) % diagram.period) {
+                if age > probe.0 && age < end / 4 {
+                    probe = (age, advance(&probe.1, age - probe.0)?);
+                    if !fits(&probe.1, age)? {
+                        misfit = probe.clone();
+                    }
+                }
+            }
+            bisect(misfit, end, advance, fits)
         }
         Fate::Parts(parts) => {
             let is_apart = |now: &Snapshot, age: u64| {

@@ -83,6 +83,13 @@ fn forms_are_named() {
 }
 
 #[test]
+fn a_puffer_begins_when_its_first_debris_has_settled() {
+    let train = "3bo$4bo$o3bo$b4o4$o$b2o$2bo$2bo$bo3$3bo$4bo$o3bo$b4o!";
+    let record = Sandbox::new().record(&format!("classify {train}"));
+    assert_eq!(pick(&record, "kind period onset"), json!(["puffer", 140, 5533]));
+}
+
+#[test]
 fn no_form_is_given_where_it_does_not_hold() {
     let sandbox = Sandbox::new();
     let classify =
@@ -216,5 +223,5 @@ fn ships_that_leave_a_large_oscillator_make_ash() {
     let file = golly("Patterns/Life/Signal-Circuitry/Unit-Life-Cell-512x512.rle");
     let record = Sandbox::new().record(&format!("classify {}", file.display()));
     assert_eq!(pick(&record, "kind onset objects"), json!(["ash", 5564, null]));
-    assert!(record["detail"].as_str().unwrap().contains("oscillator of period"), "{record}");
+    assert!(record["detail"].as_str().unwrap().contains("part of period 5760"), "{record}");
 }
