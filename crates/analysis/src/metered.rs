@@ -98,10 +98,8 @@ impl MeteredRun {
             Engine::Tiles(tiles) => {
                 let before = tiles.work();
                 tiles.step(generations)?;
-                let crowd = match self.crowd * self.crowd_effort {
-                    crowd if crowd > 0 && !tiles.is_calm() => crowd,
-                    _ => 0,
-                };
+                let is_crowded = self.crowd_effort > 0 && !tiles.is_calm();
+                let crowd = if is_crowded { self.crowd * self.crowd_effort } else { 0 };
                 self.effort += (tiles.work() - before + 1) * (self.tile_effort + crowd);
             }
             Engine::World(world) => {

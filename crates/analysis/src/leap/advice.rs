@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::schedule::MAX_AGE;
-use super::{FAR_AHEAD, FEW_GENERATIONS, Survey, late, period};
+use super::{FAR_AHEAD, FEW_GENERATIONS, Survey};
 use crate::budget::EFFORT;
 use crate::population::SMALL;
 
@@ -19,7 +19,7 @@ impl Survey {
     pub fn worth_of_tiles(&self, age: u64) -> u64 {
         let Survey { looks, peaks, .. } = self;
         let is_far_ahead = self.age() / FAR_AHEAD >= age;
-        let is_bounded = peaks.is_level() && period::keeps_size(late(looks));
+        let is_bounded = self.is_bounded();
         let is_churning = peaks.is_level()
             && looks[looks.len() - 1].population > SMALL.max(peaks.highest() / 8 * 7);
         match peaks.exponent() {

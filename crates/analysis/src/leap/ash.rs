@@ -3,7 +3,7 @@
 
 use cellarium_core::{Pattern, Point, Rect};
 
-use super::{Leaper, Leaping, Look, period};
+use super::{Leaper, Leaping, Look, period, rect};
 use crate::budget::EFFORT;
 use crate::catalog::Part;
 use crate::cycle::Tracer;
@@ -79,10 +79,6 @@ pub(super) fn find(
     };
     let onset = period::first_alike(leaper, (start.clone(), alone), look.age, is_apart)?;
     Ok(Some(LargeAsh { onset, period, bounds, age: look.age }))
-}
-
-fn rect(pattern: &Pattern) -> Option<Rect> {
-    pattern.bounds()?.to_rect()
 }
 
 /// Some of the cells of a look as periodic parts that never meet, if they are that, and some of them move.

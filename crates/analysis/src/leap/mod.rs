@@ -190,6 +190,11 @@ impl Survey {
         self.looks[self.looks.len() - 1].age
     }
 
+    /// Whether neither the population nor the size has lately grown by much.
+    fn is_bounded(&self) -> bool {
+        self.peaks.is_level() && period::keeps_size(late(&self.looks))
+    }
+
     /// Tries each proof. Tiles have followed the pattern to `tiled_age`.
     pub fn conclude(&mut self, tiled_age: u64, options: &Options) -> crate::Result<Exploration> {
         let finding = examine(self, tiled_age, options)?;
@@ -211,18 +216,23 @@ impl Survey {
     }
 }
 
+/// The bounds of a pattern, if it has cells and they are within reach.
+fn rect(pattern: &Pattern) -> Option<Rect> {
+    pattern.bounds()?.to_rect()
+}
+
 /// The looks of the last two doublings of age.
 fn late(looks: &[Look]) -> &[Look] {
     &looks[looks.partition_point(|look| look.age < looks[looks.len() - 1].age / 4)..]
 }
 
 fn examine(survey: &mut Survey, tiled_age: u64, options: &Options) -> crate::Result<Finding> {
+    let is_bounded = survey.is_bounded() && survey.peaks.exponent().is_none();
     let Survey { leaper, looks, peaks, repeat } = survey;
     let last = looks[looks.len() - 1].clone();
     leaper.allowance = leaper.spent + PERIOD_EFFORT;
     let late = late(looks);
     let (is_calm, is_behind) = (peaks.is_level(), last.age < tiled_age);
-    let is_bounded = is_calm && period::keeps_size(late) && peaks.exponent().is_none();
     let span = match repeat.take() {
         None if !is_behind && is_bounded => {
             finished(period::search(leaper, period::midway(looks), period::unit(looks)))?.flatten()
@@ -235,10 +245,8 @@ fn examine(survey: &mut Survey, tiled_age: u64, options: &Options) -> crate::Res
             return Ok(Finding::Repeats(onset, motion));
         }
     }
-    let bounds = looks
-        .iter()
-        .map(|look| look.snapshot.pattern.bounds()?.to_rect())
-        .collect::<Option<Vec<Rect>>>();
+    let bounds =
+        looks.iter().map(|look| rect(&look.snapshot.pattern)).collect::<Option<Vec<Rect>>>();
     if let Some(bounds) = bounds
         .and_then(|all| all.into_iter().reduce(Rect::union))
         .filter(|_| is_bounded && last.age >= tiled_age / FAR_AHEAD)

@@ -116,16 +116,7 @@ impl<'a> FrameMap<'a> {
             }
         });
         let around = |tile: &Point| Rect::new(tile.x, tile.y, 1, 1).grow(1).points();
-        if 2 * changed.len() < self.frames.len() {
-            return changed
-                .iter()
-                .flat_map(around)
-                .filter(|it| self.frames.contains_key(it))
-                .collect();
-        }
-        let is_disturbed = |tile: &Point| {
-            changed.contains(tile) || around(tile).any(|near| changed.contains(&near))
-        };
+        let is_disturbed = |tile: &Point| around(tile).any(|near| changed.contains(&near));
         self.frames.keys().copied().filter(is_disturbed).collect()
     }
 

@@ -60,7 +60,7 @@ impl Tiles {
     pub fn cells(&self, cells: &mut Vec<Cell>) {
         cells.clear();
         self.rows(|start, planes| match *planes {
-            // With one plane known to the compiler, a cell takes half the time.
+            // With one plane known to the compiler, there is no loop over planes for each cell.
             [only] => cells.extend(row_cells(start, &[only])),
             _ => cells.extend(row_cells(start, planes)),
         });
