@@ -67,7 +67,11 @@ fn count(bytes: isize) {
 #[inline(never)]
 fn enter(bytes: isize) {
     let pending = PENDING.try_with(|Pending(pending)| pending.take()).unwrap_or(0);
-    if !ledger::enter(pending.saturating_add(bytes)) {
+    if ledger::enter(pending.saturating_add(bytes)) {
+        return;
+    }
+    cellarium_engine::free_spares();
+    if ledger::is_over() {
         run_out(format_args!(
             "this needs more than the {} MB of memory allowed; raise --memory",
             allowed() >> 20

@@ -22,6 +22,11 @@ pub fn enter(bytes: isize) -> bool {
     TAKEN.fetch_add(bytes, Relaxed).saturating_add(bytes) <= LIMIT.load(Relaxed) || bytes <= 0
 }
 
+/// Whether more has been taken than the limit allows.
+pub fn is_over() -> bool {
+    TAKEN.load(Relaxed) > LIMIT.load(Relaxed)
+}
+
 /// Whether work that can do without may take so many more bytes.
 pub fn has_room(bytes: usize) -> bool {
     let limit = LIMIT.load(Relaxed);

@@ -25,6 +25,8 @@ mod world;
 pub use absorbed::absorbed;
 pub use error::Error;
 pub use hashlife::Hashlife;
+#[doc(hidden)]
+pub use mapped::free_spares;
 pub use options::{EngineKind, Options};
 pub use tiles::{Patch, Tiles};
 pub use world::{Summary, World};
@@ -35,6 +37,7 @@ pub mod internals {
     pub use crate::engine::Engine;
     pub use crate::in_place::InPlace;
     pub use crate::kernel::{level, levels};
+    pub use crate::mapped::Mapped;
     pub use crate::race::Clock;
     pub use crate::reference::Reference;
     pub use crate::switch::EngineSwitch;

@@ -1,0 +1,60 @@
+//! Large maps that have been freed, and are kept for the next table.
+//!
+//! A fresh page costs several times what clearing a used one does, and in a virtual machine far more. That would be
+//! a tenth of the time of a batch that starts HashLife again for each pattern.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use cellarium_core::ledger;
+
+use super::{HUGE_PAGE, Map};
+
+/// The most bytes that are spare or on loan.
+const MOST: usize = 512 << 20;
+
+/// A borrower keeps what it does not use until it shrinks or is dropped. So bytes are kept only if the process has room for
+/// this many times as much.
+const HEADROOM: usize = 16;
+
+/// The allocator may wait for these, so nothing is allocated while they are locked.
+pub(super) struct Spares {
+    maps: [Option<Map>; 8],
+    lent: usize,
+}
+
+static SPARES: Mutex<Spares> = Mutex::new(Spares { maps: [const { None }; 8], lent: 0 });
+
+/// Those of the whole process.
+pub(super) fn spares() -> MutexGuard<'static, Spares> {
+    SPARES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Gives those that are not on loan back to the system.
+pub fn free_spares() {
+    spares().maps = Default::default();
+}
+
+impl Spares {
+    /// Lends the largest, since the table that is the first to need one usually grows the most.
+    pub fn lend(&mut self) -> Option<Map> {
+        let largest = self.maps.iter_mut().max_by_key(|map| map.as_ref().map(Map::len))?.take()?;
+        self.lent += largest.len();
+        Some(largest)
+    }
+
+    /// Ends a `loan` of so many bytes, and keeps as much of the map as there is room for.
+    pub fn take_back(&mut self, mut map: Map, loan: usize) {
+        self.lent -= loan;
+        let held = self.lent + self.maps.iter().flatten().map(Map::len).sum::<usize>();
+        let mut pages = map.len().min(MOST - held) / HUGE_PAGE;
+        while pages > 0 && !ledger::has_room(HEADROOM.saturating_mul(held + pages * HUGE_PAGE)) {
+            pages /= 2;
+        }
+        if pages > 0
+            && let Some(free) = self.maps.iter_mut().find(|map| map.is_none())
+            && let Some(Ok(())) = map.remap(pages * HUGE_PAGE)
+        {
+            *free = Some(map);
+        }
+    }
+}
