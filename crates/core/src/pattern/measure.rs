@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 use foldhash::HashMap;
 use num_bigint::{BigInt, BigUint};
 
-use super::{Block, Node, Pattern, Visit};
-use crate::modular::{PRIME, power, times};
+use super::{Block, Node, Pattern, Visit, set_bits};
+use crate::modular::{PRIME, power, reduce, times};
 use crate::{Bounds, Point, State};
 
 /// The two arbitrary bases of fingerprints.
@@ -136,9 +136,10 @@ impl Pattern {
         let steps: Vec<[u64; 2]> =
             std::iter::successors(Some(BASES), square).take(self.level as usize).collect();
         let sum = self.fold(0, |visit| match visit {
-            Visit::Leaf(block) => block.cells().fold(0, |sum, (at, state)| {
-                (sum + times(IN_BLOCK[(8 * at.y + at.x) as usize], state.into())) % PRIME
-            }),
+            Visit::Leaf(block) => {
+                let weight = |plane| set_bits(plane).map(|bit| u128::from(IN_BLOCK[bit as usize]));
+                reduce(block.0.iter().rfold(0, |sum, &plane| 2 * sum + weight(plane).sum::<u128>()))
+            }
             Visit::Branch(level, [nw, ne, sw, se]) => {
                 let [right, down] = steps[level as usize - 1];
                 (nw + times(right, ne) + times(down, sw + times(right, se))) % PRIME

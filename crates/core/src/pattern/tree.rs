@@ -178,7 +178,8 @@ pub struct TreeBuilder {
 
 impl TreeBuilder {
     /// A builder with room for this many leaves, and for the branches of a dense pattern.
-    pub(super) fn with_capacity(leaves: usize) -> TreeBuilder {
+    #[doc(hidden)]
+    pub fn with_capacity(leaves: usize) -> TreeBuilder {
         let (leaves, branches) =
             (HashTable::with_capacity(leaves), HashTable::with_capacity(leaves / 3));
         TreeBuilder { tree: Tree::default(), leaves, branches }
@@ -247,6 +248,16 @@ impl TreeBuilder {
             self.tree.branches.push(children);
         }
         Node(index + 1)
+    }
+
+    /// The same, without a search, for a square that the caller will give only once. Later searches do not find it.
+    #[doc(hidden)]
+    pub fn distinct_branch(&mut self, children: [Node; 4]) -> Node {
+        if children == [Node::EMPTY; 4] {
+            return Node::EMPTY;
+        }
+        self.tree.branches.push(children);
+        Node(self.tree.branches.len() as u32)
     }
 
     /// The pattern whose square `root`, of 2^`level` cells a side, has its top-left cell at

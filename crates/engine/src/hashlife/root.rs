@@ -2,7 +2,7 @@
 
 use cellarium_core::pattern::{Block, Node, Tree, TreeBuilder};
 use cellarium_core::{BigInt, Cancel, Pattern};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::future::{Leap, Stop, center};
 use super::pages::Full;
@@ -11,6 +11,9 @@ use super::streams::Streams;
 use super::tables::Tables;
 use super::universe::Universe;
 use crate::{EngineKind, Error};
+
+/// Patches are fetched this many at a time before they are converted.
+const PATCHES_AT_ONCE: usize = 64;
 
 /// A pattern within a [`Universe`]. Its center never moves, so squares stay aligned as they were.
 pub(super) struct Root {
@@ -35,8 +38,7 @@ impl Root {
     }
     pub fn export(&self, universe: &Universe) -> Pattern {
         let layer = |id| {
-            let mut builder = TreeBuilder::default();
-            let node = export(universe, id, self.level, &mut builder, &mut HashMap::default());
+            let (builder, node) = export(universe, id, self.level);
             let half = BigInt::from(1) << (self.level - 1);
             builder.finish(node, self.level, &self.center.0 - &half, &self.center.1 - half)
         };
@@ -154,34 +156,45 @@ fn each_block(
     }
 }
 
-fn export(
-    universe: &Universe,
-    id: Id,
-    level: u32,
-    builder: &mut TreeBuilder,
-    known: &mut HashMap<Id, Node>,
-) -> Node {
-    if id == 0 {
-        return Node::EMPTY;
+/// A square as the node of a new tree. It goes a level at a time, so that the waits for memory overlap.
+fn export(universe: &Universe, root: Id, level: u32) -> (TreeBuilder, Node) {
+    let (Tables { leaves, branches, .. }, kernel) = (&universe.tables, universe.kernel());
+    // The distinct squares of a level, and for each level above it, the places of its squares' quarters in the next.
+    let (mut ids, mut levels) = (vec![root], Vec::new());
+    for _ in kernel.patch_level()..level {
+        let mut quads: Vec<Quad> = ids.drain(..).map(|id| branches.quarters(id)).collect();
+        let mut places = HashMap::with_capacity(2 * quads.len());
+        ids.push(0);
+        for id in quads.as_flattened_mut().iter_mut().filter(|id| **id != 0) {
+            *id = *places.entry(*id).or_insert_with(|| {
+                ids.push(*id);
+                ids.len() as u32 - 1
+            });
+        }
+        levels.push(quads);
     }
-    if let Some(&node) = known.get(&id) {
-        return node;
+
+    let mut builder = TreeBuilder::with_capacity(2 * ids.len());
+    let (mut nodes, mut patches) = (Vec::with_capacity(ids.len()), Vec::new());
+    for batch in ids.chunks(PATCHES_AT_ONCE) {
+        patches.clear();
+        for &id in batch {
+            let quarters = (kernel.patch_level() > kernel.level).then(|| branches.quarters(id));
+            for &leaf in quarters.as_ref().map_or(&[id][..], |quarters| quarters) {
+                patches.extend_from_slice(leaves.get(leaf));
+            }
+        }
+        nodes.extend(patches.chunks(patches.len() / batch.len()).map(|patch| {
+            join_blocks(&mut builder, kernel.patch_level(), (0, 0), &|x, y| {
+                kernel.block(patch, x, y)
+            })
+        }));
     }
-    let node = if level == universe.kernel().level {
-        let leaf = universe.tables.leaves.get(id);
-        join_blocks(builder, level, (0, 0), &|x, y| universe.kernel().block(leaf, x, y))
-    } else if level == Block::LEVEL {
-        // Four leaves of 4x4 bytes.
-        let leaf = |id| std::array::from_fn(|word| universe.tables.leaves.get(id)[word]);
-        let patch: [[u64; 2]; 4] = universe.tables.branches.quarters(id).map(leaf);
-        builder.leaf(universe.kernel().block(patch.as_flattened(), 0, 0))
-    } else {
-        let quarters = universe.tables.branches.quarters(id);
-        let children = quarters.map(|id| export(universe, id, level - 1, builder, known));
-        builder.branch(children)
-    };
-    known.insert(id, node);
-    node
+    for quads in levels.iter().rev() {
+        let node = |quad: &Quad| builder.distinct_branch(quad.map(|place| nodes[place as usize]));
+        nodes = quads.iter().map(node).collect();
+    }
+    (builder, nodes[0])
 }
 
 /// The inverse of [`each_block`].
