@@ -18,8 +18,11 @@ use fearless_simd::{Simd, i8x64, u8x64};
 use super::by_sum::BySum;
 use super::bytes::{CHUNK, Extent, Scratch, Step, chunk, chunk_mut};
 
-/// Layers are fused while a stage has at most this many entries, so that it stays in the cache.
-const STAGE_ENTRIES: usize = 1 << 14;
+/// Layers are fused while a stage has at most this many entries, so that its numbers fit in 16 bits and it stays
+/// in the cache. That is one stage for nine states and five inputs.
+const STAGE_ENTRIES: usize = 1 << 16;
+/// The most stages that a cell is taken through before the next cell is.
+const AT_ONCE: usize = 4;
 /// A shuffle looks up this many entries.
 const PART: usize = 16;
 /// The most entries in a layer that is shuffled, since indices are compared as signed bytes.
@@ -29,7 +32,7 @@ const GROUP: usize = 4;
 /// With more parts than this in all, shuffles cost more than lookups do on a sparse pattern.
 const MAX_PARTS: usize = 40;
 /// With more cells of a chunk to look up than this, it is quicker to do all than to pick them out.
-const CROWDED: u32 = 36;
+const CROWDED: u32 = 44;
 
 pub(super) fn compile<S: Simd>(simd: S, diagram: &Diagram, extent: Extent) -> Box<dyn Step> {
     let starts = diagram.offsets().iter().map(|&offset| extent.index(offset)).collect();
@@ -238,29 +241,71 @@ impl Stages {
         Stages { stages, states: states as u16, fills_space: fills_space(diagram) }
     }
 
-    /// The results for a chunk. Those that are not `busy` may be left as 0.
+    /// For each cell of a chunk, the number that a stage's inputs make.
     #[inline(always)]
-    fn walk(&self, inputs: &[State], starts: &[usize], busy: u64) -> [State; CHUNK] {
-        let mut nodes = [0u32; CHUNK];
-        for stage in &self.stages {
-            let mut numbers = [0u16; CHUNK];
-            for &start in &starts[stage.layers.clone()] {
-                for (number, &state) in numbers.iter_mut().zip(chunk(inputs, start)) {
-                    *number = number.wrapping_mul(self.states).wrapping_add(state.into());
-                }
-            }
-            let mut places = nodes;
-            places.iter_mut().zip(numbers).for_each(|(place, number)| *place += u32::from(number));
-            let mut look_up = |lane: usize| nodes[lane] = stage.entries[places[lane] as usize];
-            if busy.count_ones() > CROWDED {
-                (0..CHUNK).for_each(look_up);
-            } else {
-                set_bits(busy).for_each(|lane| look_up(lane as usize % CHUNK));
+    fn numbers(&self, stage: &Stage, inputs: &[State], starts: &[usize]) -> [u16; CHUNK] {
+        let mut numbers = [0u16; CHUNK];
+        for &start in &starts[stage.layers.clone()] {
+            for (number, &state) in numbers.iter_mut().zip(chunk(inputs, start)) {
+                *number = number.wrapping_mul(self.states).wrapping_add(state.into());
             }
         }
-        let mut next = [0; CHUNK];
-        next.iter_mut().zip(&nodes).for_each(|(state, &answer)| *state = answer as State);
-        next
+        numbers
+    }
+
+    /// Writes the results for the `busy` cells of a chunk, and perhaps for others. Each cell goes through the last `N`
+    /// stages at once, which are all of them unless `N` is [`AT_ONCE`].
+    #[inline(always)]
+    fn walk<const N: usize>(
+        &self,
+        inputs: &[State],
+        starts: &[usize],
+        busy: u64,
+        next: &mut [State; CHUNK],
+    ) {
+        let (earlier, last) =
+            self.stages.split_last_chunk::<N>().expect("N is at most the number of stages");
+        let mut nodes = [0u32; CHUNK];
+        for stage in earlier.iter().filter(|_| N == AT_ONCE) {
+            let (numbers, entries) = (self.numbers(stage, inputs, starts), &*stage.entries);
+            each_lane(
+                busy,
+                #[inline(always)]
+                |lane| {
+                    nodes[lane] = entries[nodes[lane] as usize + usize::from(numbers[lane])];
+                },
+            );
+        }
+        let mut numbers = [[0; CHUNK]; N];
+        for (numbers, stage) in numbers.iter_mut().zip(last) {
+            *numbers = self.numbers(stage, inputs, starts);
+        }
+        let entries = last.each_ref().map(|stage| &*stage.entries);
+        each_lane(
+            busy,
+            #[inline(always)]
+            |lane| {
+                let mut node = if N == AT_ONCE { nodes[lane] } else { 0 };
+                for (entries, numbers) in entries.iter().zip(&numbers) {
+                    node = entries[node as usize + usize::from(numbers[lane])];
+                }
+                next[lane] = node as State;
+            },
+        );
+    }
+}
+
+/// Visits the `busy` lanes of a chunk, or all if that is quicker.
+#[inline(always)]
+fn each_lane(busy: u64, mut visit: impl FnMut(usize)) {
+    if busy.count_ones() > CROWDED {
+        for lane in 0..CHUNK {
+            visit(lane);
+        }
+    } else {
+        for lane in set_bits(busy) {
+            visit(lane as usize % CHUNK);
+        }
     }
 }
 
@@ -281,11 +326,17 @@ impl<S: Simd> Reader for (S, Stages) {
                     let around = anything::<S, 1>(*simd, &inputs[first..], starts)
                         | u8::from(stages.fills_space);
                     let unwanted = unwanted.rotate_right((first % CHUNK) as u32);
-                    *chunk_mut(next, first + extent.margin()) =
-                        match !(around.simd_eq(0).to_bitmask() | unwanted) {
-                            0 => [0; CHUNK],
-                            busy => stages.walk(&inputs[first..], starts, busy),
-                        };
+                    let busy = !(around.simd_eq(0).to_bitmask() | unwanted);
+                    let (inputs, next) =
+                        (&inputs[first..], chunk_mut(next, first + extent.margin()));
+                    *next = [0; CHUNK];
+                    match stages.stages.len() {
+                        _ if busy == 0 => {}
+                        1 => stages.walk::<1>(inputs, starts, busy, next),
+                        2 => stages.walk::<2>(inputs, starts, busy, next),
+                        3 => stages.walk::<3>(inputs, starts, busy, next),
+                        _ => stages.walk::<AT_ONCE>(inputs, starts, busy, next),
+                    }
                 }
             },
         );
