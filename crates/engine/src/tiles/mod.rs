@@ -39,9 +39,11 @@ mod map;
 mod pass;
 mod patches;
 mod read;
+mod recount;
 mod schedule;
 mod spot;
 mod stride;
+
 mod wake;
 mod wide_layout;
 
@@ -60,6 +62,7 @@ use layout::Layout;
 use map::{Tile, TileMap};
 use pass::SharedWorker;
 pub use patches::Patch;
+use recount::KnownCounts;
 use stride::StrideChoice;
 use wide_layout::WideLayout;
 
@@ -77,6 +80,8 @@ pub struct Tiles {
     /// The cells of each slot: now, and one pass ago. A spare line ends each buffer.
     now: Buffer,
     before: Buffer,
+    /// What has been counted of each of the two.
+    known_counts: [KnownCounts; 2],
     /// The tiles to compute in the next pass, in ascending order, with the changes that they see.
     awake: Vec<Call>,
     /// The cells that have been set since the last pass.
@@ -142,6 +147,7 @@ impl Tiles {
             map: TileMap::new(tiling),
             now: Buffer::default(),
             before: Buffer::default(),
+            known_counts: Default::default(),
             awake: Vec::new(),
             edits: Vec::new(),
             stride: 0,
@@ -210,6 +216,7 @@ impl Tiles {
 
     /// Changes some cells.
     pub fn set_all(&mut self, cells: impl IntoIterator<Item = Cell>) -> Result<(), Error> {
+        self.forget_counts();
         let (mut area, mut slot, mut lines) = (Rect::default(), 0, 0..0);
         let (grid, states) =
             (self.automaton.topology().size().rect(), self.automaton.rule().states());

@@ -41,6 +41,10 @@ impl Tiles {
         if period.lead > 0 {
             self.run_lead(end)?;
         }
+        if generations >= LONG_STEP {
+            // Keeping track through so many passes would cost more than counting afresh.
+            self.forget_counts();
+        }
         let long = generations >= LONG_STEP && longest > 1 && lets_sleep(period, longest - 1);
         while self.elapsed < end {
             // Inside the pool, a thread that waits for the others spins rather than sleeps.
@@ -129,7 +133,7 @@ impl Tiles {
             if stride == u64::from(self.stride) && self.is_asleep() {
                 let passes = left / stride;
                 if passes % 2 == 1 {
-                    std::mem::swap(&mut self.now, &mut self.before);
+                    self.swap_buffers();
                 }
                 self.elapsed += passes * stride;
             } else {
@@ -166,6 +170,7 @@ impl Tiles {
             draws: has_chance.then(|| low_word(&self.start).wrapping_add(self.elapsed)),
             cancel: &self.options.cancel,
         };
+        self.known_counts[1].note_written(&self.awake);
         let share = Share { pass: &pass, calls: &self.awake, to: &mut self.before, first: 0 };
         if is_shared {
             share.divide(&*self.layout, &self.workers)?;
@@ -175,7 +180,7 @@ impl Tiles {
         } else {
             self.layout.advance(share, self.workers[0].worker())?;
         }
-        std::mem::swap(&mut self.now, &mut self.before);
+        self.swap_buffers();
         self.elapsed += u64::from(generations);
         self.work += self.awake.len() as u64;
         self.layout.note_work(self.awake.len() as u64 * u64::from(generations));
@@ -190,6 +195,12 @@ impl Tiles {
         Ok(())
     }
 
+    #[inline(always)]
+    fn swap_buffers(&mut self) {
+        std::mem::swap(&mut self.now, &mut self.before);
+        self.known_counts.swap(0, 1);
+    }
+
     /// Puts the slots in reading order. Each thread's stretch of them is then a band of the
     /// pattern, and few of its tiles need cells from another thread's cache.
     fn sort(&mut self) {
@@ -202,6 +213,7 @@ impl Tiles {
             // Order is only a matter of speed.
             return;
         }
+        self.forget_counts();
         let mut seen = vec![0; self.map.slots()];
         self.awake.drain(..).for_each(|call| seen[call.slot as usize] = call.changes);
         let (old, lines) = (self.map.sort(), self.map.tiling.shape.lines);

@@ -186,6 +186,34 @@ fn threads_change_nothing() {
 }
 
 #[test]
+fn a_recount_agrees_with_a_count_whatever_came_between() {
+    let start = Snapshot::new(Rule::life(), soup(Rect::new(0, 0, 500, 500), 2, 1));
+    let mut options = Options::default();
+    options.threads = 2;
+    let mut tiles = Tiles::new(&start, &options).unwrap();
+    for turn in 0..1500 {
+        let at = Point::new(turn % 600, turn % 70 * 7);
+        match noise(1, [turn as u64]) % 64 {
+            0 => tiles.set(at, 1 - tiles.get(at)),
+            1 => tiles.step(300),
+            other => tiles.step([4, 4, 4, 8, 1, 7, 200, 0][other as usize % 8]),
+        }
+        .unwrap();
+        assert_eq!(tiles.recount(), tiles.count(), "turn {turn}");
+    }
+
+    // Beacons that are asleep have 8 cells in one buffer and 6 in the other.
+    let beacon = [(0, 0), (1, 0), (0, 1), (3, 2), (2, 3), (3, 3)];
+    let row = (0..40).flat_map(|copy| beacon.map(|(x, y)| (Point::new(100 * copy + x, y), 1)));
+    tiles.restart(row, 0).unwrap();
+    for generation in 0..10 {
+        assert_eq!(tiles.recount(), 40 * [6, 8][generation % 2]);
+        tiles.step(1).unwrap();
+    }
+    assert!(tiles.is_asleep());
+}
+
+#[test]
 fn a_failed_step_leaves_a_whole_generation() {
     let start = Snapshot::new(Rule::life(), soup(Rect::new(0, 0, 100, 100), 2, 1));
     let mut options = Options::default();
@@ -225,6 +253,24 @@ fn a_buffer_resizes_as_a_vector_does() {
         assert!(buffer.iter().map(|line| line.0).eq(vector.iter().map(|&word| [word; 8])));
         for (number, (line, word)) in (1..).zip(buffer.iter_mut().zip(&mut vector)) {
             (line.0, *word) = ([number; 8], number);
+        }
+    }
+}
+
+#[test]
+fn nothing_shows_of_what_an_earlier_map_held() {
+    use cellarium_engine::internals::Mapped;
+
+    const HUGE_PAGE: usize = 2 << 20;
+    for huge_pages in [[4, 6, 2], [1, 3, 9], [2, 1, 5], [12, 12, 13]] {
+        let (mut mapped, mut written) = (Mapped::new(HUGE_PAGE).unwrap(), 0);
+        for bytes in huge_pages.map(|pages| pages * HUGE_PAGE) {
+            mapped.resize(bytes).unwrap();
+            let mut expected = vec![7; written];
+            expected.resize(bytes, 0);
+            assert!(*mapped == expected, "{huge_pages:?} at {bytes}");
+            mapped.fill(7);
+            written = bytes;
         }
     }
 }
