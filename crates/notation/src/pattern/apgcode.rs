@@ -73,14 +73,19 @@ pub fn encode(cells: &[Cell], rule: &Rule) -> String {
             }
         }
     } else {
+        // Layer, strip, column and row within the strip are packed into one number, which sorts fastest.
         let mut bits = Vec::with_capacity(cells.len());
         for (Point { x, y }, state) in placed {
             let layers = set_bits(values.value(state));
-            bits.extend(layers.map(|layer| ((layer, y / 5, x), 1 << (y % 5))));
+            let place = ((y / 5) as u128) << 65 | (x as u128) << 3 | (y % 5) as u128;
+            bits.extend(layers.map(|layer| u128::from(layer) << 124 | place));
         }
         bits.sort_unstable();
-        for column in bits.chunk_by(|a, b| a.0 == b.0) {
-            push(column[0].0, column.iter().fold(0, |digit, bit| digit | bit.1));
+        for column in bits.chunk_by(|a, b| a >> 3 == b >> 3) {
+            let field =
+                |low: u32, high: u32| (column[0] << (128 - high) >> (128 - high + low)) as i64;
+            let digit = column.iter().fold(0, |digit, bit| digit | 1 << (bit & 7));
+            push((field(124, 128) as u32, field(65, 124), field(3, 65)), digit);
         }
     }
     code
