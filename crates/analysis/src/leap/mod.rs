@@ -234,7 +234,7 @@ fn examine(survey: &mut Survey, tiled_age: u64, options: &Options) -> crate::Res
     let late = late(looks);
     let (is_calm, is_behind) = (peaks.is_level(), last.age < tiled_age);
     let span = match repeat.take() {
-        None if !is_behind && is_bounded => {
+        None if !is_behind && is_bounded && !period::is_building(looks) => {
             finished(period::search(leaper, period::midway(looks), period::unit(looks)))?.flatten()
         }
         known => known,

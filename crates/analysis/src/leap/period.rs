@@ -8,7 +8,7 @@
 
 use foldhash::HashMap;
 
-use super::{Leaper, Leaping, Look, Stop};
+use super::{Leaper, Leaping, Look, Stop, late};
 use crate::settle::shift;
 use crate::space::{Motion, Space};
 
@@ -67,6 +67,15 @@ pub(super) fn keeps_size(looks: &[Look]) -> bool {
     let [early, late] =
         [early, late].map(|half| half.iter().filter_map(side).max().unwrap_or_default());
     late * 4u8 <= early * 5u8
+}
+
+/// Whether each [`late`] look has more cells than every look before it, as when a machine builds something. A [`search`]
+/// is then unlikely to be worth its cost. Merely rising is not enough: looks can fall on successive phases of a short cycle.
+pub(super) fn is_building(looks: &[Look]) -> bool {
+    let (early, late) = looks.split_at(looks.len() - late(looks).len());
+    let highest = early.iter().map(|look| look.population).max();
+    highest.is_some_and(|highest| highest < late[0].population)
+        && late.is_sorted_by(|earlier, later| earlier.population < later.population)
 }
 
 /// The look at half the age of the last. The pattern is likeliest to have settled at the end, but HashLife knows the
@@ -167,4 +176,24 @@ pub(super) fn prime_factors(mut number: u64) -> Vec<u64> {
     }
     factors.extend((number > 1).then_some(number));
     factors
+}
+
+#[cfg(test)]
+mod tests {
+    use cellarium_core::{Rule, Snapshot};
+
+    use super::*;
+
+    fn looks(population: impl Fn(u64) -> u64) -> Vec<Look> {
+        let snapshot = Snapshot::new(Rule::life(), Default::default());
+        let look = |age| Look { age, snapshot: snapshot.clone(), population: population(age) };
+        (0..64).map(|step| 16 * step).chain((1..=16).map(|step| 4096 * step)).map(look).collect()
+    }
+
+    #[test]
+    fn a_cycle_that_seems_to_rise_is_not_building() {
+        assert!(is_building(&looks(|age| 1000 + age / 1000)));
+        assert!(!is_building(&looks(|age| 1000 + age % 4095)));
+        assert!(!is_building(&looks(|_| 1000)));
+    }
 }
