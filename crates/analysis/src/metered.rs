@@ -1,6 +1,6 @@
 //! The engine under an analysis, with a count of the [effort](crate::Budget::effort) that it has cost.
 
-use cellarium_core::{Cell, Pattern, Snapshot, Transition};
+use cellarium_core::{Cell, Pattern, Point, Snapshot, Transition};
 use cellarium_engine::{Error, Options, Tiles, World};
 
 /// A larger pattern is only ever handled as a tree.
@@ -121,10 +121,10 @@ impl MeteredRun {
 
     /// The population, capped at `u64::MAX`.
     pub fn count(&mut self) -> u64 {
-        match &self.engine {
+        match &mut self.engine {
             Engine::Tiles(tiles) => {
                 self.effort += tiles.tiles() as u64 * self.tile_effort / READS;
-                let count = tiles.count();
+                let count = tiles.recount();
                 self.crowd = count / tiles.tiles().max(1) as u64;
                 count
             }
@@ -145,14 +145,28 @@ impl MeteredRun {
             return Err(Error::OutOfMemory { limit: memory });
         }
         match &self.engine {
-            Engine::Tiles(tiles) => {
-                self.effort += tiles.tiles() as u64 * self.tile_effort / READS;
-                tiles.cells(cells);
-            }
+            Engine::Tiles(tiles) => tiles.cells(cells),
             Engine::World(world) => cells.extend(world.pattern().cells()?),
         }
-        self.effort = self.effort.saturating_add(cells.len() as u64 * CELL_EFFORT);
+        self.note_reading(cells.len() as u64);
         Ok(())
+    }
+
+    /// The current cells, in a form that is quicker to go through than a list. The effort goes by their `population`.
+    pub fn rows(&mut self, population: u64) -> Rows<'_> {
+        self.note_reading(population);
+        match &self.engine {
+            Engine::Tiles(tiles) => Rows::Tiles(tiles),
+            Engine::World(world) => Rows::Tree(world.pattern()),
+        }
+    }
+
+    /// Counts the effort of reading all the cells, which are so many.
+    fn note_reading(&mut self, cells: u64) {
+        if let Engine::Tiles(tiles) = &self.engine {
+            self.effort += tiles.tiles() as u64 * self.tile_effort / READS;
+        }
+        self.effort = self.effort.saturating_add(cells * CELL_EFFORT);
     }
 
     pub fn pattern(&self) -> Pattern {
@@ -174,5 +188,30 @@ impl MeteredRun {
     /// The effort spent since the runner was made.
     pub fn effort(&self) -> u64 {
         self.effort
+    }
+}
+
+/// The cells of a running pattern.
+pub(crate) enum Rows<'a> {
+    Tiles(&'a Tiles),
+    Tree(Pattern),
+}
+
+impl Rows<'_> {
+    /// Calls `visit` with [pieces of rows](Tiles::rows) that together hold every cell once.
+    pub fn each(&self, mut visit: impl FnMut(Point, &[u64])) -> Result<(), Error> {
+        match self {
+            Rows::Tiles(tiles) => tiles.rows(visit),
+            Rows::Tree(pattern) => {
+                for (corner, block) in pattern.blocks()? {
+                    let used = block.0.iter().rposition(|&plane| plane != 0).unwrap_or(0);
+                    for y in (0..8).filter(|y| block.occupied() >> (8 * y) & 0xff != 0) {
+                        let planes = block.0.map(|plane| plane >> (8 * y) & 0xff);
+                        visit(corner + Point::new(0, y), &planes[..=used]);
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 }

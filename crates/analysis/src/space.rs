@@ -191,6 +191,15 @@ pub(crate) fn changes(earlier: &[Cell], shift: Point, later: &[Cell], mut visit:
     earlier.for_each(|(at, _)| visit((at, 0)));
 }
 
+/// A piece of a row that has a cell at each of the `bits` from `start`, as the words of 64 places that it has cells in.
+/// Each comes with its first place.
+#[inline]
+pub(crate) fn words(start: Point, bits: u64) -> impl Iterator<Item = (Point, u64)> {
+    let (first, both) = (Point::new(start.x & !63, start.y), u128::from(bits) << (start.x & 63));
+    let words = [(first, both as u64), (first + Point::new(64, 0), (both >> 64) as u64)];
+    words.into_iter().filter(|&(_, word)| word != 0)
+}
+
 /// `offset`, `times` over.
 pub(crate) fn scale(offset: Point, times: i64) -> Point {
     Point::new(offset.x * times, offset.y * times)

@@ -49,13 +49,11 @@ impl<'a> FrameMap<'a> {
         while let Some(&cell) = now.iter().find(|(at, _)| map.frames[&map.tile(*at)] == 0) {
             let candidates = map.candidates(cell.0);
             *room = room.checked_sub(candidates.len() * now.len())?;
-            let trials = candidates.into_iter().map(|shift| {
-                let mut disturbed = map.disturbed(before, shift);
-                disturbed.extend(map.disturbed(after, -shift));
-                (shift, disturbed)
-            });
-            let (shift, disturbed) = trials
-                .filter(|(_, disturbed)| !disturbed.contains(&map.tile(cell.0)))
+            let trial = |shift: Point| (shift, map.disturbed(&[(before, shift), (after, -shift)]));
+            let (shift, disturbed) = candidates
+                .into_iter()
+                .filter(|&shift| map.is_calm_around(cell.0, shift))
+                .map(trial)
                 .min_by_key(|(_, disturbed)| disturbed.len())?;
             let bit = Frames::checked_shl(1, map.shifts.len() as u32)?;
             map.shifts.push(shift);
@@ -106,17 +104,36 @@ impl<'a> FrameMap<'a> {
         shifts
     }
 
-    /// The occupied tiles in or next to which the middle snapshot is not `other` moved by `shift`.
-    pub fn disturbed(&self, other: &[Cell], shift: Point) -> HashSet<Point> {
+    /// Whether the tile of `at`, and those next to it, stay the same under `shift`.
+    fn is_calm_around(&self, at: Point, shift: Point) -> bool {
+        let Snapshots { before, now, after, .. } = self.snapshots;
+        let (tile, side) = (self.tile(at), TILE * self.space.range);
+        let reach = if self.space.size.height.is_some() { Point::LIMIT } else { 2 * side };
+        let band = |cells, dy: i64| space::rows(cells, at.y - dy - reach, at.y - dy + reach);
+        let mut is_calm = true;
+        for (other, shift) in [(before, shift), (after, -shift)] {
+            space::changes(band(other, shift.y), shift, band(now, 0), |(at, _)| {
+                is_calm = is_calm && (self.tile(at) - tile).reach() > 1;
+            });
+        }
+        is_calm
+    }
+
+    /// The occupied tiles in or next to which the middle snapshot is not each of the `others`, moved by its shift.
+    pub fn disturbed(&self, others: &[(&[Cell], Point)]) -> HashSet<Point> {
         let (mut changed, mut last) = (HashSet::default(), None);
-        space::changes(other, shift, self.snapshots.now, |(at, _)| {
-            let tile = self.tile(at);
-            if last.replace(tile) != Some(tile) {
-                changed.insert(tile);
-            }
-        });
+        for &(other, shift) in others {
+            space::changes(other, shift, self.snapshots.now, |(at, _)| {
+                let tile = self.tile(at);
+                if last.replace(tile) != Some(tile) {
+                    changed.insert(tile);
+                }
+            });
+        }
         let around = |tile: &Point| Rect::new(tile.x, tile.y, 1, 1).grow(1).points();
-        let is_disturbed = |tile: &Point| around(tile).any(|near| changed.contains(&near));
+        let is_disturbed = |tile: &Point| {
+            changed.contains(tile) || around(tile).any(|near| changed.contains(&near))
+        };
         self.frames.keys().copied().filter(is_disturbed).collect()
     }
 

@@ -127,13 +127,15 @@ pub(super) fn find(
         let [before, now, after] = [0, 1, 2].map(|lap| &snapshots[(lap * multiple) as usize][..]);
         let period = multiple * step;
         let three = Snapshots { before, now, after, generation, period };
-        let map = FrameMap::of(tracer.space, three, &mut room);
-        if let Some(map) = map.filter(FrameMap::only_stretches) {
-            let (sources, output, is_wick) = trails::explain(tracer, &map)?;
-            let (shifts, cells) = (map.nodes().collect(), cells.to_vec());
-            let growth = LinearGrowth { period, sources, output, is_wick, shifts, cells };
-            return Ok(Some(growth).filter(|growth| !growth.sources.is_empty()));
+        let Some(map) = FrameMap::of(tracer.space, three, &mut room) else { continue };
+        // A longer period would show the same nodes on the same courses. A later round may find them past the danger.
+        if !map.only_stretches() {
+            break;
         }
+        let (sources, output, is_wick) = trails::explain(tracer, &map)?;
+        let (shifts, cells) = (map.nodes().collect(), cells.to_vec());
+        let growth = LinearGrowth { period, sources, output, is_wick, shifts, cells };
+        return Ok(Some(growth).filter(|growth| !growth.sources.is_empty()));
     }
     Ok(None)
 }

@@ -21,7 +21,7 @@ mod recurrence;
 mod territory;
 mod trails;
 
-use cellarium_core::{Canceled, Cell, Snapshot};
+use cellarium_core::{Canceled, Cell, Point, Snapshot};
 use cellarium_engine::{Error, Options};
 pub(crate) use linear::LinearGrowth;
 pub(crate) use onset::onset;
@@ -170,7 +170,7 @@ struct Settling<'a> {
     /// population that alternates would make that look like growth.
     trend: Peaks,
     series: linear::Series,
-    /// The cells when they were last looked at; empty if there were too many.
+    /// The cells when they were last listed; empty if there were too many.
     cells: Vec<Cell>,
 }
 
@@ -217,7 +217,11 @@ impl Settling<'_> {
             }
             wide.extend(&narrow);
             let effort = (self.runner.effort() - spent) / 8;
-            [narrow, wide].iter().try_for_each(|territory| self.try_parts(territory, effort))?;
+            if !self.tracer.space.size.is_finite() && self.list()? {
+                [narrow, wide]
+                    .iter()
+                    .try_for_each(|territory| self.try_parts(territory, effort))?;
+            }
         } else {
             (0..stretch / linear::TICK).try_for_each(|_| self.step(linear::TICK))?;
             self.step(stretch % linear::TICK)?;
@@ -263,12 +267,15 @@ impl Settling<'_> {
         Ok(())
     }
 
-    /// Lists the current cells, if they are few enough and near enough.
+    /// Lists the current cells in reading order, if they are few enough and near enough.
     fn list(&mut self) -> Result<bool> {
         self.cells.clear();
         match (self.population <= MAX_LISTED).then(|| self.runner.cells(&mut self.cells)) {
             None | Some(Err(Error::TooFar(_))) => Ok(false),
-            Some(listed) => listed.map(|()| true),
+            Some(listed) => listed.map(|()| {
+                space::sort(&mut self.cells);
+                true
+            }),
         }
     }
 
@@ -277,28 +284,39 @@ impl Settling<'_> {
         if self.tracer.space.is_early(self.start_time + self.age) {
             return Ok(());
         }
-        let span = match self.list()? {
-            true => self.sightings.note_cells(&self.cells, self.age),
-            false => self.sightings.note_tree(&self.runner.pattern(), self.age),
+        let span = match (self.population <= MAX_LISTED).then(|| self.read_rows(territory)) {
+            None | Some(Err(Error::TooFar(_))) => {
+                self.sightings.note_tree(&self.runner.pattern(), self.age)
+            }
+            Some(span) => span?,
         };
-        if !self.tracer.space.size.is_finite() {
-            territory.add(&self.cells);
-        }
         let Some(span) = span else { return Ok(()) };
         if let Some(motion) = recurrence::prove(&mut self.runner, self.tracer.space, span)? {
             return Err(Stop::Found(Fate::Periodic(motion)));
         }
         // Two patterns had one hash, and the proof has taken the run further.
         (self.age, self.population) = (self.age + span, self.runner.count());
-        self.list()?;
         Ok(())
+    }
+
+    /// Adds the current cells to `territory`, and says how long ago the like of them was seen.
+    fn read_rows(&mut self, territory: &mut Territory) -> Result<Option<u64>> {
+        let (rows, mut first) = (self.runner.rows(self.population), None);
+        if !self.tracer.space.size.is_finite() {
+            rows.each(|start, planes| {
+                let bits = planes.iter().fold(0, |all, plane| all | plane);
+                let own = start + Point::new(bits.trailing_zeros().into(), 0);
+                first = Some(first.map_or(own, |first| own.min(first)));
+                territory.add(start, bits);
+            })?;
+        }
+        self.sightings.note_rows(&rows, first.unwrap_or_default(), self.age)
     }
 
     fn try_linear(&mut self, period: u64, limit: u64) -> Result<(), Stop> {
         if self.tracer.space.is_early(self.start_time + self.age) || !self.list()? {
             return Ok(());
         }
-        space::sort(&mut self.cells);
         let diagram =
             linear::find(self.tracer, &self.cells, self.start_time + self.age, period, limit)?;
         diagram.map_or(Ok(()), |diagram| Err(Stop::Found(Fate::Linear(diagram))))
@@ -306,7 +324,7 @@ impl Settling<'_> {
 
     /// Stops if the cells, which must just have been listed, have come apart into periodic parts.
     fn try_parts(&mut self, territory: &Territory, effort: u64) -> Result<(), Stop> {
-        if self.cells.is_empty() || self.tracer.space.size.is_finite() {
+        if self.cells.is_empty() || self.tracer.space.is_early(self.start_time + self.age) {
             return Ok(());
         }
         let Some(groups) = territory.group(&self.cells, self.tracer.space) else { return Ok(()) };

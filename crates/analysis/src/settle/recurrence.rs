@@ -2,13 +2,13 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use cellarium_core::{BigInt, Cell, Pattern, Point};
+use cellarium_core::{BigInt, Pattern, Point};
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 
 use crate::Result;
-use crate::metered::MeteredRun;
-use crate::space::{Motion, Space};
+use crate::metered::{MeteredRun, Rows};
+use crate::space::{self, Motion, Space};
 
 /// The age at which each shape was last seen, by a hash that ignores its position.
 pub(super) struct ShapeLog {
@@ -21,15 +21,21 @@ impl ShapeLog {
         ShapeLog { space, ages: HashMap::default() }
     }
 
-    /// Notes a pattern by its cells, in any order, and says how long ago one like it was noted.
-    pub fn note_cells(&mut self, cells: &[Cell], age: u64) -> Option<u64> {
-        let least = cells.iter().map(|cell| cell.0).min().unwrap_or_default();
-        let (anchor, hasher) = (self.space.anchor(least), foldhash::fast::FixedState::default());
-        let hash = |&(at, state): &Cell| {
-            let Point { x, y } = at - anchor;
-            hasher.hash_one((x, y << 8 | i64::from(state)))
-        };
-        self.note(cells.iter().map(hash).fold(0, u64::wrapping_add), age)
+    /// Notes a pattern by its rows, and says how long ago one like it was noted. Its `first` cell in reading
+    /// order matters only if it can move.
+    pub fn note_rows(&mut self, rows: &Rows, first: Point, age: u64) -> Result<Option<u64>> {
+        let (anchor, hasher) = (self.space.anchor(first), foldhash::fast::FixedState::default());
+        // Each word of each plane has a random weight, so the sum is the same however the rows are cut into pieces.
+        let mut sum = 0u128;
+        rows.each(|start, planes| {
+            for (plane, &bits) in (0..).zip(planes) {
+                for (Point { x, y }, word) in space::words(start - anchor, bits) {
+                    let weight = hasher.hash_one((x + plane, y));
+                    sum = sum.wrapping_add(u128::from(weight) * u128::from(word));
+                }
+            }
+        })?;
+        Ok(self.note(sum, age))
     }
 
     /// The same for a pattern that is too large to list.
@@ -81,4 +87,36 @@ pub(super) fn divisors(number: u64) -> Vec<u64> {
     all.sort_unstable();
     all.dedup();
     all
+}
+
+#[cfg(test)]
+mod tests {
+    use cellarium_core::{Automaton, Rect, Rule, Snapshot};
+    use cellarium_engine::Tiles;
+
+    use super::*;
+
+    #[test]
+    fn a_shape_is_known_again_wherever_its_rows_are_cut() {
+        let is_alive = |at: &Point| (at.x * at.x + 3 * at.y) % 7 < 3;
+        let shape: Pattern =
+            Rect::new(0, 0, 150, 9).points().filter(is_alive).map(|at| (at, 1)).collect();
+        let life: Automaton = Rule::life().into();
+        let mut log = ShapeLog::new(Space::of(&life));
+        for age in 0..70 {
+            let first = Point::new(age as i64 - 35, 1 - age as i64);
+            let moved = shape.shift(first.x, first.y);
+            let tiles =
+                Tiles::new(&Snapshot::new(life.clone(), moved.clone()), &Default::default())
+                    .unwrap();
+            let rows = if age % 2 == 0 { Rows::Tiles(&tiles) } else { Rows::Tree(moved) };
+            assert_eq!(log.note_rows(&rows, first, age).unwrap(), (age > 0).then_some(1));
+        }
+        let more = shape.union(&[(Point::new(63, 20), 1)].into_iter().collect());
+        assert_eq!(log.note_rows(&Rows::Tree(more), Point::ORIGIN, 70).unwrap(), None);
+        for (age, states) in (71..).zip([[1, 2], [2, 1], [3, 1], [1, 3], [2, 2]]) {
+            let pair = (0..).zip(states).map(|(x, state)| (Point::new(x, 0), state)).collect();
+            assert_eq!(log.note_rows(&Rows::Tree(pair), Point::ORIGIN, age).unwrap(), None);
+        }
+    }
 }

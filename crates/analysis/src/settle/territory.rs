@@ -5,7 +5,7 @@ use cellarium_core::{Cell, Point};
 use foldhash::HashMap;
 
 use crate::separate::Clusters;
-use crate::space::Space;
+use crate::space::{self, Space};
 
 /// A territory with more words than this is too large to be worth grouping.
 const MAX_TERRITORY: usize = 1 << 18;
@@ -18,14 +18,12 @@ pub(super) struct Territory {
 }
 
 impl Territory {
-    pub fn add(&mut self, cells: &[Cell]) {
-        if self.words.len() > MAX_TERRITORY {
-            return;
-        }
-        let word = |&(at, _): &Cell| Point::new(at.x & !63, at.y);
-        for row in cells.chunk_by(|a, b| word(a) == word(b)) {
-            let bits = row.iter().fold(0, |bits, (at, _)| bits | 1 << (at.x & 63));
-            *self.words.entry(word(&row[0])).or_default() |= bits;
+    /// Adds the places at the `bits` from `start`.
+    #[inline]
+    pub fn add(&mut self, start: Point, bits: u64) {
+        if self.words.len() <= MAX_TERRITORY {
+            space::words(start, bits)
+                .for_each(|(at, word)| *self.words.entry(at).or_default() |= word);
         }
     }
 
@@ -33,8 +31,8 @@ impl Territory {
         other.words.iter().for_each(|(&at, bits)| *self.words.entry(at).or_default() |= bits);
     }
 
-    /// `cells`, grouped by the stretch of territory that they are in, unless it is too large. Each group
-    /// is in reading order. The largest come first, as they are the likeliest not to repeat.
+    /// `cells`, grouped by the stretch of territory that they are in, unless it is too large. They and each
+    /// group are in reading order. The largest come first, as they are the likeliest not to repeat.
     pub fn group(&self, cells: &[Cell], space: Space) -> Option<Vec<Vec<Cell>>> {
         if self.words.len() > MAX_TERRITORY {
             return None;
@@ -45,8 +43,10 @@ impl Territory {
         let places = |(at, bits): (Point, u64)| {
             set_bits(bits).map(move |bit| (at + Point::new(bit.into(), 0), 0))
         };
-        let mut all: Vec<Cell> =
-            words.into_iter().flat_map(places).chain(cells.iter().copied()).collect();
+        let (places, mut all): (Vec<Cell>, _) =
+            (words.into_iter().flat_map(places).collect(), Vec::new());
+        // Every place, with the cell that is in it or state 0.
+        space::changes(&places, Point::ORIGIN, cells, |cell| all.push(cell));
         let live = |group: &[Cell]| group.iter().copied().filter(|cell| cell.1 != 0).collect();
         let mut groups: Vec<Vec<Cell>> = if space.size.is_unbounded() {
             let mut clusters = Clusters::default();

@@ -146,7 +146,7 @@ fn source(tracer: &mut Tracer, map: &FrameMap, lap: Motion) -> Result<Emitter> {
         }
         later = tracer.advance(&later, generation + age, period - age)?;
         age = period;
-        let disturbed = map.disturbed(&later, -shift);
+        let disturbed = map.disturbed(&[(&later, -shift)]);
         if !map.frames.iter().any(|(tile, &frames)| is_own(frames) && disturbed.contains(tile)) {
             motion = Motion { period, shift };
             break;
