@@ -3,6 +3,9 @@
 /// Unless generations are asked for, a run ends when it has cost this much effort: about a second.
 pub(crate) const EFFORT: u64 = 1 << 30;
 
+/// What a run on tiles is allowed instead if it is unlikely to find more.
+pub(crate) const DOUBTFUL_EFFORT: u64 = EFFORT / 3;
+
 /// Ages stay far from the end of machine words.
 const MAX_GENERATIONS: u64 = 1 << 50;
 

@@ -169,6 +169,16 @@ impl MeteredRun {
         self.effort = self.effort.saturating_add(cells * CELL_EFFORT);
     }
 
+    /// Whether nearly every tile is awake, and with more than a few small objects.
+    pub fn is_busy_everywhere(&self) -> bool {
+        match &self.engine {
+            Engine::Tiles(tiles) => {
+                8 * tiles.awake().len() >= 7 * tiles.tiles() && !tiles.is_calm()
+            }
+            Engine::World(_) => false,
+        }
+    }
+
     pub fn pattern(&self) -> Pattern {
         match &self.engine {
             Engine::Tiles(tiles) => tiles.pattern(),

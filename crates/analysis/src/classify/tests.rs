@@ -157,6 +157,17 @@ fn budgets_are_named() {
 }
 
 #[test]
+fn a_boiling_grid_gets_a_part_of_the_budget() {
+    let (start, options) = (load("soup:200x200", "B34/S34:T200,200"), engine::Options::default());
+    let mut tracer = Tracer::new(&start.automaton, &options).unwrap();
+    let budget = Budget::new(None, u64::MAX);
+    let Settled { fate, effort, .. } =
+        settle::settle(&mut tracer, &start, &budget, &options).unwrap();
+    assert!(matches!(fate, Fate::Unsettled { limit: Limit::Generations, .. }), "{fate:?}");
+    assert!((budget.effort / 3..budget.effort * 2 / 3).contains(&effort), "{effort}");
+}
+
+#[test]
 fn a_huge_pattern_is_never_listed() {
     let side = BigUint::from(1u8) << 40u8;
     let square = Bounds { x: 0.into(), y: 0.into(), width: side.clone(), height: side };

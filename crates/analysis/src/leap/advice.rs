@@ -4,15 +4,12 @@ use std::ops::Range;
 
 use super::schedule::MAX_AGE;
 use super::{FAR_AHEAD, FEW_GENERATIONS, Survey};
-use crate::budget::EFFORT;
+use crate::budget::{DOUBTFUL_EFFORT, EFFORT};
 use crate::population::SMALL;
 
 /// The powers of time that the growth of a gun or a puffer can seem to follow, and the least that a breeder's does.
 const LINEAR: Range<f64> = 0.9..1.1;
 const BREEDING: f64 = 1.3;
-
-/// What tiles are allowed if they are unlikely to find more.
-const DOUBTFUL_EFFORT: u64 = EFFORT / 3;
 
 impl Survey {
     /// How much effort in all is worth spending on tiles, which have got to this age.

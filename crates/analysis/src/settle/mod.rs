@@ -31,7 +31,7 @@ use territory::Territory;
 pub(crate) use trails::Emitter;
 
 use crate::Result;
-use crate::budget::{Budget, EFFORT, Limit};
+use crate::budget::{Budget, DOUBTFUL_EFFORT, EFFORT, Limit};
 use crate::catalog::Part;
 use crate::cycle::Tracer;
 use crate::metered::{MAX_LISTED, MeteredRun};
@@ -50,6 +50,9 @@ const ADVICE_EFFORT: u64 = EFFORT / 6;
 
 /// It is asked at once if the first round costs this much, unless the pattern is dying down as a soup does.
 const HUGE_EFFORT: u64 = ADVICE_EFFORT / 8;
+
+/// Before this age, a grid that is changing all over may yet prove to be an agar.
+const BOILING_AGE: u64 = 1 << 11;
 
 /// What becomes of a pattern.
 #[derive(Debug)]
@@ -239,6 +242,16 @@ impl Settling<'_> {
         self.age + more >= self.budget.generations || self.effort() > self.budget.effort
     }
 
+    /// Whether a finite grid is crowded, and still changing all over. So many restless cells are unlikely to repeat.
+    fn is_boiling(&self) -> bool {
+        let size = self.tracer.space.size;
+        let area = || size.rect().width.saturating_mul(size.rect().height) as u64;
+        size.is_finite()
+            && self.age >= BOILING_AGE
+            && self.population > population::SMALL.max(area() / 4)
+            && self.runner.is_busy_everywhere()
+    }
+
     fn step(&mut self, generations: u64) -> Result<(), Stop> {
         self.tracer.cancel.check()?;
         if generations > 0 {
@@ -255,6 +268,9 @@ impl Settling<'_> {
             return Err(Stop::Spent(Limit::Population(self.budget.population)));
         }
         let effort = self.effort();
+        if self.budget.effort == EFFORT && effort > DOUBTFUL_EFFORT && self.is_boiling() {
+            self.budget.effort = DOUBTFUL_EFFORT;
+        }
         let is_huge = (1..=FIRST_ROUND).contains(&self.age)
             && effort > HUGE_EFFORT
             && self.population >= self.growth.highest() / 8 * 7;
