@@ -55,40 +55,53 @@ pub struct Mapped {
     /// It is there until this is dropped. Past `len`, it holds what an earlier user left.
     map: Option<Map>,
     len: usize,
-    /// The size of the spare that it began as, or 0.
+    /// The size of the spare that it is in, when that was lent, or 0.
     loan: usize,
 }
 
 impl Mapped {
     /// So many zeros.
     pub fn new(bytes: usize) -> io::Result<Mapped> {
-        let spare = (bytes >= HUGE_PAGE).then(|| spares().lend()).flatten();
-        let Some(spare) = spare else {
-            ask_for(bytes)?;
-            return Ok(Mapped { map: Some(Map::new(bytes)?), len: bytes, loan: 0 });
-        };
-        let mut mapped = Mapped { loan: spare.len(), map: Some(spare), len: 0 };
-        mapped.resize(bytes).map(|()| mapped)
+        if let Some(spare) = Mapped::borrowed(bytes) {
+            return Ok(spare);
+        }
+        ask_for(bytes)?;
+        Ok(Mapped { map: Some(Map::new(bytes)?), len: bytes, loan: 0 })
+    }
+
+    /// The same in a spare, if they are many and there is one for them.
+    fn borrowed(bytes: usize) -> Option<Mapped> {
+        let mut map = (bytes >= HUGE_PAGE).then(|| spares().lend(bytes))??;
+        map.0[..bytes].fill(0);
+        Some(Mapped { loan: map.len(), map: Some(map), len: bytes })
     }
 
     /// Cuts it short, which frees the rest, or lengthens it by zeros.
     pub fn resize(&mut self, bytes: usize) -> io::Result<()> {
         let map = self.map.as_mut().expect("it has not been dropped");
         let (kept, room) = (self.len.min(bytes), map.len());
+        if let Some(spare) = (bytes > room).then(|| Mapped::borrowed(bytes)).flatten() {
+            self.move_to(spare);
+            return Ok(());
+        }
         if bytes <= self.len || bytes > room {
             ask_for(bytes.saturating_sub(room))?;
             // A small map is not aligned for huge pages, so it is copied into one that is.
             let Some(remapped) = (room >= HUGE_PAGE).then(|| map.remap(bytes)).flatten() else {
-                let mut resized = Mapped::new(bytes)?;
-                resized[..kept].copy_from_slice(&self[..kept]);
-                *self = resized;
-                return Ok(());
+                return Mapped::new(bytes).map(|new| self.move_to(new));
             };
             remapped?;
         }
         map.0[kept..bytes.min(room)].fill(0);
         self.len = bytes;
         Ok(())
+    }
+
+    /// Becomes `other`, with as many of its own bytes as fit there.
+    fn move_to(&mut self, mut other: Mapped) {
+        let kept = self.len.min(other.len);
+        other[..kept].copy_from_slice(&self[..kept]);
+        *self = other;
     }
 }
 

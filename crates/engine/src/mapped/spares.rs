@@ -35,26 +35,31 @@ pub fn free_spares() {
 }
 
 impl Spares {
-    /// Lends the largest, since the table that is the first to need one usually grows the most.
-    pub fn lend(&mut self) -> Option<Map> {
-        let largest = self.maps.iter_mut().max_by_key(|map| map.as_ref().map(Map::len))?.take()?;
-        self.lent += largest.len();
-        Some(largest)
+    /// Lends the smallest that has so many bytes.
+    pub fn lend(&mut self, bytes: usize) -> Option<Map> {
+        let fitting = self.maps.iter_mut().filter(|map| size(map) >= bytes);
+        let map = fitting.min_by_key(|map| size(map))?.take()?;
+        self.lent += map.len();
+        Some(map)
     }
 
     /// Ends a `loan` of so many bytes, and keeps as much of the map as there is room for.
     pub fn take_back(&mut self, mut map: Map, loan: usize) {
         self.lent -= loan;
-        let held = self.lent + self.maps.iter().flatten().map(Map::len).sum::<usize>();
+        let held = self.lent + self.maps.iter().map(size).sum::<usize>();
         let mut pages = map.len().min(MOST - held) / HUGE_PAGE;
         while pages > 0 && !ledger::has_room(HEADROOM.saturating_mul(held + pages * HUGE_PAGE)) {
             pages /= 2;
         }
-        if pages > 0
-            && let Some(free) = self.maps.iter_mut().find(|map| map.is_none())
+        if let Some(least) = self.maps.iter_mut().min_by_key(|map| size(map))
+            && size(least) < pages * HUGE_PAGE
             && let Some(Ok(())) = map.remap(pages * HUGE_PAGE)
         {
-            *free = Some(map);
+            *least = Some(map);
         }
     }
+}
+
+fn size(map: &Option<Map>) -> usize {
+    map.as_ref().map_or(0, Map::len)
 }
