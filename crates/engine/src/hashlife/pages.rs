@@ -61,8 +61,9 @@ impl<T: Pod> Pages<T> {
         let _ = self.resize(quota.whole_pages(len * size_of::<T>()).min(self.map.len()), quota);
     }
 
-    /// Gives back all the pages.
-    pub fn free(self, quota: &mut Quota) {
+    /// Gives all the pages back to the system. Dropping them might keep them as a spare, beside the table that replaces them.
+    pub fn free(mut self, quota: &mut Quota) {
+        self.shrink(0, quota);
         quota.used -= self.map.len();
     }
 
