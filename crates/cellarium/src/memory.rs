@@ -28,6 +28,10 @@ static ALLOWED: OnceLock<usize> = OnceLock::new();
 
 /// Sets the limit, or its default.
 pub fn limit(memory: Option<Memory>) {
+    // The default leaves a wide margin, and keeping freed blocks is faster.
+    if memory.is_some() {
+        cellarium_system::keep_heap_tight();
+    }
     ledger::set_limit(
         ALLOWED.get_or_init(|| memory.unwrap_or_else(Memory::share).0).saturating_add(BASE),
     );
@@ -101,7 +105,7 @@ struct Counting;
 static ALLOCATOR: Counting = Counting;
 
 // SAFETY: each call goes to the system's allocator as it came, and the counting neither allocates
-// nor unwinds.
+// nor unwinds. It may lock the engines' spare maps, whose holders never allocate.
 #[expect(unsafe_code, reason = "an allocator is the only place that sees all memory")]
 unsafe impl GlobalAlloc for Counting {
     #[inline]

@@ -17,12 +17,19 @@ pub fn set_limit(bytes: usize) {
     LIMIT.store(bytes.try_into().unwrap_or(isize::MAX), Relaxed);
 }
 
+/// Whether a limit has been set.
+#[doc(hidden)]
+pub fn is_limited() -> bool {
+    LIMIT.load(Relaxed) < isize::MAX
+}
+
 /// Enters bytes that are taken or, if negative, given back. Says whether the limit still holds.
 pub fn enter(bytes: isize) -> bool {
     TAKEN.fetch_add(bytes, Relaxed).saturating_add(bytes) <= LIMIT.load(Relaxed) || bytes <= 0
 }
 
 /// Whether more has been taken than the limit allows.
+#[doc(hidden)]
 pub fn is_over() -> bool {
     TAKEN.load(Relaxed) > LIMIT.load(Relaxed)
 }

@@ -9,6 +9,7 @@ use std::os::unix::fs::{MetadataExt, fchown};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use memmap2::{Advice, MmapMut, RemapOptions};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -65,6 +66,33 @@ pub(crate) fn ulimit() -> Option<u64> {
 /// Asks for huge pages. It is only advice: small ones work too.
 pub fn prefer_huge_pages(map: &MmapMut) {
     let _ = map.advise(Advice::HugePage);
+}
+
+static IS_HEAP_TIGHT: AtomicBool = AtomicBool::new(false);
+
+/// Has the allocator give large blocks back to the system as they are freed, and small ones at [`trim_heap`].
+/// Left alone, glibc's keeps tens of megabytes.
+pub fn keep_heap_tight() {
+    IS_HEAP_TIGHT.store(true, Relaxed);
+    #[cfg(target_env = "gnu")]
+    #[expect(unsafe_code, reason = "it takes 25 MB off a peak of 150")]
+    // SAFETY: it takes no pointer, and changes only where later blocks are put.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 2 << 20);
+    }
+}
+
+/// Gives the heap's free pages back to the system, if it is [kept tight](keep_heap_tight).
+pub fn trim_heap() {
+    if IS_HEAP_TIGHT.load(Relaxed) {
+        #[cfg(target_env = "gnu")]
+        #[expect(unsafe_code, reason = "it takes 20 MB off a peak of 150")]
+        // SAFETY: it takes no pointer, and touches only blocks that are free.
+        unsafe {
+            libc::malloc_trim(0);
+        }
+    }
 }
 
 /// Resizes a map without copying it. `None` if this system cannot.

@@ -45,6 +45,10 @@ pub(crate) fn ulimit() -> Option<u64> {
 
 pub fn prefer_huge_pages(_: &MmapMut) {}
 
+pub fn keep_heap_tight() {}
+
+pub fn trim_heap() {}
+
 #[expect(unsafe_code, clippy::missing_safety_doc)]
 pub unsafe fn remap(_: &mut MmapMut, _: usize) -> Option<io::Result<()>> {
     None

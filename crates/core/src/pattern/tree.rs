@@ -168,7 +168,7 @@ pub(super) fn quarters_at(grid: &[[Node; 4]; 4], x: usize, y: usize) -> [Node; 4
     [grid[y][x], grid[y][x + 1], grid[y + 1][x], grid[y + 1][x + 1]]
 }
 
-/// Builds a [`Tree`] from the leaves up. Equal squares get equal nodes.
+/// Builds a [`Tree`] from the leaves up. Equal squares get equal nodes, but for those given as distinct.
 #[derive(Debug, Default)]
 pub struct TreeBuilder {
     pub(super) tree: Tree,

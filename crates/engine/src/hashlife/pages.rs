@@ -61,10 +61,10 @@ impl<T: Pod> Pages<T> {
         let _ = self.resize(quota.whole_pages(len * size_of::<T>()).min(self.map.len()), quota);
     }
 
-    /// Gives all the pages back to the system. Dropping them might keep them as a spare, beside the table that replaces them.
-    pub fn free(mut self, quota: &mut Quota) {
-        self.shrink(0, quota);
+    /// Gives all the pages back to the system, so that no spare stays beside the table that replaces them.
+    pub fn free(self, quota: &mut Quota) {
         quota.used -= self.map.len();
+        self.map.free();
     }
 
     fn resize(&mut self, new: usize, quota: &mut Quota) -> Result<(), Full> {

@@ -79,22 +79,28 @@ impl Mapped {
     /// Cuts it short, which frees the rest, or lengthens it by zeros.
     pub fn resize(&mut self, bytes: usize) -> io::Result<()> {
         let map = self.map.as_mut().expect("it has not been dropped");
-        let (kept, room) = (self.len.min(bytes), map.len());
-        if let Some(spare) = (bytes > room).then(|| Mapped::borrowed(bytes)).flatten() {
+        let (kept, capacity) = (self.len.min(bytes), map.len());
+        if let Some(spare) = (bytes > capacity).then(|| Mapped::borrowed(bytes)).flatten() {
             self.move_to(spare);
             return Ok(());
         }
-        if bytes <= self.len || bytes > room {
-            ask_for(bytes.saturating_sub(room))?;
+        // To grow within a spare, it need only be cleared.
+        if bytes <= self.len || bytes > capacity {
+            ask_for(bytes.saturating_sub(capacity))?;
             // A small map is not aligned for huge pages, so it is copied into one that is.
-            let Some(remapped) = (room >= HUGE_PAGE).then(|| map.remap(bytes)).flatten() else {
+            let Some(remapped) = (capacity >= HUGE_PAGE).then(|| map.remap(bytes)).flatten() else {
                 return Mapped::new(bytes).map(|new| self.move_to(new));
             };
             remapped?;
         }
-        map.0[kept..bytes.min(room)].fill(0);
+        map.0[kept..bytes.min(capacity)].fill(0);
         self.len = bytes;
         Ok(())
+    }
+
+    /// Gives the pages back to the system. Dropping it might keep them as a spare.
+    pub fn free(mut self) {
+        self.map = None;
     }
 
     /// Becomes `other`, with as many of its own bytes as fit there.
@@ -106,6 +112,10 @@ impl Mapped {
 }
 
 fn ask_for(bytes: usize) -> io::Result<()> {
+    // The ledger counts what the heap has freed as room.
+    if bytes >= HUGE_PAGE {
+        system::trim_heap();
+    }
     if !ledger::has_room(bytes) {
         free_spares();
     }
@@ -118,8 +128,11 @@ fn ask_for(bytes: usize) -> io::Result<()> {
 
 impl Drop for Mapped {
     fn drop(&mut self) {
-        if let Some(map) = self.map.take().filter(|map| map.len() >= HUGE_PAGE || self.loan > 0) {
-            spares().take_back(map, self.loan);
+        if self.loan > 0 {
+            spares().end_loan(self.loan);
+        }
+        if let Some(map) = self.map.take_if(|map| map.len() >= HUGE_PAGE && ledger::is_limited()) {
+            spares().keep(map);
         }
     }
 }

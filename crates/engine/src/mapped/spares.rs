@@ -1,7 +1,7 @@
 //! Large maps that have been freed, and are kept for the next table.
 //!
-//! A fresh page costs several times what clearing a used one does, and in a virtual machine far more. That would be
-//! a tenth of the time of a batch that starts HashLife again for each pattern.
+//! A fresh page costs several times what clearing a used one does, and in a virtual machine far more. A program
+//! that sets no limit in the [`ledger`] keeps none, since nothing would ever free them.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -16,7 +16,7 @@ const MOST: usize = 512 << 20;
 /// this many times as much.
 const HEADROOM: usize = 16;
 
-/// The allocator may wait for these, so nothing is allocated while they are locked.
+/// The allocator locks these to free them, so nothing may be allocated while they are locked.
 pub(super) struct Spares {
     maps: [Option<Map>; 8],
     lent: usize,
@@ -43,9 +43,13 @@ impl Spares {
         Some(map)
     }
 
-    /// Ends a `loan` of so many bytes, and keeps as much of the map as there is room for.
-    pub fn take_back(&mut self, mut map: Map, loan: usize) {
-        self.lent -= loan;
+    /// Ends a loan of so many bytes.
+    pub fn end_loan(&mut self, bytes: usize) {
+        self.lent -= bytes;
+    }
+
+    /// Keeps as much of the map as there is room for.
+    pub fn keep(&mut self, mut map: Map) {
         let held = self.lent + self.maps.iter().map(size).sum::<usize>();
         let mut pages = map.len().min(MOST - held) / HUGE_PAGE;
         while pages > 0 && !ledger::has_room(HEADROOM.saturating_mul(held + pages * HUGE_PAGE)) {

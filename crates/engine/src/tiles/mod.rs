@@ -43,7 +43,6 @@ mod recount;
 mod schedule;
 mod spot;
 mod stride;
-
 mod wake;
 mod wide_layout;
 

@@ -34,7 +34,7 @@ impl Tiles {
     }
 
     /// Calls `visit` for pieces of rows that together hold every non-zero cell once, in no
-    /// particular order. Bit i of plane p is bit p of the state i cells to the right of the point.
+    /// particular order. None is empty. Bit i of plane p is bit p of the state i cells to the right of the point.
     pub fn rows(&self, mut visit: impl FnMut(Point, &[u64])) {
         self.map.tiles().for_each(|tile| self.rows_of(tile, &mut visit));
     }

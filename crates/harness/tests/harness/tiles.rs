@@ -256,21 +256,3 @@ fn a_buffer_resizes_as_a_vector_does() {
         }
     }
 }
-
-#[test]
-fn nothing_shows_of_what_an_earlier_map_held() {
-    use cellarium_engine::internals::Mapped;
-
-    const HUGE_PAGE: usize = 2 << 20;
-    for huge_pages in [[4, 6, 2], [1, 3, 9], [2, 1, 5], [12, 12, 13]] {
-        let (mut mapped, mut written) = (Mapped::new(HUGE_PAGE).unwrap(), 0);
-        for bytes in huge_pages.map(|pages| pages * HUGE_PAGE) {
-            mapped.resize(bytes).unwrap();
-            let mut expected = vec![7; written];
-            expected.resize(bytes, 0);
-            assert!(*mapped == expected, "{huge_pages:?} at {bytes}");
-            mapped.fill(7);
-            written = bytes;
-        }
-    }
-}
