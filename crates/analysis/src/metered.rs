@@ -34,6 +34,8 @@ pub(crate) struct MeteredRun {
     crowd_effort: u64,
     crowd: u64,
     effort: u64,
+    /// The part of that which has gone into computing tiles.
+    tile_work: u64,
 }
 
 enum Engine {
@@ -76,7 +78,16 @@ impl MeteredRun {
         let is_walked = |phase: &Transition| matches!(phase, Transition::Diagram(_));
         let crowd_effort = if rule.phases().iter().any(is_walked) { 2 } else { 0 };
         let (start, options) = (start.clone(), options.clone());
-        Ok(MeteredRun { start, options, engine, tile_effort, crowd_effort, crowd: 0, effort: 0 })
+        Ok(MeteredRun {
+            start,
+            options,
+            engine,
+            tile_effort,
+            crowd_effort,
+            crowd: 0,
+            effort: 0,
+            tile_work: 0,
+        })
     }
 
     /// Starts again from other cells.
@@ -100,7 +111,9 @@ impl MeteredRun {
                 tiles.step(generations)?;
                 let is_crowded = self.crowd_effort > 0 && !tiles.is_calm();
                 let crowd = if is_crowded { self.crowd * self.crowd_effort } else { 0 };
-                self.effort += (tiles.work() - before + 1) * (self.tile_effort + crowd);
+                let effort = (tiles.work() - before + 1) * (self.tile_effort + crowd);
+                self.effort += effort;
+                self.tile_work += effort;
             }
             Engine::World(world) => {
                 world.step(generations)?;
@@ -167,6 +180,11 @@ impl MeteredRun {
             self.effort += tiles.tiles() as u64 * self.tile_effort / READS;
         }
         self.effort = self.effort.saturating_add(cells * CELL_EFFORT);
+    }
+
+    /// Whether most of the effort has gone into computing tiles, rather than into looking at them.
+    pub fn is_slow_to_step(&self) -> bool {
+        self.tile_work > self.effort / 2
     }
 
     /// Whether nearly every tile is awake, and with more than a few small objects.

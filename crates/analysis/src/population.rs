@@ -96,15 +96,28 @@ impl Peaks {
         }
     }
 
-    /// How many cells were gained in the last doubling of time, and in the two before it.
+    /// About what the record was at an age.
+    fn at(&self, age: u64) -> f64 {
+        let next = self.records.partition_point(|&(when, _)| when <= age);
+        let (start, low) = self.records[next - 1];
+        let (end, high) = self.records.get(next).copied().unwrap_or(self.now);
+        low as f64 + (high - low) as f64 * (age - start) as f64 / (end - start).max(1) as f64
+    }
+
+    /// How many cells were gained in the doubling of time that ended at an age.
+    fn gain(&self, age: u64) -> f64 {
+        self.at(age) - self.at(age / 2)
+    }
+
+    /// That for the last doubling, and for the two before it.
     fn gains(&self) -> [f64; 3] {
-        let at = |age: u64| {
-            let next = self.records.partition_point(|&(when, _)| when <= age);
-            let (start, low) = self.records[next - 1];
-            let (end, high) = self.records.get(next).copied().unwrap_or(self.now);
-            low as f64 + (high - low) as f64 * (age - start) as f64 / (end - start).max(1) as f64
-        };
-        [0, 1, 2].map(|back| at(self.now.0 >> back) - at(self.now.0 >> (back + 1)))
+        [0, 1, 2].map(|back| self.gain(self.now.0 >> back))
+    }
+
+    /// Whether the last eighth of the time gained far less than steady growth would.
+    pub fn has_stalled(&self) -> bool {
+        let age = self.now.0;
+        self.at(age) - self.at(age - age / 8) < self.gain(age) / 16.0
     }
 
     /// Whether the last doubling of time gained at least half as much as the one before.
@@ -124,11 +137,12 @@ impl Peaks {
         last + before <= self.now.1 as f64 / 8.0
     }
 
-    /// Whether each of the last two doublings of time gained about four times as much as the one before.
+    /// Whether a doubling of time has lately always gained about four times as much as the one before. A fractal grows
+    /// in spurts, and can do so at one age or two.
     pub fn is_quadratic(&self) -> bool {
-        let [last, middle, first] = self.gains();
+        let ages = [32, 27, 23, 19, 16, 13, 11].map(|share| self.now.0 * share / 32);
         self.exponent().is_some()
-            && [last / middle, middle / first].iter().all(|it| (3.4..4.7).contains(it))
+            && ages.iter().all(|&age| (3.3..4.7).contains(&(self.gain(age) / self.gain(age / 2))))
     }
 
     /// The power of time that the population has followed, if it has grown steadily and by much.
@@ -155,6 +169,29 @@ mod tests {
         assert_eq!(find(&[9, 5, 5, 5], Invariant::Population), Some((1, 2)));
         assert_eq!(find(&[9, 3, 5, 3, 5], Invariant::Population), None);
         assert_eq!(find(&[9, 5, 3, 5, 3, 5], Invariant::Population), Some((2, 3)));
+    }
+
+    /// The ages, from 1,000 on, at which a pattern that gains so many cells in each generation seems quadratic.
+    fn quadratic_ages(gain: impl Fn(u64) -> u64) -> usize {
+        let (mut peaks, mut population) = (Peaks::new(0), 0);
+        let is_quadratic = |&age: &u64| {
+            population += gain(age);
+            peaks.record(age, population);
+            age >= 1000 && peaks.is_quadratic()
+        };
+        (1..40_000).filter(is_quadratic).count()
+    }
+
+    #[test]
+    fn a_fractal_is_not_quadratic() {
+        // The entries in a row of Pascal's triangle that a prime does not divide.
+        let entries = |prime: u64, row: u64| {
+            (0..=row.ilog(prime)).map(|place| row / prime.pow(place) % prime + 1).product()
+        };
+        for prime in [2, 3, 5] {
+            assert_eq!(quadratic_ages(|row| entries(prime, row)), 0, "{prime}");
+        }
+        assert_eq!(quadratic_ages(|row| row + 20), 39_000);
     }
 
     #[test]

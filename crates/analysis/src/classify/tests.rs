@@ -157,14 +157,30 @@ fn budgets_are_named() {
 }
 
 #[test]
-fn a_boiling_grid_gets_a_part_of_the_budget() {
-    let (start, options) = (load("soup:200x200", "B34/S34:T200,200"), engine::Options::default());
-    let mut tracer = Tracer::new(&start.automaton, &options).unwrap();
-    let budget = Budget::new(None, u64::MAX);
-    let Settled { fate, effort, .. } =
-        settle::settle(&mut tracer, &start, &budget, &options).unwrap();
+fn only_a_boiling_grid_that_is_slow_to_step_gets_a_part_of_the_budget() {
+    let (budget, options) = (Budget::new(None, u64::MAX), engine::Options::default());
+    let settle = |soup, rule| {
+        let start = load(soup, rule);
+        let mut tracer = Tracer::new(&start.automaton, &options).unwrap();
+        settle::settle(&mut tracer, &start, &budget, &options).unwrap()
+    };
+    let Settled { fate, effort, .. } = settle("soup:200x200", "R3,C2,S9-19,B9-19:T200,200");
     assert!(matches!(fate, Fate::Unsettled { limit: Limit::Generations, .. }), "{fate:?}");
     assert!((budget.effort / 3..budget.effort * 2 / 3).contains(&effort), "{effort}");
+
+    let Settled { fate, effort, .. } = settle("soup:455x455", "B1357/S1357:T455,455");
+    assert!(matches!(fate, Fate::Periodic(motion) if motion.period == 4095), "{fate:?}");
+    assert!(effort > budget.effort / 3, "{effort}");
+}
+
+#[test]
+fn a_grid_that_has_filled_up_is_not_growing() {
+    let kind = |generations: u64| {
+        let options = Options { generations: Some(generations.into()), ..Options::default() };
+        let start = load("soup:30x30", "B34/S34:T400,400");
+        classify(&start, &options, &engine::Options::default()).unwrap().kind
+    };
+    assert_eq!([800, 1700].map(kind), [Kind::Growing, Kind::Unknown]);
 }
 
 #[test]

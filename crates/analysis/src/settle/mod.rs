@@ -125,9 +125,10 @@ pub(crate) fn settle_advised<'a>(
             break stop;
         }
     };
+    let has_filled_grid = run.tracer.space.size.is_finite() && run.trend.has_stalled();
     let unsettled = |limit| Fate::Unsettled {
         limit,
-        exponent: run.trend.exponent(),
+        exponent: run.trend.exponent().filter(|_| !has_filled_grid),
         is_quadratic: run.trend.is_quadratic(),
     };
     let fate = match stop {
@@ -268,8 +269,10 @@ impl Settling<'_> {
             return Err(Stop::Spent(Limit::Population(self.budget.population)));
         }
         let effort = self.effort();
-        if self.budget.effort == EFFORT && effort > DOUBTFUL_EFFORT && self.is_boiling() {
-            self.budget.effort = DOUBTFUL_EFFORT;
+        // Under a quick rule the whole budget is soon spent, and an additive one may well repeat within it.
+        let is_dear = effort > DOUBTFUL_EFFORT && self.runner.is_slow_to_step();
+        if is_dear && !self.budget.covers(self.age) && self.is_boiling() {
+            self.budget.effort = self.budget.effort.min(DOUBTFUL_EFFORT);
         }
         let is_huge = (1..=FIRST_ROUND).contains(&self.age)
             && effort > HUGE_EFFORT

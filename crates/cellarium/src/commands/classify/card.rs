@@ -64,7 +64,8 @@ fn headline(record: &Classification) -> String {
             format!("a {} of period {period}", text(&record.form).unwrap_or_default())
         }
         Kind::Growing => {
-            return format!("growing {}", record.exponent.map(growth).unwrap_or_default());
+            let how = if record.form == Some(Form::Quadratic) { "quadratically, " } else { "" };
+            return format!("growing {how}{}", record.exponent.map(growth).unwrap_or_default());
         }
         Kind::StillLife => "a still life".into(),
         Kind::Oscillator => format!("an oscillator of period {period}"),
