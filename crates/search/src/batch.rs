@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsString;
 use std::fmt;
+use std::sync::RwLock;
 
 use cellarium_analysis::classify::{Classification, Classifier, Error, Kind, Options};
 use cellarium_core::{Automaton, Canceled, Digest};
@@ -90,7 +91,8 @@ impl Batch {
         self.check()?;
         let engine = self.engine.per_thread();
         let (mut tally, mut seen) = (Tally::default(), HashSet::new());
-        let work = |ready: &mut Vec<Classifier>, input| self.examine(input, ready, &engine);
+        let turn = RwLock::new(());
+        let work = |ready: &mut Vec<Classifier>, input| self.examine(input, ready, &engine, &turn);
         parallel::ordered(inputs::open(inputs), &self.engine, work, |events| {
             let events = events.map_err(|canceled| Error::Engine(canceled.into()))?;
             tally.strays += u64::from(events.is_empty());
@@ -121,12 +123,16 @@ impl Batch {
     }
 
     /// What happens to one input. Nothing does to a file that is not meant to hold patterns.
+    ///
+    /// Threads share the `turn`, unless one needs all the memory.
     fn examine(
         &self,
         input: Input,
         ready: &mut Vec<Classifier>,
         engine: &engine::Options,
+        turn: &RwLock<()>,
     ) -> Result<Vec<Event>, Canceled> {
+        let shared = turn.read();
         engine.cancel.check()?;
         let mut timed = engine.clone();
         timed.cancel =
@@ -166,15 +172,24 @@ impl Batch {
                     return Ok(self.failed(name, None, &summary, &relocate(error.to_string())));
                 }
             };
-        let classifier = classifier(ready, &snapshot.automaton, engine).map_err(Error::from);
-        let record = classifier.and_then(|classifier| {
+        let mut classify_within = |ready: &mut _, engine: &_| {
+            let classifier = classifier(ready, &snapshot.automaton, engine)?;
             let mut classify =
                 |start: &_| Ok(classifier.classify(start, &self.options, &timed.cancel)?.0);
             match stated {
                 Some(stated) => stated::check(stated, &mut snapshot, classify),
                 None => classify(&snapshot),
             }
-        });
+        };
+        let mut record = classify_within(ready, engine);
+        drop(shared);
+        // Waiting would use up a time limit.
+        if lacked_memory(&record) && self.engine.threads > 1 && self.options.time.is_none() {
+            let (_alone, mut whole) = (turn.write(), engine.clone());
+            whole.memory = self.engine.memory;
+            ready.clear();
+            record = classify_within(&mut Vec::new(), &whole);
+        }
         let detected = record.map_err(|error| error.to_string()).and_then(|mut record| {
             record.name = Some(name.clone());
             let detect = || self.detectors.detect(&mut record, &snapshot, &timed);
@@ -208,6 +223,13 @@ impl Batch {
 
     fn without_pattern(&self, record: Classification) -> Event {
         Event::Row(Box::new(self.detectors.blank(record)))
+    }
+}
+
+fn lacked_memory(record: &Result<Classification, Error>) -> bool {
+    match record {
+        Ok(record) => record.lacked_memory,
+        Err(error) => matches!(error, Error::Engine(engine::Error::OutOfMemory { .. })),
     }
 }
 

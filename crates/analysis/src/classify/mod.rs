@@ -214,8 +214,14 @@ impl Classifier {
                 let survey_after =
                     |age, effort| Survey::new(start, Some(TilesRun { age, effort }), most, &engine);
                 let mut survey = None;
-                let mut worth =
-                    |age, effort| Ok(survey.insert(survey_after(age, effort)?).worth_of_tiles(age));
+                let mut worth = |age, effort| {
+                    let survey = survey.insert(survey_after(age, effort)?);
+                    let worth = survey.worth_of_tiles(age);
+                    if worth > effort {
+                        survey.make_room();
+                    }
+                    Ok(worth)
+                };
                 let adviser = leaps.then_some(&mut worth as _);
                 let settled =
                     settle::settle_advised(&mut self.tracer, start, budget, &engine, adviser)?;
@@ -230,7 +236,8 @@ impl Classifier {
                         .describe_settled(start, &settled, budget, statistics, &engine, record);
                 };
                 record.set_growth(exponent, is_quadratic && self.tracer.space.size.is_unbounded());
-                (record.generations, record.detail) = (age, Some(exhausted(limit, age)));
+                record.generations = age;
+                record.set_limit(limit, age);
                 let is_final = matches!(limit, Limit::Time | Limit::Memory)
                     || self.try_replicator(start, Budget { effort, ..*budget }, record)?;
                 match leaps && !is_final && limit != Limit::Population(most) {

@@ -167,6 +167,10 @@ pub struct Classification {
     /// How many generations it took to tell, or were run in vain.
     #[serde(skip)]
     pub generations: u64,
+    /// Whether more memory might have told more.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub lacked_memory: bool,
 }
 
 impl Classification {

@@ -28,6 +28,12 @@ pub(super) enum Outcome {
 }
 
 impl Classification {
+    /// Says which budget ran out, and at what age.
+    pub(super) fn set_limit(&mut self, limit: Limit, age: u64) {
+        self.detail = Some(super::exhausted(limit, age));
+        self.lacked_memory = limit == Limit::Memory;
+    }
+
     pub(super) fn set_growth(&mut self, exponent: Option<f64>, is_quadratic: bool) {
         self.kind = if exponent.is_some() { Kind::Growing } else { Kind::Unknown };
         self.exponent = exponent.map(|exponent| (exponent * 100.0).round() / 100.0);
@@ -78,7 +84,7 @@ impl Classifier {
         record: &mut Classification,
     ) -> Result<Outcome> {
         let Exploration { finding, age, lacked_memory } =
-            survey.conclude(tiled_age.unwrap_or(0), engine)?;
+            survey.conclude(tiled_age.unwrap_or(0))?;
         if tiled_age.is_none() {
             record.generations = age;
             record.detail = Some(format!(
@@ -86,7 +92,7 @@ impl Classifier {
             ));
         }
         if lacked_memory {
-            record.detail = Some(super::exhausted(Limit::Memory, age));
+            record.set_limit(Limit::Memory, age);
         }
         match finding {
             Finding::Repeats(first, motion) => {

@@ -14,13 +14,13 @@ use std::rc::Rc;
 
 use cellarium_core::pattern::{PatternBuilder, set_bits};
 use cellarium_core::rule::Period;
-use cellarium_core::{Pattern, Point, Rect, Snapshot};
-use cellarium_engine::{Options, Tiles};
+use cellarium_core::{Pattern, Point, Rect, Snapshot, ledger};
+use cellarium_engine::{Error, Options, Tiles};
 use foldhash::HashMap;
 
 use super::period::prime_factors;
 use super::schedule::MAX_AGE;
-use super::{Leaping, Look, Stop};
+use super::{Leaper, Leaping, Look, Stop};
 use crate::budget::EFFORT;
 use crate::space::Motion;
 
@@ -77,15 +77,17 @@ struct Counter {
     /// By the power of two of their length, and by the cells that are restless at their start.
     known: HashMap<(u32, Sparse), Vec<Rc<Stretch>>>,
     effort_left: u64,
+    /// The bytes that it may take.
+    memory: usize,
 }
 
 /// The first look from which the pattern repeats and its least period, if it stays within `bounds` and is found to.
 /// Other engines have followed it to the age of `surveyed`.
 pub(super) fn find(
+    leaper: &mut Leaper,
     start: &Look,
     bounds: Rect,
     surveyed: u64,
-    options: &Options,
 ) -> Leaping<Option<(Look, Motion)>> {
     let rule = start.snapshot.automaton.rule();
     let rim = 2 * i64::from(rule.range());
@@ -98,11 +100,26 @@ pub(super) fn find(
     {
         return Ok(None);
     }
+    // HashLife has no more to say of a pattern that stays this small.
+    leaper.forget(&start.snapshot);
+    let found = search(start, area, rim, surveyed, &leaper.options);
+    leaper.lacked_memory |= matches!(found, Err(Stop::Failed(Error::OutOfMemory { .. })));
+    found
+}
+
+fn search(
+    start: &Look,
+    area: Rect,
+    rim: i64,
+    surveyed: u64,
+    options: &Options,
+) -> Leaping<Option<(Look, Motion)>> {
     let blank =
         Field { cells: vec![0; (area.width * area.height / 64) as usize], restless: Rc::new([]) };
     let tiles = Tiles::new(&start.snapshot, options)?;
     let (known, effort_left) = (HashMap::default(), TRIAL_EFFORT);
-    let mut counter = Counter { tiles, start: blank, area, rim, known, effort_left };
+    let mut counter =
+        Counter { tiles, start: blank, area, rim, known, effort_left, memory: options.memory };
     let cells = counter.read()?;
     counter.start = counter.run(&cells, 0)?.0;
     let mut levels = SHORTEST..MAX_AGE.ilog2() - PARTS;
@@ -231,6 +248,9 @@ impl Counter {
             mask.into_iter().enumerate().filter(|it| it.1 != 0).map(trace).collect();
         // Memory is paid for as effort, which keeps it to a few hundred megabytes.
         self.spend(2 * size_of_val(&footprint[..]))?;
+        if !ledger::has_room(size_of_val(&footprint[..])) {
+            return Err(Error::OutOfMemory { limit: self.memory }.into());
+        }
         let stretch = Rc::new(Stretch { footprint, restless_after: field.restless.clone() });
         self.known.entry(key).or_default().push(stretch.clone());
         Ok(stretch)
@@ -239,8 +259,7 @@ impl Counter {
     /// What `cells` become in so many generations, and which of them change on the way.
     fn run(&mut self, cells: &[u64], generations: usize) -> Leaping<(Field, Vec<u64>)> {
         self.spend((generations + 8) * 2 * cells.len())?;
-        self.tiles
-            .restart(self.pattern(cells).cells().map_err(cellarium_engine::Error::from)?, 0)?;
+        self.tiles.restart(self.pattern(cells).cells().map_err(Error::from)?, 0)?;
         let (mut now, mut changed, mut left) = (cells.to_vec(), vec![0; cells.len()], generations);
         loop {
             self.tiles.step(1)?;
@@ -303,7 +322,7 @@ impl Counter {
     }
 
     fn spend(&mut self, words: usize) -> Leaping<()> {
-        cellarium_core::Cancel::poll().map_err(cellarium_engine::Error::from)?;
+        cellarium_core::Cancel::poll().map_err(Error::from)?;
         self.effort_left =
             self.effort_left.checked_sub(words as u64 * WORD_EFFORT).ok_or(Stop::Spent)?;
         Ok(())

@@ -15,7 +15,7 @@ mod sawtooth;
 mod schedule;
 
 pub(crate) use ash::LargeAsh;
-use cellarium_core::{Pattern, Rect, Snapshot};
+use cellarium_core::{Pattern, Rect, Snapshot, ledger};
 use cellarium_engine::{Error, Hashlife, Options};
 
 use crate::budget::EFFORT;
@@ -84,6 +84,7 @@ impl Look {
 /// HashLife with a budget.
 struct Leaper {
     engine: Hashlife,
+    options: Options,
     space: Space,
     spent: u64,
     allowance: u64,
@@ -95,6 +96,11 @@ impl Leaper {
     /// A period that has been found is worth the proof that it is least, and its onset, whatever is left of the budget.
     fn allow_to_finish(&mut self) {
         self.allowance = self.spent + 2 * schedule::SLOW_MACHINE_EFFORT;
+    }
+
+    /// Frees HashLife's tables. Other work cannot make them shrink.
+    fn forget(&mut self, start: &Snapshot) {
+        self.engine = Hashlife::new(start, &self.options);
     }
 
     /// The pattern so many generations after a look at it.
@@ -173,6 +179,7 @@ impl Survey {
         alone.threads = 1;
         let mut leaper = Leaper {
             engine: Hashlife::new(start, &alone),
+            options: alone,
             space: Space::of(&start.automaton),
             spent: 0,
             allowance: 0,
@@ -195,9 +202,17 @@ impl Survey {
         self.peaks.is_level() && period::keeps_size(late(&self.looks))
     }
 
+    /// Leaves memory for a run on tiles, if it is short.
+    pub fn make_room(&mut self) {
+        if ledger::is_limited() && !ledger::has_room(self.leaper.options.memory / 2) {
+            self.leaper.forget(&self.looks[0].snapshot);
+            self.leaper.lacked_memory = true;
+        }
+    }
+
     /// Tries each proof. Tiles have followed the pattern to `tiled_age`.
-    pub fn conclude(&mut self, tiled_age: u64, options: &Options) -> crate::Result<Exploration> {
-        let finding = examine(self, tiled_age, options)?;
+    pub fn conclude(&mut self, tiled_age: u64) -> crate::Result<Exploration> {
+        let finding = examine(self, tiled_age)?;
         Ok(Exploration { finding, age: self.age(), lacked_memory: self.leaper.lacked_memory })
     }
 
@@ -226,7 +241,7 @@ fn late(looks: &[Look]) -> &[Look] {
     &looks[looks.partition_point(|look| look.age < looks[looks.len() - 1].age / 4)..]
 }
 
-fn examine(survey: &mut Survey, tiled_age: u64, options: &Options) -> crate::Result<Finding> {
+fn examine(survey: &mut Survey, tiled_age: u64) -> crate::Result<Finding> {
     let is_bounded = survey.is_bounded() && survey.peaks.exponent().is_none();
     let Survey { leaper, looks, peaks, repeat } = survey;
     let last = looks[looks.len() - 1].clone();
@@ -251,7 +266,7 @@ fn examine(survey: &mut Survey, tiled_age: u64, options: &Options) -> crate::Res
         .and_then(|all| all.into_iter().reduce(Rect::union))
         .filter(|_| is_bounded && last.age >= tiled_age / FAR_AHEAD)
         && let Some((onset, motion)) =
-            finished(counter::find(&looks[0], bounds, last.age.max(tiled_age), options))?.flatten()
+            finished(counter::find(leaper, &looks[0], bounds, last.age.max(tiled_age)))?.flatten()
     {
         return Ok(Finding::Repeats(onset, motion));
     }

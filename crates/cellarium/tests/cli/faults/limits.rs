@@ -1,7 +1,7 @@
 //! Limits on memory and time, and Ctrl-C.
 
 use super::{assert_says, sandbox};
-use crate::sandbox::signal;
+use crate::sandbox::{golly, signal};
 use crate::view::Tmux;
 
 /// Commands that would take hundreds of megabytes, and the megabytes that each is allowed.
@@ -87,6 +87,23 @@ fn memory_bounds_the_whole_command() {
         }
         assert!(peak() <= idle + EXTRA + allowed, "{arguments} took {} MB", peak());
     }
+}
+
+#[test]
+#[ignore = "needs Golly's patterns"]
+fn patterns_take_turns_where_memory_is_short() {
+    let counter = golly("Patterns/Life/Oscillators/p103079214841.rle");
+    let counter = counter.display();
+    let classify = |options: &str| {
+        let line = format!("cellarium classify glider {counter} {counter} --format csv {options}");
+        let run = sandbox().shell(&line).assert().success();
+        String::from_utf8_lossy(&run.get_output().stdout).into_owned()
+    };
+    let rows = classify("--memory 70M --threads 2");
+    assert_eq!(rows.matches(",oscillator,0,103079214841,").count(), 2, "{rows}");
+    let rows = classify("--memory 12M --threads 1");
+    assert_says(&rows, "xq4_153");
+    assert_eq!(rows.matches("raise --memory").count(), 2, "{rows}");
 }
 
 #[cfg(unix)]
