@@ -34,6 +34,12 @@ pub fn is_over() -> bool {
     TAKEN.load(Relaxed) > LIMIT.load(Relaxed)
 }
 
+/// Whether over half of the limit has been taken.
+#[doc(hidden)]
+pub fn is_half_full() -> bool {
+    TAKEN.load(Relaxed) > LIMIT.load(Relaxed) / 2
+}
+
 /// Whether work that can do without may take so many more bytes.
 pub fn has_room(bytes: usize) -> bool {
     let limit = LIMIT.load(Relaxed);

@@ -26,7 +26,7 @@ pub use absorbed::absorbed;
 pub use error::Error;
 pub use hashlife::Hashlife;
 #[doc(hidden)]
-pub use mapped::free_spares;
+pub use mapped::{find_room, free_spares};
 pub use options::{EngineKind, Options};
 pub use tiles::{Patch, Tiles};
 pub use world::{Summary, World};

@@ -190,6 +190,7 @@ impl Batch {
             ready.clear();
             record = classify_within(&mut Vec::new(), &whole);
         }
+        let _shared = turn.read();
         let detected = record.map_err(|error| error.to_string()).and_then(|mut record| {
             record.name = Some(name.clone());
             let detect = || self.detectors.detect(&mut record, &snapshot, &timed);

@@ -83,15 +83,14 @@ impl Classifier {
         engine: &Options,
         record: &mut Classification,
     ) -> Result<Outcome> {
-        let Exploration { finding, age, lacked_memory } =
-            survey.conclude(tiled_age.unwrap_or(0))?;
+        let Exploration { finding, age } = survey.conclude(tiled_age.unwrap_or(0))?;
         if tiled_age.is_none() {
             record.generations = age;
             record.detail = Some(format!(
                 "not settled after {age} generations, and too large to follow cell by cell"
             ));
         }
-        if lacked_memory {
+        if survey.lacked_memory() {
             record.set_limit(Limit::Memory, age);
         }
         match finding {
@@ -111,8 +110,12 @@ impl Classifier {
                 if look.snapshot.pattern.population() <= budget.population.into()
                     && look.age < 1 << 32
                 {
+                    survey.make_room();
                     let settled =
                         settle::settle(&mut self.tracer, &look.snapshot, &budget, engine)?;
+                    if matches!(settled.fate, Fate::Unsettled { limit: Limit::Memory, .. }) {
+                        record.set_limit(Limit::Memory, age);
+                    }
                     if matches!(settled.fate, Fate::Parts(_) | Fate::Periodic(_)) {
                         *record = Classification { rule: record.rule.take(), ..Default::default() };
                         return Ok(Outcome::Settles(Settled {
@@ -135,9 +138,13 @@ impl Classifier {
                         generations: age,
                         action: Some(bounds),
                         detail: Some(detail),
+                        lacked_memory: record.lacked_memory,
                         ..Default::default()
                     };
                     return Ok(Outcome::Described(onset.snapshot));
+                }
+                if survey.lacked_memory() {
+                    record.set_limit(Limit::Memory, age);
                 }
             }
             Finding::Sawtooth(floor) => {

@@ -14,8 +14,8 @@ use std::rc::Rc;
 
 use cellarium_core::pattern::{PatternBuilder, set_bits};
 use cellarium_core::rule::Period;
-use cellarium_core::{Pattern, Point, Rect, Snapshot, ledger};
-use cellarium_engine::{Error, Options, Tiles};
+use cellarium_core::{Pattern, Point, Rect, Snapshot};
+use cellarium_engine::{Error, Options, Tiles, find_room};
 use foldhash::HashMap;
 
 use super::period::prime_factors;
@@ -248,7 +248,7 @@ impl Counter {
             mask.into_iter().enumerate().filter(|it| it.1 != 0).map(trace).collect();
         // Memory is paid for as effort, which keeps it to a few hundred megabytes.
         self.spend(2 * size_of_val(&footprint[..]))?;
-        if !ledger::has_room(size_of_val(&footprint[..])) {
+        if !find_room(size_of_val(&footprint[..])) {
             return Err(Error::OutOfMemory { limit: self.memory }.into());
         }
         let stretch = Rc::new(Stretch { footprint, restless_after: field.restless.clone() });

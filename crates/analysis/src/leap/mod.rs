@@ -16,7 +16,7 @@ mod schedule;
 
 pub(crate) use ash::LargeAsh;
 use cellarium_core::{Pattern, Rect, Snapshot, ledger};
-use cellarium_engine::{Error, Hashlife, Options};
+use cellarium_engine::{Error, Hashlife, Options, find_room};
 
 use crate::budget::EFFORT;
 use crate::cycle::Tracer;
@@ -90,6 +90,8 @@ struct Leaper {
     allowance: u64,
     max_population: u64,
     lacked_memory: bool,
+    /// Whether its tables were freed for other work. That matters only if the effort then runs out.
+    has_made_room: bool,
 }
 
 impl Leaper {
@@ -105,6 +107,14 @@ impl Leaper {
 
     /// The pattern so many generations after a look at it.
     fn after(&mut self, look: &Look, generations: u64) -> Leaping<Look> {
+        // The looks pile up beside tables that may have taken all the rest.
+        if !find_room(0) {
+            self.forget(&look.snapshot);
+            self.lacked_memory = true;
+            if !find_room(0) {
+                return Err(Error::OutOfMemory { limit: self.options.memory }.into());
+            }
+        }
         let (before, left) =
             (self.engine.effort(), self.allowance.checked_sub(self.spent).ok_or(Stop::Spent)?);
         let future = self.engine.future(&look.snapshot, generations, left / FUTURE_EFFORT);
@@ -140,8 +150,6 @@ pub(crate) struct Exploration {
     pub finding: Finding,
     /// How far the survey went.
     pub age: u64,
-    /// Whether HashLife had to forget, so that more memory would have bought more leaps.
-    pub lacked_memory: bool,
 }
 
 /// How far tiles followed the pattern, and at what effort.
@@ -185,6 +193,7 @@ impl Survey {
             allowance: 0,
             max_population: most.min(1 << 60),
             lacked_memory: false,
+            has_made_room: false,
         };
         let mut looks = vec![Look::new(0, start.clone())];
         let mut peaks = Peaks::new(looks[0].population);
@@ -204,16 +213,22 @@ impl Survey {
 
     /// Leaves memory for a run on tiles, if it is short.
     pub fn make_room(&mut self) {
-        if ledger::is_limited() && !ledger::has_room(self.leaper.options.memory / 2) {
+        if ledger::is_half_full() {
             self.leaper.forget(&self.looks[0].snapshot);
-            self.leaper.lacked_memory = true;
+            self.leaper.has_made_room = true;
         }
+    }
+
+    /// Whether HashLife had to forget, so that more memory would have bought more leaps.
+    pub fn lacked_memory(&self) -> bool {
+        let Leaper { lacked_memory, has_made_room, spent, allowance, .. } = self.leaper;
+        lacked_memory || has_made_room && spent > allowance
     }
 
     /// Tries each proof. Tiles have followed the pattern to `tiled_age`.
     pub fn conclude(&mut self, tiled_age: u64) -> crate::Result<Exploration> {
         let finding = examine(self, tiled_age)?;
-        Ok(Exploration { finding, age: self.age(), lacked_memory: self.leaper.lacked_memory })
+        Ok(Exploration { finding, age: self.age() })
     }
 
     /// The ash that the pattern becomes, if that is a large oscillator and some ships. It had stopped growing at `look`.

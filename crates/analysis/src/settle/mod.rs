@@ -125,7 +125,7 @@ pub(crate) fn settle_advised<'a>(
             break stop;
         }
     };
-    let has_filled_grid = run.tracer.space.size.is_finite() && run.trend.has_stalled();
+    let has_filled_grid = run.is_fuller_than(16) && run.trend.has_stalled();
     let unsettled = |limit| Fate::Unsettled {
         limit,
         exponent: run.trend.exponent().filter(|_| !has_filled_grid),
@@ -245,12 +245,17 @@ impl Settling<'_> {
 
     /// Whether a finite grid is crowded, and still changing all over. So many restless cells are unlikely to repeat.
     fn is_boiling(&self) -> bool {
+        self.is_fuller_than(4)
+            && self.age >= BOILING_AGE
+            && self.population > population::SMALL
+            && self.runner.is_busy_everywhere()
+    }
+
+    /// Whether the grid is finite, and more than one in so many of its `cells` is alive.
+    fn is_fuller_than(&self, cells: u64) -> bool {
         let size = self.tracer.space.size;
         let area = || size.rect().width.saturating_mul(size.rect().height) as u64;
-        size.is_finite()
-            && self.age >= BOILING_AGE
-            && self.population > population::SMALL.max(area() / 4)
-            && self.runner.is_busy_everywhere()
+        size.is_finite() && self.population > area() / cells
     }
 
     fn step(&mut self, generations: u64) -> Result<(), Stop> {

@@ -111,19 +111,20 @@ impl Mapped {
     }
 }
 
+/// Whether the ledger has room for so many bytes, if need be without the spares.
+pub fn find_room(bytes: usize) -> bool {
+    if !ledger::has_room(bytes) {
+        free_spares();
+    }
+    ledger::has_room(bytes)
+}
+
 fn ask_for(bytes: usize) -> io::Result<()> {
     // The ledger counts what the heap has freed as room.
     if bytes >= HUGE_PAGE {
         system::trim_heap();
     }
-    if !ledger::has_room(bytes) {
-        free_spares();
-    }
-    if bytes == 0 || ledger::has_room(bytes) {
-        Ok(())
-    } else {
-        Err(io::ErrorKind::OutOfMemory.into())
-    }
+    if find_room(bytes) || bytes == 0 { Ok(()) } else { Err(io::ErrorKind::OutOfMemory.into()) }
 }
 
 impl Drop for Mapped {

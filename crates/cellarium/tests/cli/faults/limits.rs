@@ -106,6 +106,22 @@ fn patterns_take_turns_where_memory_is_short() {
     assert_eq!(rows.matches("raise --memory").count(), 2, "{rows}");
 }
 
+#[test]
+#[ignore = "needs Golly's patterns"]
+fn a_threads_share_of_memory_does_not_change_the_answer() {
+    let file = golly("Patterns/Life/Signal-Circuitry/Turing-Machine-3-state.rle");
+    let classify = |options: &str| {
+        let line = format!("cellarium classify {} --format csv {options}", file.display());
+        String::from_utf8_lossy(&sandbox().shell(&line).assert().success().get_output().stdout)
+            .into_owned()
+    };
+    for threads in [1, 16] {
+        assert_says(&classify(&format!("--memory 48M --threads {threads}")), ",ash,");
+    }
+    // With a time limit there is no second try.
+    assert_says(&classify("--memory 48M --threads 16 --time 1000"), "raise --memory");
+}
+
 #[cfg(unix)]
 #[test]
 fn ctrl_c_reaches_a_plugin() {
