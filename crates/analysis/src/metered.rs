@@ -182,9 +182,10 @@ impl MeteredRun {
         self.effort = self.effort.saturating_add(cells * CELL_EFFORT);
     }
 
-    /// Whether most of the effort has gone into computing tiles, rather than into looking at them.
+    /// Whether computing tiles is most of the work, rather than looking at them. It takes longer for each bit of a state.
     pub fn is_slow_to_step(&self) -> bool {
-        self.tile_work > self.effort / 2
+        let bits = self.start.automaton.rule().states().next_power_of_two().ilog2();
+        self.tile_work.saturating_mul(bits.into()) > self.effort - self.tile_work
     }
 
     /// Whether nearly every tile is awake, and with more than a few small objects.
