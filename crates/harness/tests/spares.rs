@@ -8,7 +8,7 @@ use cellarium_engine::internals::Mapped;
 
 const MB: usize = 1 << 20;
 
-/// A sixteenth of it is far more than the maps here take, and an eighth is a whole number of megabytes.
+/// Spares may take up to 128 MB of it, and all maps 1,792 MB.
 const LIMIT: usize = 2048 * MB;
 
 fn map(megabytes: usize) -> Mapped {

@@ -7,7 +7,7 @@ use super::{Classification, Classifier, Form, Kind, replicator, speed};
 use crate::Result;
 use crate::budget::{Budget, EFFORT, Limit};
 use crate::flight::Velocity;
-use crate::leap::{Exploration, Finding, LargeAsh, Survey};
+use crate::leap::{self, Finding, LargeAsh, Survey};
 use crate::metered::{MAX_LISTED, listed};
 use crate::settle::{self, Fate, Settled};
 use crate::space::Motion;
@@ -83,7 +83,8 @@ impl Classifier {
         engine: &Options,
         record: &mut Classification,
     ) -> Result<Outcome> {
-        let Exploration { finding, age } = survey.conclude(tiled_age.unwrap_or(0))?;
+        let finding = leap::examine(&mut survey, tiled_age.unwrap_or(0))?;
+        let age = survey.age();
         if tiled_age.is_none() {
             record.generations = age;
             record.detail = Some(format!(

@@ -22,7 +22,7 @@ use super::period::prime_factors;
 use super::schedule::MAX_AGE;
 use super::{Leaper, Leaping, Look, Stop};
 use crate::budget::EFFORT;
-use crate::space::Motion;
+use crate::space::{self, Motion};
 
 /// The most words of 64 cells that the pattern's surroundings may take.
 const MAX_WORDS: usize = 1 << 13;
@@ -284,11 +284,9 @@ impl Counter {
                 [planes[0].trailing_zeros(), last].map(|bit| start + Point::new(bit.into(), 0));
             is_inside &= inner.contains(first) && inner.contains(last);
             if is_inside {
-                let place =
-                    ((first.y - self.area.y) * self.area.width + first.x - self.area.x) as usize;
-                let bits = u128::from(planes[0] >> (first.x - start.x)) << (place % 64);
-                cells[place / 64] |= bits as u64;
-                cells[place / 64 + 1] |= (bits >> 64) as u64;
+                for (at, word) in space::words(start - self.area.corner(), planes[0]) {
+                    cells[((at.y * self.area.width + at.x) / 64) as usize] |= word;
+                }
             }
         });
         if is_inside { Ok(cells) } else { Err(Stop::Spent) }

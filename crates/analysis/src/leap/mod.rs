@@ -145,13 +145,6 @@ pub(crate) enum Finding {
     Nothing,
 }
 
-/// The outcome of following a pattern by leaps.
-pub(crate) struct Exploration {
-    pub finding: Finding,
-    /// How far the survey went.
-    pub age: u64,
-}
-
 /// How far tiles followed the pattern, and at what effort.
 #[derive(Clone, Copy)]
 pub(crate) struct TilesRun {
@@ -202,7 +195,8 @@ impl Survey {
         Ok(Survey { leaper, looks, peaks, repeat })
     }
 
-    fn age(&self) -> u64 {
+    /// How far it has gone.
+    pub fn age(&self) -> u64 {
         self.looks[self.looks.len() - 1].age
     }
 
@@ -223,12 +217,6 @@ impl Survey {
     pub fn lacked_memory(&self) -> bool {
         let Leaper { lacked_memory, has_made_room, spent, allowance, .. } = self.leaper;
         lacked_memory || has_made_room && spent > allowance
-    }
-
-    /// Tries each proof. Tiles have followed the pattern to `tiled_age`.
-    pub fn conclude(&mut self, tiled_age: u64) -> crate::Result<Exploration> {
-        let finding = examine(self, tiled_age)?;
-        Ok(Exploration { finding, age: self.age() })
     }
 
     /// The ash that the pattern becomes, if that is a large oscillator and some ships. It had stopped growing at `look`.
@@ -256,7 +244,8 @@ fn late(looks: &[Look]) -> &[Look] {
     &looks[looks.partition_point(|look| look.age < looks[looks.len() - 1].age / 4)..]
 }
 
-fn examine(survey: &mut Survey, tiled_age: u64) -> crate::Result<Finding> {
+/// Tries each proof. Tiles have followed the pattern to `tiled_age`.
+pub(crate) fn examine(survey: &mut Survey, tiled_age: u64) -> crate::Result<Finding> {
     let is_bounded = survey.is_bounded() && survey.peaks.exponent().is_none();
     let Survey { leaper, looks, peaks, repeat } = survey;
     let last = looks[looks.len() - 1].clone();

@@ -95,9 +95,7 @@ fn patterns_take_turns_where_memory_is_short() {
     let counter = golly("Patterns/Life/Oscillators/p103079214841.rle");
     let counter = counter.display();
     let classify = |options: &str| {
-        let line = format!("cellarium classify glider {counter} {counter} --format csv {options}");
-        let run = sandbox().shell(&line).assert().success();
-        String::from_utf8_lossy(&run.get_output().stdout).into_owned()
+        sandbox().succeeds(&format!("classify glider {counter} {counter} --format csv {options}"))
     };
     let rows = classify("--memory 70M --threads 2");
     assert_eq!(rows.matches(",oscillator,0,103079214841,").count(), 2, "{rows}");
@@ -111,9 +109,7 @@ fn patterns_take_turns_where_memory_is_short() {
 fn a_threads_share_of_memory_does_not_change_the_answer() {
     let file = golly("Patterns/Life/Signal-Circuitry/Turing-Machine-3-state.rle");
     let classify = |options: &str| {
-        let line = format!("cellarium classify {} --format csv {options}", file.display());
-        String::from_utf8_lossy(&sandbox().shell(&line).assert().success().get_output().stdout)
-            .into_owned()
+        sandbox().succeeds(&format!("classify {} --format csv {options}", file.display()))
     };
     for threads in [1, 16] {
         assert_says(&classify(&format!("--memory 48M --threads {threads}")), ",ash,");
